@@ -1,0 +1,24 @@
+# Everything is the system's. scripts/packages.sh names the Debian packages.
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Fontconfig REQUIRED)
+find_package(glfw3 3.3 REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(PkgConfig REQUIRED)
+find_package(PNG REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+
+# GLAD's loader is generated from the specification that comes with it.
+set(TEXELTAP_GLAD_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has GLAD 2")
+set(glad ${PROJECT_BINARY_DIR}/glad)
+add_custom_command(
+  OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
+  COMMAND ${TEXELTAP_GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad} c
+  COMMENT "Generating the OpenGL loader")
+add_library(glad STATIC ${glad}/src/gl.c)
+target_include_directories(glad SYSTEM PUBLIC ${glad}/include)

@@ -1,0 +1,29 @@
+// Whether there is a CUDA device to use. This header needs no CUDA toolkit.
+#pragma once
+
+#include <string>
+
+struct CUstream_st;
+
+namespace tt {
+
+using StreamHandle = CUstream_st*;
+
+/// Why something cannot be used, and what would help.
+struct Obstacle {
+  std::string cause;
+  std::string remedy;
+};
+
+struct CudaStatus {
+  bool usable = false;
+  std::string device;  ///< Its name; empty if there is none.
+  int capability = 0;  ///< 90 for sm_90.
+  std::string driver;  ///< Empty if there is none.
+  Obstacle obstacle;   ///< Set unless `usable`.
+};
+
+/// Starts CUDA on the calling thread's device, which takes some tenths of a second the first time.
+CudaStatus probe_cuda();
+
+}  // namespace tt

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <fmt/format.h>
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace tt {
+
+/// Something failed. The text says what, on which file or value, and what to do about it.
+class Error : public std::runtime_error {
+ public:
+  template <class... Arguments>
+  explicit Error(fmt::format_string<Arguments...> text, Arguments&&... arguments)
+      : std::runtime_error(fmt::format(text, std::forward<Arguments>(arguments)...)) {}
+};
+
+/// The request itself is wrong: an unknown name, or a value that is not in range.
+class UsageError : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Thrown out of work that was asked to stop.
+struct Cancelled {};
+
+/// The end of a message about an unknown name: "did you mean 'x'?" where one is near, else the list of known ones.
+std::string suggest(std::string_view unknown, const std::vector<std::string>& known);
+
+/// The text to show for any exception.
+std::string message_of(const std::exception& error);
+
+}  // namespace tt

@@ -1,0 +1,55 @@
+// The one table of pixel formats, and their names.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+
+#include "core/format.hpp"
+
+namespace tt {
+
+/// A stored format. The GL values are numbers because core/ knows no GL; interop/ checks them against GL's header.
+struct FormatRow {
+  Format format;
+  unsigned gl_internal_format;
+  unsigned gl_format;
+  unsigned gl_type;
+};
+
+inline constexpr std::array<FormatRow, 12> format_table{{
+    {{Sample::u8, 1}, 0x8229, 0x1903, 0x1401},   // R8
+    {{Sample::u8, 2}, 0x822B, 0x8227, 0x1401},   // RG8
+    {{Sample::u8, 4}, 0x8058, 0x1908, 0x1401},   // RGBA8
+    {{Sample::u16, 1}, 0x822A, 0x1903, 0x1403},  // R16
+    {{Sample::u16, 2}, 0x822C, 0x8227, 0x1403},  // RG16
+    {{Sample::u16, 4}, 0x805B, 0x1908, 0x1403},  // RGBA16
+    {{Sample::f16, 1}, 0x822D, 0x1903, 0x140B},  // R16F
+    {{Sample::f16, 2}, 0x822F, 0x8227, 0x140B},  // RG16F
+    {{Sample::f16, 4}, 0x881A, 0x1908, 0x140B},  // RGBA16F
+    {{Sample::f32, 1}, 0x822E, 0x1903, 0x1406},  // R32F
+    {{Sample::f32, 2}, 0x8230, 0x8227, 0x1406},  // RG32F
+    {{Sample::f32, 4}, 0x8814, 0x1908, 0x1406},  // RGBA32F
+}};
+
+constexpr const FormatRow& row_of(Format format) {
+  return format_table.at(static_cast<int>(format.sample) * 3 + format.stored_channels() / 2);
+}
+
+inline constexpr std::array<std::string_view, 4> sample_names{"u8", "u16", "f16", "f32"};
+
+constexpr std::string_view name_of(Sample sample) { return sample_names.at(static_cast<int>(sample)); }
+
+/// "gray8", "rg16", "rgb16f", "rgba32f".
+std::string name_of(Format format);
+
+/// "640x480 rgba8".
+std::string name_of(const ImageDesc& desc);
+
+inline constexpr int max_side = 32768;
+inline constexpr long long max_pixels = 1LL << 28;
+
+/// Throws unless an image may have this size. Call it before allocating.
+void check_size(long long width, long long height);
+
+}  // namespace tt

@@ -1,0 +1,124 @@
+#include "core/frame.hpp"
+
+#include <atomic>
+#include <cstring>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/format_table.hpp"
+#include "core/texel.hpp"
+
+namespace tt {
+namespace {
+
+/// Foreign samples need not be aligned, hence memcpy.
+void copy_planes(const Frame& from, const Frame& to) {
+  with_sample_type(from.desc.format.sample, [&](auto sample) {
+    for (int y = 0; y < from.desc.height; ++y) {
+      for (int channel = 0; channel < from.desc.format.channels; ++channel) {
+        const Plane in = from.planes.at(channel);
+        const Plane out = to.planes.at(channel);
+        for (int x = 0, width = from.desc.width; x < width; ++x) {
+          std::memcpy(out.first + y * out.y_stride + x * out.x_stride, in.first + y * in.y_stride + x * in.x_stride,
+                      sizeof(sample));
+        }
+      }
+    }
+  });
+}
+
+void fill_fourth_channel(const ImageView& view) {
+  with_sample_type(view.desc.format.sample, [&]<class T>(T) {
+    for (int y = 0; y < view.desc.height; ++y) {
+      for (int x = 0; x < view.desc.width; ++x) view.row<Texel<T, 4>>(y)[x].channel[3] = from_float<T>(1);
+    }
+  });
+}
+
+template <class Change>
+Frame rearranged(Frame frame, Change change) {
+  for (Plane& plane : frame.planes) {
+    if (plane.first != nullptr) change(plane);
+  }
+  frame.content = new_content_id();
+  return frame;
+}
+
+}  // namespace
+
+ContentId new_content_id() {
+  static std::atomic<ContentId> last = 0;
+  return ++last;
+}
+
+Frame Frame::allocate(const ImageDesc& desc) {
+  check_size(desc.width, desc.height);
+  const std::shared_ptr bytes = std::make_unique_for_overwrite<unsigned char[]>(desc.row_size() * desc.height);
+  return over({.desc = desc, .data = bytes.get(), .pitch = desc.row_size()}, bytes);
+}
+
+Frame Frame::over(const ImageView& view, std::shared_ptr<const void> owner) {
+  Frame frame{.desc = view.desc, .content = new_content_id(), .owner = std::move(owner)};
+  const Format format = view.desc.format;
+  for (std::ptrdiff_t channel = 0; channel < format.stored_channels(); ++channel) {
+    frame.planes.at(channel) = {view.data + channel * size_of(format.sample), format.pixel_size(), view.pitch};
+  }
+  return frame;
+}
+
+std::optional<ImageView> Frame::as_view() const {
+  const Plane& lead = planes[0];
+  const int pixel_size = desc.format.pixel_size();
+  if (lead.y_stride <= 0 || lead.y_stride % pixel_size != 0) return std::nullopt;
+  if (reinterpret_cast<std::uintptr_t>(lead.first) % pixel_size != 0) return std::nullopt;
+  for (std::ptrdiff_t channel = 0; channel < desc.format.stored_channels(); ++channel) {
+    const Plane& plane = planes.at(channel);
+    const bool in_place = plane.first == lead.first + channel * size_of(desc.format.sample);
+    if (!in_place || plane.x_stride != pixel_size || plane.y_stride != lead.y_stride) return std::nullopt;
+  }
+  return ImageView{.desc = desc, .data = lead.first, .pitch = lead.y_stride};
+}
+
+ImageView Frame::view() const {
+  if (const auto view = as_view()) return *view;
+  throw Error("a {} frame was used before it was unpacked", name_of(desc));
+}
+
+Frame Frame::flipped_x() const {
+  return rearranged(*this, [&](Plane& plane) {
+    plane = {plane.first + (desc.width - 1) * plane.x_stride, -plane.x_stride, plane.y_stride};
+  });
+}
+
+Frame Frame::flipped_y() const {
+  return rearranged(*this, [&](Plane& plane) {
+    plane = {plane.first + (desc.height - 1) * plane.y_stride, plane.x_stride, -plane.y_stride};
+  });
+}
+
+Frame Frame::transposed() const {
+  Frame frame = rearranged(*this, [](Plane& plane) { std::swap(plane.x_stride, plane.y_stride); });
+  std::swap(frame.desc.width, frame.desc.height);
+  return frame;
+}
+
+void unpack(const Frame& frame, const ImageView& to) {
+  if (const auto from = frame.as_view()) {
+    for (int y = 0; y < to.desc.height; ++y) std::memcpy(to.row<char>(y), from->row<char>(y), to.desc.row_size());
+    return;
+  }
+  copy_planes(frame, Frame::over(to, nullptr));
+  if (to.desc.format.channels == 3) fill_fourth_channel(to);
+}
+
+Frame unpacked(const Frame& frame) {
+  if (frame.as_view()) return frame;
+  Frame copy = Frame::allocate(frame.desc);
+  unpack(frame, copy.view());
+  copy.content = frame.content;
+  return copy;
+}
+
+void pack(const ImageView& from, const Frame& to) { copy_planes(Frame::over(from, nullptr), to); }
+
+}  // namespace tt

@@ -1,0 +1,45 @@
+// Parameters at run time: their values, and those values as text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/param_spec.hpp"
+
+namespace tt {
+
+using NumberRows = std::vector<std::vector<double>>;
+
+/// A number, a name (of a choice or an image), a text, or a matrix.
+using Value = std::variant<double, std::string, NumberRows>;
+
+enum class ParamKind : std::uint8_t { real, integer, choice, text, matrix, image };
+
+struct ParamInfo {
+  ParamSpec spec;
+  ParamKind kind = ParamKind::real;
+  Value initial;
+  int capacity = 0;  ///< The most letters in a text, or numbers in a matrix.
+
+  std::vector<std::string> choices() const;
+
+  /// Throws a `UsageError` unless this parameter can take `value`.
+  void check(const Value& value) const;
+
+  /// The checked value that `text` spells.
+  Value parse(std::string_view text) const;
+};
+
+/// The text that `ParamInfo::parse` reads back.
+std::string to_text(const Value& value);
+
+/// The double that prints as `value` does, so that 0.1F is saved as 0.1.
+double widen(float value);
+
+/// The parts of `text` between any of `separators`. Empty parts are left out.
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+
+}  // namespace tt

@@ -1,0 +1,48 @@
+// How a filter describes its parameters. The type of the member that it points to gives the parameter's kind.
+#pragma once
+
+#include "core/format.hpp"
+
+namespace tt {
+
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+struct ParamSpec {
+  const char* key = "";
+  Range range{};   ///< The values that are accepted, for numbers.
+  Range slider{};  ///< The part of the range that is worth dragging over, if not all of it.
+  bool logarithmic = false;
+  const char* choices = "";  ///< For an enum: its values' names in order, split by '|'.
+  const char* help = "";
+};
+
+/// A short text, ended by a zero.
+template <int Capacity>
+struct Text {
+  char letters[Capacity + 1];
+
+  TT_HD constexpr int size() const {
+    int count = 0;
+    while (letters[count] != 0) ++count;
+    return count;
+  }
+};
+
+/// Rows of numbers, `values` holding one row after another with no gaps.
+template <int Capacity>
+struct Matrix {
+  int rows;
+  int columns;
+  float values[Capacity];
+};
+
+/// An image-valued parameter. The planner fills it in.
+struct Input {
+  int slot = 0;  ///< Its place among the filter's image parameters.
+  ImageDesc desc{};
+};
+
+}  // namespace tt

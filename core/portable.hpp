@@ -1,0 +1,81 @@
+// The base of every header that g++, nvcc and NVRTC all compile. NVRTC has no standard library, so those headers
+// include only each other.
+#pragma once
+
+#ifndef __CUDACC_RTC__
+#include <cmath>
+#include <cstring>
+#endif
+
+#ifdef __CUDACC__
+#define TT_HD __host__ __device__ __forceinline__
+#else
+#define TT_HD [[gnu::always_inline]] inline
+#endif
+
+#ifdef __CUDA_ARCH__
+#define TT_UNROLL _Pragma("unroll")
+#else
+#define TT_UNROLL
+#endif
+
+namespace tt {
+
+template <class... Types>
+struct List {};
+
+template <class To, class From>
+TT_HD To bits_as(const From& from) {
+  static_assert(sizeof(To) <= sizeof(From));
+  To to;
+  memcpy(static_cast<void*>(&to), &from, sizeof(To));
+  return to;
+}
+
+template <class T>
+TT_HD constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+TT_HD constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+TT_HD constexpr T clamped(T value, T low, T high) {
+  return lesser(greater(value, low), high);
+}
+
+TT_HD constexpr int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
+/// Clamps to 0..1. NaN becomes 0.
+TT_HD float saturated(float value) {
+#ifdef __CUDA_ARCH__
+  return __saturatef(value);
+#else
+  return value > 0 ? lesser(value, 1.0F) : 0.0F;
+#endif
+}
+
+/// Within two units in the last place. The exact root costs a GPU eight times as much.
+TT_HD float fast_sqrt(float value) {
+#ifdef __CUDA_ARCH__
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return sqrtf(value);
+#endif
+}
+
+/// `base` must not be negative, and `exponent` not zero. The relative error is about 1e-6.
+TT_HD float fast_pow(float base, float exponent) {
+#ifdef __CUDA_ARCH__
+  asm("lg2.approx.ftz.f32 %0, %0; mul.f32 %0, %0, %1; ex2.approx.ftz.f32 %0, %0;" : "+f"(base) : "f"(exponent));
+  return base;
+#else
+  return powf(base, exponent);
+#endif
+}
+
+}  // namespace tt

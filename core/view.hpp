@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/format.hpp"
+
+namespace tt {
+
+/// Pixels that a back end can reach, origin top left. It owns nothing.
+///
+/// On the CPU it has `data`. On a GPU it has `texture`, which reads any format as floats, and either `data` or, for a
+/// GL texture, `surface`. Rows start on 16-byte boundaries there.
+struct ImageView {
+  ImageDesc desc{};
+  unsigned char* data = nullptr;
+  long long pitch = 0;
+  unsigned long long texture = 0;
+  unsigned long long surface = 0;
+
+  template <class Stored>
+  TT_HD Stored* row(int y) const {
+    return reinterpret_cast<Stored*>(data + y * pitch);
+  }
+
+  /// The same memory under other tags. `other` must be stored like this image.
+  TT_HD ImageView as(const ImageDesc& other) const { return {other, data, pitch, texture, surface}; }
+};
+
+}  // namespace tt

@@ -1,0 +1,3 @@
+texeltap_module(engine
+  SOURCES cache.cpp expand.cpp gl_processor.cpp mode.cpp pass_timer.cpp plan.cpp preset.cpp processor.cpp stack.cpp
+  USES tt_core tt_kernels tt_interop nlohmann_json::nlohmann_json)

@@ -1,0 +1,84 @@
+#include "engine/expand.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/format_table.hpp"
+
+namespace tt {
+namespace {
+
+using ImageNames = std::map<std::string, int, std::less<>>;
+
+/// Images are keyed by what they hold, not by name, so that renaming a stage keeps the cache.
+ContentId key_of(const Stage& stage, std::span<const int> reads, std::span<const ContentId> keys) {
+  std::string text = stage.filter->name;
+  for (std::size_t i = 0; i < stage.values.size(); ++i) {
+    if (stage.filter->params[i].kind != ParamKind::image) text += ',' + to_text(stage.values[i]);
+  }
+  for (const int image : reads) {
+    if (keys[image] == moving_content) return moving_content;
+    text += fmt::format("|{}", keys[image]);
+  }
+  return std::hash<std::string>{}(text) | ContentId{1} << 63;  // Clear of the counted ids of frames.
+}
+
+int image_named(const std::string& name, std::string_view key, const ImageNames& known, const Stack& stack) {
+  if (const auto found = known.find(name); found != known.end()) return found->second;
+  if (name.empty()) throw UsageError("{} needs an image: name an input, an earlier stage or source", key);
+  if (stack.find(name) >= 0) throw UsageError("{}={} names a stage that does not come before this one", key, name);
+  std::vector<std::string> names;
+  for (const auto& entry : known) names.push_back(entry.first);
+  throw UsageError("{}={} names no input or earlier stage; {}", key, name, suggest(name, names));
+}
+
+/// The stage's own input, then its image parameters.
+std::vector<int> images_read(const Stage& stage, int previous, const ImageNames& known, const Stack& stack) {
+  std::vector reads{stage.from.empty() ? previous : image_named(stage.from, "from", known, stack)};
+  for (std::size_t i = 0; i < stage.values.size() && !stage.bypassed; ++i) {
+    const ParamInfo& param = stage.filter->params[i];
+    if (param.kind != ParamKind::image) continue;
+    reads.push_back(image_named(std::get<std::string>(stage.values[i]), param.spec.key, known, stack));
+  }
+  return reads;
+}
+
+int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<const int> reads) {
+  PassList& list = expansion.list;
+  const std::size_t first = list.passes.size();
+  const int result = stage.filter->plan(list, stage.values, reads[0], reads.subspan(1));
+  check_size(list.desc(result).width, list.desc(result).height);
+  for (Pass& pass : std::span(list.passes).subspan(first)) pass.stage = number;
+  expansion.keys.resize(list.images.size(), moving_content);
+  if (result != reads[0]) expansion.keys[result] = key_of(stage, reads, expansion.keys);
+  return result;
+}
+
+}  // namespace
+
+Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edited_stage) {
+  Expansion expansion;
+  ImageNames known;
+  for (const InputDesc& input : inputs) {
+    known[input.name] = expansion.list.add_image(input.desc);
+    expansion.keys.push_back(input.content);
+  }
+  for (int number = 0; const Stage& stage : stack.stages) {
+    try {
+      if (known.contains(stage.name)) throw UsageError("an input has this name too");
+      const std::vector reads = images_read(stage, expansion.last_image, known, stack);
+      if (number == edited_stage) expansion.edited_inputs = reads;
+      expansion.last_image = stage.bypassed ? reads[0] : add_passes(expansion, stage, number, reads);
+      known[stage.name] = expansion.last_image;
+      ++number;
+    } catch (const UsageError& error) {
+      throw UsageError("{}: {}", stage.name, error.what());
+    } catch (const Error& error) {
+      throw Error("{}: {}", stage.name, error.what());
+    }
+  }
+  return expansion;
+}
+
+}  // namespace tt

@@ -1,0 +1,39 @@
+#include "engine/gl_processor.hpp"
+
+#include "core/error.hpp"
+#include "interop/mapping.hpp"
+
+namespace tt {
+
+GlProcessor::GlProcessor() : processor_(make_cuda_backend()) {}
+
+const Plan& GlProcessor::plan(const Stack& stack, std::span<const GlInput> inputs, const Wants& wants) {
+  if (!inputs[0].image->is_texture()) throw Error("a stack's source must be a texture, not a pixel buffer");
+  descs_.resize(inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    descs_[i].name = inputs[i].name;
+    descs_[i].desc = inputs[i].image->desc();
+    descs_[i].content = inputs[i].content;
+  }
+  return processor_.plan(stack, descs_, wants);
+}
+
+GlTexture& GlProcessor::run(const Plan& plan, std::span<const GlInput> inputs) {
+  GlTexture& result = plan.in_place ? static_cast<GlTexture&>(*inputs[0].image) : fit(result_, plan.result);
+  if (plan.passes.empty()) return result;
+
+  images_.assign(1, &result);
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (plan.reads_input(i)) images_.push_back(inputs[i].image);
+  }
+  const Mapping mapping(images_, processor_.backend().stream());
+  views_.assign(inputs.size(), {});
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (plan.reads_input(i)) views_[i] = mapping.view(*inputs[i].image);
+  }
+  processor_.run(plan, views_, mapping.view(result));
+  result.retag(plan.result);
+  return result;
+}
+
+}  // namespace tt

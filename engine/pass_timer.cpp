@@ -1,0 +1,65 @@
+#include "engine/pass_timer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace tt {
+
+PassTimer::PassTimer(Backend& backend) : asynchronous_(backend.stream() != nullptr) {
+  for (Run& run : runs_) run.watch = backend.make_stopwatch();
+}
+
+void PassTimer::begin(const Plan& plan) {
+  newest_ = (newest_ + 1) % runs_.size();
+  Run& run = runs_.at(newest_);
+  auto& stages = run.timings.stages;
+  stages.clear();
+  run.entry_of_pass.clear();
+  for (const Pass& pass : plan.passes) {
+    if (pass.stage < 0) {
+      run.entry_of_pass.push_back(-1);
+      continue;
+    }
+    const std::string& name = plan.stage_names[pass.stage];
+    if (std::ranges::count(stages, name, &StageTime::stage) == 0) stages.push_back({name});
+    run.entry_of_pass.push_back(static_cast<int>(std::ranges::find(stages, name, &StageTime::stage) - stages.begin()));
+  }
+  for (const int stage : plan.fused_stages) stages.push_back({plan.stage_names[stage], true});
+  run.timings.cost = plan.cost();
+  run.timings.microseconds = 0;
+  run.timings.disturbed = false;
+  run.queued = 0;
+  run.complete = plan.passes.empty();
+  run.watch->mark(0);
+  run.started = std::chrono::steady_clock::now();
+}
+
+void PassTimer::pass_queued() {
+  constexpr std::chrono::microseconds longest_plain_launch{60};
+  Run& run = runs_.at(newest_);
+  run.watch->mark(++run.queued);
+  run.complete = run.queued == run.entry_of_pass.size();
+  const auto now = std::chrono::steady_clock::now();
+  if (asynchronous_ && now - std::exchange(run.started, now) > longest_plain_launch) run.timings.disturbed = true;
+}
+
+std::optional<Timings> PassTimer::poll() {
+  std::optional<Timings> newest;
+  for (std::size_t age = 0; age < runs_.size(); ++age) {
+    Run& run = runs_.at((newest_ + runs_.size() - age) % runs_.size());
+    if (!run.complete || !run.watch->reached(run.queued)) continue;
+    run.complete = false;
+    if (newest) continue;
+    for (std::size_t pass = 0; pass < run.queued; ++pass) {
+      const float time = run.watch->microseconds(pass + 1);
+      run.timings.microseconds += time;
+      if (run.entry_of_pass[pass] >= 0) run.timings.stages[run.entry_of_pass[pass]].microseconds += time;
+    }
+    newest = run.timings;
+  }
+  return newest;
+}
+
+bool PassTimer::waiting() const { return std::ranges::any_of(runs_, &Run::complete); }
+
+}  // namespace tt

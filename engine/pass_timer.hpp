@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/plan.hpp"
+#include "kernels/backend.hpp"
+
+namespace tt {
+
+struct StageTime {
+  std::string stage;
+  bool fused = false;  ///< Its time is part of an earlier stage's.
+  float microseconds = 0;
+};
+
+/// What one run took. Stages that did not run are not listed.
+struct Timings {
+  std::vector<StageTime> stages;
+  float microseconds = 0;
+  double cost = 0;
+
+  /// The queue waited for the host, which was allocating or loading a kernel, so the figures are too high.
+  bool disturbed = false;
+};
+
+/// Times the passes of runs, and gives the figures once they are there. It never waits.
+class PassTimer {
+ public:
+  explicit PassTimer(Backend& backend);
+
+  void begin(const Plan& plan);
+  void pass_queued();
+
+  /// The newest run that has finished since the last call.
+  std::optional<Timings> poll();
+  bool waiting() const;
+
+ private:
+  struct Run {
+    std::unique_ptr<Stopwatch> watch;
+    Timings timings;
+    std::vector<int> entry_of_pass;  ///< In `timings.stages`, or -1.
+    std::size_t queued = 0;
+    std::chrono::steady_clock::time_point started;
+    bool complete = false;
+  };
+
+  bool asynchronous_;
+  std::array<Run, 4> runs_;  ///< More than the frames that a driver keeps in flight.
+  std::size_t newest_ = 0;
+};
+
+}  // namespace tt

@@ -1,0 +1,72 @@
+// The planner: a pure function from a stack to passes over numbered images.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/frame.hpp"
+#include "engine/stack.hpp"
+#include "kernels/pass.hpp"
+
+namespace tt {
+
+/// The content of a picture that changes every frame. Nothing made from it is cached.
+inline constexpr ContentId moving_content = 0;
+
+/// A picture that a stack can read. The first of a list is the source.
+struct InputDesc {
+  std::string name;
+  ImageDesc desc;
+  ContentId content = moving_content;
+
+  bool operator==(const InputDesc&) const = default;
+};
+
+struct Wants {
+  std::optional<Sample> depth;  ///< The result's sample type, if not the source's.
+  int edited_stage = -1;        ///< What this stage reads is cached, so that its next change starts from there.
+  bool in_place = false;        ///< The result may overwrite the source, and does if it is stored like it.
+
+  bool operator==(const Wants&) const = default;
+};
+
+struct PlannedImage {
+  enum class Place : std::uint8_t {
+    unused,
+    input,     ///< The caller's input number `index`.
+    cached,    ///< In the cache under `key`.
+    to_cache,  ///< New, and goes into the cache under `key`.
+    scratch,   ///< From the pool.
+    in_place,  ///< Overwrites image number `index`, which nothing reads afterwards.
+    result,    ///< The caller's.
+  };
+
+  ImageDesc desc;
+  Place place = Place::unused;
+  int index = 0;
+  ContentId key = moving_content;
+  int last_reader = -1;  ///< A pass's number.
+};
+
+struct Plan {
+  std::vector<PlannedImage> images;  ///< The inputs come first, in their order.
+  std::vector<Pass> passes;
+  ImageDesc result;
+  bool in_place = false;  ///< The caller's result must be its source.
+  std::vector<std::string> stage_names;
+  std::vector<int> fused_stages;  ///< Those that run wholly inside an earlier stage's pass.
+
+  bool reads_input(std::size_t number) const { return images.at(number).last_reader >= 0; }
+  double cost() const;
+};
+
+/// Throws a `UsageError` where a stage names an unknown image or has senseless values, and an `Error` where its images
+/// do not fit together.
+Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants,
+               const std::function<bool(ContentId)>& is_cached);
+
+}  // namespace tt

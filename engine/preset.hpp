@@ -1,0 +1,33 @@
+// Presets as JSON. docs/presets.md gives the format.
+#pragma once
+
+#include <map>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/files.hpp"
+#include "engine/stack.hpp"
+
+namespace tt {
+
+struct Preset {
+  Stack stack;
+  std::map<std::string, std::string> inputs;  ///< A source for each name, as `--input` takes it.
+
+  bool operator==(const Preset&) const = default;
+};
+
+/// `folder` is where the text will be kept: files are named relative to it.
+std::string to_json(const Preset& preset, const Path& folder);
+
+/// Throws an `Error` that names the cause.
+Preset preset_from_json(std::string_view text, const Path& folder);
+
+nlohmann::ordered_json to_json(const Value& value);
+
+std::vector<std::string> builtin_preset_names();
+Preset builtin_preset(std::string_view name);
+
+}  // namespace tt

@@ -1,0 +1,106 @@
+#include "engine/processor.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "core/format_table.hpp"
+
+namespace tt {
+namespace {
+
+using Place = PlannedImage::Place;
+
+/// Runs for which pooled memory may lie unused before it is freed.
+constexpr int pool_patience = 8;
+
+/// What is queued on a GPU cannot be cancelled, so a run that may be stopped waits after each long pass.
+constexpr double cost_worth_waiting_for = 1e9;
+
+ImageView bound(const ImageView& view, const ImageDesc& planned) {
+  if (!view.desc.stored_like(planned)) {
+    throw Error("the plan is for a {} image, but was given {}", name_of(planned), name_of(view.desc));
+  }
+  return view.as(planned);
+}
+
+}  // namespace
+
+Processor::Processor(std::unique_ptr<Backend> backend, long long cache_budget)
+    : backend_(std::move(backend)), cache_(cache_budget) {}
+
+const Plan& Processor::plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants) {
+  if (request_ && request_->cache_revision == cache_.revision() && request_->wants == wants &&
+      std::ranges::equal(request_->inputs, inputs) && request_->stack == stack) {
+    return plan_;
+  }
+  plan_ = make_plan(stack, inputs, wants, [&](ContentId key) { return cache_.contains(key); });
+  request_ = Request{stack, {inputs.begin(), inputs.end()}, wants, cache_.revision()};
+  return plan_;
+}
+
+void Processor::run(const Plan& plan, std::span<const ImageView> inputs, const ImageView& result,
+                    const std::stop_token& stop) {
+  views_.assign(plan.images.size(), {});
+  held_.assign(plan.images.size(), nullptr);
+  for (std::size_t number = 0; const PlannedImage& image : plan.images) {
+    if (image.place == Place::result) views_[number] = bound(result, image.desc);
+    if (image.place == Place::input && plan.reads_input(number)) views_[number] = bound(inputs[number], image.desc);
+    if (image.place == Place::cached) {
+      held_[number] = cache_.get(image.key);
+      views_[number] = held_[number]->view;
+    }
+    ++number;
+  }
+  run_passes(plan, stop);
+  backend_->trim(pool_patience);
+}
+
+void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
+  if (timer_) timer_->begin(plan);
+  for (int number = 0; const Pass& pass : plan.passes) {
+    const PlannedImage& output = plan.images[pass.output];
+    auto& memory = held_[pass.output];
+    if (output.place != Place::result) {
+      memory = output.place == Place::in_place ? held_[output.index] : backend_->acquire(output.desc);
+      views_[pass.output] = memory->view.as(output.desc);
+    }
+    backend_->run(pass, views_, stop);
+    if (timer_) timer_->pass_queued();
+    if (output.place == Place::to_cache) cache_.put(output.key, memory);
+    for (std::size_t image = 0; image < held_.size(); ++image) {
+      if (plan.images[image].last_reader == number) held_[image].reset();
+    }
+    ++number;
+    if (stop.stop_possible() && pass.cost > cost_worth_waiting_for) backend_->finish();
+  }
+}
+
+Frame Processor::process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants, const std::stop_token& stop) {
+  wants.in_place = false;  // Frames are shared.
+  std::vector<InputDesc> descs;
+  for (const auto& [name, frame, moving] : inputs) descs.push_back({name, frame.desc, moving ? moving_content : frame.content});
+  const Plan& planned = plan(stack, descs, wants);
+
+  std::erase_if(uploads_, [&](const auto& entry) {
+    return std::ranges::none_of(inputs, [&](const NamedFrame& input) {
+      return input.name == entry.first && input.frame.content == entry.second.content;
+    });
+  });
+  std::vector<ImageView> views(inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (!planned.reads_input(i)) continue;
+    Upload& upload = uploads_[inputs[i].name];
+    if (!upload.image) upload = {inputs[i].frame.content, backend_->upload(inputs[i].frame)};
+    views[i] = upload.image->view;
+  }
+  const auto result = backend_->acquire(planned.result);
+  run(planned, views, result->view, stop);
+  return backend_->download(result);
+}
+
+PassTimer& Processor::timer() {
+  if (!timer_) timer_ = std::make_unique<PassTimer>(*backend_);
+  return *timer_;
+}
+
+}  // namespace tt

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <stop_token>
+
+#include "engine/cache.hpp"
+#include "engine/pass_timer.hpp"
+#include "engine/plan.hpp"
+
+namespace tt {
+
+struct NamedFrame {
+  std::string name;
+  Frame frame;
+  bool moving = false;
+};
+
+/// The one evaluator, behind the window, `apply` and the benchmark. One thread uses it at a time.
+class Processor {
+ public:
+  static constexpr long long default_cache_budget = 1LL << 30;
+
+  explicit Processor(std::unique_ptr<Backend> backend, long long cache_budget = default_cache_budget);
+
+  /// Plans against this processor's cache. The plan is valid until the next call, and is not made again while nothing
+  /// changes.
+  const Plan& plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants = {});
+
+  /// Queues the passes of the newest plan, and does not wait for a GPU. Inputs that it does not read may be empty views.
+  /// Throws `Cancelled` between passes.
+  void run(const Plan& plan, std::span<const ImageView> inputs, const ImageView& result, const std::stop_token& stop = {});
+
+  /// From host memory to host memory. The first input is the source. Unchanged inputs are not uploaded again.
+  Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants = {}, const std::stop_token& stop = {});
+
+  /// From the first call on, runs are timed.
+  PassTimer& timer();
+
+  Backend& backend() { return *backend_; }
+  const Cache& cache() const { return cache_; }
+
+ private:
+  struct Request {
+    Stack stack;
+    std::vector<InputDesc> inputs;
+    Wants wants;
+    std::uint64_t cache_revision = 0;
+  };
+  struct Upload {
+    ContentId content = moving_content;
+    std::shared_ptr<Image> image;
+  };
+
+  void run_passes(const Plan& plan, const std::stop_token& stop);
+
+  std::unique_ptr<Backend> backend_;
+  Cache cache_;
+  std::unique_ptr<PassTimer> timer_;
+  std::optional<Request> request_;
+  Plan plan_;
+  std::map<std::string, Upload> uploads_;
+  // By image number, during a run. They are members so that a steady frame allocates nothing.
+  std::vector<ImageView> views_;
+  std::vector<std::shared_ptr<Image>> held_;
+};
+
+}  // namespace tt

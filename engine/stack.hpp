@@ -1,0 +1,59 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/filter_info.hpp"
+
+namespace tt {
+
+/// The name under which stages know the picture that the stack runs on.
+inline constexpr std::string_view source_name = "source";
+
+/// Throws a `UsageError` unless a stage or an input may be called `name`.
+void check_name(std::string_view name);
+
+/// A filter with values.
+struct Stage {
+  const FilterInfo* filter = nullptr;
+  std::string name;
+  std::string from;           ///< The image that it reads; empty for the stage before.
+  bool bypassed = false;
+  std::vector<Value> values;  ///< In the order of the filter's parameters.
+
+  /// With the filter's own values, and no name yet.
+  static Stage of(const FilterInfo& filter);
+
+  /// Throws a `UsageError` for an unknown key, or a value that the parameter cannot take.
+  void set(std::string_view key, const Value& value);
+
+  bool operator==(const Stage&) const = default;
+};
+
+/// Reads `NAME[:KEY=VALUE,...]`, where a backslash makes the next character plain. Throws a `UsageError`.
+Stage parse_stage(std::string_view text);
+
+struct Stack {
+  static constexpr std::size_t max_stages = 256;
+  std::vector<Stage> stages;
+
+  /// Inserts before `place`. A stage with no name gets its filter's, numbered if that is taken.
+  void insert(Stage stage, std::size_t place);
+  void add(Stage stage) { insert(std::move(stage), stages.size()); }
+
+  /// Stages that named the removed one read what it read.
+  void remove(std::size_t place);
+
+  /// The place of the stage with this name, or -1.
+  int find(std::string_view name) const;
+
+  /// Whether a stage names this image, in `from` or in a parameter.
+  bool mentions(std::string_view image) const;
+
+  bool operator==(const Stack&) const = default;
+};
+
+Stack parse_stack(const std::vector<std::string>& stages);
+
+}  // namespace tt

@@ -1,0 +1,45 @@
+// All of interop/ asks for a current OpenGL 3.3 context, whoever made it, and leaves its bindings as they were.
+#pragma once
+
+#include <glad/gl.h>
+
+#include <string>
+#include <string_view>
+
+#include "core/handle.hpp"
+
+namespace tt {
+
+/// Finds GL's functions. Call it once a context is current.
+void load_gl(GLADloadfunc find_function);
+
+/// Throws an `Error` that starts with "OpenGL could not `what`" if GL has an error on record, and clears the record.
+void check_gl(std::string_view what);
+
+std::string gl_renderer();
+std::string gl_version();
+int gl_integer(GLenum name);
+
+inline void delete_texture(GLuint name) { glDeleteTextures(1, &name); }
+inline void delete_buffer(GLuint name) { glDeleteBuffers(1, &name); }
+inline void delete_fence(GLsync fence) { glDeleteSync(fence); }
+
+/// Sets a piece of GL's state, such as a binding, until the end of the scope.
+template <class Set, class Value>
+class ScopedState {
+ public:
+  ScopedState(Set set, GLenum target, GLenum query, Value value)
+      : set_(set), target_(target), before_(static_cast<Value>(gl_integer(query))) {
+    set_(target_, value);
+  }
+  ScopedState(const ScopedState&) = delete;
+  ScopedState& operator=(const ScopedState&) = delete;
+  ~ScopedState() { set_(target_, before_); }
+
+ private:
+  Set set_;
+  GLenum target_;
+  Value before_;
+};
+
+}  // namespace tt

@@ -1,0 +1,61 @@
+#include "kernels/backend.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "core/error.hpp"
+#include "kernels/launch.hpp"
+#include "kernels/pass.hpp"
+
+namespace tt {
+
+std::shared_ptr<Image> Backend::acquire(const ImageDesc& desc) {
+  auto found = std::ranges::find_if(pool_, [&](const Pooled& pooled) {
+    return pooled.image.use_count() == 1 && pooled.image->view.desc.stored_like(desc);
+  });
+  // Another thread may have been reading a downloaded image until it dropped its pointer.
+  std::atomic_thread_fence(std::memory_order_acquire);
+  if (found == pool_.end()) {
+    found = pool_.insert(pool_.end(), {allocate(desc)});
+    ++allocations_;
+  }
+  found->idle = 0;
+  found->image->view.desc = desc;
+  return found->image;
+}
+
+void Backend::trim(int patience) {
+  for (Pooled& pooled : pool_) pooled.idle = pooled.image.use_count() == 1 ? pooled.idle + 1 : 0;
+  const auto unwanted = [&](const Pooled& pooled) { return pooled.idle > patience; };
+  if (std::ranges::none_of(pool_, unwanted)) return;
+  finish();
+  std::erase_if(pool_, unwanted);
+}
+
+void Backend::run(const Pass& pass, std::span<const ImageView> images, const std::stop_token& stop) {
+  const auto reader_of = [&](int image) { return Reader{images[image], images[image].desc.lanes(), pass.border}; };
+  const ImageView& output = images[pass.output];
+  Launch launch{.gather = &pass.gather,
+                .in = {},
+                .out = {.view = output,
+                        .lanes = output.desc.lanes(),
+                        .first_lanes = pass.first_lanes,
+                        .step_count = static_cast<int>(pass.steps.size())},
+                .backend = this,
+                .stop = stop};
+  std::ranges::transform(pass.inputs, launch.in.readers, reader_of);
+  std::ranges::transform(pass.step_inputs, launch.out.inputs, reader_of);
+  std::ranges::copy(pass.steps, launch.out.steps);
+  launch.in.readers[0].premultiply = pass.premultiply;
+
+  const auto table = tuned_ ? tuned_kernels() : std::span<const TunedKernel>();
+  const auto row = std::ranges::find_if(table, [&](const TunedKernel& kernel) { return kernel.covers(launch); });
+  if (row != table.end()) {
+    row->run(launch);
+  } else {
+    run_untuned(launch);
+  }
+  if (stop.stop_requested()) throw Cancelled{};
+}
+
+}  // namespace tt

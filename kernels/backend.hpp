@@ -1,0 +1,92 @@
+// The only fork between CPU and CUDA. A back end allocates, copies and runs a pass, all in order on one queue.
+// It is used by one thread at a time.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <vector>
+
+#include "core/cuda/device.hpp"
+#include "core/frame.hpp"
+
+namespace tt {
+
+struct Launch;
+struct Pass;
+struct TunedKernel;
+
+/// Memory that a back end owns.
+struct Image {
+  ImageView view;
+  virtual ~Image() = default;
+};
+
+/// Times queued work without waiting for it.
+class Stopwatch {
+ public:
+  virtual ~Stopwatch() = default;
+
+  /// Notes the time at which all that is queued now has finished. Marks are numbered from 0 by the caller.
+  virtual void mark(std::size_t number) = 0;
+  virtual bool reached(std::size_t number) const = 0;
+
+  /// From the mark before `number` to that one, which has been reached.
+  virtual float microseconds(std::size_t number) const = 0;
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  /// An image from the pool, with undefined pixels. It goes back when the last pointer is dropped, which is safe
+  /// while work on it is still queued.
+  std::shared_ptr<Image> acquire(const ImageDesc& desc);
+
+  /// Frees pooled images that were not in use during the last `patience` calls.
+  void trim(int patience);
+
+  /// How many images the pool has ever had to allocate.
+  std::uint64_t allocations() const { return allocations_; }
+
+  /// `images` is indexed by the pass's image numbers. Throws `Cancelled` if it gave up because of `stop`.
+  void run(const Pass& pass, std::span<const ImageView> images, const std::stop_token& stop);
+
+  /// Off, every pass runs in its shared version, which is how tests check the tuned ones.
+  void use_tuned_kernels(bool on) { tuned_ = on; }
+
+  /// The frame's pixels where passes can read them.
+  virtual std::shared_ptr<Image> upload(const Frame& frame) = 0;
+
+  /// Waits for the queue, and gives the pixels of an image from `acquire`.
+  virtual Frame download(const std::shared_ptr<Image>& image) = 0;
+
+  /// Waits for the queue.
+  virtual void finish() = 0;
+
+  virtual std::unique_ptr<Stopwatch> make_stopwatch() = 0;
+
+  /// Null on the CPU.
+  virtual StreamHandle stream() const = 0;
+
+ private:
+  virtual std::shared_ptr<Image> allocate(const ImageDesc& desc) = 0;
+  virtual std::span<const TunedKernel> tuned_kernels() const = 0;
+  virtual void run_untuned(const Launch& launch) = 0;
+
+  struct Pooled {
+    std::shared_ptr<Image> image;
+    int idle = 0;
+  };
+  std::vector<Pooled> pool_;
+  std::uint64_t allocations_ = 0;
+  bool tuned_ = true;
+};
+
+std::unique_ptr<Backend> make_cpu_backend();
+
+/// On the calling thread's device, with a stream of its own. Throws where `probe_cuda` finds an obstacle.
+std::unique_ptr<Backend> make_cuda_backend();
+
+}  // namespace tt

@@ -1,0 +1,79 @@
+// Every built-in filter, in the order that lists show them.
+#pragma once
+
+#include "kernels/filters/alpha.hpp"
+#include "kernels/filters/color_matrix.hpp"
+#include "kernels/filters/contrast.hpp"
+#include "kernels/filters/exposure.hpp"
+#include "kernels/filters/gaussian.hpp"
+#include "kernels/filters/grayscale.hpp"
+#include "kernels/filters/hue_saturation.hpp"
+#include "kernels/filters/invert.hpp"
+#include "kernels/filters/levels.hpp"
+#include "kernels/filters/multiply.hpp"
+#include "kernels/filters/sobel.hpp"
+#include "kernels/filters/swizzle.hpp"
+#include "kernels/filters/threshold.hpp"
+#include "kernels/filters/vignette.hpp"
+#include "kernels/filters/white_balance.hpp"
+
+namespace tt {
+
+// clang-format off
+using Catalogue = List<
+    Exposure,
+    WhiteBalance,
+    Levels,
+    Contrast,
+    HueSaturation,
+    ColorMatrix,
+    Vignette,
+    Invert,
+    Threshold,
+    Grayscale,
+    Swizzle,
+    Multiply,
+    Gaussian,
+    Sobel>;
+// clang-format on
+
+template <class... A, class... B>
+TT_HD constexpr List<A..., B...> operator+(List<A...> /*a*/, List<B...> /*b*/) {
+  return {};
+}
+
+template <class Filter>
+TT_HD constexpr auto parts_of() {
+  if constexpr (Recipe<Filter>) {
+    return typename Filter::Passes{};
+  } else {
+    return List<Filter>{};
+  }
+}
+
+template <class... Filters>
+TT_HD constexpr auto parts_of(List<Filters...> /*filters*/) {
+  return (parts_of<Filters>() + ...);
+}
+
+template <bool Kept, class Part>
+TT_HD constexpr auto kept_if() {
+  if constexpr (Kept) {
+    return List<Part>{};
+  } else {
+    return List<>{};
+  }
+}
+
+template <bool AreSteps, class... Parts>
+TT_HD constexpr auto select(List<Parts...> /*parts*/) {
+  return (kept_if<Pointwise<Parts> == AreSteps, Parts>() + ...);
+}
+
+/// All that can run fused, at the end of a pass.
+using StepTypes = decltype(select<true>(parts_of(Catalogue{})) + List<Premultiply, Unpremultiply>{});
+
+/// All that needs a launch of its own.
+using GatherTypes = decltype(select<false>(parts_of(Catalogue{})));
+
+}  // namespace tt

@@ -1,0 +1,54 @@
+#include <array>
+#include <chrono>
+
+#include "kernels/cpu/kernels.hpp"
+
+namespace tt {
+namespace {
+
+struct HostImage final : Image {
+  explicit HostImage(Frame pixels) : frame(std::move(pixels)) { view = frame.view(); }
+  Frame frame;
+};
+
+class HostStopwatch final : public Stopwatch {
+ public:
+  void mark(std::size_t number) override {
+    marks_.resize(number + 1);
+    marks_[number] = std::chrono::steady_clock::now();
+  }
+  bool reached(std::size_t /*number*/) const override { return true; }
+  float microseconds(std::size_t number) const override {
+    return std::chrono::duration<float, std::micro>(marks_.at(number) - marks_.at(number - 1)).count();
+  }
+
+ private:
+  std::vector<std::chrono::steady_clock::time_point> marks_;
+};
+
+class CpuBackend final : public Backend {
+ public:
+  std::shared_ptr<Image> upload(const Frame& frame) override { return std::make_shared<HostImage>(unpacked(frame)); }
+  Frame download(const std::shared_ptr<Image>& image) override { return Frame::over(image->view, image); }
+  void finish() override {}
+  std::unique_ptr<Stopwatch> make_stopwatch() override { return std::make_unique<HostStopwatch>(); }
+  StreamHandle stream() const override { return nullptr; }
+
+ private:
+  std::shared_ptr<Image> allocate(const ImageDesc& desc) override {
+    return std::make_shared<HostImage>(Frame::allocate(desc));
+  }
+
+  std::span<const TunedKernel> tuned_kernels() const override {
+    static const std::array table{cpu::pointwise_rows, cpu::blur_tiles};
+    return table;
+  }
+
+  void run_untuned(const Launch& launch) override { cpu::run_shared_version(launch); }
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend() { return std::make_unique<CpuBackend>(); }
+
+}  // namespace tt

@@ -1,0 +1,55 @@
+// `SymmetricBlur` in strips: each source row is blurred once, into a ring of rows that stays in the cache.
+#include <algorithm>
+
+#include "kernels/cpu/kernels.hpp"
+#include "kernels/cpu/rows.hpp"
+
+namespace tt::cpu {
+namespace {
+
+constexpr int strip_width = 256;   // 4 KiB a row, so the largest ring fits a core's second-level cache.
+constexpr int strip_height = 540;  // Tall enough that the rows above and below add little.
+
+[[gnu::target_clones("avx2", "default")]] void add_pair(float* sum, const float* a, const float* b, float tap,
+                                                        std::size_t count) {
+#pragma omp simd
+  for (std::size_t i = 0; i < count; ++i) sum[i] += a[i] * tap + b[i] * tap;
+}
+
+/// `line(k)` points at the pixels that lie k from those of `sum`.
+template <class Line>
+void convolve(const SymmetricBlur& blur, std::span<Rgba> sum, Line line) {
+  std::transform(line(0), line(0) + sum.size(), sum.begin(), [tap = blur.taps[0]](Rgba c) { return c * tap; });
+  for (int k = 1; k <= blur.radius; ++k) add_pair(&sum[0].r, &line(-k)->r, &line(k)->r, blur.taps[k], 4 * sum.size());
+}
+
+void run(const Launch& launch) {
+  const SymmetricBlur& blur = *launch.as<SymmetricBlur>();
+  const ImageDesc& desc = launch.out.view.desc;
+  const int radius = blur.radius;
+  const int across = divide_up(desc.width, strip_width);
+  const std::size_t ring_rows = 2 * radius + 1;
+  const std::size_t buffer_size = (ring_rows + 1) * strip_width + ring_rows;
+
+  in_parallel(launch, across * divide_up(desc.height, strip_height), buffer_size, [&](int strip, std::span<Rgba> buffer) {
+    const int left = strip % across * strip_width;
+    const int top = strip / across * strip_height;
+    const std::size_t width = std::min(strip_width, desc.width - left);
+    const std::span line = buffer.subspan(ring_rows * strip_width, width + ring_rows - 1);
+    const auto ring = [&](int y) { return buffer.subspan((y + radius) % ring_rows * strip_width, width); };
+
+    for (int y = top - radius; y < std::min(top + strip_height, desc.height) + radius; ++y) {
+      read_row(launch.source(), left - radius, y, line);
+      convolve(blur, ring(y), [&](int k) { return &line[radius + k]; });
+      if (y - radius < top) continue;
+      convolve(blur, line.first(width), [&](int k) { return ring(y - radius + k).data(); });
+      write_row(launch.out, left, y - radius, line.first(width));
+    }
+  });
+}
+
+}  // namespace
+
+const TunedKernel blur_tiles{[](const Launch& launch) { return launch.as<SymmetricBlur>() != nullptr; }, run};
+
+}  // namespace tt::cpu

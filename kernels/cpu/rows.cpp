@@ -1,0 +1,55 @@
+#include "kernels/cpu/rows.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace tt::cpu {
+
+void read_row(const Reader& reader, int x, int y, std::span<Rgba> pixels) {
+  const ImageDesc& desc = reader.view.desc;
+  const int count = static_cast<int>(pixels.size());
+  const int row = resolve(y, desc.height, reader.border);
+  const int first = row < 0 ? count : std::clamp(-x, 0, count);
+  const int last = std::clamp(desc.width - x, first, count);
+  for (int i = 0; i < first; ++i) pixels[i] = reader(x + i, y);
+  for (int i = last; i < count; ++i) pixels[i] = reader(x + i, y);
+  if (first == last) return;
+
+  const std::span inside = pixels.subspan(first, last - first);
+  with_texel_type(desc.format, [&]<class Stored>(Stored) {
+    const Stored* const stored = reader.view.row<Stored>(row) + (x + first);
+    for (std::size_t i = 0; i < inside.size(); ++i) inside[i] = decode(stored[i], Lanes::four);
+  });
+  if (reader.lanes >= Lanes::rgba && !reader.premultiply) return;
+  for (const Reader local = reader; Rgba & pixel : inside) pixel = local.interpret(pixel);
+}
+
+void write_row(const Writer& writer, int x, int y, std::span<Rgba> pixels) {
+  constexpr std::size_t run = 32;
+  for (std::size_t first = 0; writer.step_count > 0 && first < pixels.size(); first += run) {
+    const std::span part = pixels.subspan(first, std::min(run, pixels.size() - first));
+    Patch<1, run> patch{.x = x + static_cast<int>(first), .y = y, .row_step = 0, .pixels = {}};
+    std::ranges::copy(part, patch.pixels[0]);
+    writer.run_steps(patch);
+    std::copy_n(patch.pixels[0], part.size(), part.begin());
+  }
+  with_texel_type(writer.view.desc.format, [&]<class Stored>(Stored) {
+    std::ranges::transform(pixels, writer.view.row<Stored>(y) + x,
+                           [lanes = writer.lanes](Rgba pixel) { return encode<Stored>(pixel, lanes); });
+  });
+}
+
+void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
+                 const std::function<void(int, std::span<Rgba>)>& task) {
+  // Allocated out here, as an exception must not leave a parallel region.
+  const int threads = std::min(omp_get_max_threads(), count);
+  std::vector<Rgba> buffers(buffer_size * threads);
+#pragma omp parallel for schedule(dynamic, 1 + count / (threads * 16)) num_threads(threads)
+  for (int i = 0; i < count; ++i) {
+    if (!launch.stop.stop_requested()) task(i, std::span(buffers).subspan(buffer_size * omp_get_thread_num(), buffer_size));
+  }
+}
+
+}  // namespace tt::cpu

@@ -1,0 +1,23 @@
+// The CPU's kernels work a row at a time, so that they branch on formats once a row.
+#pragma once
+
+#include <functional>
+#include <span>
+
+
+#include "kernels/launch.hpp"
+
+namespace tt::cpu {
+
+/// Reads `pixels.size()` pixels of row `y`, from `x` on. Any of them may lie outside the image.
+void read_row(const Reader& reader, int x, int y, std::span<Rgba> pixels);
+
+/// Runs the steps on `pixels`, which are changed, and stores them in row `y` from `x` on.
+void write_row(const Writer& writer, int x, int y, std::span<Rgba> pixels);
+
+/// Calls `task(i, buffer)` for i in 0..count-1 on all threads, until the launch is asked to stop. `buffer` is the
+/// thread's own `buffer_size` pixels.
+void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
+                 const std::function<void(int, std::span<Rgba>)>& task);
+
+}  // namespace tt::cpu

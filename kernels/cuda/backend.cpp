@@ -1,0 +1,115 @@
+#include <algorithm>
+#include <array>
+
+#include "core/cuda/owners.hpp"
+#include "kernels/cuda/kernels.hpp"
+
+namespace tt {
+namespace {
+
+using cuda::check;
+
+struct DeviceImage final : Image {
+  explicit DeviceImage(const ImageDesc& desc) {
+    constexpr long long alignment = 256;
+    view = {.desc = desc, .pitch = (desc.row_size() + alignment - 1) / alignment * alignment};
+    memory = cuda::allocate_device(view.pitch * desc.height);
+    view.data = static_cast<unsigned char*>(memory.get());
+    texture = cuda::make_texture(view, cuda::Fetch::scaled);
+    view.texture = texture.get();
+  }
+  cuda::DeviceMemory memory;
+  cuda::TextureObject texture;
+};
+
+class EventStopwatch final : public Stopwatch {
+ public:
+  explicit EventStopwatch(cudaStream_t stream) : stream_(stream) {}
+
+  void mark(std::size_t number) override {
+    while (events_.size() <= number) events_.push_back(cuda::make_event());
+    check(cudaEventRecord(events_[number].get(), stream_), "record an event");
+  }
+
+  bool reached(std::size_t number) const override {
+    const cudaError_t state = cudaEventQuery(events_.at(number).get());
+    if (state != cudaErrorNotReady) check(state, "run a filter");
+    return state == cudaSuccess;
+  }
+
+  float microseconds(std::size_t number) const override {
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, events_.at(number - 1).get(), events_.at(number).get()), "time a pass");
+    return milliseconds * 1000;
+  }
+
+ private:
+  cudaStream_t stream_;
+  std::vector<cuda::Event> events_;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  ~CudaBackend() override { cudaStreamSynchronize(stream()); }
+
+  std::shared_ptr<Image> upload(const Frame& frame) override {
+    auto image = acquire(frame.desc);
+    const Frame staged = pinned_frame(frame.desc);
+    unpack(frame, staged.view());
+    copy(staged.view(), image->view);
+    return image;
+  }
+
+  Frame download(const std::shared_ptr<Image>& image) override {
+    Frame frame = pinned_frame(image->view.desc);
+    copy(image->view, frame.view());
+    return frame;
+  }
+
+  void finish() override { check(cudaStreamSynchronize(stream()), "run a filter"); }
+  std::unique_ptr<Stopwatch> make_stopwatch() override { return std::make_unique<EventStopwatch>(stream()); }
+  StreamHandle stream() const override { return stream_.get(); }
+
+ private:
+  struct Pinned {
+    cuda::PinnedMemory memory;
+    long long size;
+  };
+
+  std::shared_ptr<Image> allocate(const ImageDesc& desc) override { return std::make_shared<DeviceImage>(desc); }
+
+  std::span<const TunedKernel> tuned_kernels() const override {
+    static const std::array table{cuda::pointwise_quads, cuda::sobel_bytes, cuda::blur_tensor_cores, cuda::blur_floats};
+    return table;
+  }
+
+  void run_untuned(const Launch& launch) override { cuda::run_shared_version(launch); }
+
+  /// Pinning takes milliseconds, so blocks are used again once their frames are gone.
+  Frame pinned_frame(const ImageDesc& desc) {
+    const long long size = desc.row_size() * desc.height;
+    auto block = std::ranges::find_if(pinned_, [&](const auto& b) { return b.use_count() == 1 && b->size >= size; });
+    if (block == pinned_.end()) {
+      std::erase_if(pinned_, [](const auto& b) { return b.use_count() == 1; });
+      block = pinned_.insert(pinned_.end(), std::make_shared<Pinned>(Pinned{cuda::allocate_pinned(size), size}));
+    }
+    auto* const data = static_cast<unsigned char*>((*block)->memory.get());
+    return Frame::over({.desc = desc, .data = data, .pitch = desc.row_size()}, *block);
+  }
+
+  void copy(const ImageView& from, const ImageView& to) {
+    check(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.desc.row_size(), from.desc.height,
+                            cudaMemcpyDefault, stream()),
+          "copy an image");
+    finish();
+  }
+
+  cuda::Stream stream_ = cuda::make_stream();
+  std::vector<std::shared_ptr<Pinned>> pinned_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cuda_backend() { return std::make_unique<CudaBackend>(); }
+
+}  // namespace tt

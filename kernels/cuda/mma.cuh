@@ -1,0 +1,33 @@
+// The tensor cores' 16x16 by 16x8 product of halves, summed in floats, with operands spread over a warp's registers.
+//
+// With g = lane / 4 and t = lane % 4, each register holds two neighbouring halves:
+//   A  rows g, g + 8, g, g + 8 at columns 2t, 2t, 2t + 8, 2t + 8
+//   B  column g at rows 2t and 2t + 8
+//   D  floats: row g at columns 2t and 2t + 1, then row g + 8 at the same
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include "core/portable.hpp"
+
+namespace tt::cuda {
+
+__device__ __forceinline__ unsigned pack_halves(float low, float high) {
+  return bits_as<unsigned>(__floats2half2_rn(low, high));
+}
+
+/// d += a b
+__device__ __forceinline__ void multiply_add(float (&d)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
+#if __CUDA_ARCH__ >= 800
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
+      : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
+#else
+  asm("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5}, {%8}, {%0,%1,%2,%3};"
+      "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%6,%7}, {%9}, {%0,%1,%2,%3};"
+      : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
+#endif
+}
+
+}  // namespace tt::cuda

@@ -1,0 +1,109 @@
+// Sobel on RGBA8, two channels an instruction. Every sum is a whole number below 2048, which halves hold exactly.
+#include <cuda_fp16.h>
+
+#include "kernels/cuda/kernels.hpp"
+#include "kernels/cuda/pixels.cuh"
+
+namespace tt::cuda {
+namespace {
+
+constexpr int rows = 2;
+constexpr int threads = 128;
+
+/// Channels 0 and 1, or 2 and 3. A byte in a half's low bits is that byte times 2^-24.
+__device__ __forceinline__ half2 channel_pair(unsigned pixel, int pair) {
+  return bits_as<half2>(__byte_perm(pixel, 0, pair == 0 ? 0x4140 : 0x4342));
+}
+
+template <Sobel::Output Part>
+__device__ __forceinline__ float2 finish(half2 dx, half2 dy) {
+  constexpr float unit = 0x1p24F / 255;
+  const float2 x = __half22float2(dx);
+  const float2 y = __half22float2(dy);
+  if constexpr (Part == Sobel::Output::x) return {x.x * unit, x.y * unit};
+  if constexpr (Part == Sobel::Output::y) return {y.x * unit, y.y * unit};
+  return {fast_sqrt(x.x * x.x + y.x * y.x) * unit, fast_sqrt(x.y * x.y + y.y * y.y) * unit};
+}
+
+template <Sobel::Output Part>
+__device__ __forceinline__ void gradients(const unsigned (&window)[rows + 2][6], Quads<rows>& patch) {
+  const half2 two = __float2half2_rn(2);
+#pragma unroll
+  for (int row = 0; row < rows; ++row) {
+    float2 result[2][4];
+#pragma unroll
+    for (int pair = 0; pair < 2; ++pair) {
+      half2 smooth[6];
+      half2 down[6];
+#pragma unroll
+      for (int i = 0; i < 6; ++i) {
+        const half2 above = channel_pair(window[row][i], pair);
+        const half2 below = channel_pair(window[row + 2][i], pair);
+        smooth[i] = __hfma2(channel_pair(window[row + 1][i], pair), two, above + below);
+        down[i] = below - above;
+      }
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        result[pair][i] = finish<Part>(smooth[i + 2] - smooth[i], __hfma2(down[i + 1], two, down[i] + down[i + 2]));
+      }
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i) patch.pixels[row][i] = {result[0][i].x, result[0][i].y, result[1][i].x, result[1][i].y};
+  }
+}
+
+template <bool Plain>
+__global__ void __launch_bounds__(threads, 8)
+    sobel(const Sobel filter, const __grid_constant__ Reader in, const __grid_constant__ Writer out) {
+  Quads<rows> patch;
+  patch.x = 4 * (blockIdx.x * blockDim.x + threadIdx.x);
+  patch.y = rows * (blockIdx.y * blockDim.y + threadIdx.y);
+  patch.row_step = 1;
+  const ImageDesc& desc = in.view.desc;
+  if (patch.x >= desc.width || patch.y >= desc.height) return;
+
+  unsigned window[rows + 2][6];
+  const auto load = [&](auto load_pixel, auto load_quad) {
+#pragma unroll
+    for (int i = 0; i < rows + 2; ++i) {
+      const int y = patch.y - 1 + i;
+      const uint4 quad = load_quad(patch.x, y);
+      window[i][0] = load_pixel(patch.x - 1, y);
+      window[i][1] = quad.x, window[i][2] = quad.y, window[i][3] = quad.z, window[i][4] = quad.w;
+      window[i][5] = load_pixel(patch.x + 4, y);
+    }
+  };
+  if (patch.x > 0 && patch.y > 0 && patch.x + 4 < desc.width && patch.y + rows < desc.height) {
+    load([&](int x, int y) { return load_word<unsigned>(in.view, 4 * x, y); },
+         [&](int x, int y) { return load_word<uint4>(in.view, 4 * x, y); });
+  } else {
+    load([&](int x, int y) { return load_rgba8(in, x, resolve(y, desc.height, in.border)); },
+         [&](int x, int y) { return load_rgba8_quad(in, x, resolve(y, desc.height, in.border)); });
+  }
+
+  switch (filter.part) {
+    case Sobel::Output::magnitude: gradients<Sobel::Output::magnitude>(window, patch); break;
+    case Sobel::Output::x: gradients<Sobel::Output::x>(window, patch); break;
+    default: gradients<Sobel::Output::y>(window, patch); break;
+  }
+  if (filter.keeps_alpha) {
+#pragma unroll
+    for (int i = 0; i < 4 * rows; ++i) patch.pixels[i / 4][i % 4].a = decode_rgba8(window[i / 4 + 1][i % 4 + 1]).a;
+  }
+  write<Plain>(out, patch);
+}
+
+bool covers(const Launch& launch) { return launch.as<Sobel>() != nullptr && is_rgba8(launch.source()); }
+
+void run(const Launch& launch) {
+  const unsigned across = tune("SO_X", 16);
+  const dim3 block{across, threads / across};
+  start(launch, is_plain(launch.out) && tune("PLAIN", 1) ? sobel<true> : sobel<false>, grid_for(launch, 4 * block.x, rows * block.y), block, *launch.as<Sobel>(), launch.source(),
+        launch.out);
+}
+
+}  // namespace
+
+const TunedKernel sobel_bytes{covers, run};
+
+}  // namespace tt::cuda

@@ -1,0 +1,161 @@
+#include "kernels/filter_info.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "kernels/pass.hpp"
+
+namespace tt {
+namespace {
+
+// One `info_of` and one `assign` for each type that a parameter may have.
+
+ParamInfo info_of(const ParamSpec& spec, float value) { return {spec, ParamKind::real, widen(value)}; }
+ParamInfo info_of(const ParamSpec& spec, Input /*value*/) { return {spec, ParamKind::image, std::string()}; }
+
+ParamInfo info_of(const ParamSpec& spec, std::integral auto value) {
+  return {spec, ParamKind::integer, static_cast<double>(value)};
+}
+
+template <class Choice>
+  requires std::is_enum_v<Choice>
+ParamInfo info_of(const ParamSpec& spec, Choice value) {
+  return {spec, ParamKind::choice, split(spec.choices, "|").at(static_cast<std::size_t>(value))};
+}
+
+template <int Capacity>
+ParamInfo info_of(const ParamSpec& spec, const Text<Capacity>& value) {
+  return {spec, ParamKind::text, std::string(value.letters), Capacity};
+}
+
+template <int Capacity>
+ParamInfo info_of(const ParamSpec& spec, const Matrix<Capacity>& value) {
+  NumberRows rows(value.rows);
+  for (int i = 0; i < value.rows * value.columns; ++i) rows[i / value.columns].push_back(widen(value.values[i]));
+  return {spec, ParamKind::matrix, rows, Capacity};
+}
+
+template <class Number>
+  requires std::is_arithmetic_v<Number>
+void assign(Number& member, const ParamSpec& /*spec*/, const Value& value) {
+  member = static_cast<Number>(std::get<double>(value));
+}
+
+template <class Choice>
+  requires std::is_enum_v<Choice>
+void assign(Choice& member, const ParamSpec& spec, const Value& value) {
+  const auto choices = split(spec.choices, "|");
+  member = static_cast<Choice>(std::ranges::find(choices, std::get<std::string>(value)) - choices.begin());
+}
+
+template <int Capacity>
+void assign(Text<Capacity>& member, const ParamSpec& /*spec*/, const Value& value) {
+  member = {};
+  std::get<std::string>(value).copy(member.letters, Capacity);
+}
+
+template <int Capacity>
+void assign(Matrix<Capacity>& member, const ParamSpec& /*spec*/, const Value& value) {
+  const auto& rows = std::get<NumberRows>(value);
+  member = {static_cast<int>(rows.size()), static_cast<int>(rows.at(0).size()), {}};
+  float* next = member.values;
+  for (const auto& row : rows) next = std::ranges::copy(row, next).out;
+}
+
+/// `values` have passed `ParamInfo::check`. `inputs` describes the image parameters, and may be empty.
+template <class Filter>
+Filter with_values(std::span<const Value> values, std::span<const ImageDesc> inputs) {
+  Filter filter;
+  std::size_t index = 0;
+  int slot = 0;
+  const auto set = [&]<class Member>(Member Filter::* member, const ParamSpec& spec) {
+    if constexpr (std::is_same_v<Member, Input>) {
+      filter.*member = {slot, inputs.empty() ? ImageDesc{} : inputs[slot]};
+      ++slot;
+    } else {
+      assign(filter.*member, spec, values[index]);
+    }
+    ++index;
+  };
+  Filter::describe(set);
+  if constexpr (requires { filter.problem(); }) {
+    if (const char* problem = filter.problem()) throw UsageError("{}", problem);
+  }
+  return filter;
+}
+
+void check_sizes(const ImageDesc& image, std::span<const ImageDesc> inputs) {
+  for (const ImageDesc& input : inputs) {
+    if (input.same_size(image)) continue;
+    throw Error("its images must be the same size, but one is {}x{} and another {}x{}", image.width, image.height,
+                input.width, input.height);
+  }
+}
+
+template <class Filter>
+int plan_filter(PassList& passes, std::span<const Value> values, int image, std::span<const int> inputs) {
+  std::vector<ImageDesc> descs;
+  for (const int input : inputs) descs.push_back(passes.desc(input));
+  const auto filter = with_values<Filter>(values, descs);
+  const bool was_premultiplied = passes.desc(image).alpha == Alpha::premultiplied;
+
+  if constexpr (Pointwise<Filter>) {
+    check_sizes(passes.desc(image), descs);
+    if (was_premultiplied) image = passes.add(Unpremultiply{}, image);
+  }
+  if constexpr (Recipe<Filter>) {
+    image = filter.plan(passes, image);
+  } else {
+    image = passes.add(filter, image, inputs);
+  }
+
+  const Alpha alpha = passes.desc(image).alpha;
+  if (was_premultiplied && alpha == Alpha::straight) return passes.add(Premultiply{}, image);
+  if (!was_premultiplied && alpha == Alpha::premultiplied) return passes.add(Unpremultiply{}, image);
+  return image;
+}
+
+template <class Filter>
+FilterInfo info_of() {
+  FilterInfo info{.name = Filter::about.name,
+                  .group = Filter::about.group,
+                  .help = Filter::about.help,
+                  .check = [](std::span<const Value> values) { with_values<Filter>(values, {}); },
+                  .plan = plan_filter<Filter>};
+  const auto add = [&](auto member, const ParamSpec& spec) { info.params.push_back(info_of(spec, Filter{}.*member)); };
+  Filter::describe(add);
+  return info;
+}
+
+template <class... Filters>
+std::vector<FilterInfo> info_of(List<Filters...> /*filters*/) {
+  return {info_of<Filters>()...};
+}
+
+}  // namespace
+
+std::size_t FilterInfo::index_of(std::string_view key) const {
+  std::vector<std::string> keys;
+  for (const ParamInfo& param : params) {
+    if (param.spec.key == key) return keys.size();
+    keys.emplace_back(param.spec.key);
+  }
+  keys.insert(keys.end(), {"name", "from"});
+  throw UsageError("unknown key '{}'; {}", key, suggest(key, keys));
+}
+
+std::span<const FilterInfo> all_filters() {
+  static const std::vector<FilterInfo> filters = info_of(Catalogue{});
+  return filters;
+}
+
+const FilterInfo& find_filter(std::string_view name) {
+  std::vector<std::string> names;
+  for (const FilterInfo& filter : all_filters()) {
+    if (filter.name == name) return filter;
+    names.push_back(filter.name);
+  }
+  throw UsageError("unknown filter '{}'; {}", name, suggest(name, names));
+}
+
+}  // namespace tt

@@ -1,0 +1,37 @@
+// Filters at run time. Controls, the command line, presets and the reference are all loops over these.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/param.hpp"
+
+namespace tt {
+
+class PassList;
+
+struct FilterInfo {
+  std::string name;
+  std::string group;
+  std::string help;
+  std::vector<ParamInfo> params;
+
+  /// Throws a `UsageError` if values that are each in range make no sense together. `values` follow `params`.
+  std::function<void(std::span<const Value> values)> check;
+
+  /// Appends the filter's passes and returns its result's number. `inputs` has an image for each image parameter.
+  std::function<int(PassList& passes, std::span<const Value> values, int image, std::span<const int> inputs)> plan;
+
+  /// The place of a parameter in `params`. Throws a `UsageError` that suggests the nearest key.
+  std::size_t index_of(std::string_view key) const;
+};
+
+std::span<const FilterInfo> all_filters();
+
+/// Throws a `UsageError` that suggests the nearest name.
+const FilterInfo& find_filter(std::string_view name);
+
+}  // namespace tt

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "kernels/filter.hpp"
+
+namespace tt {
+
+// The steps that the planner puts around filters which need the other kind of alpha.
+
+struct Premultiply {
+  TT_HD static ImageDesc output(ImageDesc input) {
+    return input.with_channels(input.format.channels, Alpha::premultiplied);
+  }
+  TT_HD Rgba operator()(Rgba c) const { return scale_rgb(c, c.a); }
+};
+
+struct Unpremultiply {
+  TT_HD static ImageDesc output(ImageDesc input) { return input.with_channels(input.format.channels, Alpha::straight); }
+  TT_HD Rgba operator()(Rgba c) const { return scale_rgb(c, fabsf(c.a) > 1e-30F ? 1 / c.a : 1.0F); }
+};
+
+}  // namespace tt

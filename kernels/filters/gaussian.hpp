@@ -1,0 +1,117 @@
+#pragma once
+
+#include "kernels/filter.hpp"
+
+namespace tt {
+
+/// Convolves rows, then columns, with the same symmetric taps.
+struct SymmetricBlur {
+  static constexpr int max_radius = 48;
+  static constexpr bool averages = true;
+  int radius = 0;
+  Border border = Border::clamp;
+  float taps[max_radius + 1]{};  ///< From the centre outwards.
+
+  /// A normalised Gaussian that ends `reach` from its centre. A tap whose pixel is cut by that end counts in part.
+  static SymmetricBlur gaussian(float sigma, float reach, Border border) {
+    SymmetricBlur blur{.radius = static_cast<int>(ceilf(reach - 0.5F)), .border = border, .taps = {1}};
+    float sum = 1;
+    for (int i = 1; i <= blur.radius; ++i) {
+      const auto x = static_cast<float>(i);
+      blur.taps[i] = expf(-0.5F * (x / sigma) * (x / sigma)) * saturated(reach + 0.5F - x);
+      sum += 2 * blur.taps[i];
+    }
+    for (float& tap : blur.taps) tap /= sum;
+    return blur;
+  }
+
+  float cost() const { return static_cast<float>(4 * radius + 2); }
+
+  TT_HD Rgba along(const auto& line, int i) const {
+    Rgba sum = line(i) * taps[0];
+    for (int k = 1; k <= radius; ++k) sum += line(i - k) * taps[k] + line(i + k) * taps[k];
+    return sum;
+  }
+};
+
+/// Keeps every `factor`th column or row, averaged under a tent, and adds `margin` more beyond each end.
+struct Reduce {
+  static constexpr bool averages = true;
+  bool vertical = false;
+  int factor = 1;
+  int margin = 0;
+  Border border = Border::clamp;
+
+  ImageDesc output(ImageDesc input) const {
+    int& side = vertical ? input.height : input.width;
+    side = (side - 1) / factor + 2 + 2 * margin;
+    return input;
+  }
+
+  float cost() const { return static_cast<float>(2 * factor); }
+
+  TT_HD Rgba operator()(const auto& image, int x, int y) const {
+    const int centre = ((vertical ? y : x) - margin) * factor;
+    const float unit = 1 / static_cast<float>(factor * factor);
+    Rgba sum{};
+    for (int d = 1 - factor; d < factor; ++d) {
+      const float weight = static_cast<float>(factor - greater(d, -d)) * unit;
+      sum += image(vertical ? x : centre + d, vertical ? centre + d : y) * weight;
+    }
+    return sum;
+  }
+};
+
+/// Undoes a `Reduce` of both axes, bilinearly.
+struct Enlarge {
+  int width = 0;
+  int height = 0;
+  float step = 1;  ///< One over the factor.
+  float margin = 0;
+
+  ImageDesc output(ImageDesc input) const { return input.with_size(width, height); }
+  static float cost() { return 4; }
+
+  TT_HD Rgba operator()(const auto& image, int x, int y) const {
+    const float u = static_cast<float>(x) * step + margin;
+    const float v = static_cast<float>(y) * step + margin;
+    const int left = static_cast<int>(u);
+    const int top = static_cast<int>(v);
+    const auto row = [&](int j) { return mix(image(left, j), image(left + 1, j), u - static_cast<float>(left)); };
+    return mix(row(top), row(top + 1), v - static_cast<float>(top));
+  }
+};
+
+struct Gaussian {
+  static constexpr About about{"gaussian", "Blur", "Gaussian blur, with a radius of ceil(3 sigma)."};
+  using Passes = List<SymmetricBlur, Reduce, Enlarge>;
+  float sigma = 2;
+  Border border = Border::clamp;
+
+  static constexpr void describe(auto& param) {
+    param(&Gaussian::sigma, {.key = "sigma",
+                             .range = {0, 256},
+                             .slider = {0.3, 256},
+                             .logarithmic = true,
+                             .help = "Standard deviation, in pixels."});
+    param(&Gaussian::border, border_spec);
+  }
+
+  int plan(auto& passes, int image) const {
+    const float radius = ceilf(3 * sigma);
+    if (radius <= SymmetricBlur::max_radius) return passes.add(SymmetricBlur::gaussian(sigma, radius + 0.5F, border), image);
+
+    // Blur a reduced image, in which sigma is 4 to 5 pixels. The two tents blur a little themselves.
+    const float scale = floorf(sigma / 4);
+    const float tents_variance = (scale * scale - 1) / 3;
+    const auto blur =
+        SymmetricBlur::gaussian(sqrtf(sigma * sigma - tents_variance) / scale, (radius + 0.5F) / scale, Border::clamp);
+    const ImageDesc full = passes.desc(image);
+    image = passes.add(Reduce{true, static_cast<int>(scale), blur.radius, border}, image);
+    image = passes.add(Reduce{false, static_cast<int>(scale), blur.radius, border}, image);
+    image = passes.add(blur, image);
+    return passes.add(Enlarge{full.width, full.height, 1 / scale, static_cast<float>(blur.radius)}, image);
+  }
+};
+
+}  // namespace tt

@@ -1,0 +1,12 @@
+#include "kernels/pass.hpp"
+
+namespace tt {
+
+int PassList::append(Pass pass, const ImageDesc& result, double reads) {
+  pass.output = add_image(result);
+  pass.cost = reads * static_cast<double>(result.pixels());
+  passes.push_back(std::move(pass));
+  return passes.back().output;
+}
+
+}  // namespace tt

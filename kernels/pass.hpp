@@ -1,0 +1,104 @@
+// Passes as plain data, over numbered images.
+#pragma once
+
+#include <any>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include "kernels/catalogue.hpp"
+#include "kernels/step.hpp"
+
+namespace tt {
+
+/// One launch: a gather or a plain read, then any number of pointwise steps, then the store.
+struct Pass {
+  std::any gather;  ///< One of `GatherTypes`. Empty in a pointwise pass.
+  Border border = Border::clamp;
+  bool premultiply = false;
+  std::vector<int> inputs;  ///< The pass's own input, then the gather's image parameters.
+  Lanes first_lanes = Lanes::four;
+  std::vector<Step> steps;
+  std::vector<int> step_inputs;
+  int output = 0;
+  int stage = -1;   ///< The first stage that has work in this pass.
+  double cost = 0;  ///< About how many pixels it reads.
+
+  bool pointwise() const { return !gather.has_value(); }
+};
+
+/// What recipes append to. Each call makes a new f32 image and returns its number.
+class PassList {
+ public:
+  std::vector<ImageDesc> images;
+  std::vector<Pass> passes;
+
+  ImageDesc desc(int image) const { return images.at(image); }
+
+  int add_image(const ImageDesc& desc) {
+    images.push_back(desc);
+    return static_cast<int>(images.size()) - 1;
+  }
+
+  /// A pass that only converts to `sample`.
+  int copy(int image, Sample sample) {
+    return append({.inputs = {image}, .first_lanes = desc(image).lanes()}, desc(image).with_sample(sample), 1);
+  }
+
+  /// `inputs` are the images for the part's `Input` members, by slot.
+  template <class Part>
+  int add(Part part, int image, std::span<const int> inputs = {}) {
+    static_assert(std::is_trivially_copyable_v<Part>);
+    if constexpr (requires { part.prepare(desc(image)); }) part.prepare(desc(image));
+    ImageDesc result = desc(image);
+    if constexpr (requires { part.output(result); }) result = part.output(result);
+    result.format.sample = Sample::f32;
+    if constexpr (Pointwise<Part>) {
+      return add_step(part, image, inputs, result);
+    } else {
+      return add_gather(part, image, inputs, result);
+    }
+  }
+
+ private:
+  template <class Part, class... Types>
+  static constexpr short kind_of(List<Types...> /*types*/) {
+    static_assert((std::is_same_v<Part, Types> || ...), "add this filter to the catalogue, or to its recipe's Passes");
+    short kind = 0;
+    static_cast<void>(((std::is_same_v<Part, Types> || (++kind, false)) || ...));
+    return kind;
+  }
+
+  template <class Part>
+  int add_step(const Part& part, int image, std::span<const int> inputs, const ImageDesc& result) {
+    Step step{.kind = kind_of<Part>(StepTypes{}), .first_input = 0, .lanes = result.lanes(), .filter = {}};
+    static_assert(sizeof(Part) <= sizeof(step.filter) && alignof(Part) <= alignof(Step));
+    if constexpr (!std::is_empty_v<Part>) std::memcpy(step.filter, &part, sizeof(Part));
+    return append({.inputs = {image},
+                   .first_lanes = desc(image).lanes(),
+                   .steps = {step},
+                   .step_inputs = {inputs.begin(), inputs.end()}},
+                  result, 1);
+  }
+
+  template <class Part>
+  int add_gather(const Part& part, int image, std::span<const int> inputs, ImageDesc result) {
+    static_assert(kind_of<Part>(GatherTypes{}) >= 0);
+    Pass pass{.gather = part, .inputs = {image}};
+    pass.inputs.insert(pass.inputs.end(), inputs.begin(), inputs.end());
+    if constexpr (requires { part.border; }) pass.border = part.border;
+    if constexpr (requires { Part::averages; }) {
+      // A zero border is transparent, so it gives an opaque image soft edges.
+      pass.premultiply = result.alpha == Alpha::straight || (result.alpha == Alpha::opaque && pass.border == Border::zero);
+      if (pass.premultiply) result.alpha = Alpha::premultiplied;
+    }
+    pass.first_lanes = result.lanes();
+    float reads = 1;
+    if constexpr (requires { part.cost(); }) reads = part.cost();
+    return append(std::move(pass), result, reads);
+  }
+
+  int append(Pass pass, const ImageDesc& result, double reads);
+};
+
+}  // namespace tt

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/format.hpp"
+
+namespace tt {
+
+/// A pointwise filter with its values, as plain data that a pass runs before it stores a pixel.
+struct Step {
+  static constexpr int max_steps = 12;  ///< In one pass. With `max_inputs`, this keeps a launch's arguments small.
+  static constexpr int max_inputs = 4;
+
+  short kind;         ///< Its place in `StepTypes`.
+  short first_input;  ///< Where its image parameters start among those of the pass's steps.
+  Lanes lanes;        ///< Of its result.
+  unsigned filter[26];
+};
+
+}  // namespace tt

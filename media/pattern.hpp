@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/frame.hpp"
+
+namespace tt {
+
+std::vector<std::string> pattern_names();
+
+/// A test picture in rgb8, the same at every call. Throws a `UsageError` for an unknown name.
+Frame make_pattern(std::string_view name, int width, int height);
+
+}  // namespace tt

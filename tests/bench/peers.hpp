@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/stack.hpp"
+#include "tests/bench/timing.hpp"
+
+namespace tt::bench {
+
+struct PeerRoute {
+  std::string name;
+  Work work;
+};
+
+/// NPP's ways to do the stack's work, of which the fastest counts. There are none in a build without NPP.
+std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images, cudaStream_t stream);
+
+}  // namespace tt::bench

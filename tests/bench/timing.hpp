@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/cuda/owners.hpp"
+#include "core/frame.hpp"
+
+namespace tt::bench {
+
+/// Images take turns, so that the GPU's cache never holds the next one.
+inline constexpr int rotation = 6;
+
+/// Queues the work on one of the images.
+using Work = std::function<void(int image)>;
+
+double median(std::vector<double> values);
+
+/// The median time of `work` in microseconds, between CUDA events and after a warm-up.
+double time_on_gpu(cudaStream_t stream, const Work& work);
+
+/// Packed device memory for a copy and for the peers: `rotation` sources, and as many results.
+class LinearImages {
+ public:
+  explicit LinearImages(const std::vector<Frame>& frames);
+
+  const ImageDesc& desc() const { return desc_; }
+  void* source(int image) const { return memory_[image].get(); }
+  void* result(int image) const { return memory_[rotation + image].get(); }
+  void* scratch() const { return memory_.back().get(); }
+
+  double time_copy(cudaStream_t stream) const;
+
+ private:
+  ImageDesc desc_;
+  std::vector<cuda::DeviceMemory> memory_;
+};
+
+std::vector<Frame> random_frames(const ImageDesc& desc);
+
+}  // namespace tt::bench

@@ -1,0 +1,1 @@
+texeltap_module(frames SOURCES frames.cpp USES tt_engine)

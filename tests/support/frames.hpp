@@ -1,0 +1,36 @@
+// Making and comparing pictures, for the tests and the benchmark.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/frame.hpp"
+#include "core/rgba.hpp"
+#include "engine/processor.hpp"
+
+namespace tt::test {
+
+Frame make_frame(const ImageDesc& desc, const std::function<Rgba(int x, int y)>& pixel);
+
+/// Uniform in 0..1.
+Frame random_frame(const ImageDesc& desc, unsigned seed = 1);
+
+Rgba pixel_at(const Frame& frame, int x, int y);
+
+/// The largest difference of any channel. It is infinite if the sizes or channels differ, or only one side is NaN.
+float max_difference(const Frame& a, const Frame& b);
+
+/// One 8-bit level, and a little for the rounding of the comparison itself.
+inline constexpr float one_level = 1.001F / 255;
+
+/// Every sample type with 1 to 4 channels of data, and with alpha where it can have one.
+std::vector<ImageDesc> every_kind(int width, int height);
+
+/// `source` under its name, then `others`.
+std::vector<NamedFrame> inputs_of(const Frame& source, const std::vector<NamedFrame>& others = {});
+
+Frame run_on_cpu(const std::vector<std::string>& stages, const Frame& source, const std::vector<NamedFrame>& others = {},
+                 const Wants& wants = {});
+
+}  // namespace tt::test
