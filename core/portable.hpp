@@ -68,6 +68,16 @@ TT_HD float fast_sqrt(float value) {
 #endif
 }
 
+/// Within one unit in the last place.
+TT_HD float fast_reciprocal(float value) {
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return 1 / value;
+#endif
+}
+
 /// `base` must not be negative, and `exponent` not zero. The relative error is about 1e-6.
 TT_HD float fast_pow(float base, float exponent) {
 #ifdef __CUDA_ARCH__

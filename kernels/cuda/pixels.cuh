@@ -16,6 +16,10 @@ inline int tune(const char* n, int d) { const char* v = getenv(n); return v ? at
 template <int Rows>
 using Quads = Patch<Rows, 4>;
 
+__device__ __forceinline__ unsigned word_of(uint4 quad, int i) {
+  return i == 0 ? quad.x : i == 1 ? quad.y : i == 2 ? quad.z : quad.w;
+}
+
 template <class Word>
 __device__ __forceinline__ Word load_word(const ImageView& view, int byte, int y) {
   if (view.surface != 0) return surf2Dread<Word>(view.surface, byte, y);
@@ -56,11 +60,12 @@ __device__ __forceinline__ uint4 load_rgba8_quad(const Reader& reader, int x, in
           load_rgba8(reader, x + 3, row)};
 }
 
-/// Gives the bits of `byte / 255.0F` with no conversion or division instruction, both of which are slow.
+/// Gives the bits of `byte / 255.0F` in two instructions, neither a slow conversion. That quotient is the byte repeated
+/// for ever after the point: a subnormal holds two repeats, the product four, and the tiny addend stands for the rest.
 __device__ __forceinline__ Rgba decode_rgba8(unsigned pixel) {
   const auto channel = [&](unsigned i) {
-    const float whole = __uint_as_float(__byte_perm(pixel, 0x4B000000, 0x7440 + i)) - integer_bias;
-    return fmaf(whole, 0x1.010102p-8F, whole * -0x1.fdfdfep-33F);
+    const float twice = __uint_as_float(__byte_perm(pixel, 0, 0x4004 + 0x110 * i));
+    return fmaf(twice, 0x1.0001p125F, twice);
   };
   return {channel(0), channel(1), channel(2), channel(3)};
 }

@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(threads, 8)
 bool covers(const Launch& launch) { return launch.as<Sobel>() != nullptr && is_rgba8(launch.source()); }
 
 void run(const Launch& launch) {
-  const unsigned across = tune("SO_X", 16);
+  const unsigned across = tune("SO_X", 4);
   const dim3 block{across, threads / across};
   start(launch, is_plain(launch.out) && tune("PLAIN", 1) ? sobel<true> : sobel<false>, grid_for(launch, 4 * block.x, rows * block.y), block, *launch.as<Sobel>(), launch.source(),
         launch.out);

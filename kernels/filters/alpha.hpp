@@ -15,7 +15,7 @@ struct Premultiply {
 
 struct Unpremultiply {
   TT_HD static ImageDesc output(ImageDesc input) { return input.with_channels(input.format.channels, Alpha::straight); }
-  TT_HD Rgba operator()(Rgba c) const { return scale_rgb(c, fabsf(c.a) > 1e-30F ? 1 / c.a : 1.0F); }
+  TT_HD Rgba operator()(Rgba c) const { return scale_rgb(c, fabsf(c.a) > 1e-30F ? fast_reciprocal(c.a) : 1.0F); }
 };
 
 }  // namespace tt

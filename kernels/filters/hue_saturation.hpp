@@ -8,8 +8,7 @@ struct HueSaturation {
   static constexpr About about{"hue-saturation", "Colour", "Turns and scales Rec. 709 chroma. Luma stays as it is."};
   float hue = 0;
   float saturation = 1;
-  float cosine = 1;
-  float sine = 0;
+  float matrix[3][3]{};
 
   static constexpr void describe(auto& param) {
     param(&HueSaturation::hue,
@@ -18,18 +17,28 @@ struct HueSaturation {
           {.key = "saturation", .range = {0, 10}, .slider = {0, 3}, .help = "1 changes nothing, and 0 is grey."});
   }
 
+  Rgba turned(Rgba c) const {
+    constexpr float blue_over_red = 1.8556F / 1.5748F;  // What Cb divides b - y by, over what Cr divides r - y by.
+    const float cosine = saturation * cosf(hue * 0.017453293F);
+    const float sine = saturation * sinf(hue * 0.017453293F);
+    const float y = luma(c);
+    const float red = (c.r - y) * cosine + (c.b - y) * sine / blue_over_red;
+    const float blue = (c.b - y) * cosine - (c.r - y) * sine * blue_over_red;
+    return {y + red, y - (0.2126F * red + 0.0722F * blue) / 0.7152F, y + blue, c.a};
+  }
+
   void prepare(const ImageDesc& /*input*/) {
-    const float radians = hue * 0.017453293F;
-    cosine = saturation * cosf(radians);
-    sine = saturation * sinf(radians);
+    for (int i = 0; i < 3; ++i) {
+      const Rgba column = turned({i == 0 ? 1.0F : 0.0F, i == 1 ? 1.0F : 0.0F, i == 2 ? 1.0F : 0.0F, 0});
+      matrix[0][i] = column.r;
+      matrix[1][i] = column.g;
+      matrix[2][i] = column.b;
+    }
   }
 
   TT_HD Rgba operator()(Rgba c) const {
-    constexpr float blue_over_red = 1.8556F / 1.5748F;  // What Cb divides b - y by, over what Cr divides r - y by.
-    const float y = luma(c);
-    const float red = (c.r - y) * cosine + (c.b - y) * (sine * (1 / blue_over_red));
-    const float blue = (c.b - y) * cosine - (c.r - y) * (sine * blue_over_red);
-    return {y + red, y - red * (0.2126F / 0.7152F) - blue * (0.0722F / 0.7152F), y + blue, c.a};
+    const auto row = [&](const float* m) { return m[0] * c.r + m[1] * c.g + m[2] * c.b; };
+    return {row(matrix[0]), row(matrix[1]), row(matrix[2]), c.a};
   }
 };
 

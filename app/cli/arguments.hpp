@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/mode.hpp"
+#include "engine/preset.hpp"
+#include "media/source.hpp"
+
+namespace tt {
+
+struct Arguments {
+  enum class Command : std::uint8_t { none, view, apply, filters, doctor };
+
+  Command command = Command::none;  ///< `none` once help or the version has been printed.
+  std::vector<SourceSpec> sources;
+  Preset preset;
+  std::optional<Mode> mode;
+  std::optional<int> frames;
+
+  std::optional<Size> window_size;
+  Path screenshot;
+
+  std::string output;
+  std::optional<Sample> depth;
+
+  std::string filter;
+  bool json = false;
+};
+
+/// Also reads the preset, and checks every name in the stack. Throws a `UsageError`, or an `Error` about a file.
+Arguments parse_arguments(int argc, const char* const* argv);
+
+/// Prints "texeltap: `message`" to standard error.
+void report(std::string_view message);
+
+}  // namespace tt

@@ -1,0 +1,12 @@
+// The commands that have no window. Those that return a number return the exit status.
+#pragma once
+
+#include "app/cli/arguments.hpp"
+
+namespace tt {
+
+int run_apply(const Arguments& arguments);
+void run_filters(const Arguments& arguments);
+int run_doctor(const Arguments& arguments);
+
+}  // namespace tt

@@ -1,0 +1,76 @@
+#include <nlohmann/json.hpp>
+
+#include "app/cli/commands.hpp"
+#include "app/viewer/window.hpp"
+#include "core/error.hpp"
+#include "interop/gl.hpp"
+#include "interop/headless_context.hpp"
+#include "interop/mapping.hpp"
+
+namespace tt {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// The context that the window would get or, with no display, the one that `apply` would.
+struct AnyContext {
+  AnyContext() {
+    try {
+      window = std::make_unique<Window>(Size{64, 64}, false);
+      kind = "window";
+      return;
+    } catch (const Error& error) {
+      kind = fmt::format("headless EGL, as {}", error.what());
+    }
+    try {
+      headless = std::make_unique<HeadlessContext>();
+    } catch (const Error& error) {
+      kind = fmt::format("none: {}", error.what());
+    }
+  }
+
+  bool exists() const { return window || headless; }
+
+  std::unique_ptr<Window> window;
+  std::unique_ptr<HeadlessContext> headless;
+  std::string kind;
+};
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+void print_plainly(const Json& findings) {
+  constexpr std::array labels{"texeltap", "GL context", "GL renderer", "GL version", "CUDA device", "Driver", "Mode", "Why", "Remedy"};
+  for (std::size_t i = 0; const Json& value : findings) {
+    const std::string_view label = labels.at(i++);
+    if (!value.is_null() || label != "Remedy") fmt::print("{:13}{}\n", label, value.is_null() ? "none" : value.get<std::string>());
+  }
+}
+
+}  // namespace
+
+int run_doctor(const Arguments& arguments) {
+  const AnyContext context;
+  const CudaStatus cuda = probe_cuda();
+  Json findings{{"version", TEXELTAP_VERSION},
+                {"gl_context", context.kind},
+                {"gl_renderer", context.exists() ? Json(gl_renderer()) : Json()},
+                {"gl_version", context.exists() ? Json(gl_version()) : Json()},
+                {"cuda_device", cuda.device.empty() ? Json() : Json(fmt::format("{} (sm_{})", cuda.device, cuda.capability))},
+                {"driver", text_or_null(cuda.driver)},
+                {"mode", nullptr},
+                {"reason", arguments.mode ? "it was asked for" : "CUDA registered and mapped GL's objects"},
+                {"remedy", nullptr}};
+  try {
+    const ModeChoice choice = choose_mode(arguments.mode, cuda, [&] {
+      return context.exists() ? probe_interop() : Obstacle{"there is no OpenGL context", "install a GPU driver with EGL"};
+    });
+    findings["mode"] = name_of(choice.mode);
+    if (choice.fallback) findings.update({{"reason", choice.fallback->cause}, {"remedy", choice.fallback->remedy}});
+  } catch (const Error& error) {
+    findings["reason"] = error.what();
+  }
+  arguments.json ? fmt::print("{}\n", findings.dump(2)) : print_plainly(findings);
+  return findings["mode"].is_null() ? 1 : 0;
+}
+
+}  // namespace tt

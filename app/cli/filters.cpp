@@ -1,0 +1,67 @@
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/cli/commands.hpp"
+
+namespace tt {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::array kind_names{"number", "integer", "choice", "text", "matrix", "image"};
+
+const char* kind_of(const ParamInfo& param) { return kind_names.at(static_cast<int>(param.kind)); }
+bool has_range(const ParamInfo& param) { return param.spec.range.low < param.spec.range.high; }
+
+Json describe(const FilterInfo& filter) {
+  Json params = Json::array();
+  for (const ParamInfo& param : filter.params) {
+    Json entry{{"key", param.spec.key}, {"type", kind_of(param)}};
+    if (param.kind != ParamKind::image) entry["default"] = to_json(param.initial);
+    if (has_range(param)) entry["range"] = {to_json(param.spec.range.low), to_json(param.spec.range.high)};
+    if (param.kind == ParamKind::choice) entry["choices"] = param.choices();
+    entry["help"] = param.spec.help;
+    params.push_back(entry);
+  }
+  return {{"name", filter.name}, {"group", filter.group}, {"help", filter.help}, {"params", params}};
+}
+
+std::string accepted(const ParamInfo& param) {
+  if (param.kind == ParamKind::choice) return fmt::format("{}", fmt::join(param.choices(), ", "));
+  if (param.kind == ParamKind::image) return "an input, an earlier stage or source";
+  if (!has_range(param) || param.kind == ParamKind::matrix) return kind_of(param);
+  return fmt::format("{:g} to {:g}", param.spec.range.low, param.spec.range.high);
+}
+
+void print_filter(const FilterInfo& filter) {
+  fmt::print("{}: {}\n", filter.name, filter.help);
+  for (const ParamInfo& param : filter.params) {
+    const std::string initial = param.kind == ParamKind::image ? "IMAGE" : to_text(param.initial);
+    fmt::print("\n  {}={}  ({})\n      {}\n", param.spec.key, initial, accepted(param), param.spec.help);
+  }
+}
+
+void print_list() {
+  std::string_view group;
+  for (const FilterInfo& filter : all_filters()) {
+    if (filter.group != std::exchange(group, filter.group)) fmt::print("{}\n", group);
+    fmt::print("  {:16}{}\n", filter.name, filter.help);
+  }
+  fmt::print("\n`texeltap filters NAME` gives a filter's parameters.\n");
+}
+
+}  // namespace
+
+void run_filters(const Arguments& arguments) {
+  const bool all = arguments.filter.empty();
+  if (!arguments.json) {
+    all ? print_list() : print_filter(find_filter(arguments.filter));
+    return;
+  }
+  Json list = Json::array();
+  for (const FilterInfo& filter : all_filters()) list.push_back(describe(filter));
+  fmt::print("{}\n", (all ? list : describe(find_filter(arguments.filter))).dump(2));
+}
+
+}  // namespace tt

@@ -1,0 +1,25 @@
+#include "app/cli/commands.hpp"
+#include "app/viewer/viewer.hpp"
+#include "core/error.hpp"
+
+namespace {
+
+int run(const tt::Arguments& arguments) {
+  using enum tt::Arguments::Command;
+  switch (arguments.command) {
+    case view: tt::run_viewer(arguments); return 0;
+    case apply: return tt::run_apply(arguments);
+    case filters: tt::run_filters(arguments); return 0;
+    case doctor: return tt::run_doctor(arguments);
+    default: return 0;
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  return run(tt::parse_arguments(argc, argv));
+} catch (const std::exception& error) {
+  tt::report(tt::message_of(error));
+  return dynamic_cast<const tt::UsageError*>(&error) != nullptr ? 2 : 1;
+}

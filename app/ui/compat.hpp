@@ -1,0 +1,25 @@
+// Where Dear ImGui 1.86 and its later versions differ.
+#pragma once
+
+#include <backends/imgui_impl_glfw.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+
+namespace tt::ui {
+
+inline bool key_pressed(ImGuiKey key) {
+#if IMGUI_VERSION_NUM < 18700
+  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
+#else
+  return ImGui::IsKeyPressed(key);
+#endif
+}
+
+/// Later versions queue the pointer's movements, which they must then be told of.
+inline void pass_on_pointer_position([[maybe_unused]] GLFWwindow* window, [[maybe_unused]] double x, [[maybe_unused]] double y) {
+#if IMGUI_VERSION_NUM >= 18700
+  ImGui_ImplGlfw_CursorPosCallback(window, x, y);
+#endif
+}
+
+}  // namespace tt::ui

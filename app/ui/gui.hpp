@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "app/ui/ui.hpp"
+#include "app/viewer/window.hpp"
+
+namespace tt {
+
+/// Dear ImGui on the window: its life, its input and its frames.
+class Gui {
+ public:
+  explicit Gui(Window& window);
+  Gui(const Gui&) = delete;
+  Gui& operator=(const Gui&) = delete;
+  ~Gui();
+
+  /// Lays out a frame, and gives what the user asked for in it.
+  std::vector<Command> build(const Document& document, const Status& status);
+
+  /// Draws that frame over the bound framebuffer.
+  static void render();
+
+  Area picture_area() const { return state_.picture_area; }
+
+  /// Whether the user has done anything since the last call.
+  bool has_new_input();
+
+  /// Whether it needs a frame now and then even so, as for a notice that will go away.
+  bool changes_by_itself() const;
+
+  void notify(const std::string& text, bool is_error);
+  void prompt_for_path(const PathUse& use);
+
+ private:
+  void pass_on_keys(ui::Context& context);
+
+  Window& window_;
+  ui::State state_;
+  Size last_size_;
+};
+
+}  // namespace tt

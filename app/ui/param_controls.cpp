@@ -1,0 +1,202 @@
+// A control for each kind of parameter.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/ui/ui.hpp"
+#include "app/ui/widgets.hpp"
+#include "app/viewer/scene.hpp"
+
+namespace tt::ui {
+namespace {
+
+struct Control {
+  Context& ui;
+  std::size_t place;
+  const Stage& stage;
+  const ParamInfo& param;
+  const Value& value;
+
+  void set(Value changed, int gesture = 0) const { ui.emit(edit::SetValue{stage.name, param.spec.key, std::move(changed), gesture}); }
+
+  /// For the last item: a number that is new for each drag.
+  int gesture() const { return ImGui::IsItemActivated() ? ++ui.state.gesture : ui.state.gesture; }
+};
+
+/// Dragged values keep about three digits of the slider's span, or of themselves if it is logarithmic.
+double tidied(double value, double span) {
+  const double steps = std::pow(10, 2 - std::floor(std::log10(span)));
+  return std::round(value * steps) / steps + 0.0;  // The sum turns -0 into 0.
+}
+
+/// The value is taken when the field is left, by Enter or otherwise.
+void typed_entry(const Control& control, float width) {
+  auto& buffer = control.ui.state.field;
+  buffer.at(to_text(control.value).copy(buffer.data(), buffer.size() - 1)) = '\0';
+  ImGui::SetNextItemWidth(width);
+  if (ImGui::InputText("##typed", buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll)) control.ui.state.typed = buffer.data();
+  if (ImGui::IsItemDeactivatedAfterEdit()) {
+    control.ui.emit(edit::TypeValue{control.stage.name, control.param.spec.key, control.ui.state.typed});
+  }
+}
+
+/// Dear ImGui's slider does the dragging, unseen. This is drawn in its place.
+void draw_slider(float fraction) {
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const float inset = ImGui::GetStyle().GrabMinSize / 2 + 2;
+  const float y = std::floor((low.y + high.y) / 2);
+  const float half = std::max(em(0.1F), 1.0F);
+  const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled({low.x + inset, y - half}, {high.x - inset, y + half}, colour::track, half);
+  list.AddCircleFilled({std::lerp(low.x + inset, high.x - inset, fraction), y}, em(lit ? 0.42F : 0.34F), colour::accent);
+}
+
+void number_control(const Control& control) {
+  const ParamSpec& spec = control.param.spec;
+  const Range range = spec.slider.low < spec.slider.high ? spec.slider : spec.range;
+  const auto curve = [&](double v) { return spec.logarithmic ? std::log(v) : v; };
+  const double held = std::clamp(std::get<double>(control.value), range.low, range.high);
+  auto fraction = static_cast<float>((curve(held) - curve(range.low)) / (curve(range.high) - curve(range.low)));
+
+  const float entry_width = em(3.3F);
+  ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - entry_width - em(0.2F), 1.0F));
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) ImGui::PushStyleColor(part, 0);
+  const bool moved = ImGui::SliderFloat("##slider", &fraction, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopStyleColor(3);
+  draw_slider(fraction);
+  const int gesture = control.gesture();
+  if (moved) {
+    const double along = std::lerp(curve(range.low), curve(range.high), fraction);
+    const double value = spec.logarithmic ? tidied(std::exp(along), std::exp(along)) : tidied(along, range.high - range.low);
+    control.set(std::clamp(control.param.kind == ParamKind::integer ? std::round(value) : value, range.low, range.high), gesture);
+  }
+  if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) control.set(control.param.initial);
+  ImGui::SameLine(0, em(0.2F));
+  typed_entry(control, entry_width);
+}
+
+void choice_control(const Control& control) {
+  const auto& chosen = std::get<std::string>(control.value);
+  if (!begin_combo(chosen)) return;
+  for (const std::string& choice : control.param.choices()) {
+    if (ImGui::Selectable(choice.c_str(), choice == chosen)) control.set(choice);
+  }
+  end_combo();
+}
+
+/// The whole as text, which can change its shape, and a grid to drag where it is small enough.
+void matrix_control(const Control& control) {
+  constexpr std::size_t most_columns = 7;
+  typed_entry(control, -FLT_MIN);
+  NumberRows rows = std::get<NumberRows>(control.value);
+  const std::size_t columns = rows[0].size();
+  if (columns > most_columns || rows.size() > most_columns) return;
+  const float gap = em(0.2F);
+  const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(columns) - gap;
+  const Range range = control.param.spec.range;
+  for (std::size_t i = 0; i < rows.size() * columns; ++i) {
+    double& number = rows[i / columns][i % columns];
+    if (i % columns != 0) ImGui::SameLine(0, gap);
+    ImGui::PushID(static_cast<int>(i));
+    ImGui::SetNextItemWidth(width);
+    const bool moved = ImGui::DragScalar("##cell", ImGuiDataType_Double, &number, 0.005F, &range.low, &range.high, "%.3f");
+    const int gesture = control.gesture();
+    if (moved) control.set(rows, gesture);
+    ImGui::PopID();
+  }
+}
+
+/// Every image that the stage at `place` can name.
+std::vector<std::string> images_before(const Document& document, std::size_t place) {
+  std::vector names{std::string(source_name)};
+  if (document.source().kind == SourceSpec::Kind::scene) names.emplace_back(Scene::depth_name);
+  for (const auto& input : document.preset.inputs) names.push_back(input.first);
+  for (const Stage& stage : std::span(document.preset.stack.stages).first(place)) names.push_back(stage.name);
+  return names;
+}
+
+std::string image_label(const Document& document, const std::string& name) {
+  const auto input = document.preset.inputs.find(name);
+  return input == document.preset.inputs.end() ? name : fmt::format("{} ({})", name, Path(input->second).filename().string());
+}
+
+void image_control(const Control& control) {
+  Context& ui = control.ui;
+  const auto& chosen = std::get<std::string>(control.value);
+  if (!begin_combo(image_label(ui.document, chosen))) return;
+  int id = 0;
+  const auto offer = [&](const std::string& words, bool selected) {
+    ImGui::PushID(++id);
+    const bool clicked = row(words, selected);
+    ImGui::PopID();
+    return clicked;
+  };
+  for (const std::string& name : images_before(ui.document, control.place)) {
+    if (offer(image_label(ui.document, name), name == chosen)) control.set(name);
+  }
+  ImGui::Separator();
+  for (const SourceSpec& source : ui.document.sources) {
+    if (source.kind != SourceSpec::Kind::scene && source != ui.document.source() && offer(source.label(), false)) {
+      ui.emit(edit::UseSource{control.stage.name, control.param.spec.key, source.text});
+    }
+  }
+  if (offer("A file...", false)) ui.emit(request::AskForPath{{PathUse::Kind::open_input, control.stage.name, control.param.spec.key}});
+  end_combo();
+}
+
+void label(const char* key, std::string_view help) {
+  const float start = ImGui::GetCursorPosX();
+  ImGui::AlignTextToFramePadding();
+  text(key, colour::dim);
+  tooltip(help);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + em(5.3F)));
+}
+
+std::string help_of(const ParamInfo& param) {
+  if (param.kind != ParamKind::real && param.kind != ParamKind::integer) return param.spec.help;
+  return fmt::format("{}\n\nThe field takes {:g} to {:g}. A right click on the slider goes back to {}.", param.spec.help,
+                     param.spec.range.low, param.spec.range.high, to_text(param.initial));
+}
+
+}  // namespace
+
+void param_controls(Context& ui, std::size_t place) {
+  const Stage& stage = ui.document.preset.stack.stages[place];
+  ImGui::Indent(em(0.4F));
+  if (!stage.from.empty()) {
+    label("from", "The image that this stage reads, in place of the stage before.");
+    if (begin_combo(stage.from)) {
+      from_menu(ui, place);
+      end_combo();
+    }
+  }
+  for (std::size_t i = 0; i < stage.values.size(); ++i) {
+    const Control control{ui, place, stage, stage.filter->params[i], stage.values[i]};
+    ImGui::PushID(control.param.spec.key);
+    label(control.param.spec.key, help_of(control.param));
+    switch (control.param.kind) {
+      case ParamKind::real:
+      case ParamKind::integer: number_control(control); break;
+      case ParamKind::choice: choice_control(control); break;
+      case ParamKind::text: typed_entry(control, -FLT_MIN); break;
+      case ParamKind::matrix: matrix_control(control); break;
+      case ParamKind::image: image_control(control); break;
+    }
+    ImGui::PopID();
+  }
+  ImGui::Unindent(em(0.4F));
+}
+
+void from_menu(Context& ui, std::size_t place) {
+  const Stage& stage = ui.document.preset.stack.stages[place];
+  if (ImGui::MenuItem("the stage before", nullptr, stage.from.empty())) ui.emit(edit::SetFrom{stage.name, ""});
+  for (const std::string& name : images_before(ui.document, place)) {
+    if (ImGui::MenuItem(name.c_str(), nullptr, stage.from == name)) ui.emit(edit::SetFrom{stage.name, name});
+  }
+}
+
+}  // namespace tt::ui

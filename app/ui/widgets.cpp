@@ -1,0 +1,112 @@
+#include "app/ui/widgets.hpp"
+
+#include <algorithm>
+
+#include "app/ui/compat.hpp"
+
+namespace tt::ui {
+namespace {
+
+void draw_icon(ImDrawList& list, Icon icon, ImVec2 centre, ImU32 tint) {
+  const float unit = em() / 5;
+  const auto at = [&](float x, float y) { return ImVec2{centre.x + x * unit, centre.y + y * unit}; };
+  switch (icon) {
+    case Icon::close:
+      list.AddLine(at(-1, -1), at(1, 1), tint, unit / 2.6F);
+      list.AddLine(at(-1, 1), at(1, -1), tint, unit / 2.6F);
+      break;
+    case Icon::more:
+      for (const float x : {-1.3F, 0.0F, 1.3F}) list.AddCircleFilled(at(x, 0), unit * 0.4F, tint);
+      break;
+    case Icon::unfolded: list.AddTriangleFilled(at(-1.1F, -0.6F), at(1.1F, -0.6F), at(0, 0.8F), tint); break;
+    case Icon::folded: list.AddTriangleFilled(at(-0.6F, -1.1F), at(0.8F, 0), at(-0.6F, 1.1F), tint); break;
+    case Icon::checked:
+      list.AddLine(at(-0.9F, -0.1F), at(-0.3F, 0.6F), colour::text, unit / 2.4F);
+      list.AddLine(at(-0.3F, 0.6F), at(0.8F, -0.9F), colour::text, unit / 2.4F);
+      [[fallthrough]];
+    case Icon::unchecked: list.AddRect(at(-1.8F, -1.8F), at(1.8F, 1.8F), tint, unit / 2); break;
+  }
+}
+
+}  // namespace
+
+void text(std::string_view words, ImU32 tint) {
+  ImGui::PushStyleColor(ImGuiCol_Text, tint);
+  ImGui::TextUnformatted(std::to_address(words.begin()), std::to_address(words.end()));
+  ImGui::PopStyleColor();
+}
+
+void wrapped_text(std::string_view words, float width, ImU32 tint) {
+  ImGui::PushTextWrapPos(ImGui::GetCursorPosX() + width);
+  text(words, tint);
+  ImGui::PopTextWrapPos();
+}
+
+void tooltip(std::string_view words) {
+  if (words.empty() || !ImGui::IsItemHovered() || ImGui::IsAnyItemActive()) return;
+  ImGui::BeginTooltip();
+  wrapped_text(words, em(20));
+  ImGui::EndTooltip();
+}
+
+std::string elided(std::string words, float width) {
+  const auto fits = [&](const std::string& part) { return ImGui::CalcTextSize(part.c_str()).x <= width; };
+  if (fits(words)) return words;
+  const auto ends_inside_character = [&] { return (static_cast<unsigned char>(words.back()) & 0xC0U) == 0x80; };
+  while (!words.empty() && !fits(words + "...")) {
+    while (words.size() > 1 && ends_inside_character()) words.pop_back();
+    words.pop_back();
+  }
+  return words + "...";
+}
+
+bool row(const std::string& words, bool selected, float width) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const float room = width > 0 ? width : ImGui::GetContentRegionAvail().x;
+  const bool clicked = ImGui::Selectable("##row", selected, 0, {room, 0});
+  ImGui::GetWindowDrawList()->AddText(corner, colour::text, elided(words, room).c_str());
+  return clicked;
+}
+
+bool icon_button(const char* id, Icon icon, std::string_view help) {
+  const ImVec2 size{em(1.15F), ImGui::GetFrameHeight()};
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const bool clicked = ImGui::InvisibleButton(id, size);
+  draw_icon(*ImGui::GetWindowDrawList(), icon, {corner.x + size.x / 2, corner.y + size.y / 2}, ImGui::IsItemHovered() ? colour::text : colour::dim);
+  tooltip(help);
+  return clicked;
+}
+
+bool begin_combo(const std::string& shown) {
+  const ImVec2 corner = ImGui::GetCursorScreenPos();
+  const ImVec2 padding = ImGui::GetStyle().FramePadding;
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  const float middle = corner.y + ImGui::GetFrameHeight() / 2;
+  ImGui::SetNextItemWidth(width);
+  const bool open = ImGui::BeginCombo("##combo", "", ImGuiComboFlags_NoArrowButton | ImGuiComboFlags_HeightLarge);
+  list.AddText({corner.x + padding.x, corner.y + padding.y}, colour::text, elided(shown, width - em(2)).c_str());
+  draw_icon(list, Icon::unfolded, {corner.x + width - em(0.7F), middle}, colour::dim);
+  return open;
+}
+
+void end_combo() {
+  close_on_escape();
+  ImGui::EndCombo();
+}
+
+void close_on_escape() {
+  if (key_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
+}
+
+void align_right(float width) {
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+}
+
+void heading(std::string_view words) {
+  ImGui::AlignTextToFramePadding();
+  text(words, colour::dim);
+}
+
+}  // namespace tt::ui

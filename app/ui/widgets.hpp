@@ -1,0 +1,42 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "app/ui/theme.hpp"
+
+namespace tt::ui {
+
+// Text always goes through these, so that a '%' or a "##" in a file's name is only text.
+void text(std::string_view words, ImU32 tint = colour::text);
+void wrapped_text(std::string_view words, float width, ImU32 tint = colour::text);
+
+/// Shown while the pointer is over the last item.
+void tooltip(std::string_view words);
+
+/// Cut to `width`, with an ellipsis.
+std::string elided(std::string words, float width);
+
+/// A selectable row that shows any text. The ID stack must tell it from its neighbours.
+bool row(const std::string& words, bool selected, float width = 0);
+
+enum class Icon : std::uint8_t { close, more, unfolded, folded, checked, unchecked };
+bool icon_button(const char* id, Icon icon, std::string_view help);
+
+/// A drop-down list as wide as the room that is left. If it returns true, fill the list and call `end_combo`.
+bool begin_combo(const std::string& shown);
+void end_combo();
+
+/// Closes the current popup on Escape.
+void close_on_escape();
+
+/// Goes on in the same line, `width` from its right end.
+void align_right(float width);
+
+/// A panel's title, as high as a button.
+void heading(std::string_view words);
+
+}  // namespace tt::ui

@@ -1,0 +1,52 @@
+#include "app/viewer/canvas.hpp"
+
+namespace tt {
+namespace {
+
+constexpr float backdrop = 18.0F / 255;
+
+}  // namespace
+
+void Canvas::draw(const Content& content) {
+  if (drawn_ == content) return;
+  shader_.aim_at({&fit(target_, {content.size.width, content.size.height, {Sample::u8, 3}})});
+  drawn_ = content;
+  if (content.result == nullptr) {
+    glClearColor(backdrop, backdrop, backdrop, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    return;
+  }
+  const int split = content.view.wipe ? static_cast<int>(content.view.wipe_at * content.size.width) : 0;
+  glEnable(GL_SCISSOR_TEST);
+  glScissor(0, 0, split, content.size.height);
+  if (split > 0) draw_picture(*content.source, content);
+  glScissor(split, 0, content.size.width - split, content.size.height);
+  draw_picture(*content.result, content);
+  glDisable(GL_SCISSOR_TEST);
+}
+
+void Canvas::draw_picture(const GlTexture& picture, const Content& content) const {
+  const ImageDesc& desc = picture.desc();
+  const View view = content.view.resolved(size_of(desc), content.size);
+  const Point origin = view.origin(size_of(desc), content.size);
+  glBindTexture(GL_TEXTURE_2D, picture.name());
+  glUniform2f(shader_.uniform("origin"), static_cast<float>(origin.x), static_cast<float>(origin.y));
+  glUniform1f(shader_.uniform("zoom"), static_cast<float>(view.zoom));
+  glUniform1i(shader_.uniform("lanes"), static_cast<int>(desc.lanes()));
+  glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.linear));
+  glUniform1i(shader_.uniform("premultiplied"), static_cast<int>(desc.alpha == Alpha::premultiplied));
+  glUniform3f(shader_.uniform("backdrop"), backdrop, backdrop, backdrop);
+  Shader::draw();
+}
+
+void Canvas::present(const Area& area, Size window) const {
+  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, shader_.framebuffer());
+  // A window's first row is its bottom one. This is the only flip on the way to the screen.
+  const int top = window.height - area.y;
+  glBlitFramebuffer(0, 0, area.size.width, area.size.height, area.x, top, area.x + area.size.width, top - area.size.height,
+                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+}
+
+}  // namespace tt

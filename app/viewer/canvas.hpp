@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "app/viewer/shader.hpp"
+#include "app/viewer/view.hpp"
+
+namespace tt {
+
+/// A part of the window, in framebuffer pixels from its top left corner.
+struct Area {
+  int x = 0;
+  int y = 0;
+  Size size;
+};
+
+/// The picture's panel. It is kept in a texture, so that a frame in which only the UI changes costs one blit.
+class Canvas {
+ public:
+  struct Content {
+    const GlTexture* source = nullptr;
+    const GlTexture* result = nullptr;
+    std::uint64_t revision = 0;
+    View view;
+    Size size;
+    bool operator==(const Content&) const = default;
+  };
+
+  void draw(const Content& content);
+
+  /// Copies what was drawn to the window, whose framebuffer is left bound.
+  void present(const Area& area, Size window) const;
+
+  /// Null before the first `draw`.
+  const GlTexture* texture() const { return target_.get(); }
+
+ private:
+  void draw_picture(const GlTexture& picture, const Content& content) const;
+
+  Shader shader_{"shaders/picture.frag"};
+  std::unique_ptr<GlTexture> target_;
+  std::optional<Content> drawn_;
+};
+
+}  // namespace tt

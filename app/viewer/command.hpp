@@ -1,0 +1,47 @@
+// What the UI can ask of the viewer: an edit of the document, or something with an effect outside it.
+#pragma once
+
+#include <cstdint>
+
+#include "app/viewer/document.hpp"
+
+namespace tt {
+
+/// What a path is wanted for.
+struct PathUse {
+  enum class Kind : std::uint8_t { open_picture, open_input, load_preset, save_preset, save_result };
+  Kind kind = Kind::open_picture;
+  std::string stage;  ///< With `key`, the parameter that `open_input` is for.
+  std::string key;
+
+  bool saves() const { return kind == Kind::save_preset || kind == Kind::save_result; }
+
+  const char* title() const {
+    constexpr std::array titles{"Open a picture", "Choose an input", "Load a preset", "Save the preset", "Save the result"};
+    return titles.at(static_cast<int>(kind));
+  }
+
+  const char* suggested_name() const {
+    if (!saves()) return "";
+    return kind == Kind::save_preset ? "preset.json" : "result.png";
+  }
+};
+
+enum class Shot : std::uint8_t { result, view, window };
+
+namespace request {
+
+// clang-format off
+struct AskForPath { PathUse use; };
+struct UsePath { PathUse use; Path path; };
+/// A preset, or a screenshot that holds one, restores its stack. Any other file is opened.
+struct Drop { Path path; };
+struct Screenshot { Shot shot; };
+struct Quit {};
+// clang-format on
+
+}  // namespace request
+
+using Command = std::variant<Edit, request::AskForPath, request::UsePath, request::Drop, request::Screenshot, request::Quit>;
+
+}  // namespace tt

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+
+#include "app/viewer/command.hpp"
+
+namespace tt {
+
+/// Asks through the desktop's own dialog, zenity or kdialog, and waits. Gives an empty path if the user cancelled, and
+/// nothing if there is no such dialog.
+std::optional<Path> ask_desktop_for_path(const PathUse& use, const std::stop_token& stop);
+
+}  // namespace tt

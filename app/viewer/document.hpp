@@ -1,0 +1,62 @@
+// The viewer's state as one value, and the edits that alone change it. All that is on the GPU derives from it.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "app/viewer/view.hpp"
+#include "engine/preset.hpp"
+
+namespace tt {
+
+struct Document {
+  std::vector<SourceSpec> sources;
+  std::size_t current = 0;
+  Preset preset;
+  View view;
+  bool playing = true;
+  std::string edited_stage;  ///< The one whose values changed last.
+
+  std::vector<Preset> undo;
+  std::vector<Preset> redo;
+  int gesture = 0;  ///< Of the last change.
+
+  const SourceSpec& source() const { return sources.at(current); }
+};
+
+namespace edit {
+
+// Stages are known by name, which still holds when an edit arrives late, as from a file dialog.
+// clang-format off
+struct AddStage { std::string filter; };
+struct RemoveStage { std::string stage; };
+struct DuplicateStage { std::string stage; };
+struct ResetStage { std::string stage; };
+struct MoveStage { std::string stage; std::size_t place; };
+struct Bypass { std::string stage; bool bypassed; };
+struct SetFrom { std::string stage; std::string image; };
+/// Changes in a row with the same `gesture`, other than 0, are one step to undo.
+struct SetValue { std::string stage; std::string key; Value value; int gesture = 0; };
+struct TypeValue { std::string stage; std::string key; std::string text; };
+/// Points an image parameter at a source, which becomes a named input.
+struct UseSource { std::string stage; std::string key; std::string source; };
+struct LoadPreset { Preset preset; };
+struct Undo {};
+struct Redo {};
+struct OpenSource { std::string source; };
+struct CloseSource { std::size_t place; };
+struct SetView { View view; };
+struct Play { bool playing; };
+// clang-format on
+
+}  // namespace edit
+
+using Edit = std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
+                          edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::LoadPreset,
+                          edit::Undo, edit::Redo, edit::OpenSource, edit::CloseSource, edit::SetView, edit::Play>;
+
+/// If it throws, the document is as it was.
+void apply_edit(Document& document, const Edit& edit);
+
+}  // namespace tt

@@ -1,0 +1,176 @@
+#include "app/viewer/evaluator.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace tt {
+namespace {
+
+constexpr double slow_microseconds = 30'000;
+
+/// A job may run this long after it has become stale. Cancelling at once would show nothing during a drag.
+constexpr std::chrono::milliseconds grace{120};
+
+}  // namespace
+
+bool Order::same_as(const Order& other) const {
+  const auto content = [](const NamedFrame& input) { return input.frame.content; };
+  return preset == other.preset && scene == other.scene && keeps_scene == other.keeps_scene &&
+         std::ranges::equal(frames, other.frames, {}, content, content);
+}
+
+Evaluator::Evaluator(Mode mode, std::function<void()> wake) : worker_(mode, std::move(wake)) {
+  if (mode != Mode::cuda_interop) return;
+  gl_ = std::make_unique<GlProcessor>();
+  gl_->processor().timer();
+}
+
+void Evaluator::order(const Order& order) {
+  if (order_number_ > 0 && order.same_as(order_)) return;
+  order_ = order;
+  ++order_number_;
+  due_ = may_repeat_ = true;
+  settled_ = false;
+  std::erase_if(times_, [&](const auto& time) { return order.preset.stack.find(time.first) < 0; });
+}
+
+void Evaluator::set_scene_time(double seconds) {
+  if (std::exchange(scene_time_, seconds) != seconds && order_.scene && error_.empty()) due_ = true;
+}
+
+bool Evaluator::wants_update() const { return (due_ && !running_) || (gl_ && gl_->processor().timer().waiting()); }
+
+void Evaluator::update() {
+  try {
+    if (const auto timings = gl_ ? gl_->processor().timer().poll() : std::nullopt) note(*timings);
+    if (running_) {
+      if (running_->order_number != order_number_ && Clock::now() - running_->started > grace) worker_.cancel();
+      const auto outcome = worker_.take_outcome();
+      if (!outcome) return;
+      const Running job = std::move(*running_);
+      running_.reset();
+      finish_apart(job, *outcome);
+    }
+    if (std::exchange(due_, false)) evaluate();
+  } catch (const std::exception& error) {
+    fail(message_of(error));
+  }
+}
+
+void Evaluator::evaluate() {
+  prepare_source();
+  if (std::ranges::all_of(order_.preset.stack.stages, [](const Stage& stage) { return stage.bypassed && stage.from.empty(); })) {
+    if (scene_) scene_->draw(scene_time_);
+    source_ = scene_ ? &scene_->colour() : source_;
+    show(nullptr);
+    settled_ = true;
+  } else if (!gl_ || !run_on_gl()) {
+    start_apart();
+  }
+}
+
+void Evaluator::prepare_source() {
+  const ContentId content = order_.scene ? moving_content : order_.frames.at(0).frame.content;
+  const bool same_scene = order_.scene == (scene_ ? std::optional(scene_->size()) : std::nullopt);
+  if (source_ != nullptr && content == source_content_ && same_scene) return;
+
+  source_ = result_ = nullptr;
+  scene_.reset();
+  times_.clear();
+  ++revision_;
+  if (order_.scene) {
+    scene_ = std::make_unique<Scene>(*order_.scene);
+    scene_->draw(scene_time_);
+    source_ = &scene_->colour();
+  } else {
+    upload(order_.frames[0].frame, source_texture_);
+    source_ = source_texture_.get();
+  }
+  source_content_ = content;
+}
+
+bool Evaluator::run_on_gl() {
+  if (scene_) {
+    gl_inputs_ = scene_->textures();
+  } else {
+    gl_inputs_.assign(1, {std::string(source_name), source_texture_.get(), source_content_});
+  }
+  // Named inputs are never drawn, so they stay in the pixel buffers that they were uploaded to.
+  std::erase_if(input_buffers_, [&](const auto& entry) { return !order_.preset.inputs.contains(entry.first); });
+  for (const auto& [name, frame, moving] : std::span(order_.frames).subspan(scene_ ? 0 : 1)) {
+    Uploaded& input = input_buffers_[name];
+    if (input.content != frame.content) fit(input.buffer, frame.desc).write(frame);
+    input.content = frame.content;
+    gl_inputs_.push_back({name, input.buffer.get(), frame.content});
+  }
+
+  if (scene_) scene_->draw(scene_time_);
+  const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_,
+                               {.edited_stage = order_.edited_stage, .in_place = scene_ && !order_.keeps_scene});
+  if (plan.cost() * microseconds_per_read_ > slow_microseconds) return false;
+  result_ = nullptr;  // The run may replace that texture, and then fail.
+  show(&gl_->run(plan, gl_inputs_));
+  if (scene_) source_ = &scene_->colour();
+  settled_ = true;
+  return true;
+}
+
+void Evaluator::start_apart() {
+  Worker::Job job{order_.preset.stack, {}, {.edited_stage = order_.edited_stage}};
+  if (scene_) {
+    if (!gl_) scene_->draw(scene_time_);
+    job.inputs = scene_->read_back(job.stack);
+  }
+  job.inputs.insert(job.inputs.end(), order_.frames.begin(), order_.frames.end());
+  running_ = Running{job.inputs[0].frame, order_number_, Clock::now()};
+  worker_.start(std::move(job));
+}
+
+void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome) {
+  const bool newest = job.order_number == order_number_;
+  if (newest && !outcome.error.empty()) fail(outcome.error);
+  if (!outcome.frame) return;
+  result_ = nullptr;
+  upload(*outcome.frame, result_texture_);
+  show(result_texture_.get());
+  if (scene_ && order_.keeps_scene) {  // The scene itself will have moved on by the time that this is drawn.
+    source_ = &scene_->colour();
+    upload(job.source, source_texture_);
+    source_ = source_texture_.get();
+  }
+  settled_ = newest;
+  if (outcome.timings) note(*outcome.timings);
+}
+
+void Evaluator::upload(const Frame& frame, std::unique_ptr<GlTexture>& texture) {
+  fit(texture, frame.desc);
+  fit(staging_, frame.desc).write(frame);
+  texture->copy_from(*staging_);
+}
+
+void Evaluator::note(const Timings& timings) {
+  for (const StageTime& time : timings.stages) times_[time.stage] = time;
+  if (timings.disturbed) {
+    // Once more gives a true figure. A slow stack is not worth it, nor much affected.
+    if (timings.microseconds < slow_microseconds && std::exchange(may_repeat_, false)) due_ = true;
+  } else if (timings.cost > 0) {
+    // A short run is mostly overhead, and only shows that the GPU is at least that fast.
+    const double measured = timings.microseconds / timings.cost;
+    microseconds_per_read_ = timings.microseconds > 1000 ? measured : std::min(measured, microseconds_per_read_);
+  }
+}
+
+void Evaluator::show(const GlTexture* result) {
+  result_ = result;
+  error_.clear();
+  ++revision_;
+}
+
+void Evaluator::fail(std::string error) {
+  error_ = std::move(error);
+  settled_ = true;
+  ++revision_;
+}
+
+}  // namespace tt

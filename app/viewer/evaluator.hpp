@@ -1,0 +1,104 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "app/viewer/scene.hpp"
+#include "app/viewer/worker.hpp"
+#include "engine/preset.hpp"
+
+namespace tt {
+
+/// All that a picture depends on.
+struct Order {
+  Preset preset;
+  int edited_stage = -1;
+  std::optional<Size> scene;       ///< Set if the scene is the source.
+  bool keeps_scene = false;        ///< The unfiltered scene is on show too, so the stack must not run in place.
+  std::vector<NamedFrame> frames;  ///< The source, unless that is the scene, and the named inputs.
+
+  bool same_as(const Order& other) const;
+};
+
+/// Keeps a texture with the stack's result up to date.
+///
+/// In `cuda-interop` mode the stack runs on GL's textures, within the frame. GL waits for that, so slow stacks run on
+/// the worker instead, as all do in the other modes, while the last picture stays up.
+class Evaluator {
+ public:
+  Evaluator(Mode mode, std::function<void()> wake);
+
+  /// Newer orders replace older ones. One that is the same as the last does nothing.
+  void order(const Order& order);
+  void set_scene_time(double seconds);
+
+  /// Takes in finished work, and starts what is due. It never waits for either.
+  void update();
+
+  /// Both are null before the first order. `result` is the source while the stack has given none for it.
+  const GlTexture* source() const { return source_; }
+  const GlTexture* result() const { return result_ != nullptr ? result_ : source_; }
+
+  /// Counts changes of the textures.
+  std::uint64_t revision() const { return revision_; }
+
+  /// Whether the last order has led to a picture or an error.
+  bool settled() const { return settled_; }
+  bool working_apart() const { return running_.has_value(); }
+  bool wants_update() const;
+
+  const std::string& error() const { return error_; }
+  const std::map<std::string, StageTime>& times() const { return times_; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  struct Running {
+    Frame source;
+    std::uint64_t order_number;
+    Clock::time_point started;
+  };
+  struct Uploaded {
+    ContentId content = moving_content;
+    std::unique_ptr<PixelBuffer> buffer;
+  };
+
+  void evaluate();
+  void prepare_source();
+  bool run_on_gl();
+  void start_apart();
+  void finish_apart(const Running& job, const Worker::Outcome& outcome);
+  void upload(const Frame& frame, std::unique_ptr<GlTexture>& texture);
+  void note(const Timings& timings);
+  void show(const GlTexture* result);
+  void fail(std::string error);
+
+  Order order_;
+  std::uint64_t order_number_ = 0;
+  double scene_time_ = 0;
+  bool due_ = false;
+  bool settled_ = false;
+  bool may_repeat_ = false;
+  std::optional<Running> running_;
+
+  std::unique_ptr<GlProcessor> gl_;
+  std::unique_ptr<Scene> scene_;
+  std::unique_ptr<PixelBuffer> staging_;
+  std::unique_ptr<GlTexture> source_texture_;
+  std::unique_ptr<GlTexture> result_texture_;
+  ContentId source_content_ = moving_content;
+  std::map<std::string, Uploaded> input_buffers_;
+  std::vector<GlInput> gl_inputs_;
+
+  const GlTexture* source_ = nullptr;
+  const GlTexture* result_ = nullptr;
+  std::uint64_t revision_ = 0;
+  std::string error_;
+  std::map<std::string, StageTime> times_;
+  double microseconds_per_read_ = 1e-5;  ///< Until it has been measured, that of a modest GPU.
+
+  Worker worker_;
+};
+
+}  // namespace tt

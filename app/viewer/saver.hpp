@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <list>
+
+#include "app/viewer/tasks.hpp"
+#include "engine/preset.hpp"
+#include "interop/gl_image.hpp"
+#include "media/source.hpp"
+
+namespace tt {
+
+/// Saves what GL holds. It reads through a pixel buffer without waiting, then encodes and writes as a task.
+class Saver {
+ public:
+  /// `tell` gets a line about each file that has been written.
+  Saver(Tasks& tasks, std::function<void(const std::string&)> tell) : tasks_(tasks), tell_(std::move(tell)) {}
+
+  // An empty `path` means a new screenshot in the working folder. A PNG holds `preset`.
+  void save(const GlTexture& texture, const Preset& preset, const Path& path);
+  void save_window(Size size, const Preset& preset, const Path& path);
+
+  void update();
+
+  /// Whether `update` has to be called again soon.
+  bool reading() const { return !readings_.empty(); }
+  bool idle() const { return readings_.empty() && writing_ == 0; }
+
+ private:
+  struct Reading {
+    PixelBuffer buffer;
+    bool bottom_up;
+    Preset preset;
+    Path path;
+  };
+
+  Tasks& tasks_;
+  std::function<void(const std::string&)> tell_;
+  std::list<Reading> readings_;
+  int writing_ = 0;
+};
+
+}  // namespace tt

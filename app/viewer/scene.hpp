@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "app/viewer/shader.hpp"
+#include "engine/gl_processor.hpp"
+#include "media/source.hpp"
+
+namespace tt {
+
+/// `scene:`, an animation that GL draws into an RGBA16F attachment, with its linear depth in an R32F one.
+class Scene {
+ public:
+  static constexpr std::string_view depth_name = "depth";
+  static constexpr double frame_rate = 60;  ///< Where frames are counted, not paced by the clock.
+
+  explicit Scene(Size size);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+
+  Size size() const { return {colour_.desc().width, colour_.desc().height}; }
+  void draw(double seconds);
+
+  /// The attachments themselves, as a stack's source and its input named `depth`.
+  const std::vector<GlInput>& textures() const { return textures_; }
+  const GlTexture& colour() const { return colour_; }
+
+  /// Copies of them in host memory, the depth only if `stack` may need it.
+  std::vector<NamedFrame> read_back(const Stack& stack);
+
+ private:
+  Shader shader_{"shaders/scene.frag"};
+  GlTexture colour_;
+  GlTexture depth_;
+  ImageDesc drawn_ = colour_.desc();
+  std::vector<GlInput> textures_{{std::string(source_name), &colour_}, {std::string(depth_name), &depth_}};
+  std::array<std::unique_ptr<PixelBuffer>, 2> buffers_;
+};
+
+}  // namespace tt

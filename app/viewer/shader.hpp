@@ -1,0 +1,32 @@
+#pragma once
+
+#include <initializer_list>
+#include <string_view>
+
+#include "interop/gl_image.hpp"
+
+namespace tt {
+
+inline void delete_program(GLuint name) { glDeleteProgram(name); }
+inline void delete_vertex_array(GLuint name) { glDeleteVertexArrays(1, &name); }
+inline void delete_framebuffer(GLuint name) { glDeleteFramebuffers(1, &name); }
+
+/// A built-in fragment shader that is run over the whole of its targets.
+class Shader {
+ public:
+  explicit Shader(std::string_view path);
+
+  /// Makes the shader current, with its outputs going to `targets`, which are of one size.
+  void aim_at(std::initializer_list<const GlTexture*> targets) const;
+  GLint uniform(const char* name) const { return glGetUniformLocation(program_.get(), name); }
+  static void draw();
+
+  GLuint framebuffer() const { return framebuffer_.get(); }
+
+ private:
+  Handle<GLuint, delete_program> program_;
+  Handle<GLuint, delete_vertex_array> no_vertices_;
+  Handle<GLuint, delete_framebuffer> framebuffer_;
+};
+
+}  // namespace tt

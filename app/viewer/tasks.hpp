@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <list>
+#include <mutex>
+#include <stop_token>
+#include <thread>
+#include <vector>
+
+namespace tt {
+
+/// Work off the UI thread: loading, saving and dialogs. Each task ends by handing back what is to happen on that thread.
+class Tasks {
+ public:
+  using Sequel = std::function<void()>;
+
+  /// `wake` is called, on any thread, when there is a sequel to take.
+  explicit Tasks(std::function<void()> wake) : wake_(std::move(wake)) {}
+
+  /// If `work` throws, its sequel throws the same. The destructor asks all work to stop, and waits for it.
+  void start(std::function<Sequel(const std::stop_token&)> work);
+
+  std::vector<Sequel> take_sequels();
+
+ private:
+  struct Task {
+    Sequel sequel;
+    std::jthread thread;
+  };
+  std::function<void()> wake_;
+  std::mutex mutex_;
+  std::list<Task> tasks_;
+};
+
+}  // namespace tt

@@ -1,0 +1,260 @@
+// The frame loop. This thread owns GL, the maps and the document.
+#include "app/viewer/viewer.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <future>
+
+#include "app/ui/gui.hpp"
+#include "app/viewer/canvas.hpp"
+#include "app/viewer/evaluator.hpp"
+#include "app/viewer/file_requests.hpp"
+#include "app/viewer/pictures.hpp"
+#include "app/viewer/saver.hpp"
+#include "core/error.hpp"
+#include "interop/mapping.hpp"
+#include "media/image_file.hpp"
+
+namespace tt {
+namespace {
+
+/// Dear ImGui needs this many frames to settle after an event.
+constexpr int frames_to_settle = 3;
+
+/// Work that takes less than this is not announced, as the words would only flicker.
+constexpr double seconds_until_busy = 0.25;
+
+class Viewer {
+ public:
+  /// CUDA is starting on another thread, and is waited for only once all else is under way.
+  Viewer(const Arguments& arguments, std::future<CudaStatus> cuda)
+      : arguments_(arguments), window_(arguments.window_size, true), document_{.sources = arguments.sources, .preset = arguments.preset} {
+    take_order();
+    const CudaStatus found = cuda.get();
+    status_.mode = choose_mode(arguments.mode, found, probe_interop);
+    status_.device = status_.mode.mode == Mode::cpu ? "" : found.device;
+    evaluator_ = std::make_unique<Evaluator>(status_.mode.mode, Window::wake);
+  }
+
+  void run() {
+    if (!unattended()) report_fallback();
+    while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
+      wait_for_events();
+      frame();
+    }
+    while (!saver_.idle()) {  // Closing the window loses no screenshot.
+      glfwWaitEventsTimeout(0.01);
+      saver_.update();
+      for (const auto& sequel : tasks_.take_sequels()) sequel();
+    }
+    if (unattended()) report_fallback();
+  }
+
+ private:
+  struct WantedShot {
+    Shot shot;
+    Path path;
+  };
+
+  bool unattended() const { return arguments_.frames || !arguments_.screenshot.empty(); }
+  bool animating() const { return order_.scene && document_.playing && status_.error.empty(); }
+  bool settled() const { return !status_.error.empty() || (!loading_ && evaluator_->settled()); }
+
+  void report_fallback() const {
+    if (status_.mode.fallback) report(status_.mode.notice());
+  }
+
+  /// An idle window does nothing.
+  void wait_for_events() {
+    const bool more_to_draw = (animating() || unattended()) && !evaluator_->working_apart() && !loading_;
+    const bool more_to_do = evaluator_->wants_update() || saver_.reading() || !window_.keys.empty();
+    const bool minimised = glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_TRUE;
+    slept_ = frames_left_ == 0 && !more_to_do && (!more_to_draw || minimised);
+    if (!slept_) {
+      glfwPollEvents();
+    } else if (!settled() || gui_.changes_by_itself()) {
+      glfwWaitEventsTimeout(0.1);
+    } else {
+      glfwWaitEvents();
+    }
+    frames_left_ = gui_.has_new_input() ? frames_to_settle : std::max(frames_left_ - 1, 0);
+  }
+
+  void frame() {
+    for (const auto& sequel : tasks_.take_sequels()) attempt(sequel);
+    for (const Path& path : std::exchange(window_.dropped, {})) execute(request::Drop{path});
+    for (const Command& command : gui_.build(document_, status_)) execute(command);
+    window_.set_title(document_.source().label() + " - texeltap");
+
+    const bool shown_by_ui = settled();  // The UI was built from the last frame's status.
+    evaluate();
+    const Size size = window_.framebuffer_size();
+    const Area area = gui_.picture_area();
+    canvas_.draw({evaluator_->source(), evaluator_->result(), evaluator_->revision(), document_.view, area.size});
+    canvas_.present(area, size);
+    gui_.render();
+    if (unattended() && shown_by_ui) count_frame();
+    if (settled()) attempt([&] { take_shots(size); });
+    attempt([&] { saver_.update(); });
+    glfwSwapBuffers(window_.handle());
+  }
+
+  /// Runs `action`, and shows its error if it fails.
+  template <class Action>
+  void attempt(const Action& action) {
+    try {
+      action();
+    } catch (const std::exception& error) {
+      if (unattended()) throw;
+      gui_.notify(message_of(error), true);
+    }
+  }
+
+  void execute(const Command& command) {
+    frames_left_ = frames_to_settle;
+    attempt([&] { std::visit([this](const auto& one) { this->carry_out(one); }, command); });
+  }
+  void carry_out(const Edit& edit) { apply_edit(document_, edit); }
+  void carry_out(const request::Screenshot& screenshot) { shots_.push_back({screenshot.shot, {}}); }
+  void carry_out(const request::Quit& /*quit*/) { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
+  void carry_out(const auto& file_request) { files_(file_request); }
+
+  /// Derives `order_` from the document. It is complete unless `loading_` or `load_error_` is set.
+  void take_order() {
+    const SourceSpec& source = document_.source();
+    const bool scene = source.kind == SourceSpec::Kind::scene;
+    order_.preset = document_.preset;
+    order_.edited_stage = order_.preset.stack.find(document_.edited_stage);
+    order_.scene = scene ? std::optional(source.size) : std::nullopt;
+    order_.keeps_scene = scene && document_.view.wipe;
+    order_.frames.clear();
+    loading_ = false;
+    load_error_.clear();
+    const auto need = [&](std::string_view name, const std::string& text) {
+      try {
+        const Frame* const frame = pictures_.get(text);
+        if (frame != nullptr) order_.frames.push_back({std::string(name), *frame});
+        loading_ = loading_ || frame == nullptr;
+      } catch (const Error& error) {
+        load_error_ = error.what();
+      }
+    };
+    for (const auto& [name, text] : order_.preset.inputs) {
+      if (order_.preset.stack.mentions(name)) need(name, text);
+    }
+    if (!scene) {
+      const std::size_t inputs = order_.frames.size();
+      need(source_name, source.text);
+      std::rotate(order_.frames.begin(), order_.frames.begin() + static_cast<std::ptrdiff_t>(inputs), order_.frames.end());
+    }
+    pictures_.drop_unused();
+  }
+
+  void evaluate() {
+    const double now = glfwGetTime();
+    const double elapsed = now - std::exchange(last_frame_, now);
+    if (animating()) scene_time_ = unattended() ? frames_counted_ / Scene::frame_rate : scene_time_ + std::min(elapsed, 0.25);
+    take_order();
+    if (!loading_ && load_error_.empty()) evaluator_->order(order_);
+    evaluator_->set_scene_time(scene_time_);
+    const std::uint64_t revision = evaluator_->revision();
+    evaluator_->update();
+
+    const bool new_picture = evaluator_->revision() != revision;
+    if (new_picture && !animating()) frames_left_ = std::max(frames_left_, 2);
+    if (animating() ? new_picture : !slept_) note_interval(animating() ? now - last_picture_ : elapsed);
+    if (new_picture) last_picture_ = now;
+    update_status(now);
+  }
+
+  void note_interval(double seconds) {
+    mean_interval_ += (seconds - mean_interval_) * (mean_interval_ == 0 ? 1 : std::clamp(4 * seconds, 0.05, 0.5));
+    status_.frame_rate = 1 / mean_interval_;
+  }
+
+  void update_status(double now) {
+    const std::string& error = load_error_.empty() && !loading_ ? evaluator_->error() : load_error_;
+    if (error != status_.error) frames_left_ = frames_to_settle;
+    status_.error = error;
+    if (unattended() && !error.empty()) throw Error("{}", error);
+    status_.times = evaluator_->times();
+    status_.shown = evaluator_->result() != nullptr ? std::optional(evaluator_->result()->desc()) : std::nullopt;
+    if (settled()) last_settled_ = now;
+    const char* const activity = loading_ ? "Loading" : "Working";
+    status_.busy = now - last_settled_ > seconds_until_busy ? activity : "";
+  }
+
+  void count_frame() {
+    // A picture's frames count from when its times are known, so that the screenshot has them.
+    if (evaluator_->working_apart() && !animating()) return;
+    if (frames_counted_ == 0 && !animating() && (evaluator_->wants_update() || frames_left_ > 0)) return;
+    if (++frames_counted_ != arguments_.frames.value_or(1)) return;
+    if (!arguments_.screenshot.empty()) shots_.push_back({Shot::window, arguments_.screenshot});
+    carry_out(request::Quit{});
+  }
+
+  /// Shots wait until the picture is that of the present stack.
+  void take_shots(Size window) {
+    for (const auto& [shot, path] : std::exchange(shots_, {})) {
+      if (shot == Shot::window) {
+        saver_.save_window(window, document_.preset, path);
+      } else if (!status_.error.empty()) {
+        throw Error("there is no result to save: {}", status_.error);
+      } else {
+        saver_.save(shot == Shot::view ? *canvas_.texture() : *evaluator_->result(), document_.preset, path);
+      }
+    }
+  }
+
+  const Arguments& arguments_;
+  Window window_;  // First, as all that follows needs its context until destroyed.
+  Gui gui_{window_};
+  Document document_;
+  Status status_;
+  Canvas canvas_;
+  std::unique_ptr<Evaluator> evaluator_;
+
+  Tasks tasks_{Window::wake};
+  Pictures pictures_{tasks_};
+  Saver saver_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
+  FileRequests files_{tasks_,
+                      document_,
+                      {.execute = [this](const Command& command) { execute(command); },
+                       .prompt_for_path = [this](const PathUse& use) { gui_.prompt_for_path(use); },
+                       .save_result = [this](const Path& path) { shots_.push_back({Shot::result, path}); },
+                       .tell = [this](const std::string& message) { gui_.notify(message, false); }}};
+
+  Order order_;
+  bool loading_ = false;
+  std::string load_error_;
+  std::vector<WantedShot> shots_;
+  double scene_time_ = 0;
+
+  int frames_left_ = frames_to_settle;
+  int frames_counted_ = 0;
+  bool slept_ = true;
+  double last_frame_ = 0;
+  double last_picture_ = 0;
+  double last_settled_ = 0;
+  double mean_interval_ = 0;
+};
+
+void check_files(const Arguments& arguments) {
+  if (!arguments.screenshot.empty()) file_type_for(arguments.screenshot);
+  std::vector<SourceSpec> all = arguments.sources;
+  for (const auto& input : arguments.preset.inputs) all.push_back(SourceSpec::parse(input.second));
+  for (const SourceSpec& source : all) {
+    std::error_code unreadable;
+    if (source.kind == SourceSpec::Kind::file && !std::filesystem::exists(source.text, unreadable)) source.load();
+  }
+}
+
+}  // namespace
+
+void run_viewer(const Arguments& arguments) {
+  check_files(arguments);
+  auto cuda = std::async(std::launch::async, [&] { return arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda(); });
+  Viewer(arguments, std::move(cuda)).run();
+}
+
+}  // namespace tt

@@ -1,0 +1,92 @@
+#include "app/viewer/window.hpp"
+
+#include <GLFW/glfw3.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "interop/gl.hpp"
+
+namespace tt {
+namespace {
+
+std::string last_glfw_error() {
+  const char* description = nullptr;
+  glfwGetError(&description);
+  return description != nullptr ? description : "GLFW gave no reason";
+}
+
+Size size_for_screen() {
+  Size size{1440, 860};
+  if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor()) {
+    Size screen;
+    float scale = 1;
+    glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
+    glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    const auto limited = [&](int length, int room) {
+      const auto wanted = static_cast<int>(static_cast<float>(length) * scale);
+      return room > 0 ? std::min(wanted, room * 9 / 10) : wanted;
+    };
+    size = {limited(size.width, screen.width), limited(size.height, screen.height)};
+  }
+  return size;
+}
+
+}  // namespace
+
+Window& Window::of(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
+
+Window::Window(std::optional<Size> size, bool visible) {
+  if (glfwInit() == GLFW_FALSE) throw Error("there is no display ({})", last_glfw_error());
+  try {
+    open(size, visible);
+  } catch (...) {
+    glfwTerminate();
+    throw;
+  }
+  listen();
+}
+
+Window::~Window() { glfwTerminate(); }
+
+void Window::open(std::optional<Size> size, bool visible) {
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+  glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+  glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, "texeltap");
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "texeltap");
+  const Size chosen = size ? *size : size_for_screen();
+  window_ = glfwCreateWindow(chosen.width, chosen.height, "texeltap", nullptr, nullptr);
+  if (window_ == nullptr) throw Error("no window with OpenGL 3.3 could be opened ({})", last_glfw_error());
+  glfwMakeContextCurrent(window_);
+  glfwSwapInterval(1);
+  load_gl(glfwGetProcAddress);
+  glDisable(GL_DITHER);
+}
+
+void Window::listen() {
+  glfwSetWindowUserPointer(window_, this);
+  glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
+    if (key != GLFW_KEY_UNKNOWN) of(window).keys.push_back({key, scancode, action, modifiers});
+  });
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) { of(window).keys.push_back({.character = character}); });
+  glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
+    std::copy_n(paths, count, std::back_inserter(of(window).dropped));
+  });
+}
+
+Size Window::framebuffer_size() const {
+  Size size;
+  glfwGetFramebufferSize(window_, &size.width, &size.height);
+  return size;
+}
+
+void Window::set_title(const std::string& title) {
+  if (title != title_) glfwSetWindowTitle(window_, title.c_str());
+  title_ = title;
+}
+
+void Window::wake() { glfwPostEmptyEvent(); }
+
+}  // namespace tt

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "media/source.hpp"
+
+struct GLFWwindow;
+
+namespace tt {
+
+/// A key, in GLFW's terms, or a typed character.
+struct KeyEvent {
+  int key = 0;
+  int scancode = 0;
+  int action = 0;
+  int modifiers = 0;
+  unsigned character = 0;
+};
+
+/// The process's one GLFW window. Its GL context is current on the thread that made it.
+class Window {
+ public:
+  /// Without a size, it takes one that suits the screen.
+  Window(std::optional<Size> size, bool visible);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  static Window& of(GLFWwindow* handle);
+  GLFWwindow* handle() const { return window_; }
+  Size framebuffer_size() const;
+  void set_title(const std::string& title);
+
+  /// Ends a wait for events. Any thread may call it.
+  static void wake();
+
+  // Filled while GLFW handles events.
+  std::deque<KeyEvent> keys;
+  std::vector<Path> dropped;
+  bool stirred = false;  ///< Something happened that the UI may react to.
+
+ private:
+  void open(std::optional<Size> size, bool visible);
+  void listen();
+
+  GLFWwindow* window_ = nullptr;
+  std::string title_;
+};
+
+}  // namespace tt

@@ -1,0 +1,47 @@
+#include "app/viewer/worker.hpp"
+
+#include "core/error.hpp"
+
+namespace tt {
+
+Worker::Worker(Mode mode, std::function<void()> wake)
+    : mode_(mode), wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+
+void Worker::start(Job job) {
+  const std::lock_guard lock(mutex_);
+  job_ = std::move(job);
+  stop_job_ = {};
+  job_given_.notify_one();
+}
+
+std::optional<Worker::Outcome> Worker::take_outcome() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(outcome_, std::nullopt);
+}
+
+void Worker::serve(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (job_given_.wait(lock, stop, [&] { return job_.has_value(); })) {
+    const Job job = std::exchange(job_, std::nullopt).value_or(Job{});
+    const std::stop_token stop_job = stop_job_.get_token();
+    lock.unlock();
+    Outcome outcome = run(job, stop_job);
+    lock.lock();
+    outcome_ = std::move(outcome);
+    wake_();
+  }
+}
+
+Worker::Outcome Worker::run(const Job& job, const std::stop_token& stop) {
+  try {
+    if (!processor_) processor_ = std::make_unique<Processor>(make_backend(mode_));
+    PassTimer& timer = processor_->timer();
+    return {processor_->process(job.stack, job.inputs, job.wants, stop), timer.poll()};
+  } catch (const Cancelled&) {
+    return {};
+  } catch (const std::exception& error) {
+    return {.error = message_of(error)};
+  }
+}
+
+}  // namespace tt
