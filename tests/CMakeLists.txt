@@ -1,15 +1,42 @@
 find_package(GTest REQUIRED)
+find_package(X11 REQUIRED)
 include(GoogleTest)
+
+# Debian's packages of single OpenCV modules come without its CMake files.
+find_path(TEXELTAP_OPENCV_INCLUDE opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+add_library(opencv INTERFACE)
+target_include_directories(opencv SYSTEM INTERFACE ${TEXELTAP_OPENCV_INCLUDE})
+foreach(part core imgproc imgcodecs)
+  find_library(TEXELTAP_OPENCV_${part} opencv_${part} REQUIRED)
+  target_link_libraries(opencv INTERFACE ${TEXELTAP_OPENCV_${part}})
+endforeach()
 
 function(texeltap_tests name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE tt_frames GTest::gmock GTest::gtest_main)
+  target_link_libraries(${name} PRIVATE tt_support GTest::gmock GTest::gtest_main)
   # Test bodies are long and run once, so optimising them only slows the build.
   target_compile_options(${name} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
+# Only the unit tests link OpenCV, so that the others can be copied to a machine with a GPU.
+texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp unit/media_test.cpp unit/modules_test.cpp
+               unit/neighbourhood_test.cpp unit/plan_test.cpp unit/pointwise_test.cpp unit/stack_test.cpp)
+target_link_libraries(texeltap-unit-tests PRIVATE tt_app opencv)
+target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/drop.cpp window/evaluator_test.cpp
+               window/window_test.cpp)
+target_link_libraries(texeltap-window-tests PRIVATE tt_app X11::X11)
+add_dependencies(texeltap-window-tests texeltap)
+
 if(TEXELTAP_CUDA)
+  find_library(TEXELTAP_NVRTC NAMES nvrtc libnvrtc.so.13 HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
+  target_sources(texeltap-unit-tests PRIVATE unit/nvrtc_test.cpp)
+  target_link_libraries(texeltap-unit-tests PRIVATE ${TEXELTAP_NVRTC})
+  # NVRTC opens its built-ins by name, and only the older kind of run path serves that.
+  target_link_options(texeltap-unit-tests PRIVATE LINKER:--disable-new-dtags)
+
   texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/modes_test.cpp gpu/routes.cu gpu/steady_frame_test.cpp)
   foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaEventCreateWithFlags
           cudaCreateSurfaceObject cudaCreateTextureObject cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage

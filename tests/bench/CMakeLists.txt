@@ -1,5 +1,5 @@
 add_executable(texeltap-bench bare_frame.cu cases.cpp frame_case.cpp kernel_case.cpp main.cpp timing.cpp)
-target_link_libraries(texeltap-bench PRIVATE tt_frames CLI11::CLI11)
+target_link_libraries(texeltap-bench PRIVATE tt_support CLI11::CLI11)
 
 # NPP is only ever the benchmark's peer. Its wheel has no unversioned library names.
 set(places HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_INCLUDE_DIRS} ${TEXELTAP_TOOLKIT} PATH_SUFFIXES include lib)

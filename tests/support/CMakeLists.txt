@@ -1,1 +1,1 @@
-texeltap_module(frames SOURCES frames.cpp USES tt_engine)
+texeltap_module(support SOURCES frames.cpp sandbox.cpp USES tt_engine)

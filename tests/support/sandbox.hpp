@@ -1,0 +1,65 @@
+// Temporary folders and child processes.
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+
+namespace tt::test {
+
+using Words = std::vector<std::string>;
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const Path& path() const { return path_; }
+  Path operator/(const Path& name) const { return path_ / name; }
+
+  /// The names in it, sorted.
+  Words names() const;
+
+ private:
+  Path path_;
+};
+
+struct Finished {
+  int status = 0;  ///< Negative for a signal.
+  std::string out;
+  std::string err;
+};
+
+/// A program, started with no shell. It is ended if it still runs when this is destroyed.
+class Process {
+ public:
+  /// `environment` has NAME=VALUE entries to add.
+  Process(const Words& words, const Path& folder, const Words& environment = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  Finished wait();
+  std::string output_so_far() const;
+
+  /// User and system time, in clock ticks.
+  long cpu_ticks() const;
+
+ private:
+  TemporaryFolder logs_;
+  pid_t pid_ = 0;
+};
+
+/// The program that lies beside the running tests.
+std::string texeltap_program();
+
+/// Polls until `condition` holds, for at most half a minute.
+bool eventually(const std::function<bool()>& condition);
+
+}  // namespace tt::test

@@ -1,0 +1,56 @@
+// The table of modules in docs/architecture.md, held against every #include.
+#include <gmock/gmock.h>
+
+#include <map>
+#include <set>
+
+#include "core/files.hpp"
+#include "core/param.hpp"
+
+namespace tt::test {
+namespace {
+
+/// The folder that owns an include: one of ours, or the name of a library that only some may use.
+std::string owner_of(std::string_view include) {
+  if (include.starts_with('"')) return split(include, "\"/").at(0);
+  if (include.find("imgui") != std::string_view::npos || include.starts_with("<GLFW")) return "window";
+  for (const char* gl : {"<glad/", "<EGL/", "<GL/", "<cuda_gl_"}) {
+    if (include.starts_with(gl)) return "gl";
+  }
+  return "";
+}
+
+std::vector<std::string> forbidden_includes(const std::string& module, const std::string& text) {
+  static const std::map<std::string, std::set<std::string>> may_use{
+      {"core", {}},
+      {"kernels", {"core"}},
+      {"interop", {"core", "gl"}},
+      {"media", {"core"}},
+      {"engine", {"core", "kernels", "interop"}},
+      {"app", {"core", "kernels", "interop", "media", "engine", "gl", "window"}}};
+  std::vector<std::string> found;
+  for (const std::string& line : split(text, "\n")) {
+    const auto words = split(line, " ");
+    if (words.size() < 2 || words[0] != "#include") continue;
+    const std::string owner = owner_of(words[1]);
+    if (!owner.empty() && owner != module && !may_use.at(module).contains(owner)) found.push_back(words[1]);
+  }
+  return found;
+}
+
+TEST(Modules, IncludeOnlyWhatTheTableAllows) {
+  for (const char* module : {"core", "kernels", "interop", "media", "engine", "app"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(TEXELTAP_SOURCE_DIR) / module)) {
+      if (!entry.is_regular_file()) continue;
+      EXPECT_THAT(forbidden_includes(module, read_file(entry.path())), testing::IsEmpty()) << entry.path();
+    }
+  }
+}
+
+TEST(Modules, TheCheckSeesEachKindOfBreach) {
+  const std::string text = "#include \"media/png.hpp\"\n#include \"../app/x.hpp\"\n#include <imgui.h>\n#include <glad/gl.h>\n#include \"core/a.hpp\"";
+  EXPECT_EQ(forbidden_includes("engine", text).size(), 4);
+}
+
+}  // namespace
+}  // namespace tt::test

@@ -1,0 +1,175 @@
+// The real program, without a window.
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "core/format_table.hpp"
+#include "engine/preset.hpp"
+#include "media/image_file.hpp"
+#include "tests/support/examples.hpp"
+#include "tests/support/frames.hpp"
+#include "tests/support/gpu.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace tt::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Cli : public testing::Test {
+ protected:
+  Cli() {
+    write_file(folder / "in.png", encode_image(picture, FileType::png).bytes);
+    write_file(folder / "w.npy", encode_image(weights, FileType::npy).bytes);
+  }
+
+  Finished run(Words words, Words environment = {}) const {
+    words.insert(words.begin(), texeltap_program());
+    environment.insert(environment.end(), {"DISPLAY=", "WAYLAND_DISPLAY="});
+    return Process(words, folder.path(), environment).wait();
+  }
+
+  Frame applied(Words words, const std::string& out) const {
+    words.insert(words.begin(), {"apply", "-o", out});
+    const Finished finished = run(words);
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    return load_image(folder / out);
+  }
+
+  const TemporaryFolder folder;
+  const Frame picture = random_frame({451, 300, {Sample::u8, 3}});
+  const Frame weights = random_frame({451, 300, {Sample::f32, 1}}, 2);
+};
+
+TEST_F(Cli, AppliesAStackWithANamedInput) {
+  const Frame result = applied({"-f", "gaussian:sigma=2", "in.png", "--input", "w=w.npy", "-f", "multiply:with=w"}, "out.png");
+  EXPECT_EQ(name_of(result.desc), "451x300 rgb8");
+  EXPECT_LE(max_difference(result, run_on_cpu({"gaussian:sigma=2", "multiply:with=w"}, picture, {{"w", weights}})), one_level);
+}
+
+TEST_F(Cli, DepthChoosesTheResultsType) {
+  const Frame floats = applied({"in.png", "-f", "sobel:output=x", "--depth", "f32"}, "x.npy");
+  EXPECT_LE(max_difference(floats, run_on_cpu({"sobel:output=x"}, picture, {}, {Sample::f32})), 1e-5);
+  EXPECT_EQ(name_of(applied({"in.png", "--depth", "u16"}, "deep.PNG").desc), "451x300 rgb16");
+  EXPECT_EQ(name_of(applied({"w.npy"}, "w.jpg").desc), "451x300 gray8");
+}
+
+TEST_F(Cli, APresetFindsItsInputsAndTheCommandLineOverridesThem) {
+  std::filesystem::create_directory(folder / "looks");
+  write_file(folder / "looks/p.json", to_json({parse_stack({"multiply:with=w"}), {{"w", (folder / "w.npy").string()}}}, folder / "looks"));
+  EXPECT_LE(max_difference(applied({"in.png", "--preset", "looks/p.json", "-f", "invert"}, "a.png"),
+                           run_on_cpu({"multiply:with=w", "invert"}, picture, {{"w", weights}})),
+            one_level);
+  EXPECT_LE(max_difference(applied({"in.png", "--preset", "looks/p.json", "--input", "w=in.png"}, "b.png"),
+                           run_on_cpu({"multiply:with=source"}, picture)),
+            one_level);
+}
+
+TEST_F(Cli, OddNamesAreOnlyNames) {
+  for (const std::string name : {"[a,b].png", "50% é $(x).png", "scene:", "-dash.png"}) {
+    std::filesystem::copy_file(folder / "in.png", folder / name);
+    EXPECT_EQ(max_difference(applied({"--", name}, "100%s {}.png"), picture), 0) << name;
+  }
+}
+
+TEST_F(Cli, TheSceneIsUprightLinearAndHasDepth) {
+  const Frame colour = applied({"scene:320x180"}, "colour.npy");
+  EXPECT_EQ(name_of(colour.desc), "320x180 rgba16f");
+  const Frame depth = applied({"scene:320x180", "-f", "exposure:from=depth", "--depth", "f32"}, "depth.npy");
+  EXPECT_EQ(pixel_at(depth, 160, 0).r, 100);  // The sky.
+  EXPECT_NEAR(pixel_at(depth, 160, 90).r, 6.3, 0.1);  // The front of the middle ball.
+  EXPECT_NEAR(pixel_at(depth, 0, 179).r, pixel_at(depth, 160, 179).r, 1e-3);  // Depth, not distance.
+  const Frame shown = applied({"scene:320x180", "--depth", "u8"}, "shown.png");
+  EXPECT_NEAR(pixel_at(shown, 300, 20).r, linear_to_srgb(pixel_at(colour, 300, 20).r), one_level);
+}
+
+TEST_F(Cli, WritesFramesAndFolders) {
+  EXPECT_EQ(run({"apply", "scene:64x36", "--frames", "2", "-o", "f%03d.npy"}).status, 0);
+  EXPECT_GT(max_difference(load_image(folder / "f000.npy"), load_image(folder / "f001.npy")), 0);
+  const Finished batch = run({"apply", "missing.png", "in.png", "w.npy", "-o", "results/"});
+  EXPECT_EQ(batch.status, 1);
+  EXPECT_THAT(batch.err, HasSubstr("missing.png"));
+  EXPECT_EQ(max_difference(load_image(folder / "results/w.npy"), weights), 0);
+}
+
+TEST_F(Cli, BadInputGetsOneMessageAndItsStatusAndSpoilsNothing) {
+  write_file(folder / "cut.png", read_file(folder / "in.png").substr(0, 5000));
+  write_file(folder / "text.png", "hello");
+  write_file(folder / "out.png", "old");
+  const Words before = folder.names();
+  struct Case {
+    Words words;
+    int status;
+    const char* message;
+  };
+  for (auto [words, status, message] : std::vector<Case>{
+           {{"missing.png"}, 1, "missing.png: No such file"},
+           {{"cut.png"}, 1, "cut.png: damaged PNG"},
+           {{"text.png"}, 1, "not a PNG, JPEG or .npy"},
+           {{"."}, 1, "Is a directory"},
+           {{"in.png", "--input", "w=pattern:ramp:9x9", "-f", "multiply:with=w"}, 1, "451x300 and another 9x9"},
+           {{"in.png", "--preset", "in.png"}, 1, "holds no preset"},
+           {{"in.png", "--preset", "text.png"}, 1, "text.png: it is not JSON"},
+           {{"in.png", "--preset", "edgse"}, 1, "did you mean 'edges'"},
+           {{"in.png", "-f", "gausian"}, 2, "did you mean 'gaussian'"},
+           {{"in.png", "-f", "gaussian:sigma=nan"}, 2, "finite number"},
+           {{"in.png", "-f", "multiply:with=w"}, 2, "names no input"},
+           {{"in.png", "--input", "w"}, 2, "NAME=SOURCE"},
+           {{"in.png", "--dpeth", "u8"}, 2, "did you mean '--depth'"},
+           {{"in.png", "--depth", "f32"}, 2, "cannot hold f32"},
+           {{"in.png", "--mode", "gpu"}, 2, "unknown mode"},
+           {{"in.png", "--frames", "0"}, 2, "at least 1"},
+           {{"in.png", "w.npy"}, 2, "two results"},
+           {{"./out.png"}, 2, "would be written over"},
+           {{"pattern:ramp:0x4"}, 2, "no pixels"},
+           {{}, 2, "needs a SOURCE"}}) {
+    words.insert(words.begin(), {"apply", "-o", "out.png"});
+    const Finished finished = run(words);
+    EXPECT_EQ(finished.status, status) << message;
+    EXPECT_THAT(finished.err, HasSubstr(message));
+    EXPECT_EQ(std::ranges::count(finished.err, '\n'), 1) << finished.err;
+  }
+  EXPECT_EQ(read_file(folder / "out.png"), "old");
+  EXPECT_EQ(folder.names(), before);
+  EXPECT_THAT(run({"apply", "in.png", "-o", "no/out.png"}).err, HasSubstr("cannot write no/out.png"));
+  EXPECT_THAT(run({"missing.png"}).err, HasSubstr("missing.png: No such file"));
+  EXPECT_THAT(run({"in.png"}).err, HasSubstr("no display"));
+}
+
+TEST_F(Cli, AModeThatWasAskedForFailsAndAFallbackIsReportedOnce) {
+  const Words no_gpu{"CUDA_VISIBLE_DEVICES="};
+  for (const char* mode : {"cuda-copy", "cuda-interop"}) {
+    const Finished finished = run({"apply", "in.png", "-o", "out.png", "--mode", mode}, no_gpu);
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(finished.err, HasSubstr("mode cannot be used"));
+  }
+  const Finished fallback = run({"apply", "in.png", "w.npy", "-o", "results/"}, no_gpu);
+  EXPECT_THAT(fallback.err, testing::MatchesRegex("texeltap: using cpu mode: [^\n]+ Remedy: [^\n]+\n"));
+  const auto doctor = nlohmann::json::parse(run({"doctor", "--json"}, no_gpu).out);
+  EXPECT_EQ(doctor["mode"], "cpu");
+  EXPECT_TRUE(doctor["gl_renderer"].is_string());
+  EXPECT_THAT(fallback.err, HasSubstr(doctor["reason"].get<std::string>()));
+}
+
+TEST_F(Cli, DescribesTheFilters) {
+  EXPECT_EQ(nlohmann::json::parse(run({"filters", "--json"}).out).size(), filter_examples.size());
+  EXPECT_EQ(nlohmann::json::parse(run({"filters", "gaussian", "--json"}).out)["params"][0]["range"][1], 256);
+  EXPECT_THAT(run({"filters", "sobel"}).out, HasSubstr("output=magnitude  (magnitude, x, y)"));
+  EXPECT_EQ(run({"filters", "sobol"}).status, 2);
+}
+
+TEST_F(Cli, TheThreeModesAgreeOnAFileAndOnTheScene) {
+  TT_NEED_CUDA()
+  for (const char* source : {"in.png", "scene:451x300"}) {
+    const auto in_mode = [&](const char* mode) {
+      return applied({source, "--mode", mode, "--input", "w=w.npy", "-f", "vignette", "-f", "gaussian", "-f", "multiply:with=w",
+                      "-f", "exposure:stops=-2"}, "out.npy");
+    };
+    const Frame expected = in_mode("cpu");
+    EXPECT_LE(max_difference(in_mode("cuda-copy"), expected), one_level);
+    EXPECT_LE(max_difference(in_mode("cuda-interop"), expected), one_level);
+  }
+}
+
+}  // namespace
+}  // namespace tt::test

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <memory>
+
+#include "app/viewer/canvas.hpp"
+#include "tests/support/frames.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace tt::test {
+
+/// Drives the real window with xdotool, on an X server of its own, and knows it only by its screenshots. With
+/// TEXELTAP_REQUIRE_GPU it uses the present display instead, and insists on `cuda-interop`.
+class WindowTest : public testing::Test {
+ protected:
+  struct Spot {
+    int x = 0;
+    int y = 0;
+  };
+
+  void SetUp() override;
+
+  /// Starts the program in `folder`, with a window of 1001x701. `open` also waits until it takes keys.
+  void start(Words words);
+  void open(const Words& words);
+  Finished quit();
+
+  void xdotool(const Words& words) const;
+  void press(const std::string& key) const { xdotool({"key", key}); }
+  void type(const std::string& text) const { xdotool({"type", "--", text}); }
+  void move_to(Spot spot);
+  void click(Spot spot);
+  void drag(Spot from, Spot to);
+  void drop(const Path& file) const;
+
+  /// Presses a screenshot's key, and waits for its file.
+  Path shoot(const std::string& key = "F12");
+  Frame result();
+  Frame view();
+  Frame window();
+  Stack stack();
+
+  /// The sliders' knobs, from the top down.
+  std::vector<Spot> knobs();
+
+  /// Where the view lies in the window.
+  Area picture_area();
+
+  const TemporaryFolder folder;
+  const TemporaryFolder tools;  ///< Comes first on the program's PATH. Its file dialogs fail unless a test replaces them.
+  std::unique_ptr<Process> server;
+  std::unique_ptr<Process> program;
+
+ private:
+  std::string display_;
+};
+
+}  // namespace tt::test
