@@ -61,7 +61,8 @@ void ParamInfo::check(const Value& value) const {
     check_matrix(*this, *rows);
   } else if (const auto& text = std::get<std::string>(value); kind == ParamKind::choice) {
     const auto known = choices();
-    if (std::ranges::count(known, text) == 0) throw UsageError("unknown {} '{}'; {}", spec.key, text, suggest(text, known));
+    if (std::ranges::count(known, text) == 0)
+      throw UsageError("unknown {} '{}'; {}", spec.key, text, suggest(text, known));
   } else if (kind == ParamKind::text && std::ssize(text) > capacity) {
     throw UsageError("{} has at most {} letters, and '{}' has more", spec.key, capacity, text);
   }

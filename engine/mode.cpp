@@ -19,11 +19,14 @@ ModeChoice choose_mode(std::optional<Mode> asked, const CudaStatus& cuda,
     choice.mode = choice.fallback ? Mode::cuda_copy : Mode::cuda_interop;
   }
   if (asked && choice.fallback) {
-    throw Error("{} mode cannot be used: {}. Remedy: {}.", name_of(*asked), choice.fallback->cause, choice.fallback->remedy);
+    throw Error("{} mode cannot be used: {}. Remedy: {}.", name_of(*asked), choice.fallback->cause,
+                choice.fallback->remedy);
   }
   return choice;
 }
 
-std::unique_ptr<Backend> make_backend(Mode mode) { return mode == Mode::cpu ? make_cpu_backend() : make_cuda_backend(); }
+std::unique_ptr<Backend> make_backend(Mode mode) {
+  return mode == Mode::cpu ? make_cpu_backend() : make_cuda_backend();
+}
 
 }  // namespace tt

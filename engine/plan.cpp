@@ -89,7 +89,8 @@ void assign_memory(Plan& plan) {
   for (int number = 0; const Pass& pass : plan.passes) {
     const PlannedImage& input = plan.images[pass.inputs[0]];
     PlannedImage& output = plan.images[pass.output];
-    const bool expendable = (input.place == Place::scratch || input.place == Place::in_place) && input.last_reader == number;
+    const bool expendable =
+        (input.place == Place::scratch || input.place == Place::in_place) && input.last_reader == number;
     if (pass.pointwise() && expendable && output.place == Place::scratch && output.desc.stored_like(input.desc)) {
       output.place = Place::in_place;
       output.index = pass.inputs[0];

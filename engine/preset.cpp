@@ -127,7 +127,8 @@ Preset preset_from_json(std::string_view text, const Path& folder) {
   for (const auto& item : inputs.items()) {
     check_name(item.key());
     const std::string source = member(inputs, item.key(), "");
-    preset.inputs[item.key()] = is_generated(source, folder) ? source : (real_folder(folder) / source).lexically_normal().string();
+    preset.inputs[item.key()] =
+        is_generated(source, folder) ? source : (real_folder(folder) / source).lexically_normal().string();
   }
   for (const Json& entry : member(json, "stages", Json::array())) {
     try {

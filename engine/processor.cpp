@@ -75,10 +75,12 @@ void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
   }
 }
 
-Frame Processor::process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants, const std::stop_token& stop) {
+Frame Processor::process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
+                         const std::stop_token& stop) {
   wants.in_place = false;  // Frames are shared.
   std::vector<InputDesc> descs;
-  for (const auto& [name, frame, moving] : inputs) descs.push_back({name, frame.desc, moving ? moving_content : frame.content});
+  for (const auto& [name, frame, moving] : inputs)
+    descs.push_back({name, frame.desc, moving ? moving_content : frame.content});
   const Plan& planned = plan(stack, descs, wants);
 
   std::erase_if(uploads_, [&](const auto& entry) {

@@ -28,12 +28,14 @@ class Processor {
   /// changes.
   const Plan& plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants = {});
 
-  /// Queues the passes of the newest plan, and does not wait for a GPU. Inputs that it does not read may be empty views.
-  /// Throws `Cancelled` between passes.
-  void run(const Plan& plan, std::span<const ImageView> inputs, const ImageView& result, const std::stop_token& stop = {});
+  /// Queues the passes of the newest plan, and does not wait for a GPU. Inputs that it does not read may be empty
+  /// views. Throws `Cancelled` between passes.
+  void run(const Plan& plan, std::span<const ImageView> inputs, const ImageView& result,
+           const std::stop_token& stop = {});
 
   /// From host memory to host memory. The first input is the source. Unchanged inputs are not uploaded again.
-  Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants = {}, const std::stop_token& stop = {});
+  Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants = {},
+                const std::stop_token& stop = {});
 
   /// From the first call on, runs are timed.
   PassTimer& timer();

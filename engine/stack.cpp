@@ -23,7 +23,8 @@ std::string take_until(std::string_view& text, char end) {
 
 std::string trimmed(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t");
-  return first == std::string_view::npos ? "" : std::string(text.substr(first, text.find_last_not_of(" \t") + 1 - first));
+  return first == std::string_view::npos ? ""
+                                         : std::string(text.substr(first, text.find_last_not_of(" \t") + 1 - first));
 }
 
 void read_settings(Stage& stage, std::string_view text) {
@@ -121,7 +122,8 @@ int Stack::find(std::string_view name) const {
 
 bool Stack::mentions(std::string_view image) const {
   bool found = false;
-  for (const Stage& stage : stages) visit_image_names(stage, [&](const std::string& name) { found = found || name == image; });
+  for (const Stage& stage : stages)
+    visit_image_names(stage, [&](const std::string& name) { found = found || name == image; });
   return found;
 }
 

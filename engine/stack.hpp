@@ -18,7 +18,7 @@ void check_name(std::string_view name);
 struct Stage {
   const FilterInfo* filter = nullptr;
   std::string name;
-  std::string from;           ///< The image that it reads; empty for the stage before.
+  std::string from;  ///< The image that it reads; empty for the stage before.
   bool bypassed = false;
   std::vector<Value> values;  ///< In the order of the filter's parameters.
 

@@ -26,7 +26,8 @@ std::string gl_string(GLenum name) { return reinterpret_cast<const char*>(glGetS
 }  // namespace
 
 void load_gl(GLADloadfunc find_function) {
-  if (gladLoadGL(find_function) < GLAD_MAKE_VERSION(3, 3)) throw Error("OpenGL 3.3 is needed, and this driver lacks it");
+  if (gladLoadGL(find_function) < GLAD_MAKE_VERSION(3, 3))
+    throw Error("OpenGL 3.3 is needed, and this driver lacks it");
 }
 
 void check_gl(std::string_view what) {

@@ -19,7 +19,8 @@ auto bind_for_packing(GLuint name) {
 }
 
 auto set_row_length(GLenum which, const PixelBuffer& buffer) {
-  return ScopedState(glPixelStorei, which, which, static_cast<GLint>(buffer.pitch() / buffer.desc().format.pixel_size()));
+  return ScopedState(glPixelStorei, which, which,
+                     static_cast<GLint>(buffer.pitch() / buffer.desc().format.pixel_size()));
 }
 
 long long size_of(const PixelBuffer& buffer) { return buffer.pitch() * buffer.desc().height; }
@@ -55,7 +56,8 @@ PixelBuffer::PixelBuffer(const ImageDesc& desc) : GlImage(desc) {
 
 void PixelBuffer::write(const Frame& frame) {
   retag(frame.desc);
-  with_host_view(*this, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT, [&](const ImageView& to) { unpack(frame, to); });
+  with_host_view(*this, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT,
+                 [&](const ImageView& to) { unpack(frame, to); });
 }
 
 void PixelBuffer::copy_from(const GlTexture& texture) {
@@ -84,7 +86,8 @@ bool PixelBuffer::ready() const {
 
 Frame PixelBuffer::read() const {
   Frame frame = Frame::allocate(desc());
-  with_host_view(*this, GL_MAP_READ_BIT, [&](const ImageView& from) { unpack(Frame::over(from, nullptr), frame.view()); });
+  with_host_view(*this, GL_MAP_READ_BIT,
+                 [&](const ImageView& from) { unpack(Frame::over(from, nullptr), frame.view()); });
   return frame;
 }
 

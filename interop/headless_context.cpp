@@ -15,7 +15,8 @@ namespace {
 
 std::vector<EGLDeviceEXT> devices_with_nvidia_first() {
   const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-  const auto query_string = reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
+  const auto query_string =
+      reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
   EGLint count = 0;
   if (query_devices == nullptr || query_string == nullptr || query_devices(0, nullptr, &count) == EGL_FALSE) return {};
   std::vector<EGLDeviceEXT> devices(count);
@@ -41,18 +42,15 @@ HeadlessContext::HeadlessContext() {
 HeadlessContext::~HeadlessContext() { close(); }
 
 bool HeadlessContext::open(void* device) {
-  constexpr std::array<EGLint, 7> version{EGL_CONTEXT_MAJOR_VERSION,
-                                          3,
-                                          EGL_CONTEXT_MINOR_VERSION,
-                                          3,
-                                          EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                          EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                          EGL_NONE};
+  constexpr std::array<EGLint, 7> version{
+      EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+      EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
   display_ = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
   if (eglInitialize(display_, nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
     context_ = eglCreateContext(display_, nullptr, EGL_NO_CONTEXT, version.data());
   }
-  if (context_ != nullptr && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE) return true;
+  if (context_ != nullptr && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE)
+    return true;
   close();
   return false;
 }

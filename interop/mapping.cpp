@@ -17,9 +17,10 @@ class Registration {
  public:
   explicit Registration(const GlImage& image) {
     // Never WriteDiscard, which would spoil work in place.
-    check(image.is_texture() ? cudaGraphicsGLRegisterImage(resource_.out(), image.name(), GL_TEXTURE_2D,
-                                                           cudaGraphicsRegisterFlagsSurfaceLoadStore)
-                             : cudaGraphicsGLRegisterBuffer(resource_.out(), image.name(), cudaGraphicsRegisterFlagsNone),
+    check(image.is_texture()
+              ? cudaGraphicsGLRegisterImage(resource_.out(), image.name(), GL_TEXTURE_2D,
+                                            cudaGraphicsRegisterFlagsSurfaceLoadStore)
+              : cudaGraphicsGLRegisterBuffer(resource_.out(), image.name(), cudaGraphicsRegisterFlagsNone),
           "register a GL object");
   }
 
@@ -81,7 +82,8 @@ Mapping::Mapping(std::span<GlImage* const> images, StreamHandle stream) : stream
     registrations_.at(count_) = image->registration_.get();
     resources_.at(count_++) = image->registration_->resource();
   }
-  if (count_ > 0) check(cudaGraphicsMapResources(static_cast<int>(count_), resources_.data(), stream), "map GL objects");
+  if (count_ > 0)
+    check(cudaGraphicsMapResources(static_cast<int>(count_), resources_.data(), stream), "map GL objects");
 }
 
 Mapping::~Mapping() {
@@ -106,7 +108,9 @@ ImageView Mapping::checked(const GlImage& image, Format asked) const {
   return view(image);
 }
 
-unsigned long long Mapping::unscaled_texture(const GlImage& image) { return image.registration_->unscaled_texture(image); }
+unsigned long long Mapping::unscaled_texture(const GlImage& image) {
+  return image.registration_->unscaled_texture(image);
+}
 
 std::optional<Obstacle> probe_interop() {
   try {

@@ -45,7 +45,8 @@ struct AnyPixels {
 };
 
 template <class Filter>
-concept Pointwise = requires(Filter filter) { filter(Rgba{}); } || requires(Filter filter) { filter(Rgba{}, AnyPixels{}); };
+concept Pointwise =
+    requires(Filter filter) { filter(Rgba{}); } || requires(Filter filter) { filter(Rgba{}, AnyPixels{}); };
 
 /// A pass that filters rows and then columns with `Rgba along(const auto& line, int i) const`, reading `line(i)`.
 template <class Pass>

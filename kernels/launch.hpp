@@ -68,7 +68,9 @@ void run_shared(const Launch& launch, ForEachPixel for_each_pixel, List<Gathers.
   const auto run_if = [&]<class Gather>(const Gather* gather) {
     if (gather == nullptr) return false;
     if constexpr (Separable<Gather>) {
-      run_each_axis(launch, [&](const Launch& half, bool vertical) { for_each_pixel(half, AlongAxis<Gather>{*gather, vertical}); });
+      run_each_axis(launch, [&](const Launch& half, bool vertical) {
+        for_each_pixel(half, AlongAxis<Gather>{*gather, vertical});
+      });
     } else {
       for_each_pixel(launch, *gather);
     }

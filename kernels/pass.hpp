@@ -89,7 +89,8 @@ class PassList {
     if constexpr (requires { part.border; }) pass.border = part.border;
     if constexpr (requires { Part::averages; }) {
       // A zero border is transparent, so it gives an opaque image soft edges.
-      pass.premultiply = result.alpha == Alpha::straight || (result.alpha == Alpha::opaque && pass.border == Border::zero);
+      pass.premultiply =
+          result.alpha == Alpha::straight || (result.alpha == Alpha::opaque && pass.border == Border::zero);
       if (pass.premultiply) result.alpha = Alpha::premultiplied;
     }
     pass.first_lanes = result.lanes();

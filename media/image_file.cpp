@@ -43,7 +43,8 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::vector<std::stri
   std::vector<Rgba> row(desc.width);
   for (int y = 0; y < desc.height; ++y) {
     with_texel_type(from.desc.format, [&]<class Stored>(Stored) {
-      for (int x = 0; x < desc.width; ++x) row[x] = as_shown(decode(from.row<Stored>(y)[x], from.desc.lanes()), from.desc);
+      for (int x = 0; x < desc.width; ++x)
+        row[x] = as_shown(decode(from.row<Stored>(y)[x], from.desc.lanes()), from.desc);
     });
     for (const Rgba c : row) clipped += fits(c.r) && fits(c.g) && fits(c.b) && fits(c.a) ? 0 : 1;
     with_texel_type(desc.format, [&]<class Stored>(Stored) {

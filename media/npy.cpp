@@ -41,12 +41,18 @@ constexpr ElementType element(std::string_view code) {
 
 // The first four are in the order of `Sample`. The others become f32, unscaled.
 constexpr std::array element_types{
-    element<std::uint8_t, unsigned char>("u1"), element<std::uint16_t, unsigned short>("u2"),
-    element<Half, Half>("f2"),                  element<float, float>("f4"),
-    element<double, float>("f8"),               element<std::uint8_t, float>("b1"),
-    element<std::int8_t, float>("i1"),          element<std::int16_t, float>("i2"),
-    element<std::int32_t, float>("i4"),         element<std::int64_t, float>("i8"),
-    element<std::uint32_t, float>("u4"),        element<std::uint64_t, float>("u8"),
+    element<std::uint8_t, unsigned char>("u1"),
+    element<std::uint16_t, unsigned short>("u2"),
+    element<Half, Half>("f2"),
+    element<float, float>("f4"),
+    element<double, float>("f8"),
+    element<std::uint8_t, float>("b1"),
+    element<std::int8_t, float>("i1"),
+    element<std::int16_t, float>("i2"),
+    element<std::int32_t, float>("i4"),
+    element<std::int64_t, float>("i8"),
+    element<std::uint32_t, float>("u4"),
+    element<std::uint64_t, float>("u8"),
 };
 
 /// Takes the dict off the front of `bytes`.
@@ -117,7 +123,8 @@ Frame frame_over(unsigned char* data, const ImageDesc& desc, const std::array<Ax
 Frame decode_npy(std::string_view bytes) {
   const std::string_view header = take_header(bytes);
   const std::string_view descr = field(header, "descr").substr(0, field(header, "descr").find_first_of("'\""));
-  const auto* const type = std::ranges::find(element_types, descr.substr(std::min<std::size_t>(1, descr.size())), &ElementType::code);
+  const auto* const type =
+      std::ranges::find(element_types, descr.substr(std::min<std::size_t>(1, descr.size())), &ElementType::code);
   if (type == element_types.end()) {
     throw Error("its elements are not plain numbers or bools; save it with .astype('float32')");
   }
@@ -136,7 +143,8 @@ Frame decode_npy(std::string_view bytes) {
     type->convert(from, samples.get() + i * sample_size);
   }
   const ImageDesc size{static_cast<int>(axes[1].size), static_cast<int>(axes[0].size)};
-  Frame frame = frame_over(samples.get(), size.with_sample(type->sample).with_channels(static_cast<int>(axes[2].size)), axes);
+  Frame frame =
+      frame_over(samples.get(), size.with_sample(type->sample).with_channels(static_cast<int>(axes[2].size)), axes);
   frame.owner = samples;
   return unpacked(frame);
 }

@@ -66,7 +66,8 @@ Frame make_pattern(std::string_view name, int width, int height) {
   Frame frame = Frame::allocate({width, height, {Sample::u8, 3}});
   const ImageView view = frame.view();
   for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) view.row<Stored>(y)[x] = encode<Stored>(pattern->pixel({x, y, width, height}), Lanes::rgb);
+    for (int x = 0; x < width; ++x)
+      view.row<Stored>(y)[x] = encode<Stored>(pattern->pixel({x, y, width, height}), Lanes::rgb);
   }
   return frame;
 }

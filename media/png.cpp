@@ -113,7 +113,8 @@ std::string encode_png(const Frame& frame, const std::string& preset) {
   Encoder encoder;
   auto* const png = encoder.png;
   png_set_IHDR(png, encoder.info, desc.width, desc.height, 8 * size_of(desc.format.sample),
-               types.at(desc.format.channels - 1), PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+               types.at(desc.format.channels - 1), PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
+               PNG_FILTER_TYPE_DEFAULT);
   png_set_compression_level(png, compression_level);
   if (!preset.empty()) {
     std::string key(preset_keyword);

@@ -21,7 +21,7 @@ vec3 sky(vec3 ray) {
   float height = max(ray.y, 0.0);
   float facing = max(dot(ray, sun), 0.0);
   vec3 horizon = mix(vec3(0.2, 0.13, 0.26), vec3(0.85, 0.32, 0.14), facing * facing * facing);
-  vec3 air = mix(vec3(0.012, 0.03, 0.1), horizon, exp2(-9.0 * height));
+  vec3 air = mix(vec3(0.012, 0.03, 0.1), horizon, exp2(-13.0 * height));
   return air + sunlight * (0.0012 / (1.002 - facing) + 9.0 * smoothstep(0.99955, 0.99965, facing));
 }
 
@@ -62,7 +62,7 @@ Hit trace(vec3 from, vec3 ray, float spread) {
 
 vec3 matte(Hit hit, vec3 point) {
   vec3 light = light_at(point, hit.normal) + sunlight * max(dot(hit.normal, sun) + 0.25, 0.0);
-  return hit.paint.rgb * (hit.lamp ? vec3(1.0) : light * (1.0 - hit.paint.a) + 0.12 * hit.paint.a);
+  return hit.paint.rgb * (hit.lamp ? vec3(1.0) : light * (1.0 - hit.paint.a) + 0.02 * hit.paint.a);
 }
 
 float fresnel(float cosine, float base) {
@@ -85,7 +85,7 @@ vec3 ground(vec3 from, vec3 ray, float spread, vec3 mirrored) {
   vec2 off = abs(fract(point.xz) - 0.5);
   float line = clamp((0.012 - min(off.x, off.y)) / blur + 0.5, 0.0, 1.0) * min(0.024 / blur, 1.0);
   vec3 lit = mix(vec3(0.13, 0.14, 0.17), vec3(0.7, 0.75, 0.9), line) * light_at(point, vec3(0.0, 1.0, 0.0)) * open;
-  return mix(lit, mirrored, fresnel(ray.y, 0.16));
+  return mix(lit, mirrored, fresnel(ray.y, 0.09));
 }
 
 // What a ray that has bounced sees.

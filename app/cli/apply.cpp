@@ -14,7 +14,8 @@ namespace {
 class Applier {
  public:
   explicit Applier(const Arguments& arguments) : arguments_(arguments) {
-    for (const auto& [name, source] : arguments.preset.inputs) inputs_.push_back({name, SourceSpec::parse(source).load()});
+    for (const auto& [name, source] : arguments.preset.inputs)
+      inputs_.push_back({name, SourceSpec::parse(source).load()});
     const CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
     // With no window there is nothing to gain from GL, so the best mode is plain CUDA.
     const auto asked = !arguments.mode && cuda.usable ? Mode::cuda_copy : arguments.mode;
@@ -92,7 +93,8 @@ class Applier {
 int run_apply(const Arguments& arguments) {
   const std::vector<Output> outputs = list_outputs(arguments);
   Applier applier(arguments);
-  if (std::error_code error; arguments.output.ends_with('/') && !std::filesystem::create_directories(arguments.output, error) && error) {
+  if (std::error_code error;
+      arguments.output.ends_with('/') && !std::filesystem::create_directories(arguments.output, error) && error) {
     throw Error("cannot make the folder {}: {}", arguments.output, error.message());
   }
   int status = 0;

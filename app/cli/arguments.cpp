@@ -45,16 +45,19 @@ Command command_named(std::string_view word) {
 }
 
 void add_stack_options(CLI::App& app, Words& words, Arguments& arguments) {
-  const auto add_repeating = [&](const char* name, std::vector<std::string>& values, const char* type, const char* help) {
+  const auto add_repeating = [&](const char* name, std::vector<std::string>& values, const char* type,
+                                 const char* help) {
     app.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
   };
   // Sources are what is left over, as CLI11 would read a positional path in square brackets as a list.
   app.allow_extras();
   add_repeating("-f,--filter", words.stages, "NAME[:KEY=VALUE,...]", "Add a stage; repeats");
-  app.add_option("--preset", words.preset, "Start from a preset: a file, a screenshot or a built-in name")->type_name("FILE");
+  app.add_option("--preset", words.preset, "Start from a preset: a file, a screenshot or a built-in name")
+      ->type_name("FILE");
   add_repeating("--input", words.inputs, "NAME=SOURCE", "Name an image for stages to read; repeats");
   const bool window = arguments.command == Command::view;
-  app.add_option("--frames", arguments.frames, window ? "Draw this many frames, then leave" : "Write this many frames of the scene")
+  app.add_option("--frames", arguments.frames,
+                 window ? "Draw this many frames, then leave" : "Write this many frames of the scene")
       ->type_name("N");
   app.footer(std::string(stack_help) + (window ? commands_help : ""));
 }
@@ -66,7 +69,8 @@ void add_options(CLI::App& app, Words& words, Arguments& arguments) {
       app.set_version_flag("--version", "texeltap " TEXELTAP_VERSION);
       add_stack_options(app, words, arguments);
       app.add_option("--size", words.size, "The window's size")->type_name("WxH");
-      app.add_option("--screenshot", words.screenshot, "Save the window after the last frame, then leave")->type_name("FILE");
+      app.add_option("--screenshot", words.screenshot, "Save the window after the last frame, then leave")
+          ->type_name("FILE");
       break;
     case Command::apply:
       app.name("texeltap apply SOURCE...")->description("Filter files, with no window or display.");
@@ -105,7 +109,8 @@ std::vector<std::string> sources_left(const CLI::App& app) {
 template <class Choice>
 Choice choice_named(const char* what, const std::string& name, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw UsageError("unknown {} '{}'; {}", what, name, suggest(name, {names.begin(), names.end()}));
+  if (found == names.end())
+    throw UsageError("unknown {} '{}'; {}", what, name, suggest(name, {names.begin(), names.end()}));
   return static_cast<Choice>(found - names.begin());
 }
 
@@ -142,7 +147,8 @@ void interpret(const Words& words, Arguments& arguments) {
   if (words.mode != "auto") arguments.mode = choice_named<Mode>("mode", words.mode, mode_names);
   if (words.depth) arguments.depth = choice_named<Sample>("depth", *words.depth, sample_names);
   if (words.size) arguments.window_size = parse_size(*words.size);
-  if (arguments.frames && *arguments.frames < 1) throw UsageError("--frames must be at least 1, not {}", *arguments.frames);
+  if (arguments.frames && *arguments.frames < 1)
+    throw UsageError("--frames must be at least 1, not {}", *arguments.frames);
   arguments.screenshot = words.screenshot;
   for (const std::string& source : words.sources) arguments.sources.push_back(SourceSpec::parse(source));
   if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");

@@ -39,10 +39,12 @@ struct AnyContext {
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 void print_plainly(const Json& findings) {
-  constexpr std::array labels{"texeltap", "GL context", "GL renderer", "GL version", "CUDA device", "Driver", "Mode", "Why", "Remedy"};
+  constexpr std::array labels{"texeltap", "GL context", "GL renderer", "GL version", "CUDA device",
+                              "Driver",   "Mode",       "Why",         "Remedy"};
   for (std::size_t i = 0; const Json& value : findings) {
     const std::string_view label = labels.at(i++);
-    if (!value.is_null() || label != "Remedy") fmt::print("{:13}{}\n", label, value.is_null() ? "none" : value.get<std::string>());
+    if (!value.is_null() || label != "Remedy")
+      fmt::print("{:13}{}\n", label, value.is_null() ? "none" : value.get<std::string>());
   }
 }
 
@@ -51,18 +53,20 @@ void print_plainly(const Json& findings) {
 int run_doctor(const Arguments& arguments) {
   const AnyContext context;
   const CudaStatus cuda = probe_cuda();
-  Json findings{{"version", TEXELTAP_VERSION},
-                {"gl_context", context.kind},
-                {"gl_renderer", context.exists() ? Json(gl_renderer()) : Json()},
-                {"gl_version", context.exists() ? Json(gl_version()) : Json()},
-                {"cuda_device", cuda.device.empty() ? Json() : Json(fmt::format("{} (sm_{})", cuda.device, cuda.capability))},
-                {"driver", text_or_null(cuda.driver)},
-                {"mode", nullptr},
-                {"reason", arguments.mode ? "it was asked for" : "CUDA registered and mapped GL's objects"},
-                {"remedy", nullptr}};
+  Json findings{
+      {"version", TEXELTAP_VERSION},
+      {"gl_context", context.kind},
+      {"gl_renderer", context.exists() ? Json(gl_renderer()) : Json()},
+      {"gl_version", context.exists() ? Json(gl_version()) : Json()},
+      {"cuda_device", cuda.device.empty() ? Json() : Json(fmt::format("{} (sm_{})", cuda.device, cuda.capability))},
+      {"driver", text_or_null(cuda.driver)},
+      {"mode", nullptr},
+      {"reason", arguments.mode ? "it was asked for" : "CUDA registered and mapped GL's objects"},
+      {"remedy", nullptr}};
   try {
     const ModeChoice choice = choose_mode(arguments.mode, cuda, [&] {
-      return context.exists() ? probe_interop() : Obstacle{"there is no OpenGL context", "install a GPU driver with EGL"};
+      return context.exists() ? probe_interop()
+                              : Obstacle{"there is no OpenGL context", "install a GPU driver with EGL"};
     });
     findings["mode"] = name_of(choice.mode);
     if (choice.fallback) findings.update({{"reason", choice.fallback->cause}, {"remedy", choice.fallback->remedy}});

@@ -17,9 +17,11 @@ std::optional<Path> numbered(const Path& out, std::size_t number) {
   std::string name = out.filename().string();
   for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
     const std::string field = name.substr(at, 4);
-    const bool padded = field.size() == 4 && field[1] == '0' && std::isdigit(static_cast<unsigned char>(field[2])) != 0 && field[3] == 'd';
+    const bool padded = field.size() == 4 && field[1] == '0' &&
+                        std::isdigit(static_cast<unsigned char>(field[2])) != 0 && field[3] == 'd';
     if (!padded && !field.starts_with("%d")) continue;
-    return out.parent_path() / name.replace(at, padded ? 4 : 2, fmt::format("{:0{}}", number, padded ? field[2] - '0' : 1));
+    return out.parent_path() /
+           name.replace(at, padded ? 4 : 2, fmt::format("{:0{}}", number, padded ? field[2] - '0' : 1));
   }
   return std::nullopt;
 }
@@ -43,9 +45,11 @@ void check_names(const std::vector<Output>& outputs, const Arguments& arguments)
   for (const Output& output : outputs) {
     file_type_for(output.path, arguments.depth);
     const Path path = identity(output.path);
-    if (read.contains(path)) throw UsageError("{} is a source, and would be written over; choose another -o", output.path.string());
+    if (read.contains(path))
+      throw UsageError("{} is a source, and would be written over; choose another -o", output.path.string());
     if (!written.insert(path).second) {
-      throw UsageError("two results would be written to {}; give -o a folder, or a pattern with %04d", output.path.string());
+      throw UsageError("two results would be written to {}; give -o a folder, or a pattern with %04d",
+                       output.path.string());
     }
   }
 }
@@ -61,7 +65,8 @@ std::vector<Output> list_outputs(const Arguments& arguments) {
   std::vector<Output> outputs;
   for (const SourceSpec& source : arguments.sources) {
     const bool moving = source.kind == SourceSpec::Kind::scene;
-    if (moving && (folder || pattern) && !arguments.frames) throw UsageError("{} never ends; give --frames", source.text);
+    if (moving && (folder || pattern) && !arguments.frames)
+      throw UsageError("{} never ends; give --frames", source.text);
     for (int frame = 0; frame < (moving && (folder || pattern) ? arguments.frames.value_or(1) : 1); ++frame) {
       Path path = pattern ? numbered(out, outputs.size()).value_or(out) : out;
       if (folder) path /= moving ? Path(fmt::format("scene-{:04}.png", frame)) : name_in_folder(source);

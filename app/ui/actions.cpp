@@ -43,8 +43,14 @@ void set_view(Context& ui) {
 
 template <bool State::* Member>
 Action toggle(const char* label, int key, bool starts_group = false) {
-  return {"View", label, key, 0, [](Context& ui) { ui.state.*Member = !(ui.state.*Member); }, nullptr,
-          [](const Context& ui) { return ui.state.*Member; }, starts_group};
+  return {"View",
+          label,
+          key,
+          0,
+          [](Context& ui) { ui.state.*Member = !(ui.state.*Member); },
+          nullptr,
+          [](const Context& ui) { return ui.state.*Member; },
+          starts_group};
 }
 
 bool has_other_sources(const Context& ui) { return ui.document.sources.size() > 1; }
@@ -64,7 +70,8 @@ std::vector<Action> make_actions() {
        [](const Context& ui) { return !ui.document.redo.empty(); }},
       {"", "Redo", 'Y', ctrl, [](Context& ui) { ui.emit(edit::Redo{}); }},
       {"Edit", "Add a filter...", 'A', 0,
-       [](Context& ui) { ui.state.open_filter_list = ui.state.panels = ui.state.stack_open = true; }, nullptr, nullptr, true},
+       [](Context& ui) { ui.state.open_filter_list = ui.state.panels = ui.state.stack_open = true; }, nullptr, nullptr,
+       true},
       {"Edit", "Clear the stack", 0, 0, [](Context& ui) { ui.emit(edit::LoadPreset{{{}, ui.document.preset.inputs}}); },
        [](const Context& ui) { return !ui.document.preset.stack.stages.empty(); }},
 
@@ -73,8 +80,10 @@ std::vector<Action> make_actions() {
 
       {"View", "Fit", 'F', 0, set_view<&View::fit, false>},
       {"View", "1:1", '1', 0, [](Context& ui) { zoom(ui, [](double) { return 1.0; }); }},
-      {"View", "Zoom in", '=', 0, [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::floor(std::log2(now)) + 1); }); }},
-      {"View", "Zoom out", '-', 0, [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::ceil(std::log2(now)) - 1); }); }},
+      {"View", "Zoom in", '=', 0,
+       [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::floor(std::log2(now)) + 1); }); }},
+      {"View", "Zoom out", '-', 0,
+       [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::ceil(std::log2(now)) - 1); }); }},
       {"View", "Before and after", 'W', 0, set_view<&View::wipe, true>, nullptr,
        [](const Context& ui) { return ui.document.view.wipe; }, true},
       {"View", "Play", ' ', 0, [](Context& ui) { ui.emit(edit::Play{!ui.document.playing}); },
@@ -104,7 +113,8 @@ std::string key_name(int key) {
 
 std::string Action::shortcut() const {
   if (key == 0) return {};
-  return fmt::format("{}{}{}", (modifiers & ctrl) != 0 ? "Ctrl+" : "", (modifiers & shift) != 0 ? "Shift+" : "", key_name(key));
+  return fmt::format("{}{}{}", (modifiers & ctrl) != 0 ? "Ctrl+" : "", (modifiers & shift) != 0 ? "Shift+" : "",
+                     key_name(key));
 }
 
 std::span<const Action> all_actions() {
@@ -114,7 +124,8 @@ std::span<const Action> all_actions() {
 
 void run_shortcut(Context& ui, int key, int modifiers) {
   for (const Action& action : all_actions()) {
-    if (action.key == key && action.modifiers == modifiers && (action.enabled == nullptr || action.enabled(ui))) action.run(ui);
+    if (action.key == key && action.modifiers == modifiers && (action.enabled == nullptr || action.enabled(ui)))
+      action.run(ui);
   }
 }
 

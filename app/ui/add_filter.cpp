@@ -67,11 +67,13 @@ void filter_list(Context& ui) {
   const bool typed = ImGui::InputTextWithHint("##search", "Search", state.search.data(), state.search.size());
   const auto found = matches(state.search.data());
   const int step = static_cast<int>(key_pressed(ImGuiKey_DownArrow)) - static_cast<int>(key_pressed(ImGuiKey_UpArrow));
-  state.search_choice = typed ? 0 : std::clamp(state.search_choice + step, 0, std::max(static_cast<int>(found.size()) - 1, 0));
+  state.search_choice =
+      typed ? 0 : std::clamp(state.search_choice + step, 0, std::max(static_cast<int>(found.size()) - 1, 0));
 
   const FilterInfo* chosen = list(state, found, typed || step != 0);
   ImGui::Separator();
-  wrapped_text(found.empty() ? "No filter matches." : found[state.search_choice]->help, ImGui::GetContentRegionAvail().x, colour::dim);
+  wrapped_text(found.empty() ? "No filter matches." : found[state.search_choice]->help,
+               ImGui::GetContentRegionAvail().x, colour::dim);
   if (key_pressed(ImGuiKey_Enter) && !found.empty()) chosen = found[state.search_choice];
   if (chosen != nullptr) {
     ui.emit(edit::AddStage{chosen->name});

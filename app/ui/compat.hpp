@@ -16,7 +16,8 @@ inline bool key_pressed(ImGuiKey key) {
 }
 
 /// Later versions queue the pointer's movements, which they must then be told of.
-inline void pass_on_pointer_position([[maybe_unused]] GLFWwindow* window, [[maybe_unused]] double x, [[maybe_unused]] double y) {
+inline void pass_on_pointer_position([[maybe_unused]] GLFWwindow* window, [[maybe_unused]] double x,
+                                     [[maybe_unused]] double y) {
 #if IMGUI_VERSION_NUM >= 18700
   ImGui_ImplGlfw_CursorPosCallback(window, x, y);
 #endif

@@ -86,7 +86,8 @@ void Gui::pass_on_keys(ui::Context& context) {
     const int modifiers = event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | (key == '=' ? 0 : GLFW_MOD_SHIFT));
     if (pressed && (!typing || key == GLFW_KEY_F12)) {
       ui::run_shortcut(context, key, modifiers);
-      if (!keys.empty() && keys.front().character != 0) keys.pop_front();  // It must not land in a field that this opens.
+      if (!keys.empty() && keys.front().character != 0)
+        keys.pop_front();  // It must not land in a field that this opens.
     }
     return;
   }

@@ -34,7 +34,8 @@ void splitter(float& width, bool& open, float least, float pointer_width) {
   const ImVec2 middle{(low.x + high.x) / 2, (low.y + high.y) / 2};
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(low, high, colour::panel);
-  list.AddRectFilled({middle.x - 1, middle.y - em()}, {middle.x + 1, middle.y + em()}, lit ? colour::text : colour::track);
+  list.AddRectFilled({middle.x - 1, middle.y - em()}, {middle.x + 1, middle.y + em()},
+                     lit ? colour::text : colour::track);
   if (lit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
   if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) open = !open;
   if (ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left)) {
@@ -63,16 +64,18 @@ void layout(Context& ui) {
   if (left > 0) place("sources", {0, bar}, {left, height}, 0, [&] { sources_panel(ui); });
   if (right > 0) place("stack", {window.x - right, bar}, {right, height}, unscrolled, [&] { stack_panel(ui); });
   if (grip > 0) {
-    place("left grip", {left, bar}, {grip, height}, bare, [&] { splitter(state.sources_width, state.sources_open, 8, pointer); });
+    place("left grip", {left, bar}, {grip, height}, bare,
+          [&] { splitter(state.sources_width, state.sources_open, 8, pointer); });
     place("right grip", {window.x - right - grip, bar}, {grip, height}, bare,
-                   [&] { splitter(state.stack_width, state.stack_open, 16, window.x - pointer); });
+          [&] { splitter(state.stack_width, state.stack_open, 16, window.x - pointer); });
   }
 
   const ImVec2 corner{left + grip, bar};
   const ImVec2 size{std::max(window.x - left - right - 2 * grip, 1.0F), height};
   const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
   const auto pixels = [](float length) { return static_cast<int>(std::lround(length)); };
-  state.picture_area = {pixels(corner.x * scale.x), pixels(corner.y * scale.y),
+  state.picture_area = {pixels(corner.x * scale.x),
+                        pixels(corner.y * scale.y),
                         {std::max(pixels(size.x * scale.x), 1), std::max(pixels(size.y * scale.y), 1)}};
   place("picture", corner, size, bare, [&] { picture_panel(ui); });
   notices(ui, corner, size);

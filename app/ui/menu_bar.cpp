@@ -15,7 +15,8 @@ void menu_items(Context& ui, std::string_view menu) {
   if (menu != "Presets") return;
   ImGui::Separator();
   for (const std::string& name : builtin_preset_names()) {
-    if (ImGui::MenuItem(name.c_str())) ui.emit(edit::LoadPreset{{builtin_preset(name).stack, ui.document.preset.inputs}});
+    if (ImGui::MenuItem(name.c_str()))
+      ui.emit(edit::LoadPreset{{builtin_preset(name).stack, ui.document.preset.inputs}});
   }
 }
 

@@ -8,14 +8,16 @@ namespace tt::ui {
 namespace {
 
 /// Returns its height. A click on it sets `clicked`.
-float box(const std::string& id, const std::string& words, ImU32 background, ImVec2 at, float pivot_y, float room, bool& clicked) {
+float box(const std::string& id, const std::string& words, ImU32 background, ImVec2 at, float pivot_y, float room,
+          bool& clicked) {
   const ImVec2 padding = ImGui::GetStyle().WindowPadding;
   const float wrap = std::max(room - 2 * padding.x - em(2), em(4));
   const ImVec2 size = ImGui::CalcTextSize(words.c_str(), nullptr, false, wrap);
   ImGui::SetNextWindowPos(at, ImGuiCond_Always, {0.5F, pivot_y});
   ImGui::SetNextWindowSize({size.x + 2 * padding.x, size.y + 2 * padding.y});
   ImGui::PushStyleColor(ImGuiCol_WindowBg, background);
-  ImGui::Begin(id.c_str(), nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
+  ImGui::Begin(id.c_str(), nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   wrapped_text(words, wrap);
   clicked = ImGui::IsWindowHovered() && ImGui::IsMouseClicked(ImGuiMouseButton_Left);
   ImGui::End();
@@ -28,7 +30,8 @@ float box(const std::string& id, const std::string& words, ImU32 background, ImV
 void notices(Context& ui, ImVec2 corner, ImVec2 size) {
   const float middle = corner.x + size.x / 2;
   bool clicked = false;
-  if (!ui.status.error.empty()) box("error", ui.status.error, colour::error, {middle, corner.y + em(0.6F)}, 0, size.x, clicked);
+  if (!ui.status.error.empty())
+    box("error", ui.status.error, colour::error, {middle, corner.y + em(0.6F)}, 0, size.x, clicked);
   float bottom = corner.y + size.y;
   for (int number = 0; Notice & notice : ui.state.notices) {
     bottom -= em(0.5F);

@@ -18,7 +18,9 @@ struct Control {
   const ParamInfo& param;
   const Value& value;
 
-  void set(Value changed, int gesture = 0) const { ui.emit(edit::SetValue{stage.name, param.spec.key, std::move(changed), gesture}); }
+  void set(Value changed, int gesture = 0) const {
+    ui.emit(edit::SetValue{stage.name, param.spec.key, std::move(changed), gesture});
+  }
 
   /// For the last item: a number that is new for each drag.
   int gesture() const { return ImGui::IsItemActivated() ? ++ui.state.gesture : ui.state.gesture; }
@@ -35,7 +37,8 @@ void typed_entry(const Control& control, float width) {
   auto& buffer = control.ui.state.field;
   buffer.at(to_text(control.value).copy(buffer.data(), buffer.size() - 1)) = '\0';
   ImGui::SetNextItemWidth(width);
-  if (ImGui::InputText("##typed", buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll)) control.ui.state.typed = buffer.data();
+  if (ImGui::InputText("##typed", buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll))
+    control.ui.state.typed = buffer.data();
   if (ImGui::IsItemDeactivatedAfterEdit()) {
     control.ui.emit(edit::TypeValue{control.stage.name, control.param.spec.key, control.ui.state.typed});
   }
@@ -51,7 +54,8 @@ void draw_slider(float fraction) {
   const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled({low.x + inset, y - half}, {high.x - inset, y + half}, colour::track, half);
-  list.AddCircleFilled({std::lerp(low.x + inset, high.x - inset, fraction), y}, em(lit ? 0.42F : 0.34F), colour::accent);
+  list.AddCircleFilled({std::lerp(low.x + inset, high.x - inset, fraction), y}, em(lit ? 0.42F : 0.34F),
+                       colour::accent);
 }
 
 void number_control(const Control& control) {
@@ -63,15 +67,19 @@ void number_control(const Control& control) {
 
   const float entry_width = em(3.3F);
   ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - entry_width - em(0.2F), 1.0F));
-  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive}) ImGui::PushStyleColor(part, 0);
-  const bool moved = ImGui::SliderFloat("##slider", &fraction, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+    ImGui::PushStyleColor(part, 0);
+  const bool moved =
+      ImGui::SliderFloat("##slider", &fraction, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
   ImGui::PopStyleColor(3);
   draw_slider(fraction);
   const int gesture = control.gesture();
   if (moved) {
     const double along = std::lerp(curve(range.low), curve(range.high), fraction);
-    const double value = spec.logarithmic ? tidied(std::exp(along), std::exp(along)) : tidied(along, range.high - range.low);
-    control.set(std::clamp(control.param.kind == ParamKind::integer ? std::round(value) : value, range.low, range.high), gesture);
+    const double value =
+        spec.logarithmic ? tidied(std::exp(along), std::exp(along)) : tidied(along, range.high - range.low);
+    control.set(std::clamp(control.param.kind == ParamKind::integer ? std::round(value) : value, range.low, range.high),
+                gesture);
   }
   if (ImGui::IsItemClicked(ImGuiMouseButton_Right)) control.set(control.param.initial);
   ImGui::SameLine(0, em(0.2F));
@@ -102,7 +110,8 @@ void matrix_control(const Control& control) {
     if (i % columns != 0) ImGui::SameLine(0, gap);
     ImGui::PushID(static_cast<int>(i));
     ImGui::SetNextItemWidth(width);
-    const bool moved = ImGui::DragScalar("##cell", ImGuiDataType_Double, &number, 0.005F, &range.low, &range.high, "%.3f");
+    const bool moved =
+        ImGui::DragScalar("##cell", ImGuiDataType_Double, &number, 0.005F, &range.low, &range.high, "%.3f");
     const int gesture = control.gesture();
     if (moved) control.set(rows, gesture);
     ImGui::PopID();
@@ -120,7 +129,8 @@ std::vector<std::string> images_before(const Document& document, std::size_t pla
 
 std::string image_label(const Document& document, const std::string& name) {
   const auto input = document.preset.inputs.find(name);
-  return input == document.preset.inputs.end() ? name : fmt::format("{} ({})", name, Path(input->second).filename().string());
+  return input == document.preset.inputs.end() ? name
+                                               : fmt::format("{} ({})", name, Path(input->second).filename().string());
 }
 
 void image_control(const Control& control) {
@@ -143,7 +153,8 @@ void image_control(const Control& control) {
       ui.emit(edit::UseSource{control.stage.name, control.param.spec.key, source.text});
     }
   }
-  if (offer("A file...", false)) ui.emit(request::AskForPath{{PathUse::Kind::open_input, control.stage.name, control.param.spec.key}});
+  if (offer("A file...", false))
+    ui.emit(request::AskForPath{{PathUse::Kind::open_input, control.stage.name, control.param.spec.key}});
   end_combo();
 }
 
@@ -158,8 +169,8 @@ void label(const char* key, std::string_view help) {
 
 std::string help_of(const ParamInfo& param) {
   if (param.kind != ParamKind::real && param.kind != ParamKind::integer) return param.spec.help;
-  return fmt::format("{}\n\nThe field takes {:g} to {:g}. A right click on the slider goes back to {}.", param.spec.help,
-                     param.spec.range.low, param.spec.range.high, to_text(param.initial));
+  return fmt::format("{}\n\nThe field takes {:g} to {:g}. A right click on the slider goes back to {}.",
+                     param.spec.help, param.spec.range.low, param.spec.range.high, to_text(param.initial));
 }
 
 }  // namespace

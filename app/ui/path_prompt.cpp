@@ -28,8 +28,9 @@ void path_prompt(Context& ui) {
   text(use.title());
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   ImGui::SetNextItemWidth(-FLT_MIN);
-  const bool entered = ImGui::InputTextWithHint("##path", "Path", state.path.data(), state.path.size(),
-                                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  const bool entered =
+      ImGui::InputTextWithHint("##path", "Path", state.path.data(), state.path.size(),
+                               ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   const Path path = with_home(state.path.data());
   std::error_code unreadable;
   const bool replaces = use.saves() && std::filesystem::exists(path, unreadable);

@@ -55,7 +55,8 @@ void follow_pointer(Context& ui, Size picture, ImVec2 corner) {
   const Point origin = view.origin(picture, panel);
   const double x = (pointer.x + 0.5 - origin.x) / view.zoom;
   const double y = (pointer.y + 0.5 - origin.y) / view.zoom;
-  if (x >= 0 && y >= 0 && x < picture.width && y < picture.height) ui.state.pointed_pixel = {static_cast<int>(x), static_cast<int>(y)};
+  if (x >= 0 && y >= 0 && x < picture.width && y < picture.height)
+    ui.state.pointed_pixel = {static_cast<int>(x), static_cast<int>(y)};
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ void open_sources(Context& ui) {
     ImGui::PushID(static_cast<int>(i));
     const bool closable = sources.size() > 1;
     const float width = ImGui::GetContentRegionAvail().x - (closable ? em(1.5F) : 0);
-    if (row(sources[i].label(), i == ui.document.current, std::max(width, 1.0F))) ui.emit(edit::OpenSource{sources[i].text});
+    if (row(sources[i].label(), i == ui.document.current, std::max(width, 1.0F)))
+      ui.emit(edit::OpenSource{sources[i].text});
     if (sources[i].kind == SourceSpec::Kind::file) tooltip(sources[i].text);
     if (closable) {
       align_right(em(1.15F));

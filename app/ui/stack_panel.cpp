@@ -8,7 +8,8 @@ namespace {
 
 std::string duration_text(float microseconds) {
   if (microseconds < 1000) return fmt::format("{:.0f} us", microseconds);
-  return microseconds < 1e6F ? fmt::format("{:.1f} ms", microseconds / 1e3F) : fmt::format("{:.2f} s", microseconds / 1e6F);
+  return microseconds < 1e6F ? fmt::format("{:.1f} ms", microseconds / 1e3F)
+                             : fmt::format("{:.2f} s", microseconds / 1e6F);
 }
 
 void stage_menu(Context& ui, std::size_t place) {
@@ -16,7 +17,8 @@ void stage_menu(Context& ui, std::size_t place) {
   const std::string& name = stages[place].name;
   if (!ImGui::BeginPopup("menu")) return;
   if (ImGui::MenuItem("Move up", nullptr, false, place > 0)) ui.emit(edit::MoveStage{name, place - 1});
-  if (ImGui::MenuItem("Move down", nullptr, false, place + 1 < stages.size())) ui.emit(edit::MoveStage{name, place + 1});
+  if (ImGui::MenuItem("Move down", nullptr, false, place + 1 < stages.size()))
+    ui.emit(edit::MoveStage{name, place + 1});
   if (ImGui::BeginMenu("Read from")) {
     from_menu(ui, place);
     ImGui::EndMenu();
@@ -52,7 +54,8 @@ bool stage_title(Context& ui, std::size_t place, float width) {
   std::string help = stage.filter->help;
   if (const auto found = ui.status.times.find(stage.name); found != ui.status.times.end() && !stage.bypassed) {
     time = found->second.fused ? "fused" : duration_text(found->second.microseconds);
-    if (found->second.fused) help += "\n\nFused: it runs inside an earlier stage's pass, and counts in that stage's time.";
+    if (found->second.fused)
+      help += "\n\nFused: it runs inside an earlier stage's pass, and counts in that stage's time.";
   }
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const bool clicked = ImGui::InvisibleButton("title", {width, ImGui::GetFrameHeight()});
@@ -62,10 +65,9 @@ bool stage_title(Context& ui, std::size_t place, float width) {
 
   const float y = corner.y + ImGui::GetStyle().FramePadding.y;
   const float time_width = ImGui::CalcTextSize(time.c_str()).x;
-  const std::string name = elided(stage.name.starts_with(stage.filter->name)
-                                      ? stage.name
-                                      : fmt::format("{} ({})", stage.name, stage.filter->name),
-                                  width - time_width - em(0.5F));
+  const std::string name = elided(
+      stage.name.starts_with(stage.filter->name) ? stage.name : fmt::format("{} ({})", stage.name, stage.filter->name),
+      width - time_width - em(0.5F));
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddText({corner.x, y}, stage.bypassed ? colour::dim : colour::text, name.c_str());
   list.AddText({corner.x + width - time_width, y}, colour::dim, time.c_str());
@@ -110,7 +112,8 @@ void stack_panel(Context& ui) {
   const auto& stages = ui.document.preset.stack.stages;
   ImGui::BeginChild("stages");
   if (stages.empty()) {
-    wrapped_text("No filters yet. Add one, or take a stack from the Presets menu.", ImGui::GetContentRegionAvail().x, colour::dim);
+    wrapped_text("No filters yet. Add one, or take a stack from the Presets menu.", ImGui::GetContentRegionAvail().x,
+                 colour::dim);
   }
   for (std::size_t place = 0; place < stages.size(); ++place) {
     ImGui::PushID(stages[place].name.c_str());

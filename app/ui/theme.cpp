@@ -16,7 +16,8 @@ constexpr float font_size = 18;
 /// All of these have fixed-width figures, so that changing numbers stand still.
 std::string find_font() {
   using Pattern = Handle<FcPattern*, FcPatternDestroy>;
-  const auto* const names = reinterpret_cast<const FcChar8*>("Open Sans,Noto Sans,Roboto,DejaVu Sans,sans-serif:fontformat=TrueType");
+  const auto* const names =
+      reinterpret_cast<const FcChar8*>("Open Sans,Noto Sans,Roboto,DejaVu Sans,sans-serif:fontformat=TrueType");
   const Pattern wanted(FcNameParse(names));
   FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
   FcDefaultSubstitute(wanted.get());
@@ -55,8 +56,8 @@ void set_colours(ImGuiStyle& style) {
   set(colour::bar, {ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
   set(IM_COL32(40, 40, 43, 255), {ImGuiCol_PopupBg});
   set(colour::field, {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator});
-  set(IM_COL32(60, 60, 65, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_Header,
-                                  ImGuiCol_HeaderHovered, ImGuiCol_Border});
+  set(IM_COL32(60, 60, 65, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered,
+                                  ImGuiCol_Header, ImGuiCol_HeaderHovered, ImGuiCol_Border});
   set(colour::track, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab});
   set(colour::accent, {ImGuiCol_DragDropTarget});
   set(IM_COL32(86, 166, 255, 90), {ImGuiCol_TextSelectedBg});

@@ -42,9 +42,9 @@ struct State {
   std::array<char, 4096> path{};
 
   bool open_help = false;
-  bool dialog_open = false;  ///< A menu or a dialog has the keyboard.
+  bool dialog_open = false;           ///< A menu or a dialog has the keyboard.
   std::array<char, 1 << 15> field{};  ///< Each value field's text in turn. It holds the largest matrix.
-  std::string typed;  ///< In the value field that was edited last.
+  std::string typed;                  ///< In the value field that was edited last.
   int gesture = 0;
 };
 

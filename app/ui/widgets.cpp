@@ -72,7 +72,8 @@ bool icon_button(const char* id, Icon icon, std::string_view help) {
   const ImVec2 size{em(1.15F), ImGui::GetFrameHeight()};
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const bool clicked = ImGui::InvisibleButton(id, size);
-  draw_icon(*ImGui::GetWindowDrawList(), icon, {corner.x + size.x / 2, corner.y + size.y / 2}, ImGui::IsItemHovered() ? colour::text : colour::dim);
+  draw_icon(*ImGui::GetWindowDrawList(), icon, {corner.x + size.x / 2, corner.y + size.y / 2},
+            ImGui::IsItemHovered() ? colour::text : colour::dim);
   tooltip(help);
   return clicked;
 }

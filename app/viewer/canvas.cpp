@@ -44,8 +44,8 @@ void Canvas::present(const Area& area, Size window) const {
   glBindFramebuffer(GL_READ_FRAMEBUFFER, shader_.framebuffer());
   // A window's first row is its bottom one. This is the only flip on the way to the screen.
   const int top = window.height - area.y;
-  glBlitFramebuffer(0, 0, area.size.width, area.size.height, area.x, top, area.x + area.size.width, top - area.size.height,
-                    GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  glBlitFramebuffer(0, 0, area.size.width, area.size.height, area.x, top, area.x + area.size.width,
+                    top - area.size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
   glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
 }
 

@@ -17,7 +17,8 @@ struct PathUse {
   bool saves() const { return kind == Kind::save_preset || kind == Kind::save_result; }
 
   const char* title() const {
-    constexpr std::array titles{"Open a picture", "Choose an input", "Load a preset", "Save the preset", "Save the result"};
+    constexpr std::array titles{"Open a picture", "Choose an input", "Load a preset", "Save the preset",
+                                "Save the result"};
     return titles.at(static_cast<int>(kind));
   }
 
@@ -42,6 +43,7 @@ struct Quit {};
 
 }  // namespace request
 
-using Command = std::variant<Edit, request::AskForPath, request::UsePath, request::Drop, request::Screenshot, request::Quit>;
+using Command =
+    std::variant<Edit, request::AskForPath, request::UsePath, request::Drop, request::Screenshot, request::Quit>;
 
 }  // namespace tt

@@ -62,7 +62,8 @@ void change(Preset& preset, const edit::TypeValue& typed) {
 void change(Preset& preset, const edit::UseSource& use) {
   const auto known = std::ranges::find_if(preset.inputs, [&](const auto& input) { return input.second == use.source; });
   std::string name = known == preset.inputs.end() ? "input" : known->first;
-  for (int number = 2; known == preset.inputs.end() && (preset.inputs.contains(name) || preset.stack.find(name) >= 0); ++number) {
+  for (int number = 2; known == preset.inputs.end() && (preset.inputs.contains(name) || preset.stack.find(name) >= 0);
+       ++number) {
     name = fmt::format("input{}", number);
   }
   preset.inputs[name] = use.source;

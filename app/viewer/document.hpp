@@ -52,9 +52,10 @@ struct Play { bool playing; };
 
 }  // namespace edit
 
-using Edit = std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
-                          edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::LoadPreset,
-                          edit::Undo, edit::Redo, edit::OpenSource, edit::CloseSource, edit::SetView, edit::Play>;
+using Edit =
+    std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
+                 edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::LoadPreset,
+                 edit::Undo, edit::Redo, edit::OpenSource, edit::CloseSource, edit::SetView, edit::Play>;
 
 /// If it throws, the document is as it was.
 void apply_edit(Document& document, const Edit& edit);

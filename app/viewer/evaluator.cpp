@@ -60,7 +60,8 @@ void Evaluator::update() {
 
 void Evaluator::evaluate() {
   prepare_source();
-  if (std::ranges::all_of(order_.preset.stack.stages, [](const Stage& stage) { return stage.bypassed && stage.from.empty(); })) {
+  if (std::ranges::all_of(order_.preset.stack.stages,
+                          [](const Stage& stage) { return stage.bypassed && stage.from.empty(); })) {
     if (scene_) scene_->draw(scene_time_);
     source_ = scene_ ? &scene_->colour() : source_;
     show(nullptr);

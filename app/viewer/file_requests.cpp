@@ -26,9 +26,12 @@ void FileRequests::operator()(const request::UsePath& chosen) {
   const Path& path = chosen.path;
   switch (chosen.use.kind) {
     case PathUse::Kind::open_picture:
-      outlets_.execute(lowercase_extension(path) == ".json" ? Command(request::Drop{path}) : edit::OpenSource{path.string()});
+      outlets_.execute(lowercase_extension(path) == ".json" ? Command(request::Drop{path})
+                                                            : edit::OpenSource{path.string()});
       break;
-    case PathUse::Kind::open_input: outlets_.execute(edit::UseSource{chosen.use.stage, chosen.use.key, path.string()}); break;
+    case PathUse::Kind::open_input:
+      outlets_.execute(edit::UseSource{chosen.use.stage, chosen.use.key, path.string()});
+      break;
     case PathUse::Kind::load_preset:
       tasks_.start([this, path](const std::stop_token&) { return then(edit::LoadPreset{load_preset(path)}); });
       break;

@@ -29,7 +29,8 @@ Vectors spheres_at(float time) {
   for (int i = 0; i < 3; ++i) {
     const auto n = static_cast<float>(i);
     const float angle = -0.7F * time + 2.094F * n + 0.3F;
-    spheres.at(5 + i) = {1.65F * std::cos(angle), 0.95F + 0.6F * std::sin(1.1F * time + 2 * n), 1.65F * std::sin(angle), 0.09F};
+    spheres.at(5 + i) = {1.65F * std::cos(angle), 0.95F + 0.6F * std::sin(1.1F * time + 2 * n), 1.65F * std::sin(angle),
+                         0.09F};
   }
   return spheres;
 }

@@ -9,7 +9,8 @@
 
 namespace tt {
 
-/// Work off the UI thread: loading, saving and dialogs. Each task ends by handing back what is to happen on that thread.
+/// Work off the UI thread: loading, saving and dialogs. Each task ends by handing back what is to happen on that
+/// thread.
 class Tasks {
  public:
   using Sequel = std::function<void()>;

@@ -3,6 +3,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
 #include <future>
 
 #include "app/ui/gui.hpp"
@@ -28,7 +29,9 @@ class Viewer {
  public:
   /// CUDA is starting on another thread, and is waited for only once all else is under way.
   Viewer(const Arguments& arguments, std::future<CudaStatus> cuda)
-      : arguments_(arguments), window_(arguments.window_size, true), document_{.sources = arguments.sources, .preset = arguments.preset} {
+      : arguments_(arguments),
+        window_(arguments.window_size, true),
+        document_{.sources = arguments.sources, .preset = arguments.preset} {
     take_order();
     const CudaStatus found = cuda.get();
     status_.mode = choose_mode(arguments.mode, found, probe_interop);
@@ -145,7 +148,8 @@ class Viewer {
     if (!scene) {
       const std::size_t inputs = order_.frames.size();
       need(source_name, source.text);
-      std::rotate(order_.frames.begin(), order_.frames.begin() + static_cast<std::ptrdiff_t>(inputs), order_.frames.end());
+      std::rotate(order_.frames.begin(), order_.frames.begin() + static_cast<std::ptrdiff_t>(inputs),
+                  order_.frames.end());
     }
     pictures_.drop_unused();
   }
@@ -153,7 +157,8 @@ class Viewer {
   void evaluate() {
     const double now = glfwGetTime();
     const double elapsed = now - std::exchange(last_frame_, now);
-    if (animating()) scene_time_ = unattended() ? frames_counted_ / Scene::frame_rate : scene_time_ + std::min(elapsed, 0.25);
+    if (animating())
+      scene_time_ = unattended() ? frames_counted_ / Scene::frame_rate : scene_time_ + std::min(elapsed, 0.25);
     take_order();
     if (!loading_ && load_error_.empty()) evaluator_->order(order_);
     evaluator_->set_scene_time(scene_time_);
@@ -167,9 +172,13 @@ class Viewer {
     update_status(now);
   }
 
+  /// The rate is that of the median of the last frames, so that one that loaded a picture does not linger in it.
   void note_interval(double seconds) {
-    mean_interval_ += (seconds - mean_interval_) * (mean_interval_ == 0 ? 1 : std::clamp(4 * seconds, 0.05, 0.5));
-    status_.frame_rate = 1 / mean_interval_;
+    intervals_.at(intervals_noted_++ % intervals_.size()) = seconds;
+    auto sorted = intervals_;
+    const std::span known = std::span(sorted).first(std::min(intervals_noted_, sorted.size()));
+    std::ranges::sort(known);
+    status_.frame_rate = 1 / known[(known.size() - 1) / 2];
   }
 
   void update_status(double now) {
@@ -236,7 +245,8 @@ class Viewer {
   double last_frame_ = 0;
   double last_picture_ = 0;
   double last_settled_ = 0;
-  double mean_interval_ = 0;
+  std::array<double, 31> intervals_{};
+  std::size_t intervals_noted_ = 0;
 };
 
 void check_files(const Arguments& arguments) {

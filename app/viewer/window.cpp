@@ -70,7 +70,8 @@ void Window::listen() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
     if (key != GLFW_KEY_UNKNOWN) of(window).keys.push_back({key, scancode, action, modifiers});
   });
-  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) { of(window).keys.push_back({.character = character}); });
+  glfwSetCharCallback(
+      window_, [](GLFWwindow* window, unsigned character) { of(window).keys.push_back({.character = character}); });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
     std::copy_n(paths, count, std::back_inserter(of(window).dropped));
   });

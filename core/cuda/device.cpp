@@ -17,7 +17,8 @@ std::string driver_text(int cuda_version) {
 }
 
 Obstacle obstacle_for(cudaError_t error, int driver) {
-  if (driver == 0) return {"no NVIDIA driver is installed", "install NVIDIA's driver if this machine has an NVIDIA GPU"};
+  if (driver == 0)
+    return {"no NVIDIA driver is installed", "install NVIDIA's driver if this machine has an NVIDIA GPU"};
   if (error == cudaErrorInsufficientDriver) {
     return {fmt::format("the driver runs CUDA {}, and this build needs {}", version_text(driver),
                         version_text(CUDART_VERSION)),

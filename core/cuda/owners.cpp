@@ -6,7 +6,8 @@ namespace tt::cuda {
 namespace {
 
 void check_allocation(cudaError_t result, std::size_t bytes, const char* kind) {
-  if (result != cudaSuccess) check(result, fmt::format("allocate {} MiB of {} memory", (bytes >> 20) + 1, kind).c_str());
+  if (result != cudaSuccess)
+    check(result, fmt::format("allocate {} MiB of {} memory", (bytes >> 20) + 1, kind).c_str());
 }
 
 cudaResourceDesc resource_of(cudaArray_t array) {
@@ -81,8 +82,8 @@ TextureObject make_texture(const ImageView& view, Fetch fetch) {
   const int alignment = device_attribute(cudaDevAttrTextureAlignment);
   const int pitch_alignment = device_attribute(cudaDevAttrTexturePitchAlignment);
   if (reinterpret_cast<std::uintptr_t>(view.data) % alignment != 0 || view.pitch % pitch_alignment != 0) {
-    throw Error("a texture needs its pointer aligned to {} bytes and its pitch to {}, but they are {} and {}", alignment,
-                pitch_alignment, fmt::ptr(view.data), view.pitch);
+    throw Error("a texture needs its pointer aligned to {} bytes and its pitch to {}, but they are {} and {}",
+                alignment, pitch_alignment, fmt::ptr(view.data), view.pitch);
   }
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypePitch2D;

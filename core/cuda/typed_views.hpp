@@ -33,7 +33,8 @@ struct TextureView {
     T all[4];
     if constexpr (is_float(sample_of<T>)) {  // The hardware widens halves.
       const float4 v = tex2D<float4>(object, x + 0.5F, y + 0.5F);
-      all[0] = from_float<T>(v.x), all[1] = from_float<T>(v.y), all[2] = from_float<T>(v.z), all[3] = from_float<T>(v.w);
+      all[0] = from_float<T>(v.x), all[1] = from_float<T>(v.y), all[2] = from_float<T>(v.z),
+      all[3] = from_float<T>(v.w);
     } else {
       const uint4 v = tex2D<uint4>(object, x + 0.5F, y + 0.5F);
       all[0] = v.x, all[1] = v.y, all[2] = v.z, all[3] = v.w;

@@ -31,21 +31,22 @@ void run(const Launch& launch) {
   const std::size_t ring_rows = 2 * radius + 1;
   const std::size_t buffer_size = (ring_rows + 1) * strip_width + ring_rows;
 
-  in_parallel(launch, across * divide_up(desc.height, strip_height), buffer_size, [&](int strip, std::span<Rgba> buffer) {
-    const int left = strip % across * strip_width;
-    const int top = strip / across * strip_height;
-    const std::size_t width = std::min(strip_width, desc.width - left);
-    const std::span line = buffer.subspan(ring_rows * strip_width, width + ring_rows - 1);
-    const auto ring = [&](int y) { return buffer.subspan((y + radius) % ring_rows * strip_width, width); };
+  in_parallel(launch, across * divide_up(desc.height, strip_height), buffer_size,
+              [&](int strip, std::span<Rgba> buffer) {
+                const int left = strip % across * strip_width;
+                const int top = strip / across * strip_height;
+                const std::size_t width = std::min(strip_width, desc.width - left);
+                const std::span line = buffer.subspan(ring_rows * strip_width, width + ring_rows - 1);
+                const auto ring = [&](int y) { return buffer.subspan((y + radius) % ring_rows * strip_width, width); };
 
-    for (int y = top - radius; y < std::min(top + strip_height, desc.height) + radius; ++y) {
-      read_row(launch.source(), left - radius, y, line);
-      convolve(blur, ring(y), [&](int k) { return &line[radius + k]; });
-      if (y - radius < top) continue;
-      convolve(blur, line.first(width), [&](int k) { return ring(y - radius + k).data(); });
-      write_row(launch.out, left, y - radius, line.first(width));
-    }
-  });
+                for (int y = top - radius; y < std::min(top + strip_height, desc.height) + radius; ++y) {
+                  read_row(launch.source(), left - radius, y, line);
+                  convolve(blur, ring(y), [&](int k) { return &line[radius + k]; });
+                  if (y - radius < top) continue;
+                  convolve(blur, line.first(width), [&](int k) { return ring(y - radius + k).data(); });
+                  write_row(launch.out, left, y - radius, line.first(width));
+                }
+              });
 }
 
 }  // namespace

@@ -48,7 +48,8 @@ void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
   std::vector<Rgba> buffers(buffer_size * threads);
 #pragma omp parallel for schedule(dynamic, 1 + count / (threads * 16)) num_threads(threads)
   for (int i = 0; i < count; ++i) {
-    if (!launch.stop.stop_requested()) task(i, std::span(buffers).subspan(buffer_size * omp_get_thread_num(), buffer_size));
+    if (!launch.stop.stop_requested())
+      task(i, std::span(buffers).subspan(buffer_size * omp_get_thread_num(), buffer_size));
   }
 }
 

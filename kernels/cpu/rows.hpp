@@ -4,7 +4,6 @@
 #include <functional>
 #include <span>
 
-
 #include "kernels/launch.hpp"
 
 namespace tt::cpu {

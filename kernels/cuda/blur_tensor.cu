@@ -14,7 +14,7 @@ namespace tt::cuda {
 namespace {
 
 constexpr int side = 16;
-constexpr int max_warps = 8;
+constexpr int warps = 2;
 constexpr int max_blocks = 1 + SymmetricBlur::max_radius / 8;
 
 /// Bytes are read as subnormal halves, which makes them 2^24 times too small. This scale, once each way, keeps both the
@@ -54,15 +54,15 @@ struct Strip {
   __device__ __forceinline__ void load(const Reader& in, int x, int y) {
     const ImageDesc& desc = in.view.desc;
     const int left = x - reach;
-    const int top = y - reach;
-    if ((left | top) >= 0 && x + reach + 4 <= desc.width && top + 2 < desc.height) {
+    const int rows[2]{resolve(y - reach, desc.height, in.border), resolve(y - reach + 2, desc.height, in.border)};
+    if (__all_sync(whole_warp, (left | rows[0] | rows[1]) >= 0 && x + reach + 4 <= desc.width)) {
 #pragma unroll
-      for (int i = 0; i < 2 * Blocks; ++i) quads[i % 2][i / 2] = load_word<uint4>(in.view, 4 * (left + side * (i / 2)), top + 2 * (i % 2));
+      for (int i = 0; i < 2 * Blocks; ++i)
+        quads[i % 2][i / 2] = load_word<uint4>(in.view, 4 * (left + side * (i / 2)), rows[i % 2]);
     } else {
 #pragma unroll
-      for (int i = 0; i < 2 * Blocks; ++i) {
-        quads[i % 2][i / 2] = load_rgba8_quad(in, left + side * (i / 2), resolve(top + 2 * (i % 2), desc.height, in.border));
-      }
+      for (int i = 0; i < 2 * Blocks; ++i)
+        quads[i % 2][i / 2] = load_rgba8_quad(in, left + side * (i / 2), rows[i % 2]);
     }
   }
 
@@ -109,11 +109,13 @@ struct Strip {
 };
 
 template <int Blocks, bool Plain>
-__global__ void __launch_bounds__(32 * max_warps, Blocks <= (Plain ? 3 : 2) ? 2 : 1)
+__global__ void __launch_bounds__(32 * warps, Blocks <= (Plain ? 3 : 2) ? 8
+                                              : Plain && Blocks == 4    ? 6
+                                                                        : 4)
     blur(const __grid_constant__ HalfTaps taps, const __grid_constant__ Reader in, const __grid_constant__ Writer out,
          int strip_height) {
   const int lane = threadIdx.x;
-  const int left = side * (blockIdx.x * blockDim.y + threadIdx.y);
+  const int left = side * (blockIdx.x * warps + threadIdx.y);
   if (left >= out.view.desc.width) return;
   const int top = blockIdx.y * strip_height;
   const int turns = divide_up(min(strip_height, out.view.desc.height - top), side) + Blocks - 1;
@@ -157,9 +159,9 @@ bool covers(const Launch& launch) { return launch.as<SymmetricBlur>() != nullptr
 void run(const Launch& launch) {
   const SymmetricBlur& filter = *launch.as<SymmetricBlur>();
   const int radius = filter.radius;
-  const auto kernel = is_plain(launch.out) && tune("PLAIN", 1) ? kernel_for<true>(radius) : kernel_for<false>(radius);
-  const unsigned warps = tune("GT_W", 4);
-  const int strip_height = tune("GT_H", radius <= 8 ? 128 : 272);
+  const auto kernel = is_plain(launch.out) ? kernel_for<true>(radius) : kernel_for<false>(radius);
+  // Each strip starts with turns that give no result, so wide filters want tall strips, and small images short ones.
+  const int strip_height = side * clamped(launch.out.view.desc.height / 256, 2, radius <= 24 ? 8 : 16);
   start(launch, kernel, grid_for(launch, side * warps, strip_height), {32, warps}, half_taps(filter), launch.source(),
         launch.out, strip_height);
 }

@@ -9,9 +9,9 @@
 #include "core/cuda/typed_views.hpp"
 #include "kernels/launch.hpp"
 
-#include <cstdlib>
 namespace tt::cuda {
-inline int tune(const char* n, int d) { const char* v = getenv(n); return v ? atoi(v) : d; }
+
+inline constexpr unsigned whole_warp = 0xFFFFFFFF;
 
 template <int Rows>
 using Quads = Patch<Rows, 4>;
@@ -53,9 +53,9 @@ __device__ __forceinline__ unsigned load_rgba8(const Reader& reader, int x, int 
   return (x | row) < 0 ? 0 : load_word<unsigned>(reader.view, 4 * x, row);
 }
 
-/// The same for a quad.
+/// The same for a quad, one pixel at a time. Let a whole warp choose between this and one wide load: where its threads
+/// differ, each kind of load waits for the other.
 __device__ __forceinline__ uint4 load_rgba8_quad(const Reader& reader, int x, int row) {
-  if ((x | row) >= 0 && x + 4 <= reader.view.desc.width) return load_word<uint4>(reader.view, 4 * x, row);
   return {load_rgba8(reader, x, row), load_rgba8(reader, x + 1, row), load_rgba8(reader, x + 2, row),
           load_rgba8(reader, x + 3, row)};
 }

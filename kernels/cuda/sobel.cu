@@ -60,7 +60,6 @@ __global__ void __launch_bounds__(threads, 8)
   patch.y = rows * (blockIdx.y * blockDim.y + threadIdx.y);
   patch.row_step = 1;
   const ImageDesc& desc = in.view.desc;
-  if (patch.x >= desc.width || patch.y >= desc.height) return;
 
   unsigned window[rows + 2][6];
   const auto load = [&](auto load_pixel, auto load_quad) {
@@ -73,7 +72,8 @@ __global__ void __launch_bounds__(threads, 8)
       window[i][5] = load_pixel(patch.x + 4, y);
     }
   };
-  if (patch.x > 0 && patch.y > 0 && patch.x + 4 < desc.width && patch.y + rows < desc.height) {
+  const bool inside = patch.x > 0 && patch.y > 0 && patch.x + 4 < desc.width && patch.y + rows < desc.height;
+  if (__all_sync(whole_warp, inside)) {
     load([&](int x, int y) { return load_word<unsigned>(in.view, 4 * x, y); },
          [&](int x, int y) { return load_word<uint4>(in.view, 4 * x, y); });
   } else {
@@ -96,10 +96,9 @@ __global__ void __launch_bounds__(threads, 8)
 bool covers(const Launch& launch) { return launch.as<Sobel>() != nullptr && is_rgba8(launch.source()); }
 
 void run(const Launch& launch) {
-  const unsigned across = tune("SO_X", 4);
-  const dim3 block{across, threads / across};
-  start(launch, is_plain(launch.out) && tune("PLAIN", 1) ? sobel<true> : sobel<false>, grid_for(launch, 4 * block.x, rows * block.y), block, *launch.as<Sobel>(), launch.source(),
-        launch.out);
+  const dim3 block{4, threads / 4};  // A warp's loads then fall in few of a texture's 64-byte by 8-row tiles.
+  start(launch, is_plain(launch.out) ? sobel<true> : sobel<false>, grid_for(launch, 4 * block.x, rows * block.y), block,
+        *launch.as<Sobel>(), launch.source(), launch.out);
 }
 
 }  // namespace

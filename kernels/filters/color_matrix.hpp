@@ -9,9 +9,10 @@ struct ColorMatrix {
   Matrix<12> matrix{3, 4, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
 
   static constexpr void describe(auto& param) {
-    param(&ColorMatrix::matrix, {.key = "matrix",
-                                 .range = {-1e9, 1e9},
-                                 .help = "A row for each channel of the result: three weights and, if wanted, an offset."});
+    param(&ColorMatrix::matrix,
+          {.key = "matrix",
+           .range = {-1e9, 1e9},
+           .help = "A row for each channel of the result: three weights and, if wanted, an offset."});
   }
 
   const char* problem() const {

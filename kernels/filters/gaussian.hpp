@@ -99,7 +99,8 @@ struct Gaussian {
 
   int plan(auto& passes, int image) const {
     const float radius = ceilf(3 * sigma);
-    if (radius <= SymmetricBlur::max_radius) return passes.add(SymmetricBlur::gaussian(sigma, radius + 0.5F, border), image);
+    if (radius <= SymmetricBlur::max_radius)
+      return passes.add(SymmetricBlur::gaussian(sigma, radius + 0.5F, border), image);
 
     // Blur a reduced image, in which sigma is 4 to 5 pixels. The two tents blur a little themselves.
     const float scale = floorf(sigma / 4);

@@ -22,7 +22,8 @@ using cuda::check;
 
 BareFrame::BareFrame(unsigned texture, int width, int height, cudaStream_t stream)
     : width_(width), height_(height), stream_(stream) {
-  check(cudaGraphicsGLRegisterImage(resource_.out(), texture, GL_TEXTURE_2D, cudaGraphicsRegisterFlagsSurfaceLoadStore), "register");
+  check(cudaGraphicsGLRegisterImage(resource_.out(), texture, GL_TEXTURE_2D, cudaGraphicsRegisterFlagsSurfaceLoadStore),
+        "register");
 }
 
 void BareFrame::run() {
@@ -31,7 +32,8 @@ void BareFrame::run() {
   check(cudaGraphicsMapResources(1, &resource, stream_), "map");
   check(cudaGraphicsSubResourceGetMappedArray(&array, resource, 0, 0), "find an array");
   if (!surface_) surface_ = cuda::make_surface(array);
-  invert<<<dim3(divide_up(width_ / 4, 16), divide_up(height_, 16)), dim3(16, 16), 0, stream_>>>(surface_.get(), width_ / 4, height_);
+  invert<<<dim3(divide_up(width_ / 4, 16), divide_up(height_, 16)), dim3(16, 16), 0, stream_>>>(surface_.get(),
+                                                                                                width_ / 4, height_);
   check(cudaGetLastError(), "start a kernel");
   check(cudaGraphicsUnmapResources(1, &resource, stream_), "unmap");
 }

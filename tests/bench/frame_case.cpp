@@ -22,8 +22,8 @@ class Screen {
 
   void show(const GlTexture& texture) const {
     glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture.name(), 0);
-    glBlitFramebuffer(0, 0, texture.desc().width, texture.desc().height, 0, 0, target_.desc().width, target_.desc().height,
-                      GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    glBlitFramebuffer(0, 0, texture.desc().width, texture.desc().height, 0, 0, target_.desc().width,
+                      target_.desc().height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
     glFinish();
   }
 

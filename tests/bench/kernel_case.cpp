@@ -14,7 +14,8 @@ double time_stack(const Case& which, const std::vector<Frame>& frames, Processor
 
   std::vector<GlTexture> textures;
   for (const Frame& frame : frames) textures.push_back(to_texture(frame));
-  for (int i = 0; i < rotation && !which.in_place; ++i) textures.emplace_back(processor.plan(stack, descs, wants).result);
+  for (int i = 0; i < rotation && !which.in_place; ++i)
+    textures.emplace_back(processor.plan(stack, descs, wants).result);
   std::vector<GlImage*> images;
   for (GlTexture& texture : textures) images.push_back(&texture);
   const int first_result = which.in_place ? 0 : rotation;

@@ -30,7 +30,8 @@ std::string verdict(const Target& target, const Result& result) {
   const auto say = [&](double reached, const char* unit, bool met) {
     return fmt::format("{:.2f} {} (target {}): {}", reached, unit, target.value, met ? "met" : "MISSED");
   };
-  if (target.unit == Target::Unit::copies) return say(result.us / result.copy_us, "copies", result.us <= target.value * result.copy_us);
+  if (target.unit == Target::Unit::copies)
+    return say(result.us / result.copy_us, "copies", result.us <= target.value * result.copy_us);
   if (result.peer.empty()) return "no peer: ./run bench fetches NPP";
   const double ratio = result.us / result.peer_us;
   if (target.unit == Target::Unit::times_peer) return say(ratio, "times the peer", ratio <= target.value);
@@ -60,7 +61,8 @@ void run(const std::vector<Case>& cases, bool as_json) {
     list.push_back(to_json(which, result, cuda.device));
     if (as_json) continue;
     fmt::print("{:16}{:9.1f}{:9.1f}{:>10}  {:21}{}\n", which.name, result.us, result.copy_us,
-               result.peer.empty() ? "-" : fmt::format("{:.1f}", result.peer_us), result.peer, verdict(which.target, result));
+               result.peer.empty() ? "-" : fmt::format("{:.1f}", result.peer_us), result.peer,
+               verdict(which.target, result));
     std::fflush(stdout);
   }
   if (as_json) fmt::print("{}\n", list.dump(2));

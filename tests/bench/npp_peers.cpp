@@ -37,7 +37,8 @@ struct Npp {
 
   /// A function of the "Border" kind, with `arguments` between the region and the border's type.
   template <class T, class... Parameters, class... Arguments>
-  void filter(NppStatus (*function)(const T*, Parameters...), const void* from, void* to, Arguments... arguments) const {
+  void filter(NppStatus (*function)(const T*, Parameters...), const void* from, void* to,
+              Arguments... arguments) const {
     check_npp(function(static_cast<const T*>(from), step, size, {0, 0}, static_cast<T*>(to), step, size, arguments...,
                        NPP_BORDER_REPLICATE, context));
   }
@@ -46,22 +47,27 @@ struct Npp {
 template <class T>
 std::shared_ptr<const T> on_device(const std::vector<T>& values) {
   const auto memory = std::make_shared<cuda::DeviceMemory>(cuda::allocate_device(values.size() * sizeof(T)));
-  cuda::check(cudaMemcpy(memory->get(), values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice), "upload taps");
+  cuda::check(cudaMemcpy(memory->get(), values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice),
+              "upload taps");
   cuda::check(cudaDeviceSynchronize(), "upload taps");
   return {memory, static_cast<const T*>(memory->get())};
 }
 
-double number(const Stage& stage, std::string_view key) { return std::get<double>(stage.values[stage.filter->index_of(key)]); }
+double number(const Stage& stage, std::string_view key) {
+  return std::get<double>(stage.values[stage.filter->index_of(key)]);
+}
 
 std::vector<PeerRoute> gaussian_routes(const Npp& npp, double sigma, auto whole, auto rows, auto columns) {
   const int radius = static_cast<int>(std::ceil(3 * sigma));
   const int count = 2 * radius + 1;
   std::vector<float> weights;
-  for (int i = -radius; i <= radius; ++i) weights.push_back(static_cast<float>(std::exp(-0.5 * i * i / (sigma * sigma))));
+  for (int i = -radius; i <= radius; ++i)
+    weights.push_back(static_cast<float>(std::exp(-0.5 * i * i / (sigma * sigma))));
   const float sum = std::reduce(weights.begin(), weights.end());
   for (float& weight : weights) weight /= sum;
   const auto taps = on_device(weights);
-  return {{"NPP GaussAdvanced", [=](int i) { npp.filter(whole, npp.images.source(i), npp.images.result(i), count, taps.get()); }},
+  return {{"NPP GaussAdvanced",
+           [=](int i) { npp.filter(whole, npp.images.source(i), npp.images.result(i), count, taps.get()); }},
           {"NPP Row + Column", [=](int i) {
              npp.filter(rows, npp.images.source(i), npp.images.scratch(), taps.get(), count, radius);
              npp.filter(columns, npp.images.scratch(), npp.images.result(i), taps.get(), count, radius);
@@ -72,7 +78,8 @@ PeerRoute colour_twists(const Npp& npp, std::size_t count) {
   return {fmt::format("NPP ColorTwist x {}", count), [=](int i) {
             constexpr Npp32f twist[3][4]{{0.8F, 0.1F, 0.1F, 1}, {0.1F, 0.8F, 0.1F, 1}, {0.1F, 0.1F, 0.8F, 1}};
             for (std::size_t k = 0; k < count; ++k) {
-              check_npp(nppiColorTwist32f_8u_C4IR_Ctx(static_cast<Npp8u*>(npp.images.source(i)), npp.step, npp.size, twist, npp.context));
+              check_npp(nppiColorTwist32f_8u_C4IR_Ctx(static_cast<Npp8u*>(npp.images.source(i)), npp.step, npp.size,
+                                                      twist, npp.context));
             }
           }};
 }
@@ -86,7 +93,8 @@ std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images
   if (filter == "exposure") return {colour_twists(npp, stack.stages.size())};
   if (filter == "invert") {
     return {{"NPP Not", [=](int i) {
-               check_npp(nppiNot_8u_C4IR_Ctx(static_cast<Npp8u*>(npp.images.source(i)), npp.step, npp.size, npp.context));
+               check_npp(
+                   nppiNot_8u_C4IR_Ctx(static_cast<Npp8u*>(npp.images.source(i)), npp.step, npp.size, npp.context));
              }}};
   }
   if (filter == "sobel") {

@@ -50,7 +50,9 @@ LinearImages::LinearImages(const std::vector<Frame>& frames) : desc_(frames[0].d
 
 double LinearImages::time_copy(cudaStream_t stream) const {
   return time_on_gpu(stream, [&](int image) {
-    check(cudaMemcpyAsync(result(image), source(image), desc_.row_size() * desc_.height, cudaMemcpyDeviceToDevice, stream), "copy");
+    check(cudaMemcpyAsync(result(image), source(image), desc_.row_size() * desc_.height, cudaMemcpyDeviceToDevice,
+                          stream),
+          "copy");
   });
 }
 

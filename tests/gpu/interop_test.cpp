@@ -108,7 +108,9 @@ TEST_F(Interop, RefusesAViewOfAnotherFormatByName) {
   const GlTexture unmapped({8, 8});
   using Rgba16 = Texel<unsigned short, 4>;
   while_mapped({&texture, &buffer}, [&](const Mapping& mapping) {
-    const auto names = [](const char* held) { return ThrowsMessage<Error>(AllOf(HasSubstr("of rgba16 "), HasSubstr(held))); };
+    const auto names = [](const char* held) {
+      return ThrowsMessage<Error>(AllOf(HasSubstr("of rgba16 "), HasSubstr(held)));
+    };
     EXPECT_THAT([&] { mapping.surface<Rgba16>(texture); }, names("rgba16f"));
     EXPECT_THAT([&] { mapping.texture<Rgba16>(texture); }, names("rgba16f"));
     EXPECT_THAT([&] { mapping.pitched<Rgba16>(buffer); }, names("gray8"));

@@ -29,7 +29,8 @@ class Modes : public GpuTest {
     EXPECT_LE(max_difference(run_through_gl(*gl, stack, inputs, {depth, -1, true}), expected), tolerance) << "in place";
     for (const bool tuned : {true, false}) {
       copying->backend().use_tuned_kernels(tuned);
-      EXPECT_LE(max_difference(copying->process(stack, inputs, {depth}), expected), tolerance) << "cuda-copy, tuned: " << tuned;
+      EXPECT_LE(max_difference(copying->process(stack, inputs, {depth}), expected), tolerance)
+          << "cuda-copy, tuned: " << tuned;
     }
   }
 
@@ -67,7 +68,8 @@ TEST_F(Modes, AgreeOnEveryBorderAndRadius) {
       const auto inputs = inputs_of(random_frame({width, height, format}));
       for (const char* border : {"clamp", "mirror", "wrap", "zero"}) {
         for (const double sigma : {0.0, 0.3, 1.0, 2.6, 2.7, 5.3, 8.0, 10.6, 16.0, 16.1, 250.0}) {
-          expect_agreement({fmt::format("gaussian:sigma={},border={}", sigma, border)}, inputs, 0.3F * one_level, Sample::f32);
+          expect_agreement({fmt::format("gaussian:sigma={},border={}", sigma, border)}, inputs, 0.3F * one_level,
+                           Sample::f32);
         }
         for (const char* output : {"magnitude", "x", "y"}) {
           expect_agreement({fmt::format("sobel:output={},border={}", output, border)}, inputs, 1e-5F, Sample::f32);
@@ -88,7 +90,8 @@ TEST_F(Modes, AgreeOnStepsFusedIntoEachKernel) {
 
 TEST_F(Modes, ConvertEveryIntegerToTheSameFloat) {
   for (const Sample sample : {Sample::u8, Sample::u16}) {
-    const Frame ramp = make_frame({256, 256, {sample, 4}}, [](int x, int y) { return splat(static_cast<float>(256 * y + x) / 65535); });
+    const Frame ramp = make_frame({256, 256, {sample, 4}},
+                                  [](int x, int y) { return splat(static_cast<float>(256 * y + x) / 65535); });
     expect_agreement({}, inputs_of(ramp), 0, Sample::f32);
   }
 }
@@ -97,7 +100,8 @@ TEST_F(Modes, KeepNanWithinItsWindow) {
   const Frame frame = make_frame({90, 70, {Sample::f32, 4}}, [](int x, int y) {
     return splat(x == 40 && y == 30 ? std::numeric_limits<float>::quiet_NaN() : 0.5F);
   });
-  for (const char* stage : {"gaussian:sigma=1", "gaussian:sigma=3", "sobel"}) expect_agreement({stage}, inputs_of(frame));
+  for (const char* stage : {"gaussian:sigma=1", "gaussian:sigma=3", "sobel"})
+    expect_agreement({stage}, inputs_of(frame));
 }
 
 }  // namespace

@@ -32,7 +32,8 @@ float max_difference(const Frame& a, const Frame& b) {
   const Reader second{b.view()};
   float largest = 0;
   const auto note = [&](float u, float v) {
-    if (u != v && !(std::isnan(u) && std::isnan(v))) largest = std::isnan(u - v) ? infinity : greater(largest, std::abs(u - v));
+    if (u != v && !(std::isnan(u) && std::isnan(v)))
+      largest = std::isnan(u - v) ? infinity : greater(largest, std::abs(u - v));
     return largest;
   };
   for (int y = 0; y < a.desc.height; ++y) {

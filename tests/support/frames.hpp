@@ -30,7 +30,7 @@ std::vector<ImageDesc> every_kind(int width, int height);
 /// `source` under its name, then `others`.
 std::vector<NamedFrame> inputs_of(const Frame& source, const std::vector<NamedFrame>& others = {});
 
-Frame run_on_cpu(const std::vector<std::string>& stages, const Frame& source, const std::vector<NamedFrame>& others = {},
-                 const Wants& wants = {});
+Frame run_on_cpu(const std::vector<std::string>& stages, const Frame& source,
+                 const std::vector<NamedFrame>& others = {}, const Wants& wants = {});
 
 }  // namespace tt::test

@@ -11,7 +11,7 @@
   if (std::getenv("TEXELTAP_REQUIRE_GPU") != nullptr) FAIL() << (reason); \
   GTEST_SKIP() << (reason)
 
-#define TT_NEED_CUDA()                                                          \
+#define TT_NEED_CUDA()                                                            \
   if (const tt::CudaStatus cuda_status = tt::probe_cuda(); !cuda_status.usable) { \
-    TT_SKIP_GPU_TEST(cuda_status.obstacle.cause);                               \
+    TT_SKIP_GPU_TEST(cuda_status.obstacle.cause);                                 \
   }

@@ -20,7 +20,8 @@ TEST(Half, ConvertsAsOpenCvDoes) {
   for (unsigned short bits = 0; bits < 0x7C00; ++bits) {
     const float value = to_float(Half{bits});
     ASSERT_EQ(value, static_cast<float>(cv::float16_t::fromBits(bits)));
-    const float tie = std::midpoint(value, bits == 0x7BFF ? 65536 : to_float(Half{static_cast<unsigned short>(bits + 1)}));
+    const float tie =
+        std::midpoint(value, bits == 0x7BFF ? 65536 : to_float(Half{static_cast<unsigned short>(bits + 1)}));
     for (const float v : {value, -value, tie, std::nextafter(tie, 0.0F), std::nextafter(tie, 1e9F)}) {
       ASSERT_EQ(to_half(v).bits, cv::float16_t(v).bits()) << v;
     }

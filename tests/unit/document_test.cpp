@@ -14,9 +14,10 @@ Document after(std::initializer_list<Edit> edits) {
 }
 
 TEST(Document, EditsChangeTheStackAndUndoTakesEachBack) {
-  Document document = after({AddStage{"gaussian"}, AddStage{"multiply"}, TypeValue{"gaussian", "sigma", "7"}, DuplicateStage{"gaussian"},
-                             ResetStage{"gaussian"}, MoveStage{"multiply", 0}, AddStage{"invert"}, RemoveStage{"invert"},
-                             SetFrom{"gaussian2", "source"}, Bypass{"gaussian", true}});
+  Document document =
+      after({AddStage{"gaussian"}, AddStage{"multiply"}, TypeValue{"gaussian", "sigma", "7"},
+             DuplicateStage{"gaussian"}, ResetStage{"gaussian"}, MoveStage{"multiply", 0}, AddStage{"invert"},
+             RemoveStage{"invert"}, SetFrom{"gaussian2", "source"}, Bypass{"gaussian", true}});
   Stack expected = parse_stack({"multiply:with=source", "gaussian", "gaussian:sigma=7,from=source"});
   expected.stages[1].bypassed = true;
   EXPECT_EQ(document.preset.stack, expected);

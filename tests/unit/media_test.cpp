@@ -28,7 +28,8 @@ cv::Mat read_by_opencv(const std::string& bytes, int channels, int flags = cv::I
 }
 
 std::string npy(const std::string& descr, const std::string& shape, const std::string& data, bool fortran = false) {
-  const std::string dict = fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}\n", descr, fortran ? "True" : "False", shape);
+  const std::string dict =
+      fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}\n", descr, fortran ? "True" : "False", shape);
   return std::string(npy_signature) + std::string{1, 0, static_cast<char>(dict.size()), 0} + dict + data;
 }
 
@@ -43,7 +44,8 @@ TEST(Png, WritesWhatOpenCvAndWeReadBack) {
 }
 
 TEST(Png, GivesLinearImagesTheSrgbCurveAndWarnsOfClipping) {
-  const Frame frame = make_frame({2, 1, {Sample::f32, 1}, Alpha::none, true}, [](int x, int) { return splat(x == 0 ? 0.18F : 3); });
+  const Frame frame =
+      make_frame({2, 1, {Sample::f32, 1}, Alpha::none, true}, [](int x, int) { return splat(x == 0 ? 0.18F : 3); });
   const Encoded encoded = encode_image(frame, FileType::png, {.depth = Sample::u8});
   EXPECT_EQ(decode_image(encoded.bytes).view().data[0], 118);
   EXPECT_THAT(encoded.losses, testing::ElementsAre(testing::HasSubstr("1 pixels outside")));
@@ -63,7 +65,8 @@ TEST(Jpeg, WritesWhatOpenCvAndWeReadBack) {
     EXPECT_LE(max_difference(decode_image(bytes), frame), 8 * one_level);
     expect_near(decode_image(bytes), read_by_opencv(bytes, channels), 0);
   }
-  EXPECT_THAT(encode_image(random_frame({4, 4}), FileType::jpeg).losses, testing::ElementsAre(testing::HasSubstr("no alpha")));
+  EXPECT_THAT(encode_image(random_frame({4, 4}), FileType::jpeg).losses,
+              testing::ElementsAre(testing::HasSubstr("no alpha")));
 }
 
 TEST(Npy, KeepsEveryFormat) {
@@ -99,12 +102,15 @@ TEST(Npy, NamesWhatIsWrong) {
 TEST(Codecs, AFileCutAnywhereIsAnError) {
   for (const FileType type : {FileType::png, FileType::jpeg, FileType::npy}) {
     const std::string bytes = encode_image(random_frame({19, 13, {Sample::u8, 3}}), type).bytes;
-    for (std::size_t size = 0; size < bytes.size(); ++size) ASSERT_THROW(decode_image(bytes.substr(0, size)), Error) << size;
+    for (std::size_t size = 0; size < bytes.size(); ++size)
+      ASSERT_THROW(decode_image(bytes.substr(0, size)), Error) << size;
   }
 }
 
 TEST(Patterns, AreWhatTheirNamesSay) {
-  const auto load = [](const std::string& name) { return to_mat(SourceSpec::parse("pattern:" + name + ":256x128").load()); };
+  const auto load = [](const std::string& name) {
+    return to_mat(SourceSpec::parse("pattern:" + name + ":256x128").load());
+  };
   EXPECT_EQ(cv::sum(load("impulse"))[0], 1);
   EXPECT_EQ(cv::mean(load("chequer"))[0], 0.5);
   EXPECT_NEAR(load("ramp").at<cv::Vec3d>(0, 51)[1], 0.2, 1e-9);
@@ -133,7 +139,8 @@ TEST_F(Corpus, PngSuiteReadsAsInOpenCv) {
     SCOPED_TRACE(entry.path());
     Frame frame = load_image(entry.path());
     const std::string bytes = read_file(entry.path());
-    if (frame.desc.format.channels == 2 && bytes.find("tRNS") != std::string::npos) {  // OpenCV ignores it in grey files.
+    if (frame.desc.format.channels == 2 &&
+        bytes.find("tRNS") != std::string::npos) {  // OpenCV ignores it in grey files.
       EXPECT_TRUE(frame.desc.transparent());
       frame = run_on_cpu({"swizzle:order=r"}, frame);
     }

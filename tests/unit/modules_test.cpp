@@ -48,7 +48,9 @@ TEST(Modules, IncludeOnlyWhatTheTableAllows) {
 }
 
 TEST(Modules, TheCheckSeesEachKindOfBreach) {
-  const std::string text = "#include \"media/png.hpp\"\n#include \"../app/x.hpp\"\n#include <imgui.h>\n#include <glad/gl.h>\n#include \"core/a.hpp\"";
+  const std::string text =
+      "#include \"media/png.hpp\"\n#include \"../app/x.hpp\"\n#include <imgui.h>\n#include <glad/gl.h>\n#include "
+      "\"core/a.hpp\"";
   EXPECT_EQ(forbidden_includes("engine", text).size(), 4);
 }
 

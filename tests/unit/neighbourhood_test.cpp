@@ -12,7 +12,12 @@ namespace {
 cv::Mat gaussian(const Frame& frame, double sigma, int border) {
   const int radius = static_cast<int>(std::ceil(3 * sigma));
   return weighted_by_alpha(frame, [&](const cv::Mat& image) {
-    return with_border(image, radius, border, [&](cv::Mat& padded) { cv::GaussianBlur(padded, padded, {2 * radius + 1, 2 * radius + 1}, sigma); });
+    return with_border(image, radius, border, [&](cv::Mat& padded) {
+      cv::Mat inside = padded(cv::Rect(radius, radius, image.cols, image.rows));  // OpenCV reads on beyond a region.
+      cv::Mat blurred;
+      cv::GaussianBlur(inside, blurred, {2 * radius + 1, 2 * radius + 1}, sigma);
+      blurred.copyTo(inside);
+    });
   });
 }
 
@@ -22,7 +27,8 @@ TEST(Gaussian, EqualsOpenCvForEveryKindAndBorder) {
       for (const auto& [name, border] : borders) {
         SCOPED_TRACE(name_of(desc) + " " + name);
         const Frame frame = random_frame(desc);
-        expect_near(run_on_cpu({fmt::format("gaussian:sigma=2.3,border={}", name)}, frame), gaussian(frame, 2.3, border));
+        expect_near(run_on_cpu({fmt::format("gaussian:sigma=2.3,border={}", name)}, frame),
+                    gaussian(frame, 2.3, border));
       }
     }
   }
@@ -48,13 +54,15 @@ TEST(Gaussian, LargeSigmaIsWithinALevelOnHardEdges) {
     });
     for (const auto& [name, border] : borders) {
       SCOPED_TRACE(fmt::format("{} {}", sigma, name));
-      expect_near(run_on_cpu({fmt::format("gaussian:sigma={},border={}", sigma, name)}, frame), gaussian(frame, sigma, border), 1.0 / 255);
+      expect_near(run_on_cpu({fmt::format("gaussian:sigma={},border={}", sigma, name)}, frame),
+                  gaussian(frame, sigma, border), 1.0 / 255);
     }
   }
 }
 
 TEST(Gaussian, PullsNoColourFromTransparentPixels) {
-  const Frame frame = make_frame({120, 8, {Sample::u8, 4}, Alpha::straight}, [](int x, int) { return x < 60 ? Rgba{1, 1, 0, 1} : Rgba{}; });
+  const Frame frame = make_frame({120, 8, {Sample::u8, 4}, Alpha::straight},
+                                 [](int x, int) { return x < 60 ? Rgba{1, 1, 0, 1} : Rgba{}; });
   for (const char* stage : {"gaussian:sigma=3", "gaussian:sigma=20"}) {
     const Rgba edge = pixel_at(run_on_cpu({stage}, frame), 61, 4);
     EXPECT_EQ(edge.r, 1);
@@ -71,10 +79,12 @@ TEST(Gaussian, ZeroBorderFadesAnOpaqueImagesAlpha) {
 }
 
 TEST(Gaussian, NanSpoilsOnlyItsWindow) {
-  const Frame frame = make_frame({41, 41, {Sample::f32, 1}}, [](int x, int y) { return splat(x == 20 && y == 20 ? NAN : 1e20F); });
+  const Frame frame =
+      make_frame({41, 41, {Sample::f32, 1}}, [](int x, int y) { return splat(x == 20 && y == 20 ? NAN : 1e20F); });
   const Frame result = run_on_cpu({"gaussian:sigma=2"}, frame);
   for (int i = 0; i < 41 * 41; ++i) {
-    EXPECT_EQ(std::isfinite(pixel_at(result, i % 41, i / 41).r), std::max(std::abs(i % 41 - 20), std::abs(i / 41 - 20)) > 6);
+    EXPECT_EQ(std::isfinite(pixel_at(result, i % 41, i / 41).r),
+              std::max(std::abs(i % 41 - 20), std::abs(i / 41 - 20)) > 6);
   }
 }
 

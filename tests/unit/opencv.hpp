@@ -16,7 +16,8 @@ inline cv::Mat to_mat(const Frame& frame) {
   const ImageView view = frame.view();
   const Format format = frame.desc.format;
   const int sample = static_cast<int>(format.sample);
-  const cv::Mat stored(frame.desc.height, frame.desc.width, CV_MAKETYPE(depths.at(sample), format.stored_channels()), view.data, view.pitch);
+  const cv::Mat stored(frame.desc.height, frame.desc.width, CV_MAKETYPE(depths.at(sample), format.stored_channels()),
+                       view.data, view.pitch);
   cv::Mat all;
   stored.convertTo(all, CV_64F, scales.at(sample));
   std::vector<cv::Mat> channels;
@@ -52,8 +53,10 @@ inline void expect_near(const Frame& result, cv::Mat expected, double tolerance 
   EXPECT_LE(cv::norm(actual, expected, cv::NORM_INF), tolerance + rounding.at(static_cast<int>(sample)));
 }
 
-inline constexpr std::array<std::pair<const char*, int>, 4> borders{
-    {{"clamp", cv::BORDER_REPLICATE}, {"mirror", cv::BORDER_REFLECT_101}, {"wrap", cv::BORDER_WRAP}, {"zero", cv::BORDER_CONSTANT}}};
+inline constexpr std::array<std::pair<const char*, int>, 4> borders{{{"clamp", cv::BORDER_REPLICATE},
+                                                                     {"mirror", cv::BORDER_REFLECT_101},
+                                                                     {"wrap", cv::BORDER_WRAP},
+                                                                     {"zero", cv::BORDER_CONSTANT}}};
 
 /// Pads first, as not all of OpenCV's filters take every border. `filter` works in place on the padded image.
 template <class Filter>

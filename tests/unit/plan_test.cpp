@@ -80,7 +80,8 @@ TEST(Processor, FusedEqualsUnfused) {
       const Frame source = random_frame(desc);
       Frame stepwise = source;
       for (const std::string& stage : stages) stepwise = run_on_cpu({stage}, stepwise, weights, {Sample::f32});
-      EXPECT_EQ(max_difference(run_on_cpu(stages, source, weights, {Sample::f32}), stepwise), 0) << testing::PrintToString(stages);
+      EXPECT_EQ(max_difference(run_on_cpu(stages, source, weights, {Sample::f32}), stepwise), 0)
+          << testing::PrintToString(stages);
     }
   }
 }
@@ -96,7 +97,8 @@ TEST(Processor, CachedEqualsFreshThroughRandomEdits) {
     stages[edited] = filter_examples[random() % filter_examples.size()];
     if (round % 7 == 0) inputs[random() % 2].frame = random_frame(desc, round);
     const Frame cached = processor.process(parse_stack(stages), inputs, {.edited_stage = edited});
-    ASSERT_EQ(max_difference(cached, run_on_cpu(stages, inputs[0].frame, {inputs[1]})), 0) << testing::PrintToString(stages);
+    ASSERT_EQ(max_difference(cached, run_on_cpu(stages, inputs[0].frame, {inputs[1]})), 0)
+        << testing::PrintToString(stages);
     ASSERT_LE(processor.cache().bytes(), 3 * desc.pixels() * 16);
   }
   EXPECT_GT(processor.cache().bytes(), 0);
@@ -107,7 +109,8 @@ TEST(Processor, ADragRerunsOnlyItsStageAndLaterOnesAndAllocatesNothing) {
   PassTimer& timer = processor.timer();
   const auto inputs = inputs_of(random_frame({64, 48}));
   const auto stages_run = [&](double stops) {
-    processor.process(parse_stack({"gaussian", fmt::format("exposure:stops={}", stops), "sobel"}), inputs, {.edited_stage = 1});
+    processor.process(parse_stack({"gaussian", fmt::format("exposure:stops={}", stops), "sobel"}), inputs,
+                      {.edited_stage = 1});
     return timer.poll().value_or(Timings{}).stages.size();
   };
   EXPECT_EQ(stages_run(0.1), 3);
@@ -132,7 +135,9 @@ TEST(Processor, ABypassedStageHandsOnItsInput) {
   Stack stack = parse_stack({"invert", "multiply", "sobel:from=multiply"});
   stack.stages[1].bypassed = true;
   const Frame frame = random_frame({20, 20});
-  EXPECT_EQ(max_difference(Processor(make_cpu_backend()).process(stack, inputs_of(frame)), run_on_cpu({"invert", "sobel"}, frame)), 0);
+  EXPECT_EQ(max_difference(Processor(make_cpu_backend()).process(stack, inputs_of(frame)),
+                           run_on_cpu({"invert", "sobel"}, frame)),
+            0);
 }
 
 }  // namespace

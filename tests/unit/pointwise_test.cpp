@@ -16,7 +16,8 @@ void expect_per_channel(const std::string& stage, const std::function<cv::Mat(co
     const Frame frame = random_frame(desc);
     std::vector<cv::Mat> channels;
     cv::split(to_mat(frame), channels);
-    for (cv::Mat& channel : std::span(channels).first(channels.size() - (desc.transparent() ? 1 : 0))) channel = reference(channel);
+    for (cv::Mat& channel : std::span(channels).first(channels.size() - (desc.transparent() ? 1 : 0)))
+      channel = reference(channel);
     cv::Mat expected;
     cv::merge(channels, expected);
     expect_near(run_on_cpu({stage}, frame), expected);
@@ -66,9 +67,11 @@ TEST(Pointwise, Threshold) {
 }
 
 TEST(Pointwise, ThresholdAtALevelOfTheImageIsStrict) {
-  const Frame ramp = make_frame({256, 1, {Sample::u8, 1}}, [](int x, int) { return splat(static_cast<float>(x) / 255); });
+  const Frame ramp =
+      make_frame({256, 1, {Sample::u8, 1}}, [](int x, int) { return splat(static_cast<float>(x) / 255); });
   for (int level = 0; level < 256; ++level) {
-    EXPECT_EQ(cv::countNonZero(to_mat(run_on_cpu({fmt::format("threshold:level={}", level / 255.0)}, ramp))), 255 - level);
+    EXPECT_EQ(cv::countNonZero(to_mat(run_on_cpu({fmt::format("threshold:level={}", level / 255.0)}, ramp))),
+              255 - level);
   }
 }
 
@@ -92,20 +95,23 @@ TEST(Pointwise, Vignette) {
 }
 
 TEST(Pointwise, ColorMatrix) {
-  expect_mix("color-matrix:matrix=0.5 0.3 0.1 0.05; 0.2 0.7 0 0; 0 -0.2 0.9 0.1", {0.5, 0.3, 0.1, 0.05, 0.2, 0.7, 0, 0, 0, -0.2, 0.9, 0.1});
+  expect_mix("color-matrix:matrix=0.5 0.3 0.1 0.05; 0.2 0.7 0 0; 0 -0.2 0.9 0.1",
+             {0.5, 0.3, 0.1, 0.05, 0.2, 0.7, 0, 0, 0, -0.2, 0.9, 0.1});
   expect_mix("color-matrix:matrix=0 1 0; 0 0 1; 1 0 0", without_offset({0, 1, 0, 0, 0, 1, 1, 0, 0}));
 }
 
 TEST(Pointwise, WhiteBalance) {
   const cv::Vec3d gains(std::sqrt(2.0), 2, std::sqrt(0.5));
-  expect_mix("white-balance:temperature=1,tint=-1", without_offset(cv::Matx33d::diag(gains / gains.dot({0.2126, 0.7152, 0.0722}))));
+  expect_mix("white-balance:temperature=1,tint=-1",
+             without_offset(cv::Matx33d::diag(gains / gains.dot({0.2126, 0.7152, 0.0722}))));
 }
 
 TEST(Pointwise, HueSaturation) {
   const cv::Matx33d to_ycbcr(0.2126, 0.7152, 0.0722, -0.114572, -0.385428, 0.5, 0.5, -0.454153, -0.045847);
   const double c = 1.4 * std::cos(std::numbers::pi / 3);
   const double s = 1.4 * std::sin(std::numbers::pi / 3);
-  expect_mix("hue-saturation:hue=60,saturation=1.4", without_offset(to_ycbcr.inv() * cv::Matx33d(1, 0, 0, 0, c, -s, 0, s, c) * to_ycbcr));
+  expect_mix("hue-saturation:hue=60,saturation=1.4",
+             without_offset(to_ycbcr.inv() * cv::Matx33d(1, 0, 0, 0, c, -s, 0, s, c) * to_ycbcr));
   const Frame red = make_frame({1, 1, {Sample::f32, 3}}, [](int, int) { return Rgba{1, 0, 0, 1}; });
   const Rgba turned = pixel_at(run_on_cpu({"hue-saturation:hue=120"}, red), 0, 0);
   EXPECT_GT(turned.g, std::max(turned.r, turned.b));
@@ -170,7 +176,8 @@ TEST(Pointwise, MultiplyByItself) {
 }
 
 TEST(Pointwise, WorksOnTheColourOfPremultipliedPixels) {
-  const Frame frame = make_frame({1, 1, {Sample::f32, 4}, Alpha::premultiplied}, [](int, int) { return Rgba{0.125F, 0, 0.5F, 0.5F}; });
+  const Frame frame =
+      make_frame({1, 1, {Sample::f32, 4}, Alpha::premultiplied}, [](int, int) { return Rgba{0.125F, 0, 0.5F, 0.5F}; });
   const Frame result = run_on_cpu({"invert"}, frame);
   EXPECT_EQ(result.desc.alpha, Alpha::premultiplied);
   expect_near(result, cv::Mat(1, 1, CV_64FC4, {0.375, 0.5, 0, 0.5}));
@@ -178,7 +185,8 @@ TEST(Pointwise, WorksOnTheColourOfPremultipliedPixels) {
 
 TEST(Pointwise, NothingClipsBetweenStages) {
   const Frame frame = random_frame({37, 23});
-  EXPECT_EQ(max_difference(run_on_cpu({"exposure:stops=10", "gaussian:sigma=0", "exposure:stops=-10"}, frame), frame), 0);
+  EXPECT_EQ(max_difference(run_on_cpu({"exposure:stops=10", "gaussian:sigma=0", "exposure:stops=-10"}, frame), frame),
+            0);
 }
 
 }  // namespace

@@ -29,27 +29,27 @@ TEST(StageText, ReadsValuesNamesAndEscapes) {
 }
 
 TEST(StageText, NamesWhatIsWrong) {
-  for (const auto& [text, words] : std::vector<std::pair<const char*, const char*>>{
-           {"gausian", "did you mean 'gaussian'"},
-           {"gaussian:sigam=2", "did you mean 'sigma'"},
-           {"gaussian:border=mirorr", "did you mean 'mirror'"},
-           {"gaussian:sigma=257", "from 0 to 256, not 257"},
-           {"gaussian:sigma=-1", "from 0 to 256"},
-           {"gaussian:sigma=nan", "finite number"},
-           {"gaussian:sigma=inf", "finite number"},
-           {"gaussian:sigma=1e999", "finite number"},
-           {"gaussian:sigma=2x", "not '2x'"},
-           {"gaussian:sigma=", "finite number"},
-           {"gaussian:sigma=2,5", "decimal point"},
-           {"gaussian:sigma=1,sigma=2", "twice"},
-           {"invert:name=source", "kept for"},
-           {"invert:name=a.b", "cannot be a name"},
-           {"swizzle:order=rgbx", "one to four of"},
-           {"swizzle:order=rgbar", "at most 4"},
-           {"levels:black=1", "must differ"},
-           {"color-matrix:matrix=1 2; 3", "rows of 2 and of 1"},
-           {"color-matrix:matrix=1 2; 3 4", "three rows"},
-           {"color-matrix:matrix=", "no numbers"}}) {
+  for (const auto& [text, words] :
+       std::vector<std::pair<const char*, const char*>>{{"gausian", "did you mean 'gaussian'"},
+                                                        {"gaussian:sigam=2", "did you mean 'sigma'"},
+                                                        {"gaussian:border=mirorr", "did you mean 'mirror'"},
+                                                        {"gaussian:sigma=257", "from 0 to 256, not 257"},
+                                                        {"gaussian:sigma=-1", "from 0 to 256"},
+                                                        {"gaussian:sigma=nan", "finite number"},
+                                                        {"gaussian:sigma=inf", "finite number"},
+                                                        {"gaussian:sigma=1e999", "finite number"},
+                                                        {"gaussian:sigma=2x", "not '2x'"},
+                                                        {"gaussian:sigma=", "finite number"},
+                                                        {"gaussian:sigma=2,5", "decimal point"},
+                                                        {"gaussian:sigma=1,sigma=2", "twice"},
+                                                        {"invert:name=source", "kept for"},
+                                                        {"invert:name=a.b", "cannot be a name"},
+                                                        {"swizzle:order=rgbx", "one to four of"},
+                                                        {"swizzle:order=rgbar", "at most 4"},
+                                                        {"levels:black=1", "must differ"},
+                                                        {"color-matrix:matrix=1 2; 3", "rows of 2 and of 1"},
+                                                        {"color-matrix:matrix=1 2; 3 4", "three rows"},
+                                                        {"color-matrix:matrix=", "no numbers"}}) {
     EXPECT_REFUSED(parse_stage(text), UsageError, words) << text;
   }
 }
@@ -80,7 +80,8 @@ TEST(Preset, SurvivesARoundTripAndAMove) {
 
 TEST(Preset, Version1OpensAsWindowsEditorsSaveIt) {
   const std::string text =
-      "\xEF\xBB\xBF{\r\n\t\"version\": 1, // a note\r\n\t\"stages\": [{\"filter\": \"gaussian\", \"name\": \"soft\", \"from\": \"source\","
+      "\xEF\xBB\xBF{\r\n\t\"version\": 1, // a note\r\n\t\"stages\": [{\"filter\": \"gaussian\", \"name\": \"soft\", "
+      "\"from\": \"source\","
       " \"bypassed\": false, \"params\": {\"sigma\": 3}}]\r\n}\r\n";
   EXPECT_EQ(preset_from_json(text, {}).stack, parse_stack({"gaussian:sigma=3,name=soft,from=source"}));
 }
@@ -108,7 +109,10 @@ TEST(Preset, BuiltInOnesRunAndChangeThePicture) {
   const Frame frame = random_frame({40, 30, {Sample::u8, 3}});
   ASSERT_GE(builtin_preset_names().size(), 3);
   for (const std::string& name : builtin_preset_names()) {
-    EXPECT_GT(max_difference(Processor(make_cpu_backend()).process(builtin_preset(name).stack, inputs_of(frame)), frame), 0.02) << name;
+    EXPECT_GT(
+        max_difference(Processor(make_cpu_backend()).process(builtin_preset(name).stack, inputs_of(frame)), frame),
+        0.02)
+        << name;
   }
 }
 

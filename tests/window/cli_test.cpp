@@ -42,9 +42,11 @@ class Cli : public testing::Test {
 };
 
 TEST_F(Cli, AppliesAStackWithANamedInput) {
-  const Frame result = applied({"-f", "gaussian:sigma=2", "in.png", "--input", "w=w.npy", "-f", "multiply:with=w"}, "out.png");
+  const Frame result =
+      applied({"-f", "gaussian:sigma=2", "in.png", "--input", "w=w.npy", "-f", "multiply:with=w"}, "out.png");
   EXPECT_EQ(name_of(result.desc), "451x300 rgb8");
-  EXPECT_LE(max_difference(result, run_on_cpu({"gaussian:sigma=2", "multiply:with=w"}, picture, {{"w", weights}})), one_level);
+  EXPECT_LE(max_difference(result, run_on_cpu({"gaussian:sigma=2", "multiply:with=w"}, picture, {{"w", weights}})),
+            one_level);
 }
 
 TEST_F(Cli, DepthChoosesTheResultsType) {
@@ -56,7 +58,8 @@ TEST_F(Cli, DepthChoosesTheResultsType) {
 
 TEST_F(Cli, APresetFindsItsInputsAndTheCommandLineOverridesThem) {
   std::filesystem::create_directory(folder / "looks");
-  write_file(folder / "looks/p.json", to_json({parse_stack({"multiply:with=w"}), {{"w", (folder / "w.npy").string()}}}, folder / "looks"));
+  write_file(folder / "looks/p.json",
+             to_json({parse_stack({"multiply:with=w"}), {{"w", (folder / "w.npy").string()}}}, folder / "looks"));
   EXPECT_LE(max_difference(applied({"in.png", "--preset", "looks/p.json", "-f", "invert"}, "a.png"),
                            run_on_cpu({"multiply:with=w", "invert"}, picture, {{"w", weights}})),
             one_level);
@@ -76,8 +79,8 @@ TEST_F(Cli, TheSceneIsUprightLinearAndHasDepth) {
   const Frame colour = applied({"scene:320x180"}, "colour.npy");
   EXPECT_EQ(name_of(colour.desc), "320x180 rgba16f");
   const Frame depth = applied({"scene:320x180", "-f", "exposure:from=depth", "--depth", "f32"}, "depth.npy");
-  EXPECT_EQ(pixel_at(depth, 160, 0).r, 100);  // The sky.
-  EXPECT_NEAR(pixel_at(depth, 160, 90).r, 6.3, 0.1);  // The front of the middle ball.
+  EXPECT_EQ(pixel_at(depth, 160, 0).r, 100);                                  // The sky.
+  EXPECT_NEAR(pixel_at(depth, 160, 90).r, 6.3, 0.1);                          // The front of the middle ball.
   EXPECT_NEAR(pixel_at(depth, 0, 179).r, pixel_at(depth, 160, 179).r, 1e-3);  // Depth, not distance.
   const Frame shown = applied({"scene:320x180", "--depth", "u8"}, "shown.png");
   EXPECT_NEAR(pixel_at(shown, 300, 20).r, linear_to_srgb(pixel_at(colour, 300, 20).r), one_level);
@@ -162,8 +165,9 @@ TEST_F(Cli, TheThreeModesAgreeOnAFileAndOnTheScene) {
   TT_NEED_CUDA()
   for (const char* source : {"in.png", "scene:451x300"}) {
     const auto in_mode = [&](const char* mode) {
-      return applied({source, "--mode", mode, "--input", "w=w.npy", "-f", "vignette", "-f", "gaussian", "-f", "multiply:with=w",
-                      "-f", "exposure:stops=-2"}, "out.npy");
+      return applied({source, "--mode", mode, "--input", "w=w.npy", "-f", "vignette", "-f", "gaussian", "-f",
+                      "multiply:with=w", "-f", "exposure:stops=-2"},
+                     "out.npy");
     };
     const Frame expected = in_mode("cpu");
     EXPECT_LE(max_difference(in_mode("cuda-copy"), expected), one_level);

@@ -29,7 +29,8 @@ void WindowTest::SetUp() {
     display_ = display;
     return;
   }
-  server = std::make_unique<Process>(Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"}, tools.path());
+  server = std::make_unique<Process>(
+      Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"}, tools.path());
   ASSERT_TRUE(eventually([&] { return server->output_so_far().ends_with('\n'); })) << "Xvfb did not start";
   display_ = ":" + split(server->output_so_far(), "\n").at(0);
 }
@@ -39,7 +40,9 @@ void WindowTest::start(Words words) {
   words.insert(words.begin(), {texeltap_program(), "--size", "1001x701"});
   const char* const path = std::getenv("PATH");
   program = std::make_unique<Process>(
-      words, folder.path(), Words{"DISPLAY=" + display_, "WAYLAND_DISPLAY=", fmt::format("PATH={}:{}", tools.path().string(), path != nullptr ? path : "")});
+      words, folder.path(),
+      Words{"DISPLAY=" + display_,
+            "WAYLAND_DISPLAY=", fmt::format("PATH={}:{}", tools.path().string(), path != nullptr ? path : "")});
 }
 
 void WindowTest::open(const Words& words) {
@@ -88,7 +91,9 @@ Path WindowTest::shoot(const std::string& key) {
   const Words before = folder.names();
   press(key);
   Path found;
-  const auto is_new = [&](const std::string& name) { return name.starts_with("texeltap-") && std::ranges::count(before, name) == 0; };
+  const auto is_new = [&](const std::string& name) {
+    return name.starts_with("texeltap-") && std::ranges::count(before, name) == 0;
+  };
   const auto look = [&] {
     const Words now = folder.names();
     if (const auto name = std::ranges::find_if(now, is_new); name != now.end()) found = folder / *name;
@@ -109,7 +114,8 @@ std::vector<WindowTest::Spot> WindowTest::knobs() {
   constexpr int radius = 5;
   for (int y = 0; y < shot.desc.height - 40; ++y) {
     for (int x = shot.desc.width - 350; x < shot.desc.width; ++x) {
-      if (is_colour(pixel_at(shot, x, y), 86, 166, 255) && (found.empty() || y > found.back().y + 2 * radius)) found.push_back({x + 1, y + radius});
+      if (is_colour(pixel_at(shot, x, y), 86, 166, 255) && (found.empty() || y > found.back().y + 2 * radius))
+        found.push_back({x + 1, y + radius});
     }
   }
   return found;

@@ -48,7 +48,8 @@ class WindowTest : public testing::Test {
   Area picture_area();
 
   const TemporaryFolder folder;
-  const TemporaryFolder tools;  ///< Comes first on the program's PATH. Its file dialogs fail unless a test replaces them.
+  const TemporaryFolder
+      tools;  ///< Comes first on the program's PATH. Its file dialogs fail unless a test replaces them.
   std::unique_ptr<Process> server;
   std::unique_ptr<Process> program;
 

@@ -33,14 +33,19 @@ void drop_on_focused_window(const std::string& display_name, const Path& file) {
 
   XEvent event{};
   const auto receive = [&](int type) {
-    if (!eventually([&] { return XCheckTypedEvent(display, type, &event) == True; })) throw Error("the window took no drop");
+    if (!eventually([&] { return XCheckTypedEvent(display, type, &event) == True; }))
+      throw Error("the window took no drop");
   };
   receive(SelectionRequest);
   const XSelectionRequestEvent asked = event.xselectionrequest;
   const std::string list = "file://" + file.string() + "\r\n";
-  XChangeProperty(display, target, asked.property, asked.target, 8, PropModeReplace, reinterpret_cast<const unsigned char*>(list.data()),
-                  static_cast<int>(list.size()));
-  event.xselection = {.type = SelectionNotify, .requestor = target, .selection = asked.selection, .target = asked.target, .property = asked.property};
+  XChangeProperty(display, target, asked.property, asked.target, 8, PropModeReplace,
+                  reinterpret_cast<const unsigned char*>(list.data()), static_cast<int>(list.size()));
+  event.xselection = {.type = SelectionNotify,
+                      .requestor = target,
+                      .selection = asked.selection,
+                      .target = asked.target,
+                      .property = asked.property};
   XSendEvent(display, target, False, NoEventMask, &event);
   receive(ClientMessage);
 }

@@ -15,7 +15,9 @@ class Viewer : public WindowTest {
  protected:
   Viewer() { save("in.png", picture); }
 
-  void save(const std::string& name, const Frame& frame) const { write_file(folder / name, encode_image(frame, file_type_for(name)).bytes); }
+  void save(const std::string& name, const Frame& frame) const {
+    write_file(folder / name, encode_image(frame, file_type_for(name)).bytes);
+  }
 
   /// The part of `frame` from (x, y), with the size of `like`.
   static Frame part(const Frame& frame, int left, int top, const ImageDesc& like) {
@@ -31,7 +33,10 @@ class Viewer : public WindowTest {
   bool shows_an_error() {
     const Frame shot = window();
     int count = 0;
-    for (int y = 0; y < shot.desc.height; ++y) count += std::lround(pixel_at(shot, 420, y).r * 255) == 112 && std::lround(pixel_at(shot, 420, y).g * 255) == 38 ? 1 : 0;
+    for (int y = 0; y < shot.desc.height; ++y)
+      count += std::lround(pixel_at(shot, 420, y).r * 255) == 112 && std::lround(pixel_at(shot, 420, y).g * 255) == 38
+                   ? 1
+                   : 0;
     return count > 8;
   }
 
@@ -63,7 +68,8 @@ TEST_F(Viewer, AddAFilterDragItsSliderUndoAndRedo) {
   const Stack dragged = stack();
   const double stops = std::get<double>(dragged.stages.at(0).values[0]);
   EXPECT_LT(stops, -1);
-  const Frame darker = make_frame(picture.desc, [&](int x, int y) { return pixel_at(picture, x, y) * std::exp2(static_cast<float>(stops)); });
+  const Frame darker = make_frame(
+      picture.desc, [&](int x, int y) { return pixel_at(picture, x, y) * std::exp2(static_cast<float>(stops)); });
   EXPECT_LE(max_difference(result(), darker), one_level);
 
   press("ctrl+z");
@@ -113,17 +119,21 @@ TEST_F(Viewer, SavedBytesEqualShownBytes) {
 }
 
 TEST_F(Viewer, ShrinksSmoothlyAndEnlargesSharply) {
-  save("lines.png", make_frame({1500, 1500, {Sample::u8, 1}}, [](int x, int) { return splat(static_cast<float>(x % 2)); }));
+  save("lines.png",
+       make_frame({1500, 1500, {Sample::u8, 1}}, [](int x, int) { return splat(static_cast<float>(x % 2)); }));
   open({"lines.png"});
   const ImageDesc row{64, 1, {Sample::u8, 1}};
   for (const char* key : {"1", "minus", "minus"}) press(key);
   EXPECT_LE(max_difference(middle_of_view(row), make_frame(row, [](int, int) { return splat(0.5F); })), one_level);
   for (const char* key : {"1", "equal", "equal"}) press(key);
-  EXPECT_EQ(max_difference(middle_of_view(row), make_frame(row, [](int x, int) { return splat(static_cast<float>(x / 4 % 2)); })), 0);
+  EXPECT_EQ(max_difference(middle_of_view(row),
+                           make_frame(row, [](int x, int) { return splat(static_cast<float>(x / 4 % 2)); })),
+            0);
 }
 
 TEST_F(Viewer, ZoomsAboutThePointerAndPans) {
-  save("dot.png", make_frame(picture.desc, [](int x, int y) { return Rgba{x / 6 == 35 && y / 6 == 10 ? 1.0F : 0.0F, 0, 0, 1}; }));
+  save("dot.png",
+       make_frame(picture.desc, [](int x, int y) { return Rgba{x / 6 == 35 && y / 6 == 10 ? 1.0F : 0.0F, 0, 0, 1}; }));
   open({"dot.png"});
   press("1");
   const Area area = picture_area();
@@ -161,7 +171,11 @@ TEST_F(Viewer, ADroppedScreenshotRestoresItsStackAndADroppedPictureOpens) {
   save("other.png", other);
   open({"in.png", "-f", "sobel"});
   const Path shot = shoot();
-  EXPECT_EQ(Process({texeltap_program(), "apply", "in.png", "--preset", shot.string(), "-o", "again.png"}, folder.path()).wait().status, 0);
+  EXPECT_EQ(
+      Process({texeltap_program(), "apply", "in.png", "--preset", shot.string(), "-o", "again.png"}, folder.path())
+          .wait()
+          .status,
+      0);
   EXPECT_LE(max_difference(load_image(folder / "again.png"), load_image(shot)), one_level);
 
   click({978, 78});

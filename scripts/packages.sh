@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2034
+# What ./run installs. Sourced by it.
+
+# Debian and Ubuntu packages.
+build_packages=(
+  g++ cmake ninja-build pkg-config python3-glad
+  libcli11-dev libegl-dev libexif-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev libjpeg-dev libpng-dev
+  libstb-dev nlohmann-json3-dev
+  fonts-open-sans libegl-mesa0 libgl1 libgl1-mesa-dri
+)
+virtual_display_packages=(xvfb xauth)
+test_packages=(
+  libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
+  "${virtual_display_packages[@]}"
+)
+lint_packages=(clang-format-19 clang-tidy-19 git libomp-19-dev shellcheck)
+
+# NVIDIA's wheels, which make a toolkit only when their versions belong together.
+toolkit_wheels=(
+  nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-cuda-nvrtc==13.0.88
+  nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85
+)
+toolkit_driver=580
+npp_wheel=nvidia-npp==13.0.1.2
