@@ -10,15 +10,18 @@ inline constexpr ParamSpec border_spec{.key = "border",
                                        .choices = "clamp|mirror|wrap|zero",
                                        .help = "What lies outside the image. Mirror does not repeat the edge pixel."};
 
-/// The index in 0..size-1 that stands for `index`, however far outside it is, or -1 where the border is zero.
+/// The index in 0..size-1 that stands for `index`, or -1 where the border is zero. It folds once for each size that the
+/// index lies outside, which is far less code on a GPU than a remainder.
 TT_HD int resolve(int index, int size, Border border) {
   if (border == Border::clamp) return clamped(index, 0, size - 1);
-  if (static_cast<unsigned>(index) < static_cast<unsigned>(size)) return index;
-  if (border == Border::zero) return -1;
-  const int period = border == Border::wrap ? size : greater(2 * size - 2, 1);
-  const int remainder = index % period;
-  const int phase = remainder < 0 ? remainder + period : remainder;
-  return phase < size ? phase : period - phase;
+  const bool mirror = border == Border::mirror && size > 1;
+  while (static_cast<unsigned>(index) >= static_cast<unsigned>(size)) {
+    if (border == Border::zero) return -1;
+    const int mirrored = index < 0 ? -index : 2 * size - 2 - index;
+    const int wrapped = index < 0 ? index + size : index - size;
+    index = mirror ? mirrored : wrapped;
+  }
+  return index;
 }
 
 }  // namespace tt

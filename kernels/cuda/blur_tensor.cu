@@ -1,9 +1,11 @@
-// `SymmetricBlur` of RGBA8 on the tensor cores, in one launch and with no shared memory.
+// `SymmetricBlur` of RGBA8 on the tensor cores, in one launch.
 //
 // Blurring 16 pixels of a line is a product with a banded matrix of taps, cut into `Blocks` squares of 16x16. A warp
 // walks down a strip that is 16 pixels wide. Each turn it blurs 16 new rows across, keeps them in registers, and blurs
 // the last `Blocks` such groups down. The product's layout does the transposing: the first one's result is, register
 // for register, the second one's operand, and `position` orders the matrix so that threads load and store whole quads.
+//
+// A block's warps work side by side, and share their loads through shared memory, a turn ahead of using them.
 //
 // Taps and blurred rows are rounded to halves, which moves a result by at most a quarter of an 8-bit level.
 #include "kernels/cuda/kernels.hpp"
@@ -14,7 +16,7 @@ namespace tt::cuda {
 namespace {
 
 constexpr int side = 16;
-constexpr int warps = 2;
+constexpr int warps = 4;
 constexpr int max_blocks = 1 + SymmetricBlur::max_radius / 8;
 
 /// Bytes are read as subnormal halves, which makes them 2^24 times too small. This scale, once each way, keeps both the
@@ -37,8 +39,12 @@ struct Group {
 template <int Blocks>
 struct Strip {
   static constexpr int reach = 8 * (Blocks - 1);
+  /// What a block reads each turn, in units of 8 rows by 16 pixels, a quad for each of a warp's threads.
+  static constexpr int units = 2 * (warps + Blocks - 1);
+  using Shared = uint4[units][32];
+
   unsigned band[Blocks][4];
-  uint4 quads[2][Blocks];
+  uint4 loaded[divide_up(units, warps)];
   Group groups[Blocks];
 
   __device__ __forceinline__ void set_band(const HalfTaps& taps, int lane) {
@@ -50,23 +56,28 @@ struct Strip {
     }
   }
 
-  /// Starts loading what lies around this thread's quads at (x, y) and (x, y + 2), `reach` rows higher up.
+  /// Starts loading this warp's share of the units. (x, y) is this thread's first quad in the first warp's square.
   __device__ __forceinline__ void load(const Reader& in, int x, int y) {
     const ImageDesc& desc = in.view.desc;
-    const int left = x - reach;
-    const int rows[2]{resolve(y - reach, desc.height, in.border), resolve(y - reach + 2, desc.height, in.border)};
-    if (__all_sync(whole_warp, (left | rows[0] | rows[1]) >= 0 && x + reach + 4 <= desc.width)) {
+    const int row = resolve(y - reach + 2 * (threadIdx.y % 2), desc.height, in.border);
 #pragma unroll
-      for (int i = 0; i < 2 * Blocks; ++i)
-        quads[i % 2][i / 2] = load_word<uint4>(in.view, 4 * (left + side * (i / 2)), rows[i % 2]);
-    } else {
-#pragma unroll
-      for (int i = 0; i < 2 * Blocks; ++i)
-        quads[i % 2][i / 2] = load_rgba8_quad(in, left + side * (i / 2), rows[i % 2]);
+    for (int i = 0; i < divide_up(units, warps); ++i) {
+      const int unit = i * warps + threadIdx.y;
+      if (unit >= units) break;
+      const int left = x - reach + side * (unit / 2);
+      const bool inside = __all_sync(whole_warp, (left | row) >= 0 && left + 4 <= desc.width);
+      loaded[i] = inside ? load_word<uint4>(in.view, 4 * left, row) : load_rgba8_quad(in, left, row);
     }
   }
 
-  __device__ __forceinline__ void blur_across() {
+  __device__ __forceinline__ void share(Shared& shared) const {
+#pragma unroll
+    for (int i = 0; i < divide_up(units, warps); ++i) {
+      if (i * warps + threadIdx.y < units) shared[i * warps + threadIdx.y][threadIdx.x] = loaded[i];
+    }
+  }
+
+  __device__ __forceinline__ void blur_across(const Shared& shared) {
 #pragma unroll
     for (int i = 0; i + 1 < Blocks; ++i) groups[i] = groups[i + 1];
 #pragma unroll
@@ -74,7 +85,7 @@ struct Strip {
       float sums[4][4]{};
 #pragma unroll
       for (int block = 0; block < Blocks; ++block) {
-        const uint4 quad = quads[rows][block];
+        const uint4 quad = shared[2 * (threadIdx.y + block) + rows][threadIdx.x];
 #pragma unroll
         for (int pair = 0; pair < 2; ++pair) {
           const unsigned first = __byte_perm(quad.x, quad.y, pair == 0 ? 0x5410 : 0x7632);
@@ -108,28 +119,31 @@ struct Strip {
   }
 };
 
+/// Blocks that fit a multiprocessor without spilling registers.
+constexpr int occupancy(int blocks, bool plain) { return greater((plain ? 7 : 5) - blocks, 2); }
+
 template <int Blocks, bool Plain>
-__global__ void __launch_bounds__(32 * warps, Blocks <= (Plain ? 3 : 2) ? 8
-                                              : Plain && Blocks == 4    ? 6
-                                                                        : 4)
+__global__ void __launch_bounds__(32 * warps, occupancy(Blocks, Plain))
     blur(const __grid_constant__ HalfTaps taps, const __grid_constant__ Reader in, const __grid_constant__ Writer out,
          int strip_height) {
+  __shared__ typename Strip<Blocks>::Shared shared[2];  // Two, so that a turn needs only one barrier.
   const int lane = threadIdx.x;
-  const int left = side * (blockIdx.x * warps + threadIdx.y);
-  if (left >= out.view.desc.width) return;
   const int top = blockIdx.y * strip_height;
   const int turns = divide_up(min(strip_height, out.view.desc.height - top), side) + Blocks - 1;
-  const int x = left + 4 * (lane % 4);
+  const int x = side * warps * blockIdx.x + 4 * (lane % 4);
   const int y = top + position(lane / 4);
 
   Strip<Blocks> strip{};
+  strip.load(in, x, y);
   strip.set_band(taps, lane);
 #pragma unroll 1
-  for (int turn = -1; turn < turns; ++turn) {
-    if (turn >= 0) strip.blur_across();
+  for (int turn = 0; turn < turns; ++turn) {
+    strip.share(shared[turn % 2]);
     if (turn + 1 < turns) strip.load(in, x, y + side * (turn + 1));
+    __syncthreads();
+    strip.blur_across(shared[turn % 2]);
     if (turn < Blocks - 1) continue;
-    Quads<2> patch{x, y + side * (turn - Blocks + 1), 2, {}};
+    Quads<2> patch{x + side * static_cast<int>(threadIdx.y), y + side * (turn - Blocks + 1), 2, {}};
     strip.blur_down(patch, taps.unit);
     write<Plain>(out, patch);
   }
@@ -161,7 +175,7 @@ void run(const Launch& launch) {
   const int radius = filter.radius;
   const auto kernel = is_plain(launch.out) ? kernel_for<true>(radius) : kernel_for<false>(radius);
   // Each strip starts with turns that give no result, so wide filters want tall strips, and small images short ones.
-  const int strip_height = side * clamped(launch.out.view.desc.height / 256, 2, radius <= 24 ? 8 : 16);
+  const int strip_height = tune("GT_H", 128);
   start(launch, kernel, grid_for(launch, side * warps, strip_height), {32, warps}, half_taps(filter), launch.source(),
         launch.out, strip_height);
 }

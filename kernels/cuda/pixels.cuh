@@ -11,6 +11,7 @@
 
 namespace tt::cuda {
 
+inline int tune(const char* n, int d) { const char* v = getenv(n); return v ? atoi(v) : d; }
 inline constexpr unsigned whole_warp = 0xFFFFFFFF;
 
 template <int Rows>
