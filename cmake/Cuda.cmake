@@ -26,8 +26,8 @@ if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 enable_language(CUDA)
-if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12)
-  message(FATAL_ERROR "C++20 needs nvcc 12 or later, and ${CMAKE_CUDA_COMPILER} is ${CMAKE_CUDA_COMPILER_VERSION}. "
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.1) # Earlier ones limit a kernel's arguments to 4 KiB.
+  message(FATAL_ERROR "nvcc 12.1 or later is needed, and ${CMAKE_CUDA_COMPILER} is ${CMAKE_CUDA_COMPILER_VERSION}. "
                       "./run fetches a newer one; -DTEXELTAP_CUDA=OFF builds without CUDA.")
 endif()
 

@@ -12,18 +12,6 @@
 namespace tt {
 namespace {
 
-double parse_number(const char* key, std::string_view text) {
-  std::string_view digits = text;
-  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
-  double number = 0;
-  const char* const last = std::to_address(digits.end());
-  const auto [end, error] = std::from_chars(std::to_address(digits.begin()), last, number);
-  if (error != std::errc{} || end != last || !std::isfinite(number)) {
-    throw UsageError("{} must be a finite number, not '{}'", key, text);
-  }
-  return number;
-}
-
 void check_range(const ParamSpec& spec, double number) {
   const bool inside = number >= spec.range.low && number <= spec.range.high;
   if (!inside) throw UsageError("{} must be from {} to {}, not {}", spec.key, spec.range.low, spec.range.high, number);
@@ -44,6 +32,18 @@ void check_matrix(const ParamInfo& param, const NumberRows& rows) {
 }
 
 }  // namespace
+
+double parse_number(const char* key, std::string_view text) {
+  std::string_view digits = text;
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
+  double number = 0;
+  const char* const last = std::to_address(digits.end());
+  const auto [end, error] = std::from_chars(std::to_address(digits.begin()), last, number);
+  if (error != std::errc{} || end != last || !std::isfinite(number)) {
+    throw UsageError("{} must be a finite number, not '{}'", key, text);
+  }
+  return number;
+}
 
 std::vector<std::string> ParamInfo::choices() const { return split(spec.choices, "|"); }
 

@@ -13,10 +13,10 @@ namespace tt {
 
 using NumberRows = std::vector<std::vector<double>>;
 
-/// A number, a name (of a choice or an image), a text, or a matrix.
+/// A number, a text (also the name of a choice or an image, or a path), or a matrix.
 using Value = std::variant<double, std::string, NumberRows>;
 
-enum class ParamKind : std::uint8_t { real, integer, choice, text, matrix, image };
+enum class ParamKind : std::uint8_t { real, integer, choice, text, matrix, image, file };
 
 struct ParamInfo {
   ParamSpec spec;
@@ -24,6 +24,7 @@ struct ParamInfo {
   Value initial;
   int capacity = 0;  ///< The most letters in a text, or numbers in a matrix.
 
+  bool gives_image() const { return kind == ParamKind::image || kind == ParamKind::file; }
   std::vector<std::string> choices() const;
 
   /// Throws a `UsageError` unless this parameter can take `value`.
@@ -32,6 +33,9 @@ struct ParamInfo {
   /// The checked value that `text` spells.
   Value parse(std::string_view text) const;
 };
+
+/// Throws a `UsageError` about `key` unless `text` is a finite number.
+double parse_number(const char* key, std::string_view text);
 
 /// The text that `ParamInfo::parse` reads back.
 std::string to_text(const Value& value);

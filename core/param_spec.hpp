@@ -15,6 +15,8 @@ struct ParamSpec {
   Range range{};   ///< The values that are accepted, for numbers.
   Range slider{};  ///< The part of the range that is worth dragging over, if not all of it.
   bool logarithmic = false;
+  bool optional = false;     ///< For an image: it may be left out.
+  bool file = false;         ///< For an image: the value is the path of a file to read it from.
   const char* choices = "";  ///< For an enum: its values' names in order, split by '|'.
   const char* help = "";
 };
@@ -43,6 +45,9 @@ struct Matrix {
 struct Input {
   int slot = 0;  ///< Its place among the filter's image parameters.
   ImageDesc desc{};
+
+  /// False for an optional one that was left out.
+  TT_HD constexpr bool given() const { return desc.width > 0; }
 };
 
 }  // namespace tt

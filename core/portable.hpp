@@ -58,6 +58,42 @@ TT_HD float saturated(float value) {
 #endif
 }
 
+/// A product that is never fused with a sum, for results that must be the same on every back end.
+TT_HD float rounded_product(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return __fmul_rn(a, b);
+#else
+  return a * b;
+#endif
+}
+
+/// The relative error is about 1e-7.
+TT_HD float fast_exp2(float value) {
+#ifdef __CUDA_ARCH__
+  asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
+  return value;
+#else
+  return value < -126 ? 0.0F : exp2f(value);
+#endif
+}
+
+/// One instruction on either back end. With a NaN, the result is unspecified.
+TT_HD float fast_max(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fmaxf(a, b);
+#else
+  return greater(a, b);
+#endif
+}
+
+TT_HD float fast_min(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return fminf(a, b);
+#else
+  return lesser(a, b);
+#endif
+}
+
 /// Within two units in the last place. The exact root costs a GPU eight times as much.
 TT_HD float fast_sqrt(float value) {
 #ifdef __CUDA_ARCH__

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "core/error.hpp"
-#include "core/format_table.hpp"
 
 namespace tt {
 namespace {
@@ -15,11 +14,11 @@ using ImageNames = std::map<std::string, int, std::less<>>;
 ContentId key_of(const Stage& stage, std::span<const int> reads, std::span<const ContentId> keys) {
   std::string text = stage.filter->name;
   for (std::size_t i = 0; i < stage.values.size(); ++i) {
-    if (stage.filter->params[i].kind != ParamKind::image) text += ',' + to_text(stage.values[i]);
+    if (!stage.filter->params[i].gives_image()) text += ',' + to_text(stage.values[i]);
   }
   for (const int image : reads) {
-    if (keys[image] == moving_content) return moving_content;
-    text += fmt::format("|{}", keys[image]);
+    if (image != FilterInfo::no_image && keys[image] == moving_content) return moving_content;
+    text += fmt::format("|{}", image == FilterInfo::no_image ? 0 : keys[image]);
   }
   return std::hash<std::string>{}(text) | ContentId{1} << 63;  // Clear of the counted ids of frames.
 }
@@ -29,7 +28,9 @@ int image_named(const std::string& name, std::string_view key, const ImageNames&
   if (name.empty()) throw UsageError("{} needs an image: name an input, an earlier stage or source", key);
   if (stack.find(name) >= 0) throw UsageError("{}={} names a stage that does not come before this one", key, name);
   std::vector<std::string> names;
-  for (const auto& entry : known) names.push_back(entry.first);
+  for (const auto& entry : known) {
+    if (!entry.first.starts_with(file_input(""))) names.push_back(entry.first);
+  }
   throw UsageError("{}={} names no input or earlier stage; {}", key, name, suggest(name, names));
 }
 
@@ -38,8 +39,16 @@ std::vector<int> images_read(const Stage& stage, int previous, const ImageNames&
   std::vector reads{stage.from.empty() ? previous : image_named(stage.from, "from", known, stack)};
   for (std::size_t i = 0; i < stage.values.size() && !stage.bypassed; ++i) {
     const ParamInfo& param = stage.filter->params[i];
-    if (param.kind != ParamKind::image) continue;
-    reads.push_back(image_named(std::get<std::string>(stage.values[i]), param.spec.key, known, stack));
+    if (!param.gives_image()) continue;
+    const auto& name = std::get<std::string>(stage.values[i]);
+    if (name.empty() && param.spec.optional) {
+      reads.push_back(FilterInfo::no_image);
+    } else if (name.empty() && param.kind == ParamKind::file) {
+      throw UsageError("{} needs a path", param.spec.key);
+    } else {
+      reads.push_back(
+          image_named(param.kind == ParamKind::file ? file_input(name) : name, param.spec.key, known, stack));
+    }
   }
   return reads;
 }
@@ -48,7 +57,6 @@ int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<c
   PassList& list = expansion.list;
   const std::size_t first = list.passes.size();
   const int result = stage.filter->plan(list, stage.values, reads[0], reads.subspan(1));
-  check_size(list.desc(result).width, list.desc(result).height);
   for (Pass& pass : std::span(list.passes).subspan(first)) pass.stage = number;
   expansion.keys.resize(list.images.size(), moving_content);
   if (result != reads[0]) expansion.keys[result] = key_of(stage, reads, expansion.keys);
@@ -68,7 +76,8 @@ Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edit
     try {
       if (known.contains(stage.name)) throw UsageError("an input has this name too");
       const std::vector reads = images_read(stage, expansion.last_image, known, stack);
-      if (number == edited_stage) expansion.edited_inputs = reads;
+      if (number == edited_stage)
+        std::ranges::remove_copy(reads, std::back_inserter(expansion.edited_inputs), FilterInfo::no_image);
       expansion.last_image = stage.bypassed ? reads[0] : add_passes(expansion, stage, number, reads);
       known[stage.name] = expansion.last_image;
       ++number;

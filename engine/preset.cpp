@@ -58,7 +58,20 @@ Value to_value(const Json& json, const std::string& key) {
   throw Error("{} must be a number, a text or rows of numbers", key);
 }
 
-Stage to_stage(const Json& json) {
+std::string resolved(const Path& folder, const std::string& file) {
+  return (real_folder(folder) / file).lexically_normal().string();
+}
+
+/// Calls `visit` with each path that the stage's parameters hold.
+template <class AnyStage, class Visit>
+void visit_paths(AnyStage& stage, Visit visit) {
+  for (std::size_t i = 0; i < stage.values.size(); ++i) {
+    auto* const path = std::get_if<std::string>(&stage.values[i]);
+    if (stage.filter->params[i].kind == ParamKind::file && !path->empty()) visit(*path);
+  }
+}
+
+Stage to_stage(const Json& json, const Path& folder) {
   check_keys(json, {"filter", "name", "from", "bypassed", "params"}, "a stage");
   if (!json.contains("filter")) throw Error("it names no filter");
   Stage stage = Stage::of(find_filter(member(json, "filter", "").get<std::string>()));
@@ -67,6 +80,7 @@ Stage to_stage(const Json& json) {
   stage.bypassed = member(json, "bypassed", false);
   const Json params = member(json, "params", Json::object());
   for (const auto& item : params.items()) stage.set(item.key(), to_value(item.value(), item.key()));
+  visit_paths(stage, [&](std::string& path) { path = resolved(folder, path); });
   return stage;
 }
 
@@ -86,6 +100,15 @@ Json parse(std::string_view text) {
 
 }  // namespace
 
+std::map<std::string, std::string> Preset::needed_inputs() const {
+  auto needed = inputs;
+  std::erase_if(needed, [&](const auto& input) { return !stack.mentions(input.first); });
+  for (const Stage& stage : stack.stages) {
+    if (!stage.bypassed) visit_paths(stage, [&](const std::string& path) { needed[file_input(path)] = path; });
+  }
+  return needed;
+}
+
 Json to_json(const Value& value) {
   const auto* number = std::get_if<double>(&value);
   if (number != nullptr && *number == std::trunc(*number)) return static_cast<long long>(*number);
@@ -98,7 +121,8 @@ std::string to_json(const Preset& preset, const Path& folder) {
     json["inputs"][name] = is_generated(source, {}) ? source : relative_to(folder, source);
   }
   json["stages"] = Json::array();
-  for (const Stage& stage : preset.stack.stages) {
+  for (Stage stage : preset.stack.stages) {
+    visit_paths(stage, [&](std::string& path) { path = relative_to(folder, path); });
     Json entry{{"filter", stage.filter->name}, {"name", stage.name}};
     if (!stage.from.empty()) entry["from"] = stage.from;
     if (stage.bypassed) entry["bypassed"] = true;
@@ -127,12 +151,11 @@ Preset preset_from_json(std::string_view text, const Path& folder) {
   for (const auto& item : inputs.items()) {
     check_name(item.key());
     const std::string source = member(inputs, item.key(), "");
-    preset.inputs[item.key()] =
-        is_generated(source, folder) ? source : (real_folder(folder) / source).lexically_normal().string();
+    preset.inputs[item.key()] = is_generated(source, folder) ? source : resolved(folder, source);
   }
   for (const Json& entry : member(json, "stages", Json::array())) {
     try {
-      preset.stack.add(to_stage(entry));
+      preset.stack.add(to_stage(entry, folder));
     } catch (const Error& error) {
       throw Error("stage {}: {}", preset.stack.stages.size() + 1, error.what());
     }

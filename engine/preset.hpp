@@ -16,6 +16,9 @@ struct Preset {
   Stack stack;
   std::map<std::string, std::string> inputs;  ///< A source for each name, as `--input` takes it.
 
+  /// What has to be loaded for the stack to run: the inputs that it mentions, and the files that its parameters name.
+  std::map<std::string, std::string> needed_inputs() const;
+
   bool operator==(const Preset&) const = default;
 };
 

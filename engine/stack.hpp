@@ -11,6 +11,9 @@ namespace tt {
 /// The name under which stages know the picture that the stack runs on.
 inline constexpr std::string_view source_name = "source";
 
+/// A file that a parameter names is an input like any other, under this name.
+inline std::string file_input(const std::string& path) { return "file:" + path; }
+
 /// Throws a `UsageError` unless a stage or an input may be called `name`.
 void check_name(std::string_view name);
 

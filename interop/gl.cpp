@@ -15,8 +15,9 @@ constexpr bool table_agrees_with_gl() {
   constexpr std::array<unsigned, 4> types{GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_HALF_FLOAT, GL_FLOAT};
   std::size_t i = 0;
   return std::ranges::all_of(format_table, [&](const FormatRow& row) {
-    return &row == &row_of(row.format) && row.gl_format == formats.at(i % 3) && row.gl_type == types.at(i / 3) &&
-           row.gl_internal_format == internal.at(i++);
+    const std::size_t at = i++;
+    return &row == &row_of(row.format) && row.gl_format == formats.at(at % 3) && row.gl_type == types.at(at / 3) &&
+           row.gl_internal_format == internal.at(at);
   });
 }
 static_assert(table_agrees_with_gl());

@@ -21,7 +21,7 @@ std::vector<EGLDeviceEXT> devices_with_nvidia_first() {
   if (query_devices == nullptr || query_string == nullptr || query_devices(0, nullptr, &count) == EGL_FALSE) return {};
   std::vector<EGLDeviceEXT> devices(count);
   if (count > 0) query_devices(count, devices.data(), &count);
-  std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
+  std::ranges::partition(devices, [&](EGLDeviceEXT device) {
     const char* const extensions = query_string(device, EGL_EXTENSIONS);
     return extensions != nullptr && std::string_view(extensions).find("EGL_NV_device_cuda") != std::string_view::npos;
   });

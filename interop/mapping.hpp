@@ -25,7 +25,7 @@ class Mapping {
   Mapping(std::span<GlImage* const> images, StreamHandle stream);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
-  ~Mapping();
+  ~Mapping();  // NOLINT(performance-trivially-destructible): it is so only in a build without CUDA.
 
   /// For passes, which branch on the format at run time.
   ImageView view(const GlImage& image) const;

@@ -42,14 +42,20 @@ void Backend::run(const Pass& pass, std::span<const ImageView> images, const std
                         .first_lanes = pass.first_lanes,
                         .step_count = static_cast<int>(pass.steps.size())},
                 .backend = this,
-                .stop = stop};
+                .stop = stop,
+                .cost = pass.cost};
   std::ranges::transform(pass.inputs, launch.in.readers, reader_of);
   std::ranges::transform(pass.step_inputs, launch.out.inputs, reader_of);
   std::ranges::copy(pass.steps, launch.out.steps);
-  launch.in.readers[0].premultiply = pass.premultiply;
+  // An image parameter that has alpha is a second frame, and is weighted like the first.
+  for (Reader& reader : std::span(launch.in.readers).first(pass.inputs.size())) {
+    reader.premultiply =
+        pass.premultiply && reader.view.desc.alpha != Alpha::none && reader.view.desc.alpha != Alpha::premultiplied;
+  }
 
-  const auto table = tuned_ ? tuned_kernels() : std::span<const TunedKernel>();
-  const auto row = std::ranges::find_if(table, [&](const TunedKernel& kernel) { return kernel.covers(launch); });
+  const auto table = tuned_kernels();
+  const auto row = std::ranges::find_if(
+      table, [&](const TunedKernel& kernel) { return (tuned_ || kernel.required) && kernel.covers(launch); });
   if (row != table.end()) {
     row->run(launch);
   } else {

@@ -24,4 +24,11 @@ TT_HD int resolve(int index, int size, Border border) {
   return index;
 }
 
+/// A position near the image that reads the same as `position`, which may be anything. An infinite one has no place in
+/// a repeating border, and gives NaN.
+TT_HD float brought_near(float position, float size, Border border) {
+  if (border == Border::clamp || border == Border::zero) return clamped(position, -1.0F, size);
+  return fmodf(position, border == Border::wrap ? size : greater(2 * size - 2, 1.0F));
+}
+
 }  // namespace tt

@@ -2,20 +2,39 @@
 #pragma once
 
 #include "kernels/filters/alpha.hpp"
+#include "kernels/filters/bilateral.hpp"
+#include "kernels/filters/bloom.hpp"
+#include "kernels/filters/canny.hpp"
 #include "kernels/filters/color_matrix.hpp"
+#include "kernels/filters/colormap.hpp"
+#include "kernels/filters/combine.hpp"
 #include "kernels/filters/contrast.hpp"
+#include "kernels/filters/convolve.hpp"
+#include "kernels/filters/crop.hpp"
+#include "kernels/filters/equalize.hpp"
 #include "kernels/filters/exposure.hpp"
+#include "kernels/filters/flip.hpp"
 #include "kernels/filters/gaussian.hpp"
 #include "kernels/filters/grayscale.hpp"
 #include "kernels/filters/hue_saturation.hpp"
 #include "kernels/filters/invert.hpp"
 #include "kernels/filters/levels.hpp"
-#include "kernels/filters/multiply.hpp"
+#include "kernels/filters/lut.hpp"
+#include "kernels/filters/median.hpp"
+#include "kernels/filters/nlm.hpp"
+#include "kernels/filters/remap.hpp"
+#include "kernels/filters/resize.hpp"
 #include "kernels/filters/sobel.hpp"
+#include "kernels/filters/srgb.hpp"
 #include "kernels/filters/swizzle.hpp"
 #include "kernels/filters/threshold.hpp"
+#include "kernels/filters/tonemap.hpp"
+#include "kernels/filters/undistort.hpp"
+#include "kernels/filters/unsharp.hpp"
 #include "kernels/filters/vignette.hpp"
+#include "kernels/filters/warp.hpp"
 #include "kernels/filters/white_balance.hpp"
+#include "kernels/filters/window_fold.hpp"
 
 namespace tt {
 
@@ -30,11 +49,40 @@ using Catalogue = List<
     Vignette,
     Invert,
     Threshold,
+    Tonemap,
+    SrgbDecode,
+    SrgbEncode,
+    Lut,
+    Equalize,
+    Clahe,
     Grayscale,
     Swizzle,
+    Colormap,
     Multiply,
+    Blend,
+    Difference,
     Gaussian,
-    Sobel>;
+    Box,
+    Bloom,
+    Unsharp,
+    Convolve,
+    Median,
+    Bilateral,
+    Nlm,
+    Dilate,
+    Erode,
+    Open,
+    Close,
+    Sobel,
+    Canny,
+    Resize,
+    Crop,
+    Flip,
+    Rotate,
+    Warp,
+    Undistort,
+    Remap,
+    Stitch>;
 // clang-format on
 
 template <class... A, class... B>

@@ -12,11 +12,13 @@
 // These members are optional:
 //
 //   const char* problem() const                   what is wrong with values that are each in range, or nullptr
+//   const char* misfit(const ImageDesc&) const    the same, for what does not suit the input
 //   ImageDesc output(ImageDesc input) const       if the result differs from the input
 //   void prepare(const ImageDesc& input)          works out constants, once and on the host
 //   Border border                                 for a gather; the default is clamp
 //   float cost() const                            for a gather: about how many pixels it reads for each that it writes
-//   static constexpr bool averages = true         for a gather: weight colour by alpha
+//   static constexpr bool averages = true         for a gather, or a recipe of such: weight colour by alpha
+//   static constexpr bool picks = true            for a gather that only picks values: keep the input's sample type
 //   static constexpr bool sets_alpha = true       for a pointwise filter; otherwise alpha passes through
 #pragma once
 
@@ -51,5 +53,30 @@ concept Pointwise =
 /// A pass that filters rows and then columns with `Rgba along(const auto& line, int i) const`, reading `line(i)`.
 template <class Pass>
 concept Separable = requires(Pass pass, Rgba (*line)(int)) { pass.along(line, 0); };
+
+/// A pass that is no function of a pixel's neighbourhood, and that each back end therefore writes for itself.
+template <class Pass>
+concept WholeImage = requires { Pass::whole_image; };
+
+/// The spec of a length or a place in pixels.
+constexpr ParamSpec side_spec(const char* key, const char* help) {
+  return {.key = key, .range = {0, 32768}, .slider = {0, 4096}, .help = help};
+}
+
+/// The spec of a square window's radius.
+constexpr ParamSpec radius_spec(double most) {
+  return {.key = "radius",
+          .range = {0, most},
+          .slider = {1, most},
+          .logarithmic = most > 32,
+          .help = "The square window is 2 radius + 1 wide."};
+}
+
+/// Factors that make a sum of squares over the lanes one over the image's channels. An alpha lane that is no
+/// channel gets 0, as it changes at a zero border.
+TT_HD Rgba channel_scale(const ImageDesc& desc) {
+  const float colour = desc.lanes() <= Lanes::gray_alpha ? 0.57735027F : 1.0F;
+  return {colour, colour, colour, desc.alpha != Alpha::none || desc.format.channels == 4 ? 1.0F : 0.0F};
+}
 
 }  // namespace tt

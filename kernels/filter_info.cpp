@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/format_table.hpp"
 #include "kernels/pass.hpp"
 
 namespace tt {
@@ -11,7 +12,9 @@ namespace {
 // One `info_of` and one `assign` for each type that a parameter may have.
 
 ParamInfo info_of(const ParamSpec& spec, float value) { return {spec, ParamKind::real, widen(value)}; }
-ParamInfo info_of(const ParamSpec& spec, Input /*value*/) { return {spec, ParamKind::image, std::string()}; }
+ParamInfo info_of(const ParamSpec& spec, Input /*value*/) {
+  return {spec, spec.file ? ParamKind::file : ParamKind::image, std::string()};
+}
 
 ParamInfo info_of(const ParamSpec& spec, std::integral auto value) {
   return {spec, ParamKind::integer, static_cast<double>(value)};
@@ -68,7 +71,7 @@ Filter with_values(std::span<const Value> values, std::span<const ImageDesc> inp
   Filter filter;
   std::size_t index = 0;
   int slot = 0;
-  const auto set = [&]<class Member>(Member Filter::* member, const ParamSpec& spec) {
+  const auto set = [&]<class Member, class Owner>(Member Owner::* member, const ParamSpec& spec) {
     if constexpr (std::is_same_v<Member, Input>) {
       filter.*member = {slot, inputs.empty() ? ImageDesc{} : inputs[slot]};
       ++slot;
@@ -86,7 +89,7 @@ Filter with_values(std::span<const Value> values, std::span<const ImageDesc> inp
 
 void check_sizes(const ImageDesc& image, std::span<const ImageDesc> inputs) {
   for (const ImageDesc& input : inputs) {
-    if (input.same_size(image)) continue;
+    if (input.width == 0 || input.same_size(image)) continue;
     throw Error("its images must be the same size, but one is {}x{} and another {}x{}", image.width, image.height,
                 input.width, input.height);
   }
@@ -94,25 +97,33 @@ void check_sizes(const ImageDesc& image, std::span<const ImageDesc> inputs) {
 
 template <class Filter>
 int plan_filter(PassList& passes, std::span<const Value> values, int image, std::span<const int> inputs) {
-  std::vector<ImageDesc> descs;
-  for (const int input : inputs) descs.push_back(passes.desc(input));
-  const auto filter = with_values<Filter>(values, descs);
-  const bool was_premultiplied = passes.desc(image).alpha == Alpha::premultiplied;
-
-  if constexpr (Pointwise<Filter>) {
-    check_sizes(passes.desc(image), descs);
-    if (was_premultiplied) image = passes.add(Unpremultiply{}, image);
+  std::vector<ImageDesc> descs(inputs.size());
+  std::vector<int> bound(inputs.size(), image);  // An input that was left out is never read.
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i] != FilterInfo::no_image) descs[i] = passes.desc(bound[i] = inputs[i]);
   }
+  const auto filter = with_values<Filter>(values, descs);
+  const ImageDesc input = passes.desc(image);
+  if constexpr (Pointwise<Filter>) check_sizes(input, descs);
+  if constexpr (requires { filter.misfit(input); }) {
+    if (const char* misfit = filter.misfit(input)) {
+      std::string images = name_of(input);
+      for (const ImageDesc& desc : descs) images += desc.width > 0 ? ", " + name_of(desc) : "";
+      throw Error("{} (it reads {})", misfit, images);
+    }
+  }
+
+  const bool was_premultiplied = input.alpha == Alpha::premultiplied;
+  if constexpr (!requires { Filter::averages; } && !requires { Filter::picks; }) image = passes.straight(image);
   if constexpr (Recipe<Filter>) {
     image = filter.plan(passes, image);
   } else {
-    image = passes.add(filter, image, inputs);
+    image = passes.add(filter, image, bound);
   }
 
   const Alpha alpha = passes.desc(image).alpha;
   if (was_premultiplied && alpha == Alpha::straight) return passes.add(Premultiply{}, image);
-  if (!was_premultiplied && alpha == Alpha::premultiplied) return passes.add(Unpremultiply{}, image);
-  return image;
+  return was_premultiplied ? image : passes.straight(image);
 }
 
 template <class Filter>

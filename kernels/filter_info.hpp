@@ -14,6 +14,8 @@ namespace tt {
 class PassList;
 
 struct FilterInfo {
+  static constexpr int no_image = -1;  ///< For an optional input that was left out.
+
   std::string name;
   std::string group;
   std::string help;

@@ -17,6 +17,7 @@ struct Launch {
   Writer out;
   Backend* backend;  ///< For scratch images, and the stream.
   std::stop_token stop;
+  double cost;  ///< As in `Pass`.
 
   const Reader& source() const { return in.readers[0]; }
 
@@ -31,7 +32,13 @@ struct Launch {
 struct TunedKernel {
   bool (*covers)(const Launch&);
   void (*run)(const Launch&);
+  bool required = false;  ///< Its pass is `WholeImage`, and has no shared version.
 };
+
+template <class Gather>
+bool is(const Launch& launch) {
+  return launch.as<Gather>() != nullptr;
+}
 
 /// Runs a separable pass along one axis.
 template <class Part>
@@ -51,11 +58,13 @@ struct ReadPixel {
 
 /// Splits a separable pass into two that go through scratch, and calls `run(launch, vertical)` for each.
 template <class Run>
-void run_each_axis(const Launch& launch, Run run) {
+void run_each_axis(const Launch& launch, Run run, Sample between = Sample::f32) {
   const Lanes lanes = launch.out.first_lanes;
-  const auto scratch = launch.backend->acquire(launch.source().view.desc.with_sample(Sample::f32));
+  const auto scratch = launch.backend->acquire(launch.source().view.desc.with_sample(between));
   Launch half = launch;
-  half.out = Writer{.view = scratch->view, .lanes = lanes, .first_lanes = lanes};
+  half.out.view = scratch->view;
+  half.out.lanes = lanes;
+  half.out.step_count = 0;
   run(half, false);
   half.in.readers[0] = Reader{.view = scratch->view, .lanes = lanes, .border = launch.source().border};
   half.out = launch.out;
@@ -71,7 +80,7 @@ void run_shared(const Launch& launch, ForEachPixel for_each_pixel, List<Gathers.
       run_each_axis(launch, [&](const Launch& half, bool vertical) {
         for_each_pixel(half, AlongAxis<Gather>{*gather, vertical});
       });
-    } else {
+    } else if constexpr (!WholeImage<Gather>) {
       for_each_pixel(launch, *gather);
     }
     return true;

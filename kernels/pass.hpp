@@ -27,7 +27,8 @@ struct Pass {
   bool pointwise() const { return !gather.has_value(); }
 };
 
-/// What recipes append to. Each call makes a new f32 image and returns its number.
+/// What recipes append to. Each call makes a new image, in f32 unless the pass only picks values, and returns its
+/// number.
 class PassList {
  public:
   std::vector<ImageDesc> images;
@@ -45,6 +46,16 @@ class PassList {
     return append({.inputs = {image}, .first_lanes = desc(image).lanes()}, desc(image).with_sample(sample), 1);
   }
 
+  /// The same image with straight alpha, for a recipe that goes on with colours after averaging.
+  int straight(int image) { return desc(image).alpha == Alpha::premultiplied ? add(Unpremultiply{}, image) : image; }
+
+  /// For a part with one `Input`, which is set to `input`.
+  template <class Part>
+  int add(Part part, int image, Input Part::* member, int input) {
+    part.*member = {0, desc(input)};
+    return add(part, image, std::span(&input, 1));
+  }
+
   /// `inputs` are the images for the part's `Input` members, by slot.
   template <class Part>
   int add(Part part, int image, std::span<const int> inputs = {}) {
@@ -52,7 +63,7 @@ class PassList {
     if constexpr (requires { part.prepare(desc(image)); }) part.prepare(desc(image));
     ImageDesc result = desc(image);
     if constexpr (requires { part.output(result); }) result = part.output(result);
-    result.format.sample = Sample::f32;
+    if constexpr (!requires { Part::picks; }) result.format.sample = Sample::f32;
     if constexpr (Pointwise<Part>) {
       return add_step(part, image, inputs, result);
     } else {
@@ -89,13 +100,17 @@ class PassList {
     if constexpr (requires { part.border; }) pass.border = part.border;
     if constexpr (requires { Part::averages; }) {
       // A zero border is transparent, so it gives an opaque image soft edges.
-      pass.premultiply =
-          result.alpha == Alpha::straight || (result.alpha == Alpha::opaque && pass.border == Border::zero);
+      pass.premultiply = result.transparent() || (result.alpha == Alpha::opaque && pass.border == Border::zero);
       if (pass.premultiply) result.alpha = Alpha::premultiplied;
+    }
+    if constexpr (requires { Part::picks; }) {
+      if (result.alpha == Alpha::opaque && pass.border == Border::zero) result.alpha = Alpha::straight;
     }
     pass.first_lanes = result.lanes();
     float reads = 1;
     if constexpr (requires { part.cost(); }) reads = part.cost();
+    if constexpr (WholeImage<Part>)
+      reads *= static_cast<float>(desc(image).pixels()) / static_cast<float>(result.pixels());
     return append(std::move(pass), result, reads);
   }
 

@@ -32,6 +32,26 @@ struct Reader {
 #endif
   }
 
+  /// Bilinear, with (0, 0) at the centre of the first pixel. Any position is safe, and NaN gives 0. A texture unit's
+  /// own filtering is not used: its weights are coarse enough to put an 8-bit result two levels out.
+  TT_HD Rgba between(float x, float y) const {
+    const auto width = static_cast<float>(view.desc.width);
+    const auto height = static_cast<float>(view.desc.height);
+    if (!(x >= 0 && y >= 0 && x <= width - 1 && y <= height - 1)) {
+      x = brought_near(x, width, border);
+      y = brought_near(y, height, border);
+      if (x != x || y != y) return {};  // NOLINT(misc-redundant-expression): NVRTC has no std::isnan.
+    }
+    const float across = x - floorf(x);
+    const float down = y - floorf(y);
+    const auto left = static_cast<int>(floorf(x));
+    const auto top = static_cast<int>(floorf(y));
+    // A neighbour with no weight is not read, so that a whole position gives its pixel even beside a NaN.
+    const int right = across > 0 ? left + 1 : left;
+    const auto row = [&](int j) { return mix((*this)(left, j), (*this)(right, j), across); };
+    return mix(row(top), row(down > 0 ? top + 1 : top), down);
+  }
+
   TT_HD Rgba interpret(Rgba stored) const {
     const Rgba c = spread(stored, lanes);
     return scale_rgb(c, premultiply ? c.a : 1.0F);
@@ -44,6 +64,7 @@ struct Readers {
   Reader readers[capacity];
 
   TT_HD Rgba operator()(int x, int y) const { return readers[0](x, y); }
+  TT_HD Rgba between(float x, float y) const { return readers[0].between(x, y); }
   TT_HD const Reader& operator[](Input input) const { return readers[1 + input.slot]; }
 };
 

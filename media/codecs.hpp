@@ -17,6 +17,9 @@ Frame decode_png(std::string_view bytes);
 Frame decode_jpeg(std::string_view bytes);
 Frame decode_npy(std::string_view bytes);
 
+/// A .cube colour table, laid out as core/lut_layout.hpp says.
+Frame decode_cube(std::string_view text);
+
 /// `frame` is u8 or u16, in the stored layout. A `preset` that is not empty goes into a text chunk.
 std::string encode_png(const Frame& frame, const std::string& preset);
 

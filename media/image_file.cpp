@@ -64,10 +64,10 @@ Frame decode_image(std::string_view bytes) {
   throw Error("{}", bytes.empty() ? "the file is empty" : "it is not a PNG, JPEG or .npy file");
 }
 
-Frame load_image(const Path& path) {
+Frame load_image(const Path& path, Frame (*decode)(std::string_view)) {
   const std::string bytes = read_file(path);
   try {
-    return decode_image(bytes);
+    return decode(bytes);
   } catch (const std::exception& error) {
     throw Error("cannot read {}: {}", path.string(), message_of(error));
   }

@@ -15,7 +15,7 @@ namespace tt {
 Frame decode_image(std::string_view bytes);
 
 /// The same from a file, whose name is in every error.
-Frame load_image(const Path& path);
+Frame load_image(const Path& path, Frame (*decode)(std::string_view) = decode_image);
 
 enum class FileType : std::uint8_t { png, jpeg, npy };
 

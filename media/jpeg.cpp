@@ -95,7 +95,7 @@ Frame decode_jpeg(std::string_view bytes) {
   const Frame frame = Frame::allocate(size.with_channels(gray ? 1 : 3));
   const ImageView view = frame.view();
   for (int y = 0; y < size.height; ++y) {
-    JSAMPROW row = view.row<JSAMPLE>(y);
+    auto* row = view.row<JSAMPLE>(y);
     jpeg_read_scanlines(&jpeg, &row, 1);
     if (inks) inks_to_rgb({view.row<Texel<unsigned char, 4>>(y), jpeg.output_width});
   }
@@ -122,7 +122,7 @@ std::string encode_jpeg(const Frame& frame) {
   jpeg_mem_dest(&jpeg, &data, &size);
   jpeg_start_compress(&jpeg, TRUE);
   for (int y = 0; y < view.desc.height; ++y) {
-    JSAMPROW row = view.row<JSAMPLE>(y);
+    auto* row = view.row<JSAMPLE>(y);
     jpeg_write_scanlines(&jpeg, &row, 1);
   }
   jpeg_finish_compress(&jpeg);

@@ -90,8 +90,8 @@ std::vector<long long> shape_of(std::string_view header) {
 
 /// Height, width and channels. A shape that could be either is read with its channels last.
 std::array<Axis, 3> image_axes(const std::vector<long long>& shape, bool fortran_order) {
-  std::vector<Axis> axes;
-  for (const long long size : shape) axes.push_back({size});
+  std::vector<Axis> axes(shape.size());
+  std::ranges::transform(shape, axes.begin(), [](long long size) { return Axis{size}; });
   while (axes.size() > 3 && axes[0].size == 1) axes.erase(axes.begin());
   if (axes.size() == 2) axes.emplace_back();
   const auto is_channels = [](const Axis& axis) { return axis.size >= 1 && axis.size <= 4; };

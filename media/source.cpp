@@ -5,6 +5,7 @@
 
 #include "core/embedded.hpp"
 #include "core/format_table.hpp"
+#include "media/codecs.hpp"
 #include "media/image_file.hpp"
 #include "media/pattern.hpp"
 
@@ -57,7 +58,7 @@ Frame SourceSpec::load() const {
   if (kind == Kind::sample) return decode_image(embedded("assets/sample.jpg"));
   if (kind == Kind::pattern) return make_pattern(pattern, size.width, size.height);
   if (kind == Kind::scene) throw UsageError("the scene can be a stack's source, but not a named input");
-  return load_image(text);
+  return lowercase_extension(text) == ".cube" ? load_image(text, decode_cube) : load_image(text);
 }
 
 }  // namespace tt

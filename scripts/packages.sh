@@ -13,7 +13,7 @@ test_packages=(
   libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
   "${virtual_display_packages[@]}"
 )
-lint_packages=(clang-format-19 clang-tidy-19 git libomp-19-dev shellcheck)
+lint_packages=(clang-format-19 clang-tidy-19 git libomp-19-dev mypy shellcheck)
 
 # NVIDIA's wheels, which make a toolkit only when their versions belong together.
 toolkit_wheels=(
@@ -22,3 +22,4 @@ toolkit_wheels=(
 )
 toolkit_driver=580
 npp_wheel=nvidia-npp==13.0.1.2
+ruff_wheel=ruff==0.14.0

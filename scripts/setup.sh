@@ -44,11 +44,12 @@ fetch_wheels() {
   rm -rf "$wheels/new"
 }
 
-# Prints the path of an nvcc that has C++20, if there is one.
+# Prints the path of an nvcc of 12.1 or later, if there is one.
 find_nvcc() {
   local nvcc
   for nvcc in "${CUDACXX:-}" nvcc /usr/local/cuda/bin/nvcc; do
-    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+)\.([0-9]+) ]] &&
+      ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 1201)); then
       command -v "$nvcc"
       return
     fi
@@ -59,8 +60,8 @@ fetch_toolkit() {
   local toolkit=$wheels/nvidia/cu13 driver
   driver=$(nvidia-smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null || true)
   if [[ $driver =~ ^([0-9]+)\. ]] && ((BASH_REMATCH[1] < toolkit_driver)); then
-    say "there is no nvcc 12 or later, and NVIDIA's wheels need driver $toolkit_driver; this machine has ${BASH_REMATCH[1]}."
-    die "update the driver, or install a CUDA 12 toolkit, or build without CUDA: TEXELTAP_CUDA=OFF ./run"
+    say "there is no nvcc 12.1 or later, and NVIDIA's wheels need driver $toolkit_driver; this machine has ${BASH_REMATCH[1]}."
+    die "update the driver, or install a toolkit that it supports (12.1 or later), or build without CUDA: TEXELTAP_CUDA=OFF ./run"
   fi
   if [[ ! -e $toolkit/lib64 ]]; then
     fetch_wheels "${toolkit_wheels[@]}"

@@ -14,7 +14,7 @@ namespace {
 class Applier {
  public:
   explicit Applier(const Arguments& arguments) : arguments_(arguments) {
-    for (const auto& [name, source] : arguments.preset.inputs)
+    for (const auto& [name, source] : arguments.preset.needed_inputs())
       inputs_.push_back({name, SourceSpec::parse(source).load()});
     const CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
     // With no window there is nothing to gain from GL, so the best mode is plain CUDA.
@@ -36,8 +36,13 @@ class Applier {
   void write(const Output& output) {
     const FileType type = file_type_for(output.path);
     const bool scene = output.source.kind == SourceSpec::Kind::scene;
-    const Frame result = scene ? process_scene(output, type) : process_still(output.source.load(), type);
-    const Encoded encoded = encode_image(result, type, {.depth = arguments_.depth});
+    const Frame still = scene ? Frame{} : output.source.load();
+    // A picture file is rounded by its encoder, which has to apply the sRGB curve first.
+    const bool encoder_rounds = type != FileType::npy && (arguments_.depth || (!scene && gives_linear(still)));
+    const Wants wants{.depth = encoder_rounds ? Sample::f32 : arguments_.depth, .in_place = true};
+    const Frame result = scene ? process_scene(output, wants) : process_still(still, wants);
+    const Encoded encoded = encode_image(
+        result, type, {.depth = arguments_.depth.value_or(scene ? Sample::f16 : still.desc.format.sample)});
     write_file(output.path, encoded.bytes);
     if (!notice_.empty()) report(std::exchange(notice_, {}));
     for (const std::string& loss : encoded.losses) report(fmt::format("{}: {}", output.path.string(), loss));
@@ -50,32 +55,33 @@ class Applier {
 
   const Stack& stack() const { return arguments_.preset.stack; }
 
-  /// A picture file's depth is left to its encoder, which has to apply the sRGB curve before it rounds.
-  Wants wants(FileType type) const {
-    return {.depth = type != FileType::npy && arguments_.depth ? Sample::f32 : arguments_.depth, .in_place = true};
+  bool gives_linear(const Frame& source) const {
+    std::vector<InputDesc> descs{{std::string(source_name), source.desc}};
+    for (const NamedFrame& input : inputs_) descs.push_back({input.name, input.frame.desc});
+    return make_plan(stack(), descs, {}, [](ContentId) { return false; }).result.linear;
   }
 
-  Frame process_on_gl(std::vector<GlInput> inputs, FileType type) {
+  Frame process_on_gl(std::vector<GlInput> inputs, const Wants& wants) {
     for (std::size_t i = 0; i < inputs_.size(); ++i) inputs.push_back({inputs_[i].name, buffers_[i].get()});
-    return to_frame(gl_->run(gl_->plan(stack(), inputs, wants(type)), inputs));
+    return to_frame(gl_->run(gl_->plan(stack(), inputs, wants), inputs));
   }
 
-  Frame process_frames(std::vector<NamedFrame> frames, FileType type) {
+  Frame process_frames(std::vector<NamedFrame> frames, const Wants& wants) {
     frames.insert(frames.end(), inputs_.begin(), inputs_.end());
-    return processor_->process(stack(), frames, wants(type));
+    return processor_->process(stack(), frames, wants);
   }
 
-  Frame process_still(const Frame& frame, FileType type) {
-    if (!gl_) return process_frames({{std::string(source_name), frame}}, type);
+  Frame process_still(const Frame& frame, const Wants& wants) {
+    if (!gl_) return process_frames({{std::string(source_name), frame}}, wants);
     GlTexture texture = to_texture(frame);
-    return process_on_gl({{std::string(source_name), &texture}}, type);
+    return process_on_gl({{std::string(source_name), &texture}}, wants);
   }
 
-  Frame process_scene(const Output& output, FileType type) {
+  Frame process_scene(const Output& output, const Wants& wants) {
     need_gl();
     if (!scene_ || scene_->size() != output.source.size) scene_ = std::make_unique<Scene>(output.source.size);
     scene_->draw(output.frame / Scene::frame_rate);
-    return gl_ ? process_on_gl(scene_->textures(), type) : process_frames(scene_->read_back(stack()), type);
+    return gl_ ? process_on_gl(scene_->textures(), wants) : process_frames(scene_->read_back(stack()), wants);
   }
 
   const Arguments& arguments_;

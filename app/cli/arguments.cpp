@@ -137,10 +137,17 @@ void check_names(const Arguments& arguments) {
   const ImageDesc any{1, 1};
   std::vector<InputDesc> inputs{{std::string(source_name), any}};
   for (const auto& input : arguments.preset.inputs) inputs.push_back({input.first, any});
+  for (const auto& input : arguments.preset.needed_inputs()) inputs.push_back({input.first, any});
   if (std::ranges::count(arguments.sources, SourceSpec::Kind::scene, &SourceSpec::kind) > 0) {
     inputs.push_back({std::string(Scene::depth_name), any});
   }
-  make_plan(arguments.preset.stack, inputs, {}, [](ContentId) { return false; });
+  try {
+    make_plan(arguments.preset.stack, inputs, {}, [](ContentId) { return false; });
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error&) {
+    return;  // Stand-ins need not fit together.
+  }
 }
 
 void interpret(const Words& words, Arguments& arguments) {

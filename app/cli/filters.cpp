@@ -9,7 +9,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::array kind_names{"number", "integer", "choice", "text", "matrix", "image"};
+constexpr std::array kind_names{"number", "integer", "choice", "text", "matrix", "image", "file"};
 
 const char* kind_of(const ParamInfo& param) { return kind_names.at(static_cast<int>(param.kind)); }
 bool has_range(const ParamInfo& param) { return param.spec.range.low < param.spec.range.high; }
@@ -18,7 +18,8 @@ Json describe(const FilterInfo& filter) {
   Json params = Json::array();
   for (const ParamInfo& param : filter.params) {
     Json entry{{"key", param.spec.key}, {"type", kind_of(param)}};
-    if (param.kind != ParamKind::image) entry["default"] = to_json(param.initial);
+    if (!param.gives_image()) entry["default"] = to_json(param.initial);
+    if (param.gives_image()) entry["optional"] = param.spec.optional;
     if (has_range(param)) entry["range"] = {to_json(param.spec.range.low), to_json(param.spec.range.high)};
     if (param.kind == ParamKind::choice) entry["choices"] = param.choices();
     entry["help"] = param.spec.help;
@@ -29,7 +30,7 @@ Json describe(const FilterInfo& filter) {
 
 std::string accepted(const ParamInfo& param) {
   if (param.kind == ParamKind::choice) return fmt::format("{}", fmt::join(param.choices(), ", "));
-  if (param.kind == ParamKind::image) return "an input, an earlier stage or source";
+  if (param.kind == ParamKind::image) return param.spec.optional ? "an image, or none" : "an image";
   if (!has_range(param) || param.kind == ParamKind::matrix) return kind_of(param);
   return fmt::format("{:g} to {:g}", param.spec.range.low, param.spec.range.high);
 }
@@ -37,7 +38,7 @@ std::string accepted(const ParamInfo& param) {
 void print_filter(const FilterInfo& filter) {
   fmt::print("{}: {}\n", filter.name, filter.help);
   for (const ParamInfo& param : filter.params) {
-    const std::string initial = param.kind == ParamKind::image ? "IMAGE" : to_text(param.initial);
+    const std::string initial = param.gives_image() ? "..." : to_text(param.initial);
     fmt::print("\n  {}={}  ({})\n      {}\n", param.spec.key, initial, accepted(param), param.spec.help);
   }
 }

@@ -40,7 +40,7 @@ Path identity(const Path& path) {
 void check_names(const std::vector<Output>& outputs, const Arguments& arguments) {
   std::set<Path> read;
   for (const SourceSpec& source : arguments.sources) read.insert(identity(source.text));
-  for (const auto& input : arguments.preset.inputs) read.insert(identity(input.second));
+  for (const auto& input : arguments.preset.needed_inputs()) read.insert(identity(input.second));
   std::set<Path> written;
   for (const Output& output : outputs) {
     file_type_for(output.path, arguments.depth);

@@ -22,10 +22,11 @@ std::vector<const FilterInfo*> matches(std::string_view query) {
     return contains(filter->group, query) || contains(filter->help, query) ? 2 : 3;
   };
   std::vector<const FilterInfo*> found;
-  for (const FilterInfo& filter : all_filters()) {
-    if (rank(&filter) < 3) found.push_back(&filter);
+  for (int wanted = 0; wanted < 3; ++wanted) {
+    for (const FilterInfo& filter : all_filters()) {
+      if (rank(&filter) == wanted) found.push_back(&filter);
+    }
   }
-  std::ranges::stable_sort(found, {}, rank);
   return found;
 }
 

@@ -128,6 +128,7 @@ std::vector<std::string> images_before(const Document& document, std::size_t pla
 }
 
 std::string image_label(const Document& document, const std::string& name) {
+  if (name.empty()) return "none";
   const auto input = document.preset.inputs.find(name);
   return input == document.preset.inputs.end() ? name
                                                : fmt::format("{} ({})", name, Path(input->second).filename().string());
@@ -144,6 +145,7 @@ void image_control(const Control& control) {
     ImGui::PopID();
     return clicked;
   };
+  if (control.param.spec.optional && offer("none", chosen.empty())) control.set(std::string());
   for (const std::string& name : images_before(ui.document, control.place)) {
     if (offer(image_label(ui.document, name), name == chosen)) control.set(name);
   }
@@ -156,6 +158,14 @@ void image_control(const Control& control) {
   if (offer("A file...", false))
     ui.emit(request::AskForPath{{PathUse::Kind::open_input, control.stage.name, control.param.spec.key}});
   end_combo();
+}
+
+void file_control(const Control& control) {
+  typed_entry(control, -em(1.5F));
+  ImGui::SameLine(0, em(0.2F));
+  if (icon_button("browse", Icon::more, "Choose a file")) {
+    control.ui.emit(request::AskForPath{{PathUse::Kind::open_input, control.stage.name, control.param.spec.key}});
+  }
 }
 
 void label(const char* key, std::string_view help) {
@@ -196,6 +206,7 @@ void param_controls(Context& ui, std::size_t place) {
       case ParamKind::text: typed_entry(control, -FLT_MIN); break;
       case ParamKind::matrix: matrix_control(control); break;
       case ParamKind::image: image_control(control); break;
+      case ParamKind::file: file_control(control); break;
     }
     ImGui::PopID();
   }

@@ -17,7 +17,7 @@ struct PathUse {
   bool saves() const { return kind == Kind::save_preset || kind == Kind::save_result; }
 
   const char* title() const {
-    constexpr std::array titles{"Open a picture", "Choose an input", "Load a preset", "Save the preset",
+    constexpr std::array titles{"Open a picture", "Choose a file", "Load a preset", "Save the preset",
                                 "Save the result"};
     return titles.at(static_cast<int>(kind));
   }

@@ -22,7 +22,7 @@ Stage& stage_of(Preset& preset, const std::string& stage) { return preset.stack.
 void change(Preset& preset, const edit::AddStage& add) {
   Stage stage = Stage::of(find_filter(add.filter));
   for (const ParamInfo& param : stage.filter->params) {
-    if (param.kind == ParamKind::image) stage.set(param.spec.key, std::string(source_name));
+    if (param.kind == ParamKind::image && !param.spec.optional) stage.set(param.spec.key, std::string(source_name));
   }
   preset.stack.add(stage);
 }
@@ -37,7 +37,7 @@ void change(Preset& preset, const edit::DuplicateStage& duplicate) {
 void change(Preset& preset, const edit::ResetStage& reset) {
   Stage& stage = stage_of(preset, reset.stage);
   for (const ParamInfo& param : stage.filter->params) {
-    if (param.kind != ParamKind::image) stage.set(param.spec.key, param.initial);
+    if (!param.gives_image()) stage.set(param.spec.key, param.initial);
   }
 }
 
@@ -60,6 +60,11 @@ void change(Preset& preset, const edit::TypeValue& typed) {
 }
 
 void change(Preset& preset, const edit::UseSource& use) {
+  if (Stage& stage = stage_of(preset, use.stage);
+      stage.filter->params[stage.filter->index_of(use.key)].kind == ParamKind::file) {
+    stage.set(use.key, use.source);
+    return;
+  }
   const auto known = std::ranges::find_if(preset.inputs, [&](const auto& input) { return input.second == use.source; });
   std::string name = known == preset.inputs.end() ? "input" : known->first;
   for (int number = 2; known == preset.inputs.end() && (preset.inputs.contains(name) || preset.stack.find(name) >= 0);

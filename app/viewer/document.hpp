@@ -39,7 +39,7 @@ struct SetFrom { std::string stage; std::string image; };
 /// Changes in a row with the same `gesture`, other than 0, are one step to undo.
 struct SetValue { std::string stage; std::string key; Value value; int gesture = 0; };
 struct TypeValue { std::string stage; std::string key; std::string text; };
-/// Points an image parameter at a source, which becomes a named input.
+/// Points an image parameter at a source, which becomes a named input, or a file parameter at a path.
 struct UseSource { std::string stage; std::string key; std::string source; };
 struct LoadPreset { Preset preset; };
 struct Undo {};

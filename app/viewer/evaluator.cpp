@@ -98,7 +98,9 @@ bool Evaluator::run_on_gl() {
     gl_inputs_.assign(1, {std::string(source_name), source_texture_.get(), source_content_});
   }
   // Named inputs are never drawn, so they stay in the pixel buffers that they were uploaded to.
-  std::erase_if(input_buffers_, [&](const auto& entry) { return !order_.preset.inputs.contains(entry.first); });
+  std::erase_if(input_buffers_, [&](const auto& entry) {
+    return std::ranges::count(order_.frames, entry.first, &NamedFrame::name) == 0;
+  });
   for (const auto& [name, frame, moving] : std::span(order_.frames).subspan(scene_ ? 0 : 1)) {
     Uploaded& input = input_buffers_[name];
     if (input.content != frame.content) fit(input.buffer, frame.desc).write(frame);

@@ -95,7 +95,7 @@ class Viewer {
     const Area area = gui_.picture_area();
     canvas_.draw({evaluator_->source(), evaluator_->result(), evaluator_->revision(), document_.view, area.size});
     canvas_.present(area, size);
-    gui_.render();
+    Gui::render();
     if (unattended() && shown_by_ui) count_frame();
     if (settled()) attempt([&] { take_shots(size); });
     attempt([&] { saver_.update(); });
@@ -142,15 +142,8 @@ class Viewer {
         load_error_ = error.what();
       }
     };
-    for (const auto& [name, text] : order_.preset.inputs) {
-      if (order_.preset.stack.mentions(name)) need(name, text);
-    }
-    if (!scene) {
-      const std::size_t inputs = order_.frames.size();
-      need(source_name, source.text);
-      std::rotate(order_.frames.begin(), order_.frames.begin() + static_cast<std::ptrdiff_t>(inputs),
-                  order_.frames.end());
-    }
+    if (!scene) need(source_name, source.text);
+    for (const auto& [name, text] : order_.preset.needed_inputs()) need(name, text);
     pictures_.drop_unused();
   }
 
@@ -252,7 +245,7 @@ class Viewer {
 void check_files(const Arguments& arguments) {
   if (!arguments.screenshot.empty()) file_type_for(arguments.screenshot);
   std::vector<SourceSpec> all = arguments.sources;
-  for (const auto& input : arguments.preset.inputs) all.push_back(SourceSpec::parse(input.second));
+  for (const auto& input : arguments.preset.needed_inputs()) all.push_back(SourceSpec::parse(input.second));
   for (const SourceSpec& source : all) {
     std::error_code unreadable;
     if (source.kind == SourceSpec::Kind::file && !std::filesystem::exists(source.text, unreadable)) source.load();

@@ -40,7 +40,9 @@ class CpuBackend final : public Backend {
   }
 
   std::span<const TunedKernel> tuned_kernels() const override {
-    static const std::array table{cpu::pointwise_rows, cpu::blur_tiles};
+    static const std::array table{cpu::pointwise_rows, cpu::blur_tiles,   cpu::box_lines,       cpu::dilate_lines,
+                                  cpu::erode_lines,    cpu::median_ranks, cpu::bilateral_tiles, cpu::convolve_tiles,
+                                  cpu::nlm_tiles,      cpu::tone_counts,  cpu::edge_flood};
     return table;
   }
 

@@ -51,6 +51,6 @@ void run(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel blur_tiles{[](const Launch& launch) { return launch.as<SymmetricBlur>() != nullptr; }, run};
+const TunedKernel blur_tiles{is<SymmetricBlur>, run};
 
 }  // namespace tt::cpu

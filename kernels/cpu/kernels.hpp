@@ -9,5 +9,14 @@ void run_shared_version(const Launch& launch);
 
 extern const TunedKernel pointwise_rows;
 extern const TunedKernel blur_tiles;
+extern const TunedKernel box_lines;
+extern const TunedKernel dilate_lines;
+extern const TunedKernel erode_lines;
+extern const TunedKernel median_ranks;
+extern const TunedKernel bilateral_tiles;
+extern const TunedKernel convolve_tiles;
+extern const TunedKernel nlm_tiles;
+extern const TunedKernel tone_counts;
+extern const TunedKernel edge_flood;
 
 }  // namespace tt::cpu

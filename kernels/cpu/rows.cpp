@@ -53,4 +53,23 @@ void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
   }
 }
 
+void for_each_tile(const Launch& launch, int side, int reach, std::size_t spare_size,
+                   const std::function<void(const Tile&)>& task) {
+  const ImageDesc& desc = launch.out.view.desc;
+  const int across = divide_up(desc.width, side);
+  const int padded = side + 2 * reach;
+  in_parallel(launch, across * divide_up(desc.height, side), padded * padded + side * side + spare_size,
+              [&](int number, std::span<Rgba> buffer) {
+                const int left = number % across * side;
+                const int top = number / across * side;
+                const std::span out = buffer.subspan(padded * padded);
+                for (int y = 0; y < padded; ++y)
+                  read_row(launch.source(), left - reach, top - reach + y, buffer.subspan(y * padded, padded));
+                task({buffer.data(), out.data(), out.subspan(side * side).data()});
+                for (int y = 0; y < std::min(side, desc.height - top); ++y) {
+                  write_row(launch.out, left, top + y, out.subspan(y * side, std::min(side, desc.width - left)));
+                }
+              });
+}
+
 }  // namespace tt::cpu

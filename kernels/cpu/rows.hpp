@@ -19,4 +19,14 @@ void write_row(const Writer& writer, int x, int y, std::span<Rgba> pixels);
 void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
                  const std::function<void(int, std::span<Rgba>)>& task);
 
+struct Tile {
+  const Rgba* in;  ///< `side` + 2 `reach` pixels square.
+  Rgba* out;       ///< `side` pixels square, for the task to fill.
+  Rgba* spare;
+};
+
+/// Covers the image with tiles, on all threads, and reads and writes them for `task`.
+void for_each_tile(const Launch& launch, int side, int reach, std::size_t spare_size,
+                   const std::function<void(const Tile&)>& task);
+
 }  // namespace tt::cpu

@@ -79,7 +79,14 @@ class CudaBackend final : public Backend {
   std::shared_ptr<Image> allocate(const ImageDesc& desc) override { return std::make_shared<DeviceImage>(desc); }
 
   std::span<const TunedKernel> tuned_kernels() const override {
-    static const std::array table{cuda::pointwise_quads, cuda::sobel_bytes, cuda::blur_tensor_cores, cuda::blur_floats};
+    // The first row that covers a pass runs it.
+    static const std::array table{
+        cuda::pointwise_quads,  cuda::sobel_bytes,     cuda::blur_tensor_cores, cuda::box_tensor_cores,
+        cuda::box_running_sums, cuda::blur_floats,     cuda::reduce_pixels,     cuda::enlarge_quads,
+        cuda::remap_quads,      cuda::dilate_bytes,    cuda::erode_bytes,       cuda::box_floats,
+        cuda::dilate_floats,    cuda::erode_floats,    cuda::median_bytes,      cuda::median_networks,
+        cuda::median_ranks,     cuda::bilateral_tiles, cuda::convolve_tiles,    cuda::nlm_tiles,
+        cuda::thin_edge_tiles,  cuda::edge_components, cuda::tone_counts};
     return table;
   }
 

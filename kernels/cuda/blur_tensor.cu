@@ -168,20 +168,31 @@ auto kernel_for(int radius) {
   return radius <= 32 ? blur<5, Plain> : blur<max_blocks, Plain>;
 }
 
-bool covers(const Launch& launch) { return launch.as<SymmetricBlur>() != nullptr && is_rgba8(launch.source()); }
-
-void run(const Launch& launch) {
-  const SymmetricBlur& filter = *launch.as<SymmetricBlur>();
+void run_blur(const Launch& launch, const SymmetricBlur& filter) {
   const int radius = filter.radius;
   const auto kernel = is_plain(launch.out) ? kernel_for<true>(radius) : kernel_for<false>(radius);
   // Each strip starts with turns that give no result, so wide filters want tall strips, and small images short ones.
-  const int strip_height = tune("GT_H", 128);
-  start(launch, kernel, grid_for(launch, side * warps, strip_height), {32, warps}, half_taps(filter), launch.source(),
+  const int strip_height = side * clamped(launch.out.view.desc.height / 128, 2, 16);
+  start(launch, kernel, {grid_for(launch, side * warps, strip_height), {32, warps}}, half_taps(filter), launch.source(),
         launch.out, strip_height);
+}
+
+void run_box(const Launch& launch) {
+  SymmetricBlur filter{.radius = launch.as<Box>()->radius};
+  for (float& tap : filter.taps) tap = 1.0F / (2 * filter.radius + 1);
+  run_blur(launch, filter);
 }
 
 }  // namespace
 
-const TunedKernel blur_tensor_cores{covers, run};
+const TunedKernel blur_tensor_cores{
+    [](const Launch& launch) { return is<SymmetricBlur>(launch) && is_rgba8(launch.source()); },
+    [](const Launch& launch) { run_blur(launch, *launch.as<SymmetricBlur>()); }};
+
+const TunedKernel box_tensor_cores{[](const Launch& launch) {
+                                     return is<Box>(launch) && launch.as<Box>()->radius <= SymmetricBlur::max_radius &&
+                                            is_rgba8(launch.source());
+                                   },
+                                   run_box};
 
 }  // namespace tt::cuda

@@ -10,6 +10,25 @@ void run_shared_version(const Launch& launch);
 extern const TunedKernel pointwise_quads;
 extern const TunedKernel sobel_bytes;
 extern const TunedKernel blur_tensor_cores;
+extern const TunedKernel box_tensor_cores;
+extern const TunedKernel box_running_sums;
 extern const TunedKernel blur_floats;
+extern const TunedKernel reduce_pixels;
+extern const TunedKernel enlarge_quads;
+extern const TunedKernel remap_quads;
+extern const TunedKernel dilate_bytes;
+extern const TunedKernel erode_bytes;
+extern const TunedKernel box_floats;
+extern const TunedKernel dilate_floats;
+extern const TunedKernel erode_floats;
+extern const TunedKernel median_bytes;
+extern const TunedKernel median_networks;
+extern const TunedKernel median_ranks;
+extern const TunedKernel bilateral_tiles;
+extern const TunedKernel convolve_tiles;
+extern const TunedKernel nlm_tiles;
+extern const TunedKernel thin_edge_tiles;
+extern const TunedKernel edge_components;
+extern const TunedKernel tone_counts;
 
 }  // namespace tt::cuda

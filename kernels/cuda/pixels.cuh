@@ -5,13 +5,11 @@
 // reaches only 60% of the memory's speed there.
 #pragma once
 
-#include "core/cuda/owners.hpp"
 #include "core/cuda/typed_views.hpp"
-#include "kernels/launch.hpp"
+#include "kernels/cuda/start.cuh"
 
 namespace tt::cuda {
 
-inline int tune(const char* n, int d) { const char* v = getenv(n); return v ? atoi(v) : d; }
 inline constexpr unsigned whole_warp = 0xFFFFFFFF;
 
 template <int Rows>
@@ -71,6 +69,19 @@ __device__ __forceinline__ Rgba decode_rgba8(unsigned pixel) {
   return {channel(0), channel(1), channel(2), channel(3)};
 }
 
+/// Stores neighbouring pixels from an `x` that is a multiple of their count, leaving out those beyond the right edge.
+template <class Stored, int Count>
+__device__ __forceinline__ void store_run(const ImageView& view, int x, int y, const Stored (&texels)[Count]) {
+  if (x + Count <= view.desc.width) {
+    store_value(view, x * sizeof(Stored), y, texels);
+    return;
+  }
+#pragma unroll
+  for (int i = 0; i < Count - 1; ++i) {
+    if (x + i < view.desc.width) store_value(view, (x + i) * sizeof(Stored), y, texels[i]);
+  }
+}
+
 /// Rounds and stores. The patch may overhang the image's right and bottom edges.
 template <class Stored, int Rows, int Columns>
 __device__ __forceinline__ void store(const Writer& writer, const Patch<Rows, Columns>& patch) {
@@ -82,14 +93,7 @@ __device__ __forceinline__ void store(const Writer& writer, const Patch<Rows, Co
     Stored texels[Columns];
 #pragma unroll
     for (int i = 0; i < Columns; ++i) texels[i] = encode<Stored>(patch.pixels[row][i], writer.lanes);
-    if (patch.x + Columns <= view.desc.width) {
-      store_value(view, patch.x * sizeof(Stored), y, texels);
-      continue;
-    }
-#pragma unroll
-    for (int i = 0; i < Columns - 1; ++i) {
-      if (patch.x + i < view.desc.width) store_value(view, (patch.x + i) * sizeof(Stored), y, texels[i]);
-    }
+    store_run(view, patch.x, y, texels);
   }
 }
 
@@ -109,16 +113,55 @@ __device__ __forceinline__ void write(const Writer& writer, Patch<Rows, Columns>
   }
 }
 
-/// Enough blocks to cover the result, where each writes `width` by `height` pixels.
-inline dim3 grid_for(const Launch& launch, int width, int height) {
-  const ImageDesc& desc = launch.out.view.desc;
-  return {static_cast<unsigned>(divide_up(desc.width, width)), static_cast<unsigned>(divide_up(desc.height, height))};
+/// How many of a pixel's lanes are channels.
+TT_HD int channel_count(Lanes lanes) {
+  if (lanes >= Lanes::rgb) return lanes == Lanes::rgb ? 3 : 4;
+  return lanes == Lanes::gray ? 1 : 2;
 }
 
-template <class... Parameters, class... Arguments>
-void start(const Launch& launch, void (*kernel)(Parameters...), dim3 grid, dim3 block, const Arguments&... arguments) {
-  kernel<<<grid, block, 0, launch.backend->stream()>>>(arguments...);
-  check(cudaGetLastError(), "start a kernel");
+/// The reverse of `spread`, for one channel.
+TT_HD float channel_of(Rgba c, Lanes lanes, int channel) {
+  return lane_of(c, lanes == Lanes::gray_alpha && channel == 1 ? 3 : channel);
+}
+
+/// Whether `Reader::stored` gives all of a rectangle. Its texture clamps by itself.
+TT_HD bool texture_serves(const Reader& in, int left, int top, int width, int height) {
+  const bool inside =
+      left >= 0 && top >= 0 && left + width <= in.view.desc.width && top + height <= in.view.desc.height;
+  return inside || in.border == Border::clamp;
+}
+
+/// The block's threads share out a rectangle of at most 128 by 128, and call `keep(column, row, pixel)` for each.
+template <class Keep>
+__device__ __forceinline__ void load_tile(const Reader& in, int left, int top, int width, int height, Keep keep) {
+  constexpr int batch = 4;  // Fetches that a thread has under way.
+  const int threads = blockDim.x * blockDim.y;
+  const int first = threadIdx.y * blockDim.x + threadIdx.x;
+  const unsigned reciprocal = (1 << 22) / width + 1;
+  const auto row_of = [&](int i) { return static_cast<int>(i * reciprocal >> 22); };
+  if (!texture_serves(in, left, top, width, height)) {
+#pragma unroll 1
+    for (int i = first; i < width * height; i += threads) {
+      keep(i - row_of(i) * width, row_of(i), in(left + i - row_of(i) * width, top + row_of(i)));
+    }
+    return;
+  }
+#pragma unroll 1
+  for (int start = first; start < width * height; start += batch * threads) {
+    Rgba pixels[batch];
+#pragma unroll
+    for (int k = 0, i = start; k < batch; ++k, i += threads) {
+      if (i < width * height) pixels[k] = in.stored(left + i - row_of(i) * width, top + row_of(i));
+    }
+    if (in.lanes < Lanes::rgba || in.premultiply) {
+#pragma unroll
+      for (Rgba& pixel : pixels) pixel = in.interpret(pixel);
+    }
+#pragma unroll
+    for (int k = 0, i = start; k < batch; ++k, i += threads) {
+      if (i < width * height) keep(i - row_of(i) * width, row_of(i), pixels[k]);
+    }
+  }
 }
 
 }  // namespace tt::cuda

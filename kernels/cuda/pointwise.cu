@@ -1,26 +1,14 @@
 // Pointwise passes. A thread reads its own pixels before it writes them, so it may work in place.
 #include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/pixels.cuh"
+#include "kernels/cuda/quad_layout.cuh"
 
 namespace tt::cuda {
 namespace {
 
-// A warp takes 4 quads of 8 rows at a time, which is one 512-byte tile of an RGBA8 texture.
-constexpr int threads = 128;
-constexpr int row_step = 8;
-constexpr int block_width = 16 * threads / 32;
+using namespace quad_layout;
 
 /// Quads a thread. Fewer leave too few loads under way and pay more often for finding each step; more spill registers.
 constexpr int byte_rows = 3;
-
-template <int Rows>
-__device__ __forceinline__ Quads<Rows> own_patch() {
-  Quads<Rows> patch;
-  patch.x = blockIdx.x * block_width + threadIdx.x / 32 * 16 + threadIdx.x % 4 * 4;
-  patch.y = blockIdx.y * Rows * row_step + threadIdx.x % 32 / 4;
-  patch.row_step = row_step;
-  return patch;
-}
 
 template <int Rows>
 __device__ __forceinline__ bool is_whole(const Reader& in, const Quads<Rows>& patch) {
@@ -72,8 +60,8 @@ __global__ void __launch_bounds__(threads, 7)
 
 void run(const Launch& launch) {
   const bool bytes = is_rgba8(launch.source()) && launch.out.view.desc.format.stored_like({Sample::u8, 4});
-  start(launch, bytes ? pointwise_bytes : pointwise, grid_for(launch, block_width, (bytes ? byte_rows : 2) * row_step),
-        threads, launch.source(), launch.out);
+  start(launch, bytes ? pointwise_bytes : pointwise, shape_for(launch, bytes ? byte_rows : 2), launch.source(),
+        launch.out);
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 // Sobel on RGBA8, two channels an instruction. Every sum is a whole number below 2048, which halves hold exactly.
 #include <cuda_fp16.h>
 
+#include "kernels/cuda/byte_window.cuh"
 #include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/pixels.cuh"
 
 namespace tt::cuda {
 namespace {
@@ -59,28 +59,9 @@ __global__ void __launch_bounds__(threads, 8)
   patch.x = 4 * (blockIdx.x * blockDim.x + threadIdx.x);
   patch.y = rows * (blockIdx.y * blockDim.y + threadIdx.y);
   patch.row_step = 1;
-  const ImageDesc& desc = in.view.desc;
 
   unsigned window[rows + 2][6];
-  const auto load = [&](auto load_pixel, auto load_quad) {
-#pragma unroll
-    for (int i = 0; i < rows + 2; ++i) {
-      const int y = patch.y - 1 + i;
-      const uint4 quad = load_quad(patch.x, y);
-      window[i][0] = load_pixel(patch.x - 1, y);
-      window[i][1] = quad.x, window[i][2] = quad.y, window[i][3] = quad.z, window[i][4] = quad.w;
-      window[i][5] = load_pixel(patch.x + 4, y);
-    }
-  };
-  const bool inside = patch.x > 0 && patch.y > 0 && patch.x + 4 < desc.width && patch.y + rows < desc.height;
-  if (__all_sync(whole_warp, inside)) {
-    load([&](int x, int y) { return load_word<unsigned>(in.view, 4 * x, y); },
-         [&](int x, int y) { return load_word<uint4>(in.view, 4 * x, y); });
-  } else {
-    load([&](int x, int y) { return load_rgba8(in, x, resolve(y, desc.height, in.border)); },
-         [&](int x, int y) { return load_rgba8_quad(in, x, resolve(y, desc.height, in.border)); });
-  }
-
+  load_byte_window<1>(in, patch.x, patch.y, window);
   switch (filter.part) {
     case Sobel::Output::magnitude: gradients<Sobel::Output::magnitude>(window, patch); break;
     case Sobel::Output::x: gradients<Sobel::Output::x>(window, patch); break;
@@ -96,9 +77,9 @@ __global__ void __launch_bounds__(threads, 8)
 bool covers(const Launch& launch) { return launch.as<Sobel>() != nullptr && is_rgba8(launch.source()); }
 
 void run(const Launch& launch) {
-  const dim3 block{4, threads / 4};  // A warp's loads then fall in few of a texture's 64-byte by 8-row tiles.
-  start(launch, is_plain(launch.out) ? sobel<true> : sobel<false>, grid_for(launch, 4 * block.x, rows * block.y), block,
-        *launch.as<Sobel>(), launch.source(), launch.out);
+  const dim3 block = byte_window_block;
+  start(launch, is_plain(launch.out) ? sobel<true> : sobel<false>,
+        {grid_for(launch, 4 * block.x, rows * block.y), block}, *launch.as<Sobel>(), launch.source(), launch.out);
 }
 
 }  // namespace

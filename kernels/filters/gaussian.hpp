@@ -34,29 +34,33 @@ struct SymmetricBlur {
   }
 };
 
-/// Keeps every `factor`th column or row, averaged under a tent, and adds `margin` more beyond each end.
+/// Keeps every `factor`th column and row, averaged under a tent, and adds `margin` more beyond each end.
 struct Reduce {
   static constexpr bool averages = true;
-  bool vertical = false;
-  int factor = 1;
-  int margin = 0;
+
+  struct Axis {
+    int factor = 1;
+    int margin = 0;
+
+    int size(int before) const { return factor == 1 ? before : (before - 1) / factor + 2 + 2 * margin; }
+    TT_HD float weight(int d) const { return static_cast<float>(factor - greater(d, -d)); }
+  };
+  Axis across;
+  Axis down;
   Border border = Border::clamp;
 
-  ImageDesc output(ImageDesc input) const {
-    int& side = vertical ? input.height : input.width;
-    side = (side - 1) / factor + 2 + 2 * margin;
-    return input;
-  }
-
-  float cost() const { return static_cast<float>(2 * factor); }
+  ImageDesc output(ImageDesc input) const { return input.with_size(across.size(input.width), down.size(input.height)); }
+  float cost() const { return static_cast<float>((2 * across.factor - 1) * (2 * down.factor - 1)); }
 
   TT_HD Rgba operator()(const auto& image, int x, int y) const {
-    const int centre = ((vertical ? y : x) - margin) * factor;
-    const float unit = 1 / static_cast<float>(factor * factor);
+    const auto area = static_cast<float>(across.factor * down.factor);
+    const float unit = 1 / (area * area);
     Rgba sum{};
-    for (int d = 1 - factor; d < factor; ++d) {
-      const float weight = static_cast<float>(factor - greater(d, -d)) * unit;
-      sum += image(vertical ? x : centre + d, vertical ? centre + d : y) * weight;
+    for (int dx = 1 - across.factor; dx < across.factor; ++dx) {
+      for (int dy = 1 - down.factor; dy < down.factor; ++dy) {
+        sum += image((x - across.margin) * across.factor + dx, (y - down.margin) * down.factor + dy) *
+               (across.weight(dx) * down.weight(dy) * unit);
+      }
     }
     return sum;
   }
@@ -82,34 +86,44 @@ struct Enlarge {
   }
 };
 
+inline constexpr ParamSpec sigma_spec{.key = "sigma",
+                                      .range = {0, 256},
+                                      .slider = {0.3, 256},
+                                      .logarithmic = true,
+                                      .help = "The blur's standard deviation, in pixels."};
+
 struct Gaussian {
   static constexpr About about{"gaussian", "Blur", "Gaussian blur, with a radius of ceil(3 sigma)."};
+  static constexpr bool averages = true;
   using Passes = List<SymmetricBlur, Reduce, Enlarge>;
   float sigma = 2;
   Border border = Border::clamp;
 
   static constexpr void describe(auto& param) {
-    param(&Gaussian::sigma, {.key = "sigma",
-                             .range = {0, 256},
-                             .slider = {0.3, 256},
-                             .logarithmic = true,
-                             .help = "Standard deviation, in pixels."});
+    param(&Gaussian::sigma, sigma_spec);
     param(&Gaussian::border, border_spec);
   }
 
   int plan(auto& passes, int image) const {
     const float radius = ceilf(3 * sigma);
-    if (radius <= SymmetricBlur::max_radius)
+    const ImageDesc full = passes.desc(image);
+    // Tensor cores convolve plain RGBA8 for less than reducing it would cost.
+    const bool plain_bytes = full.format.stored_like({Sample::u8, 4}) && !full.transparent();
+    if (plain_bytes ? radius <= SymmetricBlur::max_radius : sigma < 7) {
       return passes.add(SymmetricBlur::gaussian(sigma, radius + 0.5F, border), image);
+    }
 
-    // Blur a reduced image, in which sigma is 4 to 5 pixels. The two tents blur a little themselves.
-    const float scale = floorf(sigma / 4);
+    // Blur a reduced image, in which sigma is 3.5 to 6 pixels. The two tents blur a little themselves.
+    const float scale = greater(floorf(sigma / 4), 2.0F);
     const float tents_variance = (scale * scale - 1) / 3;
     const auto blur =
         SymmetricBlur::gaussian(sqrtf(sigma * sigma - tents_variance) / scale, (radius + 0.5F) / scale, Border::clamp);
-    const ImageDesc full = passes.desc(image);
-    image = passes.add(Reduce{true, static_cast<int>(scale), blur.radius, border}, image);
-    image = passes.add(Reduce{false, static_cast<int>(scale), blur.radius, border}, image);
+    const Reduce::Axis axis{static_cast<int>(scale), blur.radius};
+    if (axis.factor <= 3) {
+      image = passes.add(Reduce{axis, axis, border}, image);
+    } else {
+      image = passes.add(Reduce{axis, {}, border}, passes.add(Reduce{{}, axis, border}, image));
+    }
     image = passes.add(blur, image);
     return passes.add(Enlarge{full.width, full.height, 1 / scale, static_cast<float>(blur.radius)}, image);
   }

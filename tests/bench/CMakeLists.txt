@@ -1,4 +1,4 @@
-add_executable(texeltap-bench bare_frame.cu cases.cpp frame_case.cpp kernel_case.cpp main.cpp timing.cpp)
+add_executable(texeltap-bench bare_frame.cu cases.cpp frame_case.cpp kernel_case.cpp main.cpp scan.cpp timing.cpp)
 target_link_libraries(texeltap-bench PRIVATE tt_support CLI11::CLI11)
 
 # NPP is only ever the benchmark's peer. Its wheel has no unversioned library names.
@@ -7,7 +7,7 @@ find_path(TEXELTAP_NPP_INCLUDE npp.h ${places})
 if(TEXELTAP_NPP_INCLUDE)
   target_sources(texeltap-bench PRIVATE npp_peers.cpp)
   target_include_directories(texeltap-bench SYSTEM PRIVATE ${TEXELTAP_NPP_INCLUDE})
-  foreach(part nppc nppial nppicc nppif)
+  foreach(part nppc nppial nppicc nppif nppig nppim)
     find_library(TEXELTAP_${part} NAMES ${part} lib${part}.so.13 ${places} REQUIRED)
     target_link_libraries(texeltap-bench PRIVATE ${TEXELTAP_${part}})
   endforeach()

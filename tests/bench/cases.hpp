@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "core/frame.hpp"
+#include "engine/processor.hpp"
 
 namespace tt::bench {
 
 struct Target {
-  enum class Unit : std::uint8_t { copies, times_faster_than_peer, times_peer };
+  enum class Unit : std::uint8_t { copies, times_faster_than_peer, times_peer, microseconds };
   double value;
   Unit unit;
 };
@@ -20,6 +20,7 @@ struct Case {
   Target target;
   ImageDesc desc{3840, 2160};
   bool in_place = false;
+  bool photograph = false;   ///< The built-in one, tiled, in place of random pixels.
   bool whole_frame = false;  ///< Timed by the clock, with map, unmap, blit and glFinish.
 };
 
@@ -35,7 +36,14 @@ std::vector<Case> all_cases();
 Result run_kernel_case(const Case& which);
 Result run_frame_case(const Case& which);
 
-/// Throws unless `result` is within one 8-bit level of what the CPU back end makes of `source`.
-void check_against_cpu(const Case& which, const Frame& source, const Frame& result);
+/// The case's sources, one for each turn.
+std::vector<Frame> sources_of(const Case& which);
+
+/// Throws unless `result` is within one 8-bit level of what the CPU back end makes of `inputs`.
+void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs, const Frame& result);
+
+/// Times each filter over sizes, sample types and channel counts, and lists the steps that are over twice as slow, in
+/// copies, as a neighbour.
+void scan(const std::vector<std::string>& filters);
 
 }  // namespace tt::bench

@@ -5,6 +5,7 @@
 #include "tests/bench/bare_frame.hpp"
 #include "tests/bench/cases.hpp"
 #include "tests/bench/timing.hpp"
+#include "tests/support/frames.hpp"
 
 namespace tt::bench {
 namespace {
@@ -42,18 +43,20 @@ double microseconds_of(Function function) {
 }  // namespace
 
 Result run_frame_case(const Case& which) {
-  const std::vector<Frame> frames = random_frames(which.desc);
+  const std::vector<Frame> frames = sources_of(which);
   const Stack stack = parse_stack(which.stages);
   GlProcessor processor;
   PassTimer& timer = processor.processor().timer();  // As in the window.
   const StreamHandle stream = processor.processor().backend().stream();
   const Screen screen;
 
+  const bool has_peer = which.target.unit == Target::Unit::times_peer;
   std::vector<GlTexture> ours;
   std::vector<GlTexture> theirs;
   std::vector<BareFrame> bare;
   for (const Frame& frame : frames) {
     ours.push_back(to_texture(frame));
+    if (!has_peer) continue;
     theirs.push_back(to_texture(frame));
     bare.emplace_back(theirs.back().name(), which.desc.width, which.desc.height, stream);
   }
@@ -68,10 +71,10 @@ Result run_frame_case(const Case& which) {
     screen.show(theirs[image]);
   };
   our_frame(0);
-  bare_frame(0);
+  if (has_peer) bare_frame(0);
   check_gl("draw a frame");
-  check_against_cpu(which, frames[0], to_frame(ours[0]));
-  check_against_cpu(which, frames[0], to_frame(theirs[0]));
+  check_against_cpu(which, test::inputs_of(frames[0]), to_frame(ours[0]));
+  if (has_peer) check_against_cpu(which, test::inputs_of(frames[0]), to_frame(theirs[0]));
 
   // The two take turns, so that both meet the same clocks.
   constexpr int warm_up = 60;
@@ -79,9 +82,9 @@ Result run_frame_case(const Case& which) {
   std::vector<double> bare_times;
   for (int i = 0; i < warm_up + 600; ++i) {
     our_times.push_back(microseconds_of([&] { our_frame(i % rotation); }));
-    bare_times.push_back(microseconds_of([&] { bare_frame(i % rotation); }));
+    bare_times.push_back(has_peer ? microseconds_of([&] { bare_frame(i % rotation); }) : 0);
   }
-  return {median({our_times.begin() + warm_up, our_times.end()}), "a bare loop",
+  return {median({our_times.begin() + warm_up, our_times.end()}), has_peer ? "a bare loop" : "",
           median({bare_times.begin() + warm_up, bare_times.end()}), LinearImages(frames).time_copy(stream)};
 }
 

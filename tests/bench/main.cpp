@@ -32,6 +32,7 @@ std::string verdict(const Target& target, const Result& result) {
   };
   if (target.unit == Target::Unit::copies)
     return say(result.us / result.copy_us, "copies", result.us <= target.value * result.copy_us);
+  if (target.unit == Target::Unit::microseconds) return say(result.us, "microseconds", result.us <= target.value);
   if (result.peer.empty()) return "no peer: ./run bench fetches NPP";
   const double ratio = result.us / result.peer_us;
   if (target.unit == Target::Unit::times_peer) return say(ratio, "times the peer", ratio <= target.value);
@@ -74,7 +75,9 @@ void run(const std::vector<Case>& cases, bool as_json) {
 int main(int argc, char** argv) try {
   CLI::App app("Times texeltap's filters beside NPP and a plain copy.");
   bool as_json = false;
+  bool scan = false;
   std::vector<std::string> names;
+  app.add_flag("--scan", scan, "Time filters over sizes and formats; CASE is then a filter's name");
   app.add_flag("--json", as_json, "Print the results as JSON");
   app.add_option("CASE", names, "The cases to run; by default all");
   try {
@@ -82,7 +85,7 @@ int main(int argc, char** argv) try {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  tt::bench::run(tt::bench::cases_named(names), as_json);
+  scan ? tt::bench::scan(names) : tt::bench::run(tt::bench::cases_named(names), as_json);
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "texeltap-bench: %s\n", error.what());

@@ -2,7 +2,8 @@
 
 namespace tt::bench {
 
-std::vector<PeerRoute> npp_routes(const Stack& /*stack*/, const LinearImages& /*images*/, cudaStream_t /*stream*/) {
+std::vector<PeerRoute> npp_routes(const Stack& /*stack*/, const LinearImages& /*images*/,
+                                  const std::vector<NamedFrame>& /*others*/, cudaStream_t /*stream*/) {
   return {};
 }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/stack.hpp"
+#include "engine/processor.hpp"
 #include "tests/bench/timing.hpp"
 
 namespace tt::bench {
@@ -14,6 +14,7 @@ struct PeerRoute {
 };
 
 /// NPP's ways to do the stack's work, of which the fastest counts. There are none in a build without NPP.
-std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images, cudaStream_t stream);
+std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images, const std::vector<NamedFrame>& others,
+                                  cudaStream_t stream);
 
 }  // namespace tt::bench

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <chrono>
 
-#include "tests/support/frames.hpp"
-
 namespace tt::bench {
 
 using cuda::check;
@@ -14,10 +12,10 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-double time_on_gpu(cudaStream_t stream, const Work& work) {
+double time_on_gpu(cudaStream_t stream, const Work& work, std::chrono::milliseconds warm_up) {
   using Clock = std::chrono::steady_clock;
   int rounds = 0;
-  for (const auto start = Clock::now(); rounds < 2 || Clock::now() - start < std::chrono::milliseconds(60); ++rounds) {
+  for (const auto start = Clock::now(); rounds < 2 || Clock::now() - start < warm_up; ++rounds) {
     for (int image = 0; image < rotation; ++image) work(image);
     check(cudaStreamSynchronize(stream), "warm up");
   }
@@ -54,12 +52,6 @@ double LinearImages::time_copy(cudaStream_t stream) const {
                           stream),
           "copy");
   });
-}
-
-std::vector<Frame> random_frames(const ImageDesc& desc) {
-  std::vector<Frame> frames(rotation);
-  std::ranges::generate(frames, [&, seed = 0U]() mutable { return test::random_frame(desc, ++seed); });
-  return frames;
 }
 
 }  // namespace tt::bench

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <vector>
 
@@ -17,7 +18,8 @@ using Work = std::function<void(int image)>;
 double median(std::vector<double> values);
 
 /// The median time of `work` in microseconds, between CUDA events and after a warm-up.
-double time_on_gpu(cudaStream_t stream, const Work& work);
+double time_on_gpu(cudaStream_t stream, const Work& work,
+                   std::chrono::milliseconds warm_up = std::chrono::milliseconds(40));
 
 /// Packed device memory for a copy and for the peers: `rotation` sources, and as many results.
 class LinearImages {
@@ -35,7 +37,5 @@ class LinearImages {
   ImageDesc desc_;
   std::vector<cuda::DeviceMemory> memory_;
 };
-
-std::vector<Frame> random_frames(const ImageDesc& desc);
 
 }  // namespace tt::bench

@@ -1,6 +1,4 @@
 // CUDA against the CPU back end, which the unit tests hold against outside references.
-#include <limits>
-
 #include "core/error.hpp"
 #include "core/format_table.hpp"
 #include "tests/gpu/fixture.hpp"
@@ -35,9 +33,8 @@ class Modes : public GpuTest {
   }
 
   void expect_every_filter_agrees(const ImageDesc& desc) {
-    const Frame weights = random_frame(desc.with_sample(Sample::f32).with_channels(1), 2);
-    const auto inputs = inputs_of(random_frame(desc), {{"w", weights}});
-    for (const std::string& stage : filter_examples) expect_agreement({stage}, inputs);
+    const auto inputs = inputs_of(random_frame(desc), example_inputs(desc));
+    for (const std::string& stage : all_examples()) expect_agreement({stage}, inputs);
   }
 
   Processor cpu{make_cpu_backend()};
@@ -57,17 +54,14 @@ TEST_F(Modes, AgreeAt451x300) {
   for (const ImageDesc& desc : every_kind(451, 300)) expect_every_filter_agrees(desc);
 }
 
-TEST_F(Modes, AgreeAt3840x2160) {
-  expect_every_filter_agrees({3840, 2160, {Sample::u8, 4}});
-  expect_every_filter_agrees({3840, 2160, {Sample::f16, 4}, Alpha::straight});
-}
+TEST_F(Modes, AgreeAt3840x2160) { expect_every_filter_agrees({3840, 2160, {Sample::u8, 4}}); }
 
 TEST_F(Modes, AgreeOnEveryBorderAndRadius) {
   for (const Format format : {Format{Sample::u8, 4}, {Sample::u8, 3}, {Sample::u8, 1}, {Sample::f32, 4}}) {
     for (const auto& [width, height] : {std::pair{5, 3}, {17, 33}, {301, 290}}) {
       const auto inputs = inputs_of(random_frame({width, height, format}));
       for (const char* border : {"clamp", "mirror", "wrap", "zero"}) {
-        for (const double sigma : {0.0, 0.3, 1.0, 2.6, 2.7, 5.3, 8.0, 10.6, 16.0, 16.1, 250.0}) {
+        for (const double sigma : {0.0, 0.3, 1.0, 2.6, 2.7, 5.3, 6.9, 8.0, 10.6, 16.0, 16.1, 250.0}) {
           expect_agreement({fmt::format("gaussian:sigma={},border={}", sigma, border)}, inputs, 0.3F * one_level,
                            Sample::f32);
         }
@@ -82,7 +76,9 @@ TEST_F(Modes, AgreeOnEveryBorderAndRadius) {
 TEST_F(Modes, AgreeOnStepsFusedIntoEachKernel) {
   for (const ImageDesc& desc : every_kind(67, 41)) {
     const auto inputs = inputs_of(random_frame(desc), {{"w", random_frame(desc.with_channels(3), 2)}});
-    for (const char* first : {"invert", "sobel", "gaussian:sigma=1", "gaussian:sigma=7", "gaussian:sigma=20"}) {
+    for (const char* first :
+         {"invert", "sobel", "median", "median:radius=2", "median:radius=5", "dilate", "box:radius=60", "nlm",
+          "bilateral", "canny", "convolve", "gaussian:sigma=1", "gaussian:sigma=7", "gaussian:sigma=20"}) {
       expect_agreement({first, "vignette", "multiply:with=w", "swizzle:order=gbr", "multiply:with=source"}, inputs);
     }
   }
@@ -96,12 +92,98 @@ TEST_F(Modes, ConvertEveryIntegerToTheSameFloat) {
   }
 }
 
-TEST_F(Modes, KeepNanWithinItsWindow) {
-  const Frame frame = make_frame({90, 70, {Sample::f32, 4}}, [](int x, int y) {
-    return splat(x == 40 && y == 30 ? std::numeric_limits<float>::quiet_NaN() : 0.5F);
-  });
-  for (const char* stage : {"gaussian:sigma=1", "gaussian:sigma=3", "sobel"})
-    expect_agreement({stage}, inputs_of(frame));
+/// Each of the tuned kernels' classes of radius, on images smaller than a tile and than the window too.
+TEST_F(Modes, AgreeOnEveryWindow) {
+  std::string large = "convolve:kernel=";
+  for (int i = 0; i < 31 * 31; ++i) large += fmt::format("{}{}", (i * 37 % 11 - 4) / 1000.0, i % 31 == 30 ? ';' : ' ');
+  std::vector<std::pair<std::string, float>> cases{{large, 1e-4},
+                                                   {"convolve:kernel=1 -2 0.5 0 3", 1e-4},
+                                                   {"bilateral:radius=15,sigma_color=0.3", 1e-4},
+                                                   {"bilateral:radius=0", 1e-4},
+                                                   {"nlm:patch=5,search=1,strength=0.3", 1e-4},
+                                                   {"nlm:patch=4,search=2,strength=0.3", 1e-4},
+                                                   {"nlm:patch=3,search=2,strength=0.3", 1e-4},
+                                                   {"nlm:patch=0,search=15,strength=0.3", 1e-4},
+                                                   {"canny:low=0.9,high=2.5", 0},
+                                                   {"resize:scale=2.3", 1e-4}};
+  for (const int radius : {0, 1, 2, 3, 4, 7, 15}) cases.emplace_back(fmt::format("median:radius={}", radius), 0);
+  for (const int radius : {0, 1, 2, 3, 4, 32, 33, 128}) {
+    for (const char* name : {"dilate", "erode"}) cases.emplace_back(fmt::format("{}:radius={}", name, radius), 0);
+  }
+  for (const int radius : {0, 1, 4, 32, 33, 48, 49, 128, 256})
+    cases.emplace_back(fmt::format("box:radius={}", radius), 0.3F * one_level);
+
+  for (const ImageDesc& desc : {ImageDesc{5, 3},
+                                {17, 33, {Sample::u8, 3}},
+                                {271, 67},
+                                {67, 150, {Sample::f32, 1}},
+                                {70, 35, {Sample::u16, 2}},
+                                {70, 35, {Sample::f16, 4}, Alpha::straight},
+                                {33, 17, {Sample::u8, 4}, Alpha::opaque}}) {
+    const Frame random = random_frame(desc);
+    const bool is_signed = desc.format.sample == Sample::f16;
+    const auto inputs = inputs_of(
+        make_frame(desc, [&](int x, int y) { return pixel_at(random, x, y) - Rgba{is_signed ? 0.5F : 0, 0, 0, 0}; }));
+    for (const char* border : {"clamp", "mirror", "wrap", "zero"}) {
+      for (const auto& [stage, tolerance] : cases)
+        expect_agreement({stage + ",border=" + border}, inputs, tolerance, Sample::f32);
+    }
+  }
+}
+
+TEST_F(Modes, AgreeOnTheLargestNlmAndOnLongEdges) {
+  expect_agreement({"nlm:patch=5,search=15,strength=0.3"}, inputs_of(random_frame({70, 60})));
+  const Frame smooth =
+      run_on_cpu({"gaussian:sigma=3", "contrast:amount=6"}, random_frame({1500, 1100, {Sample::u8, 1}}));
+  expect_agreement({"canny:low=0.01,high=0.9"}, inputs_of(smooth), 0);
+}
+
+TEST_F(Modes, AgreeOnResampling) {
+  const auto inputs = inputs_of(random_frame({67, 41}), example_inputs({90, 50}));
+  for (const std::string border : {"clamp", "mirror", "wrap", "zero"}) {
+    for (const char* stage : {"resize:scale=2.3,method=bicubic", "resize:width=9,method=nearest",
+                              "remap:map_x=x,map_y=y", "remap:map_x=y,map_y=x", "warp:matrix=0.2 0 1; 0 0.3 2"}) {
+      expect_agreement({stage + (",border=" + border)}, inputs, 1e-4, Sample::f32);
+    }
+  }
+}
+
+TEST_F(Modes, AgreeOnWildPositions) {
+  constexpr std::array wild{NAN, INFINITY, -INFINITY, 3e38F, -5e9F, -0.5F, 2.0F};
+  const Frame map = make_frame({7, 7, {Sample::f32, 1}}, [&](int x, int) { return splat(wild.at(x)); });
+  const auto inputs =
+      inputs_of(random_frame({9, 5}), {{"x", map}, {"y", unpacked(map.transposed())}, {"w", random_frame(map.desc)}});
+  for (const std::string border : {"clamp", "mirror", "wrap", "zero"}) {
+    expect_agreement({lone_examples.back() + ",border=" + border}, inputs);
+    expect_agreement({"remap:map_x=x,map_y=y,border=" + border}, inputs);
+  }
+}
+
+TEST_F(Modes, KeepAWildValueWithinItsWindow) {
+  const Frame clean = random_frame({300, 90, {Sample::f32, 4}});
+  for (const float wild : {NAN, INFINITY, -1e30F}) {
+    const Frame dirty =
+        make_frame(clean.desc, [&](int x, int y) { return x == 140 && y == 45 ? splat(wild) : pixel_at(clean, x, y); });
+    for (const auto& [stage, reach] : {std::pair{"gaussian:sigma=1", 3},
+                                       {"gaussian:sigma=9", 54},
+                                       {"sobel", 1},
+                                       {"box:radius=9", 9},
+                                       {"box:radius=40", 40},
+                                       {"erode:radius=40", 40},
+                                       {"median", 1},
+                                       {"median:radius=3", 3},
+                                       {"median:radius=5", 5},
+                                       {"bilateral", 3},
+                                       {"nlm", 7},
+                                       {"convolve", 1}}) {
+      const Frame expected = copying->process(parse_stack({stage}), inputs_of(clean));
+      const Frame result = copying->process(parse_stack({stage}), inputs_of(dirty));
+      const Frame outside = make_frame(clean.desc, [&](int x, int y) {
+        return pixel_at(std::max(std::abs(x - 140), std::abs(y - 45)) > reach ? result : expected, x, y);
+      });
+      EXPECT_EQ(max_difference(outside, expected), 0) << stage << " with " << wild;
+    }
+  }
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-texeltap_module(support SOURCES frames.cpp sandbox.cpp USES tt_engine)
+texeltap_module(support SOURCES examples.cpp frames.cpp sandbox.cpp USES tt_engine tt_media)

@@ -1,11 +1,14 @@
+// Every filter, with values that make it do something. A test fails if one is missing.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "engine/processor.hpp"
+
 namespace tt::test {
 
-/// Every filter, with values that make it do something. A test fails if one is missing. `w` is a second image.
+/// These keep the image's size, so that any can follow any other.
 inline const std::vector<std::string> filter_examples{
     "exposure:stops=-0.7",
     "white-balance:temperature=0.4,tint=-0.2",
@@ -16,11 +19,54 @@ inline const std::vector<std::string> filter_examples{
     "vignette:amount=0.8",
     "invert",
     "threshold:level=0.2",
+    "tonemap",
+    "srgb-decode",
+    "srgb-encode",
+    "lut:file=/example.cube",
+    "equalize",
+    "clahe:tiles=3,channels=each",
     "grayscale",
     "swizzle:order=bgra",
+    "colormap",
     "multiply:with=w",
+    "blend:with=w,mode=overlay,mask=w",
+    "difference:with=w",
     "gaussian:sigma=2",
+    "box:radius=3",
+    "bloom:threshold=0.5,sigma=3",
+    "unsharp",
+    "convolve:kernel=0.1 0.2 0; -0.1 0.5 0.1; 0 0.3 -0.1",
+    "median",
+    "bilateral:radius=2,sigma_color=0.3",
+    "nlm:patch=1,search=2,strength=0.3",
+    "dilate",
+    "erode:radius=1",
+    "open:radius=1",
+    "close:radius=3",
     "sobel",
+    "canny:low=1.2,high=2.2",
+    "flip",
+    "rotate:angle=17,size=keep",
+    "warp:matrix=0.9 0.1 2; -0.05 1.1 -3; 0.00001 0 1",
+    "undistort:k1=-0.2,p1=0.01",
+    "remap:map_x=x,map_y=y",
 };
+
+/// These change the size, or need frames that are alike.
+inline const std::vector<std::string> lone_examples{
+    "resize:scale=0.6,method=lanczos",
+    "crop:width=1",
+    "stitch:with=source,map_x0=x,map_y0=y,weight0=w,map_x1=y,map_y1=x,weight1=w",
+};
+
+inline std::vector<std::string> all_examples() {
+  std::vector all = filter_examples;
+  all.insert(all.end(), lone_examples.begin(), lone_examples.end());
+  return all;
+}
+
+/// The inputs that the examples name, for a source of this size: weights `w` in 0..0.5, the maps `x` and `y` of a
+/// slight rotation, and a colour table.
+std::vector<NamedFrame> example_inputs(const ImageDesc& source);
 
 }  // namespace tt::test

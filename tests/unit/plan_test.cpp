@@ -74,7 +74,7 @@ TEST(Plan, NamesWhatIsWrong) {
 TEST(Processor, FusedEqualsUnfused) {
   std::mt19937 random(1);
   for (const ImageDesc& desc : every_kind(33, 17)) {
-    const std::vector<NamedFrame> weights{{"w", random_frame(desc, 2)}};
+    const auto weights = example_inputs(desc);
     for (int round = 0; round < 10; ++round) {
       const Words stages = random_stages(random);
       const Frame source = random_frame(desc);
@@ -90,14 +90,14 @@ TEST(Processor, CachedEqualsFreshThroughRandomEdits) {
   std::mt19937 random(2);
   const ImageDesc desc{33, 17, {Sample::u8, 4}, Alpha::straight};
   Processor processor(make_cpu_backend(), 3 * desc.pixels() * 16);
-  auto inputs = inputs_of(random_frame(desc), {{"w", random_frame(desc, 2)}});
+  auto inputs = inputs_of(random_frame(desc), example_inputs(desc));
   Words stages(5, "invert");
   for (int round = 0; round < 400; ++round) {
     const int edited = static_cast<int>(random() % stages.size());
     stages[edited] = filter_examples[random() % filter_examples.size()];
     if (round % 7 == 0) inputs[random() % 2].frame = random_frame(desc, round);
     const Frame cached = processor.process(parse_stack(stages), inputs, {.edited_stage = edited});
-    ASSERT_EQ(max_difference(cached, run_on_cpu(stages, inputs[0].frame, {inputs[1]})), 0)
+    ASSERT_EQ(max_difference(cached, run_on_cpu(stages, inputs[0].frame, {inputs.begin() + 1, inputs.end()})), 0)
         << testing::PrintToString(stages);
     ASSERT_LE(processor.cache().bytes(), 3 * desc.pixels() * 16);
   }

@@ -175,6 +175,57 @@ TEST(Pointwise, MultiplyByItself) {
   expect_per_channel("multiply:with=source", [](const cv::Mat& v) { return v.mul(v); });
 }
 
+/// The same for a function of one value.
+void expect_curve(const std::string& stage, const std::function<double(double)>& curve) {
+  expect_per_channel(stage, [&](const cv::Mat& v) {
+    cv::Mat1d result = v.clone();
+    for (double& value : result) value = curve(value);
+    return result;
+  });
+}
+
+TEST(Pointwise, SrgbCurvesAndTheirTag) {
+  expect_curve("srgb-decode", [](double v) { return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4); });
+  expect_curve("srgb-encode",
+               [](double v) { return v <= 0.0031308 ? v * 12.92 : 1.055 * std::pow(v, 1 / 2.4) - 0.055; });
+  EXPECT_TRUE(run_on_cpu({"srgb-decode", "gaussian"}, random_frame({4, 4})).desc.linear);
+  EXPECT_FALSE(run_on_cpu({"srgb-decode", "srgb-encode"}, random_frame({4, 4})).desc.linear);
+}
+
+TEST(Pointwise, Tonemap) {
+  expect_curve("tonemap:curve=reinhard,stops=3", [](double v) { return 8 * v / (1 + 8 * v); });
+  expect_curve("tonemap", [](double v) { return (2.51 * v * v + 0.03 * v) / (2.43 * v * v + 0.59 * v + 0.14); });
+}
+
+TEST(Pointwise, BlendAndDifference) {
+  using Mode = std::pair<const char*, double (*)(double, double)>;
+  const std::array<Mode, 8> modes{
+      {{"normal", [](double, double b) { return b; }},
+       {"add", [](double a, double b) { return a + b; }},
+       {"subtract", [](double a, double b) { return a - b; }},
+       {"multiply", [](double a, double b) { return a * b; }},
+       {"screen", [](double a, double b) { return 1 - (1 - a) * (1 - b); }},
+       {"overlay", [](double a, double b) { return a < 0.5 ? 2 * a * b : 2 * (a + b - a * b) - 1; }},
+       {"darken", [](double a, double b) { return std::min(a, b); }},
+       {"lighten", [](double a, double b) { return std::max(a, b); }}}};
+  const Frame frame = random_frame({9, 9, {Sample::f32, 4}});
+  const Frame mask = random_frame({9, 9, {Sample::u8, 1}}, 3);
+  for (const int channels : {1, 4}) {
+    const Frame other = random_frame(frame.desc.with_channels(channels), 2);
+    const cv::Mat upper = channels == 1 ? repeated(to_mat(other), 4) : to_mat(other);
+    expect_near(run_on_cpu({"difference:with=b,gain=2"}, frame, {{"b", other}}), 2 * cv::abs(to_mat(frame) - upper));
+    for (const auto& [name, combine] : modes) {
+      cv::Mat1d combined = to_mat(frame).reshape(1);
+      std::transform(combined.begin(), combined.end(), upper.ptr<double>(), combined.begin(), combine);
+      const cv::Mat change = 0.7 * (cv::Mat(combined).reshape(4) - to_mat(frame));
+      const std::string stage = fmt::format("blend:with=b,amount=0.7,mode={}", name);
+      expect_near(run_on_cpu({stage}, frame, {{"b", other}}), to_mat(frame) + change);
+      expect_near(run_on_cpu({stage + ",mask=m"}, frame, {{"b", other}, {"m", mask}}),
+                  to_mat(frame) + change.mul(repeated(to_mat(mask), 4)));
+    }
+  }
+}
+
 TEST(Pointwise, WorksOnTheColourOfPremultipliedPixels) {
   const Frame frame =
       make_frame({1, 1, {Sample::f32, 4}, Alpha::premultiplied}, [](int, int) { return Rgba{0.125F, 0, 0.5F, 0.5F}; });

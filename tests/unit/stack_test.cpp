@@ -11,7 +11,7 @@ namespace tt::test {
 namespace {
 
 TEST(Catalogue, EveryFilterHasAnExampleHelpAndValidDefaults) {
-  const Stack examples = parse_stack(filter_examples);
+  const Stack examples = parse_stack(all_examples());
   for (const FilterInfo& filter : all_filters()) {
     EXPECT_GE(examples.find(filter.name), 0) << filter.name;
     for (const ParamInfo& param : filter.params) {
@@ -69,7 +69,7 @@ TEST(Stack, RemovingAStageMendsWhatNamedIt) {
 
 TEST(Preset, SurvivesARoundTripAndAMove) {
   const TemporaryFolder folder;
-  Preset preset{parse_stack(filter_examples), {{"w", (folder / "maps/50% é, w.npy").string()}, {"n", "pattern:noise"}}};
+  Preset preset{parse_stack(all_examples()), {{"w", (folder / "maps/50% é, w.npy").string()}, {"n", "pattern:noise"}}};
   preset.stack.stages[2].bypassed = true;
   preset.stack.stages[3].from = "exposure";
   const std::string text = to_json(preset, folder / "looks");

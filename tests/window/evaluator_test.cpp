@@ -24,7 +24,8 @@ void expect_slow_work_runs_apart_and_is_cancelled(Mode mode) {
   evaluator.order({.preset = {parse_stack({"invert"})}, .frames = inputs_of(frame)});
   ASSERT_TRUE(settle());
 
-  evaluator.order({.preset = {parse_stack(Words(Stack::max_stages, "gaussian:sigma=16"))}, .frames = inputs_of(frame)});
+  evaluator.order(
+      {.preset = {parse_stack(Words(Stack::max_stages, "nlm:patch=1,search=3"))}, .frames = inputs_of(frame)});
   evaluator.update();
   EXPECT_TRUE(evaluator.working_apart());
   EXPECT_EQ(max_difference(to_frame(*evaluator.result()), run_on_cpu({"invert"}, frame)), 0);

@@ -1,0 +1,48 @@
+// A small window of RGBA8 pixels in a thread's registers, around a few rows of one quad.
+#pragma once
+
+#include "kernels/cuda/pixels.cuh"
+
+namespace tt::cuda {
+
+/// A warp's loads then fall in few of a texture's 64-byte by 8-row tiles. Warps that lie along a row take half as long
+/// again.
+inline constexpr dim3 byte_window_block{4, 32};
+
+/// All of the warp must call this. (x, y) is the quad's first pixel in the first row.
+template <int Radius, int Height>
+__device__ __forceinline__ void load_byte_window(const Reader& in, int x, int y,
+                                                 unsigned (&window)[Height][4 + 2 * Radius]) {
+  struct Margin {
+    unsigned pixels[Radius];
+  };
+  const ImageDesc& desc = in.view.desc;
+  const int top = y - Radius;
+  if (__all_sync(whole_warp, x >= Radius && top >= 0 && x + 4 + Radius <= desc.width && top + Height <= desc.height)) {
+#pragma unroll
+    for (int row = 0; row < Height; ++row) {
+      const auto quad = load_word<uint4>(in.view, 4 * x, top + row);
+      const auto left = bits_as<Margin>(load_word<SurfaceWord<4 * Radius>>(in.view, 4 * (x - Radius), top + row));
+      const auto right = bits_as<Margin>(load_word<SurfaceWord<4 * Radius>>(in.view, 4 * (x + 4), top + row));
+#pragma unroll
+      for (int i = 0; i < 4 + 2 * Radius; ++i) {
+        window[row][i] = i < Radius       ? left.pixels[i % Radius]
+                         : i < Radius + 4 ? word_of(quad, i - Radius)
+                                          : right.pixels[i % Radius];
+      }
+    }
+    return;
+  }
+  int columns[4 + 2 * Radius];
+#pragma unroll
+  for (int i = 0; i < 4 + 2 * Radius; ++i) columns[i] = resolve(x - Radius + i, desc.width, in.border);
+#pragma unroll
+  for (int row = 0; row < Height; ++row) {
+    const int line = resolve(top + row, desc.height, in.border);
+#pragma unroll
+    for (int i = 0; i < 4 + 2 * Radius; ++i)
+      window[row][i] = (columns[i] | line) < 0 ? 0 : load_word<unsigned>(in.view, 4 * columns[i], line);
+  }
+}
+
+}  // namespace tt::cuda

@@ -1,0 +1,204 @@
+#pragma once
+
+#include "kernels/filter.hpp"
+
+namespace tt {
+
+/// What both equalising filters share: tiles of 256-bin histograms, a row each, become rows of curves.
+struct ToneTiles {
+  static constexpr int bins = 256;
+  enum class Channels : unsigned char { luma, each };
+  int count = 1;  ///< Along each axis.
+  int width = 0;
+  int height = 0;
+  bool by_luma = false;
+
+  /// As in OpenCV, an image that does not divide evenly is taken to go on, mirrored, to the right and below.
+  static ToneTiles over(const ImageDesc& input, int count, Channels channels) {
+    const int more = input.width % count == 0 && input.height % count == 0 ? 0 : 1;
+    const bool has_colour = input.lanes() == Lanes::rgb || input.lanes() == Lanes::rgba || input.lanes() == Lanes::four;
+    return {count, input.width / count + more, input.height / count + more, has_colour && channels == Channels::luma};
+  }
+
+  /// The values that are counted and mapped.
+  TT_HD Rgba tones(Rgba c) const {
+    const float y = rounded_product(0.2126F, c.r) + rounded_product(0.7152F, c.g) + rounded_product(0.0722F, c.b);
+    return by_luma ? splat(y) : c;
+  }
+};
+
+inline constexpr ParamSpec tone_channels_spec{
+    .key = "channels", .choices = "luma|each", .help = "luma keeps the hues; each treats every channel on its own."};
+
+/// Counts each tile in `bands` parts, a row each, so that a GPU has enough to share out. NaN is not counted.
+struct CountTones {
+  static constexpr bool whole_image = true;
+  ToneTiles tiles;
+  int bands = 1;
+  Border border = Border::mirror;
+
+  ImageDesc output(ImageDesc /*input*/) const {
+    return {ToneTiles::bins, tiles.count * tiles.count * bands, {Sample::f32, 4}};
+  }
+
+  struct Band {
+    int left;
+    int top;
+    int bottom;
+  };
+
+  TT_HD Band band(int row) const {
+    const int tile = row / bands;
+    const int top = tile / tiles.count * tiles.height;
+    return {tile % tiles.count * tiles.width, top + row % bands * tiles.height / bands,
+            top + (row % bands + 1) * tiles.height / bands};
+  }
+};
+
+struct SumBands {
+  int bands = 1;
+
+  ImageDesc output(ImageDesc input) const { return input.with_size(input.width, input.height / bands); }
+  float cost() const { return static_cast<float>(bands); }
+
+  TT_HD Rgba operator()(const auto& counts, int bin, int tile) const {
+    Rgba sum{};
+    for (int band = 0; band < bands; ++band) sum += counts(bin, tile * bands + band);
+    return sum;
+  }
+};
+
+/// Spreads the levels from the lowest that occurs to the highest. A single level stays where it is.
+struct EqualizeCurve {
+  static float cost() { return ToneTiles::bins; }
+
+  TT_HD Rgba operator()(const auto& counts, int bin, int tile) const {
+    Rgba lowest{};
+    Rgba below{};
+    Rgba total{};
+    for (int i = 0; i < ToneTiles::bins; ++i) {
+      const Rgba count = counts(i, tile);
+      lowest = each(lowest, count, [](float first, float next) { return first > 0 ? first : next; });
+      total += count;
+      if (i == bin) below = total;
+    }
+    return each(below - lowest, total - lowest, [&](float part, float all) {
+      return all > 0 ? greater(part, 0.0F) / all : static_cast<float>(bin) / 255;
+    });
+  }
+};
+
+/// Clips the histogram and deals the excess out again, in whole counts as OpenCV does.
+struct ClaheCurve {
+  float limit = 0;
+
+  static float cost() { return ToneTiles::bins; }
+
+  TT_HD Rgba operator()(const auto& counts, int bin, int tile) const {
+    Rgba kept{};
+    Rgba below{};
+    Rgba total{};
+    for (int i = 0; i < ToneTiles::bins; ++i) {
+      const Rgba count = counts(i, tile);
+      kept += each(count, [&](float n) { return lesser(n, limit); });
+      total += count;
+      if (i == bin) below = kept;
+    }
+    const Rgba dealt = each(total - kept, [&](float excess) {
+      const int rest = static_cast<int>(excess) % ToneTiles::bins;
+      const int extra = rest == 0 ? 0 : lesser(bin / (ToneTiles::bins / rest) + 1, rest);
+      return floorf(excess / ToneTiles::bins) * static_cast<float>(bin + 1) + static_cast<float>(extra);
+    });
+    return each(below + dealt, total, [](float part, float all) { return part / greater(all, 1.0F); });
+  }
+};
+
+/// Maps each pixel by the curves of the four nearest tiles. What a value has outside 0..1 is kept.
+struct ApplyCurves {
+  ToneTiles tiles;
+  Lanes lanes = Lanes::four;
+  Input curves{};
+
+  void prepare(const ImageDesc& input) { lanes = input.lanes(); }
+  static float cost() { return 10; }
+
+  TT_HD float change(const auto& image, int x, int y, float tone, int lane) const {
+    const float place = saturated(tone) * 255;
+    const auto bin = static_cast<int>(place);
+    const auto curve = [&](int column, int row) {
+      const auto at = [&](int i) { return lane_of(image[curves](i, row * tiles.count + column), lane); };
+      return at(bin) + (at(bin + 1) - at(bin)) * (place - static_cast<float>(bin));
+    };
+    const auto across = [&](int position, int size, const auto& value_at) {
+      const float tile = clamped(static_cast<float>(position) / static_cast<float>(size) - 0.5F, 0.0F,
+                                 static_cast<float>(tiles.count - 1));
+      const auto first = static_cast<int>(tile);
+      const float value = value_at(first);
+      return tile > static_cast<float>(first)
+                 ? value + (value_at(first + 1) - value) * (tile - static_cast<float>(first))
+                 : value;
+    };
+    return across(y, tiles.height,
+                  [&](int row) { return across(x, tiles.width, [&](int column) { return curve(column, row); }); }) -
+           saturated(tone);
+  }
+
+  TT_HD Rgba operator()(const auto& image, int x, int y) const {
+    Rgba c = image(x, y);
+    const Rgba tones = tiles.tones(c);
+    const bool alike = tiles.by_luma || lanes <= Lanes::gray_alpha;
+    const int count = lanes == Lanes::four ? 4 : 3;
+    for (int lane = 0; lane < (alike ? 1 : count); ++lane) {
+      const float by = change(image, x, y, lane_of(tones, lane), lane);
+      c = each(c, Rgba{0, 1, 2, 3},
+               [&](float v, float i) { return (alike ? i < 3 : i == static_cast<float>(lane)) ? v + by : v; });
+    }
+    return c;
+  }
+};
+
+int plan_tone_curves(auto& passes, int image, ToneTiles tiles, auto curve) {
+  const int bands = clamped(512 / (tiles.count * tiles.count), 1, lesser(tiles.height, 128));
+  const int counts = passes.add(SumBands{bands}, passes.add(CountTones{tiles, bands}, image));
+  return passes.add(ApplyCurves{tiles}, image, &ApplyCurves::curves, passes.add(curve, counts));
+}
+
+struct Equalize {
+  static constexpr About about{"equalize", "Tone", "Spreads the histogram of 0..1, in 256 bins, evenly."};
+  using Passes = List<CountTones, SumBands, EqualizeCurve, ApplyCurves>;
+  ToneTiles::Channels channels = ToneTiles::Channels::luma;
+
+  static constexpr void describe(auto& param) { param(&Equalize::channels, tone_channels_spec); }
+
+  int plan(auto& passes, int image) const {
+    return plan_tone_curves(passes, image, ToneTiles::over(passes.desc(image), 1, channels), EqualizeCurve{});
+  }
+};
+
+struct Clahe {
+  static constexpr About about{"clahe", "Tone",
+                               "Equalises each part of the image, with a limit on the gain in contrast."};
+  using Passes = List<ClaheCurve>;
+  float clip = 2;
+  int tiles = 8;
+  ToneTiles::Channels channels = ToneTiles::Channels::luma;
+
+  static constexpr void describe(auto& param) {
+    param(&Clahe::clip, {.key = "clip",
+                         .range = {0.01, 256},
+                         .slider = {1, 40},
+                         .logarithmic = true,
+                         .help = "The most that a bin may hold, in multiples of the mean."});
+    param(&Clahe::tiles,
+          {.key = "tiles", .range = {1, 64}, .slider = {1, 32}, .help = "How many there are along each axis."});
+    param(&Clahe::channels, tone_channels_spec);
+  }
+
+  int plan(auto& passes, int image) const {
+    const ToneTiles grid = ToneTiles::over(passes.desc(image), tiles, channels);
+    const auto limit = static_cast<int>(static_cast<double>(clip) * grid.width * grid.height / ToneTiles::bins);
+    return plan_tone_curves(passes, image, grid, ClaheCurve{static_cast<float>(greater(limit, 1))});
+  }
+};
+
+}  // namespace tt

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/lut_layout.hpp"
+#include "kernels/filter.hpp"
+
+namespace tt {
+
+/// A gather, though it reads no neighbour: as a step, its many fetches would be compiled into every kernel.
+struct Lut {
+  static constexpr About about{"lut", "Tone", "Applies a .cube table: 1D, 3D with tetrahedral interpolation, or both."};
+  Input file{};
+  float amount = 1;
+  bool gray = false;
+
+  static constexpr void describe(auto& param) {
+    param(&Lut::file, {.key = "file", .file = true, .help = "The table. Values outside its domain are clamped to it."});
+    param(&Lut::amount, {.key = "amount", .range = {0, 1}, .help = "How much of the change to apply."});
+  }
+
+  const char* misfit(const ImageDesc& /*input*/) const {
+    return file.desc.width == LutLayout::width && file.desc.format == LutLayout::format ? nullptr
+                                                                                        : "file must be a .cube table";
+  }
+
+  void prepare(const ImageDesc& input) { gray = input.lanes() <= Lanes::gray_alpha; }
+  static float cost() { return 12; }
+
+  /// Where `c` lies in a table, from 0 to `size` - 1.
+  TT_HD static Rgba place_of(Rgba c, const auto& entry, int domain, int size) {
+    const Rgba low = entry(domain);
+    return each(c - low, entry(domain + 1) - low,
+                [&](float v, float span) { return saturated(v / span) * static_cast<float>(size - 1); });
+  }
+
+  TT_HD static Rgba through_1d(Rgba c, const auto& entry, int size) {
+    const Rgba place = place_of(c, entry, LutLayout::domain_1d, size);
+    const auto at = [&](float v) {
+      const int i = lesser(static_cast<int>(v), size - 2);
+      return mix(entry(LutLayout::header_size + i), entry(LutLayout::header_size + i + 1), v - static_cast<float>(i));
+    };
+    return {at(place.r).r, at(place.g).g, at(place.b).b, c.a};
+  }
+
+  /// Walks from a cell's low corner to its high one, along the axis with the largest fraction first.
+  TT_HD static Rgba through_3d(Rgba c, const auto& entry, int first, int size) {
+    const Rgba place = place_of(c, entry, LutLayout::domain_3d, size);
+    const Rgba cell = each(place, [&](float v) { return lesser(floorf(v), static_cast<float>(size - 2)); });
+    const Rgba f = place - cell;
+    const float most = greater(f.r, greater(f.g, f.b));
+    const float least = lesser(f.r, lesser(f.g, f.b));
+    const float middle = f.r + f.g + f.b - most - least;
+    const int green_or_blue = f.g == most ? size : size * size;
+    const int green_or_red = f.g == least ? size : 1;
+    const int low =
+        first + static_cast<int>(cell.r) + size * (static_cast<int>(cell.g) + size * static_cast<int>(cell.b));
+    const int high = low + 1 + size + size * size;
+    return entry(low) * (1 - most) + entry(low + (f.r == most ? 1 : green_or_blue)) * (most - middle) +
+           entry(high - (f.b == least ? size * size : green_or_red)) * (middle - least) + entry(high) * least;
+  }
+
+  TT_HD Rgba operator()(const auto& image, int x, int y) const {
+    const auto entry = [&](int i) { return image[file](i % LutLayout::width, i / LutLayout::width); };
+    const auto size_1d = static_cast<int>(entry(LutLayout::sizes).r);
+    const auto size_3d = static_cast<int>(entry(LutLayout::sizes).g);
+    const Rgba c = image(x, y);
+    Rgba result = size_1d > 0 ? through_1d(c, entry, size_1d) : c;
+    if (size_3d > 0) result = through_3d(result, entry, LutLayout::header_size + size_1d, size_3d);
+    if (gray) result = splat(luma(result));
+    if (amount < 1) result = mix(c, result, amount);
+    return {result.r, result.g, result.b, c.a};
+  }
+};
+
+}  // namespace tt

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "kernels/filter.hpp"
+
+namespace tt {
+
+struct SrgbDecode {
+  static constexpr About about{"srgb-decode", "Tone",
+                               "Turns sRGB values into linear light, and tags the image linear."};
+
+  static constexpr void describe(auto& /*param*/) {}
+
+  static ImageDesc output(ImageDesc input) {
+    input.linear = true;
+    return input;
+  }
+
+  TT_HD Rgba operator()(Rgba c) const {
+    return each(c, [](float v) { return srgb_to_linear(v); });
+  }
+};
+
+struct SrgbEncode {
+  static constexpr About about{"srgb-encode", "Tone",
+                               "Applies the sRGB curve to linear light, and clears the linear tag."};
+
+  static constexpr void describe(auto& /*param*/) {}
+
+  static ImageDesc output(ImageDesc input) {
+    input.linear = false;
+    return input;
+  }
+
+  TT_HD Rgba operator()(Rgba c) const {
+    return each(c, [](float v) { return linear_to_srgb(v); });
+  }
+};
+
+}  // namespace tt
