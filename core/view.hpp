@@ -7,7 +7,7 @@ namespace tt {
 /// Pixels that a back end can reach, origin top left. It owns nothing.
 ///
 /// On the CPU it has `data`. On a GPU it has `texture`, which reads any format as floats, and either `data` or, for a
-/// GL texture, `surface`. Rows start on 16-byte boundaries there.
+/// GL texture or a CUDA array, `surface`. Rows start on 16-byte boundaries there.
 struct ImageView {
   ImageDesc desc{};
   unsigned char* data = nullptr;

@@ -49,11 +49,11 @@ class PassList {
   /// The same image with straight alpha, for a recipe that goes on with colours after averaging.
   int straight(int image) { return desc(image).alpha == Alpha::premultiplied ? add(Unpremultiply{}, image) : image; }
 
-  /// For a part with one `Input`, which is set to `input`.
+  /// For a part with one `Input`, which is set to `other`.
   template <class Part>
-  int add(Part part, int image, Input Part::* member, int input) {
-    part.*member = {0, desc(input)};
-    return add(part, image, std::span(&input, 1));
+  int add(Part part, int own, Input Part::* member, int other) {
+    part.*member = {0, desc(other)};
+    return add(part, own, std::span(&other, 1));
   }
 
   /// `inputs` are the images for the part's `Input` members, by slot.

@@ -37,7 +37,7 @@ struct Reader {
   TT_HD Rgba between(float x, float y) const {
     const auto width = static_cast<float>(view.desc.width);
     const auto height = static_cast<float>(view.desc.height);
-    if (!(x >= 0 && y >= 0 && x <= width - 1 && y <= height - 1)) {
+    if (const bool inside = x >= 0 && y >= 0 && x <= width - 1 && y <= height - 1; !inside) {
       x = brought_near(x, width, border);
       y = brought_near(y, height, border);
       if (x != x || y != y) return {};  // NOLINT(misc-redundant-expression): NVRTC has no std::isnan.

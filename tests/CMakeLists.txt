@@ -42,7 +42,7 @@ if(TEXELTAP_CUDA)
   target_link_options(texeltap-unit-tests PRIVATE LINKER:--disable-new-dtags)
 
   texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/modes_test.cpp gpu/routes.cu gpu/steady_frame_test.cpp)
-  foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaEventCreateWithFlags
+  foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaMallocArray cudaEventCreateWithFlags
           cudaCreateSurfaceObject cudaCreateTextureObject cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage
           cudaStreamSynchronize cudaEventSynchronize _Znwm)
     target_link_options(texeltap-gpu-tests PRIVATE LINKER:--wrap=${function})

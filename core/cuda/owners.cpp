@@ -54,6 +54,14 @@ DeviceMemory allocate_device(std::size_t bytes) {
   return memory;
 }
 
+Array allocate_array(const ImageDesc& desc) {
+  const cudaChannelFormatDesc channels = channel_description(desc.format);
+  Array array;
+  check_allocation(cudaMallocArray(array.out(), &channels, desc.width, desc.height, cudaArraySurfaceLoadStore),
+                   desc.row_size() * desc.height, "GPU");
+  return array;
+}
+
 PinnedMemory allocate_pinned(std::size_t bytes) {
   PinnedMemory memory;
   check_allocation(cudaMallocHost(memory.out(), bytes), bytes, "pinned");

@@ -17,6 +17,7 @@ void check(cudaError_t result, const char* what);
 using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
 using Event = Handle<cudaEvent_t, cudaEventDestroy>;
 using DeviceMemory = Handle<void*, cudaFree>;
+using Array = Handle<cudaArray_t, cudaFreeArray>;
 using PinnedMemory = Handle<void*, cudaFreeHost>;
 using TextureObject = Handle<cudaTextureObject_t, cudaDestroyTextureObject>;
 using SurfaceObject = Handle<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
@@ -25,6 +26,7 @@ using SurfaceObject = Handle<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
 Stream make_stream();
 Event make_event(unsigned flags = cudaEventDefault);
 DeviceMemory allocate_device(std::size_t bytes);
+Array allocate_array(const ImageDesc& desc);  ///< One that surfaces can write.
 PinnedMemory allocate_pinned(std::size_t bytes);
 
 int device_attribute(cudaDeviceAttr attribute);

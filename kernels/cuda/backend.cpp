@@ -13,13 +13,23 @@ struct DeviceImage final : Image {
   explicit DeviceImage(const ImageDesc& desc) {
     constexpr long long alignment = 256;
     view = {.desc = desc, .pitch = (desc.row_size() + alignment - 1) / alignment * alignment};
-    memory = cuda::allocate_device(view.pitch * desc.height);
-    view.data = static_cast<unsigned char*>(memory.get());
-    texture = cuda::make_texture(view, cuda::Fetch::scaled);
+    // A thread's quad of four floats a pixel is four stores. In linear memory each would fill only half of a sector.
+    if (desc.format.pixel_size() == 16) {
+      array = cuda::allocate_array(desc);
+      texture = cuda::make_texture(array.get(), desc.format, cuda::Fetch::scaled);
+      surface = cuda::make_surface(array.get());
+    } else {
+      memory = cuda::allocate_device(view.pitch * desc.height);
+      view.data = static_cast<unsigned char*>(memory.get());
+      texture = cuda::make_texture(view, cuda::Fetch::scaled);
+    }
     view.texture = texture.get();
+    view.surface = surface.get();
   }
   cuda::DeviceMemory memory;
+  cuda::Array array;
   cuda::TextureObject texture;
+  cuda::SurfaceObject surface;
 };
 
 class EventStopwatch final : public Stopwatch {
@@ -56,13 +66,13 @@ class CudaBackend final : public Backend {
     auto image = acquire(frame.desc);
     const Frame staged = pinned_frame(frame.desc);
     unpack(frame, staged.view());
-    copy(staged.view(), image->view);
+    copy(staged.view(), *image, cudaMemcpyHostToDevice);
     return image;
   }
 
   Frame download(const std::shared_ptr<Image>& image) override {
     Frame frame = pinned_frame(image->view.desc);
-    copy(image->view, frame.view());
+    copy(frame.view(), *image, cudaMemcpyDeviceToHost);
     return frame;
   }
 
@@ -104,10 +114,25 @@ class CudaBackend final : public Backend {
     return Frame::over({.desc = desc, .data = data, .pitch = desc.row_size()}, *block);
   }
 
-  void copy(const ImageView& from, const ImageView& to) {
-    check(cudaMemcpy2DAsync(to.data, to.pitch, from.data, from.pitch, from.desc.row_size(), from.desc.height,
-                            cudaMemcpyDefault, stream()),
-          "copy an image");
+  void copy(const ImageView& host, const Image& image, cudaMemcpyKind direction) {
+    const auto& device = static_cast<const DeviceImage&>(image);
+    const auto pitched = [](const ImageView& view) {
+      return cudaPitchedPtr{view.data, static_cast<std::size_t>(view.data != nullptr ? view.pitch : 0), 0,
+                            static_cast<std::size_t>(view.desc.height)};
+    };
+    cudaMemcpy3DParms what{};
+    what.srcPtr = pitched(host);
+    what.dstPtr = pitched(device.view);
+    what.dstArray = device.array.get();
+    if (direction == cudaMemcpyDeviceToHost) {
+      std::swap(what.srcPtr, what.dstPtr);
+      std::swap(what.srcArray, what.dstArray);
+    }
+    // An array's width counts pixels, and any other bytes.
+    what.extent = {static_cast<std::size_t>(device.array ? host.desc.width : host.desc.row_size()),
+                   static_cast<std::size_t>(host.desc.height), 1};
+    what.kind = direction;
+    check(cudaMemcpy3DAsync(&what, stream()), "copy an image");
     finish();
   }
 

@@ -123,7 +123,8 @@ bool covers(const Launch& launch) {
 
 void run(const Launch& launch) {
   const int radius = launch.as<Box>()->radius;
-  const int segment = tune("SEG", 128);
+  constexpr int segment =
+      128;  // Rows a thread. Each starts by summing a whole window; longer ones leave too few threads.
   const auto across = launch.backend->acquire(launch.source().view.desc.with_sample(Sample::u16));
   start(launch, sum_rows, {grid_for(launch, results_of(radius), 2), 32 * warps}, radius, launch.source(), across->view);
   start(launch, sum_columns, {grid_for(launch, 64, segment), 64}, radius, segment, launch.source().border, across->view,

@@ -5,17 +5,17 @@
 namespace tt::cuda {
 namespace {
 
-// A block finds 32 columns of gradients, 8 of a column to each thread, and marks all but the outer ones.
+// A thread reads a column of 10 pixels and gets its neighbours' by shuffles, for 8 gradients. The two threads at each
+// end of a warp, and a block's first and last row, only help.
 constexpr int warps = 4;
 constexpr int rows = 8;
-constexpr int tile_width = 30;
+constexpr int tile_width = 28;
 constexpr int tile_height = warps * rows - 2;
 
-__global__ void __launch_bounds__(32 * warps)
+__global__ void __launch_bounds__(32 * warps, 8)
     thin_edges(const __grid_constant__ ThinEdges filter, const __grid_constant__ Reader in, const ImageView marks) {
-  __shared__ float levels[tile_height + 4][tile_width + 4];
-  __shared__ float squared[tile_height + 2][tile_width + 2];
-  const int left = blockIdx.x * tile_width - 1;
+  __shared__ float squared[warps * rows][32];
+  const int left = blockIdx.x * tile_width - 2;
   const int top = blockIdx.y * tile_height - 1;
   const int x = threadIdx.x;
   const int first_row = threadIdx.y * rows;
@@ -27,16 +27,25 @@ __global__ void __launch_bounds__(32 * warps)
   const int colours = filter.lanes == Lanes::four ? 4 : filter.lanes <= Lanes::gray_alpha ? 1 : 3;
 #pragma unroll 1
   for (int lane = 0; lane < colours; ++lane) {
-    load_tile(in, left - 1, top - 1, tile_width + 4, tile_height + 4,
-              [&](int column, int row, Rgba c) { levels[row][column] = ThinEdges::in_levels(lane_of(c, lane)); });
-    __syncthreads();
+    float levels[rows + 2][3];
+    if (colours == 1 && texture_serves(in, left, top - 1, 32, warps * rows + 2)) {
+#pragma unroll
+      for (int i = 0; i < rows + 2; ++i) levels[i][1] = in.stored(left + x, top + first_row - 1 + i).r;
+    } else {
+#pragma unroll
+      for (int i = 0; i < rows + 2; ++i) levels[i][1] = lane_of(in(left + x, top + first_row - 1 + i), lane);
+    }
+#pragma unroll
+    for (auto& row : levels) {
+      row[1] = ThinEdges::in_levels(row[1]);
+      row[0] = __shfl_up_sync(whole_warp, row[1], 1);
+      row[2] = __shfl_down_sync(whole_warp, row[1], 1);
+    }
 #pragma unroll
     for (int i = 0; i < rows; ++i) {
-      const auto gradient =
-          ThinEdges::gradient_of([&](int dx, int dy) { return levels[first_row + i + 1 + dy][x + 1 + dx]; });
+      const auto gradient = ThinEdges::gradient_of([&](int dx, int dy) { return levels[i + 1 + dy][1 + dx]; });
       if (gradient.squared > best[i].squared) best[i] = gradient;
     }
-    __syncthreads();
   }
 #pragma unroll
   for (int i = 0; i < rows; ++i) squared[first_row + i][x] = is_inside(first_row + i) ? best[i].squared : 0;
@@ -45,11 +54,15 @@ __global__ void __launch_bounds__(32 * warps)
 #pragma unroll
   for (int i = 0; i < rows; ++i) {
     const int y = first_row + i;
-    if (x == 0 || x > tile_width || y == 0 || y > tile_height || !is_inside(y)) continue;
+    if (x < 2 || x >= 2 + tile_width || y == 0 || y > tile_height || !is_inside(y)) continue;
     marks.row<unsigned char>(top + y)[left + x] =
         from_float<unsigned char>(filter.classify(best[i], [&](int dx, int dy) { return squared[y + dy][x + dx]; }));
   }
 }
+
+// A block of the passes over weak pixels scans 16 pixels a thread.
+constexpr int scan_across = 8;
+constexpr int scan_down = 32;
 
 /// Union-find over the weak pixels. A pixel's node is its place plus one, and node 0 stands for all strong pixels. A
 /// parent is always a lower node, so the edges to keep are those whose root is 0.
@@ -66,36 +79,63 @@ struct Forest {
                : 0;
   }
 
-  /// Other threads may be linking. Any parent that this sees is still an ancestor.
+  /// Shortens the path as it goes. Other threads may be doing the same, or linking: any parent that this sees or writes
+  /// is still an ancestor.
   __device__ int root(int node) const {
-    for (int parent = 0; node != 0 && (parent = __ldcg(parents + node - 1)) != node;) node = parent;
+    const auto parent_of = [&](int child) { return child == 0 ? 0 : __ldcg(parents + child - 1); };
+    for (int parent = parent_of(node); parent != node;) {
+      const int grandparent = parent_of(parent);
+      if (grandparent != parent) __stcg(parents + node - 1, grandparent);
+      node = parent;
+      parent = grandparent;
+    }
     return node;
   }
 
   __device__ void join(int a, int b) const {
     while ((a = root(a)) != (b = root(b))) {
-      const int high = max(a, b);
-      b = min(a, b);
-      a = atomicMin(parents + high - 1, b);
-      if (a == high) return;
+      if (atomicCAS(parents + max(a, b) - 1, max(a, b), min(a, b)) == max(a, b)) return;
     }
   }
 
-  /// Calls `visit(x, y)` for the weak ones of this thread's 16 pixels. Rows are padded, so the load is safe.
+  /// Shares the weak pixels of the block's tile out evenly, and calls `visit(x, y)` for each. A thread that kept its
+  /// own would wait for memory once for each of them.
   template <class Visit>
   __device__ void for_each_weak(Visit visit) const {
-    const int left = 16 * (blockIdx.x * blockDim.x + threadIdx.x);
-    const int y = blockIdx.y * blockDim.y + threadIdx.y;
-    if (left >= marks.desc.width || y >= marks.desc.height) return;
-    const uint4 bytes = marks.row<uint4>(y)[left / 16];
+    __shared__ unsigned short places[16 * scan_across * scan_down];
+    __shared__ int count;
+    const int thread = threadIdx.y * scan_across + threadIdx.x;
+    if (thread == 0) count = 0;
+    __syncthreads();
+
+    const int left = 16 * scan_across * blockIdx.x;
+    const int top = scan_down * blockIdx.y;
+    const bool inside = left + 16 * threadIdx.x < marks.desc.width && top + threadIdx.y < marks.desc.height;
+    const uint4 bytes =
+        inside ? marks.row<uint4>(top + threadIdx.y)[left / 16 + threadIdx.x] : uint4{};  // Rows are padded.
     unsigned found = 0;
 #pragma unroll
     for (int i = 0; i < 4; ++i) found |= (word_of(bytes, i) & ~(word_of(bytes, i) >> 1) & 0x01010101) << i;
-    for (; found != 0; found &= found - 1) {
+    for (int next = found != 0 ? atomicAdd(&count, __popc(found)) : 0; found != 0; found &= found - 1) {
       const int bit = __ffs(found) - 1;
-      if (const int x = left + bit % 8 * 4 + bit / 8; x < marks.desc.width) visit(x, y);
+      places[next++] = 16 * thread + bit % 8 * 4 + bit / 8;
+    }
+    __syncthreads();
+    for (int i = thread; i < count; i += scan_across * scan_down) {
+      const int x = left + places[i] % (16 * scan_across);
+      if (x < marks.desc.width) visit(x, top + places[i] / (16 * scan_across));
     }
   }
+
+  /// A bit for each weak one of the three neighbours above, and the one to the left.
+  __device__ unsigned weak_before(int x, int y) const {
+    unsigned found = 0;
+#pragma unroll
+    for (int i = 0; i < 4; ++i) found |= (mark(x + i % 3 - 1, y + i / 3 - 1) == weak) << i;
+    return found;
+  }
+
+  __device__ int neighbour(int x, int y, int bit) const { return node(x + bit % 3 - 1, y + bit / 3 - 1); }
 };
 
 __global__ void plant(const Forest forest) {
@@ -109,29 +149,24 @@ __global__ void plant(const Forest forest) {
 
 __global__ void link(const Forest forest) {
   forest.for_each_weak([&](int x, int y) {
-    unsigned earlier = 0;  // The three neighbours above, and the one to the left.
-#pragma unroll
-    for (int i = 0; i < 4; ++i) earlier |= (forest.mark(x + i % 3 - 1, y + i / 3 - 1) == Forest::weak) << i;
-    for (; earlier != 0; earlier &= earlier - 1) {
-      const int i = __ffs(earlier) - 1;
-      forest.join(forest.node(x, y), forest.node(x + i % 3 - 1, y + i / 3 - 1));
+    for (unsigned earlier = forest.weak_before(x, y); earlier != 0; earlier &= earlier - 1) {
+      forest.join(forest.node(x, y), forest.neighbour(x, y, __ffs(earlier) - 1));
     }
   });
 }
 
-__global__ void harvest(const Forest forest, const __grid_constant__ Writer out) {
-  Quads<1> patch{static_cast<int>(4 * (blockIdx.x * blockDim.x + threadIdx.x)),
-                 static_cast<int>(blockIdx.y * blockDim.y + threadIdx.y),
-                 0,
-                 {}};
-  const ImageDesc& desc = forest.marks.desc;
-  if (patch.x >= desc.width || patch.y >= desc.height) return;
-  const unsigned bytes = forest.marks.row<unsigned>(patch.y)[patch.x / 4];
-  patch.update([&](Rgba, int x, int y) {
-    const int mark = x < desc.width ? bytes >> 8 * (x % 4) & 255 : 0;
-    return splat(mark > Forest::weak || (mark == Forest::weak && forest.root(forest.node(x, y)) == 0) ? 1 : 0);
-  });
-  write(out, patch);
+/// Each weak mark becomes 0 or 255. The marks are this pass's alone, so it may change them.
+__global__ void settle(const Forest forest) {
+  forest.for_each_weak(
+      [&](int x, int y) { forest.marks.row<unsigned char>(y)[x] = forest.root(forest.node(x, y)) == 0 ? 255 : 0; });
+}
+
+__global__ void copy_marks(const ImageView marks, const ImageView out) {
+  const int x = 16 * (blockIdx.x * blockDim.x + threadIdx.x);
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= out.desc.width || y >= out.desc.height) return;
+  if (x + 16 <= out.desc.width) return store_value(out, x, y, marks.row<uint4>(y)[x / 16]);
+  for (int i = x; i < out.desc.width; ++i) store_value(out, i, y, marks.row<unsigned char>(y)[i]);
 }
 
 void run_thin(const Launch& launch) {
@@ -143,10 +178,11 @@ void run_follow(const Launch& launch) {
   const ImageView& marks = launch.source().view;
   const auto parents = launch.backend->acquire(marks.desc.with_sample(Sample::f32));  // As large as an int a pixel.
   const Forest forest{marks, parents->view.row<int>(0)};
-  const dim3 block{16, 16};
-  start(launch, plant, {grid_for(launch, 16 * block.x, block.y), block}, forest);
-  start(launch, link, {grid_for(launch, 16 * block.x, block.y), block}, forest);
-  start(launch, harvest, {grid_for(launch, 4 * block.x, block.y), block}, forest, launch.out);
+  const dim3 block{scan_across, scan_down};
+  const Shape shape{grid_for(launch, 16 * block.x, block.y), block};
+  for (const auto kernel : {plant, link, settle}) start(launch, kernel, shape, forest);
+  if (launch.out.step_count > 0 || launch.out.view.desc.format != marks.desc.format) return pointwise_quads.run(launch);
+  start(launch, copy_marks, shape, marks, launch.out.view);
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(256) reduce(Reduce filter, const __grid_consta
   const Rgba sum =
       direct ? spread(filter([&](int u, int v) { return in.stored(u, v); }, x, y), in.lanes) : filter(in, x, y);
   const auto store_as = [&]<int Channels>(Texel<float, Channels>) {
-    out.row<Texel<float, Channels>>(y)[x] = encode<Texel<float, Channels>>(sum, out.desc.lanes());
+    store_value(out, x * Channels * sizeof(float), y, encode<Texel<float, Channels>>(sum, out.desc.lanes()));
   };
   const int channels = out.desc.format.channels;
   channels > 2    ? store_as(Texel<float, 4>{})

@@ -1,10 +1,15 @@
-// `Remap` of RGBA8 with maps of one f32 channel, a quad a thread. Its time is in the number of fetches, so the maps are
-// read 16 bytes at a time, and a pixel that lies next to the last one in the source shares a column with it.
+// `Remap` of RGBA8 with maps of one f32 channel, a quad a thread. Its time is in the number of load instructions, so a
+// warp whose positions lie close together copies their surroundings to shared memory, 16 bytes at a time.
 #include "kernels/cuda/kernels.hpp"
 #include "kernels/cuda/quad_layout.cuh"
 
 namespace tt::cuda {
 namespace {
+
+// Enough for a warp's 16x8 results at any angle, or shrunk by half as much again.
+constexpr int box_width = 32;
+constexpr int box_height = 22;
+using Surroundings = unsigned[box_height][box_width + 1];
 
 /// Bytes as tiny floats, one instruction each: the byte is the top of a subnormal. `byte_unit` makes them 0..1.
 __device__ __forceinline__ Rgba bytes_of(unsigned pixel) {
@@ -13,67 +18,95 @@ __device__ __forceinline__ Rgba bytes_of(unsigned pixel) {
 }
 constexpr float byte_unit = 0x1p133 / 255;
 
+/// What overhangs the map repeats its edge.
 __device__ __forceinline__ void load_map(const Reader& map, int x, int y, float (&values)[4]) {
-  const bool whole = x + 4 <= map.view.desc.width;
-  const uint4 quad = whole ? load_word<uint4>(map.view, 4 * x, y) : uint4{};
+  if (x + 4 <= map.view.desc.width && y < map.view.desc.height) {
+    const uint4 quad = load_word<uint4>(map.view, 4 * x, y);
 #pragma unroll
-  for (int i = 0; i < 4; ++i) values[i] = __uint_as_float(word_of(quad, i));
-  if (whole) return;
+    for (int i = 0; i < 4; ++i) values[i] = __uint_as_float(word_of(quad, i));
+  } else {
 #pragma unroll
-  for (int i = 0; i < 4; ++i) values[i] = map.stored(x + i, y).r;
+    for (int i = 0; i < 4; ++i) values[i] = map.stored(x + i, y).r;
+  }
+}
+
+__device__ __forceinline__ int warp_min(int value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_min_sync(whole_warp, value);
+#else
+  for (int distance = 1; distance < 32; distance *= 2) value = min(value, __shfl_xor_sync(whole_warp, value, distance));
+  return value;
+#endif
+}
+
+/// Returns false, having done nothing, unless all of the warp's positions are numbers that fit one box.
+__device__ __forceinline__ bool sample_from_box(const Reader& source, Surroundings& box, const float (&xs)[4],
+                                                const float (&ys)[4], Quads<1>& patch) {
+  const auto least = [](const float(&v)[4]) {
+    return warp_min(__float2int_rd(fmaxf(fminf(fminf(v[0], v[1]), fminf(v[2], v[3])), -1e6F)));
+  };
+  const auto most = [](const float(&v)[4]) {
+    return -warp_min(-__float2int_rd(clamped(fmaxf(fmaxf(v[0], v[1]), fmaxf(v[2], v[3])), -1e6F, 1e6F)));
+  };
+  const bool near = __all_sync(whole_warp, fabsf(xs[0]) + fabsf(xs[1]) + fabsf(xs[2]) + fabsf(xs[3]) + fabsf(ys[0]) +
+                                                   fabsf(ys[1]) + fabsf(ys[2]) + fabsf(ys[3]) <
+                                               1e6F);
+  if (!near) return false;
+  const int left = least(xs) & ~3;
+  const int top = least(ys);
+  const int width = ((most(xs) + 1) | 3) + 1 - left;
+  const int height = most(ys) + 2 - top;
+  if (width > box_width || height > box_height) return false;
+
+  const ImageDesc& desc = source.view.desc;
+  const bool inside = (left | top) >= 0 && left + width <= desc.width && top + height <= desc.height;
+  const int column = threadIdx.x % 8 * 4;
+  const auto fill = [&](auto load) {
+    constexpr int batch = 3;
+#pragma unroll 1
+    for (int first = threadIdx.x % 32 / 8; first < height && column < width; first += 4 * batch) {
+      uint4 quads[batch];
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        if (first + 4 * i < height) quads[i] = load(left + column, top + first + 4 * i);
+      }
+#pragma unroll
+      for (int i = 0; i < 4 * batch; ++i) {
+        if (first + i / 4 * 4 < height) box[first + i / 4 * 4][column + i % 4] = word_of(quads[i / 4], i % 4);
+      }
+    }
+  };
+  if (inside) {
+    fill([&](int x, int y) { return load_word<uint4>(source.view, 4 * x, y); });
+  } else {
+    fill([&](int x, int y) { return load_rgba8_quad(source, x, resolve(y, desc.height, source.border)); });
+  }
+  __syncwarp();
+
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    const int x = __float2int_rd(xs[i]);
+    const int y = __float2int_rd(ys[i]);
+    const auto lerp = [](Rgba a, Rgba b, float t) { return a + (b - a) * t; };
+    const auto line = [&](const unsigned* pixels) { return lerp(bytes_of(pixels[0]), bytes_of(pixels[1]), xs[i] - x); };
+    patch.pixels[0][i] = lerp(line(&box[y - top][x - left]), line(&box[y - top + 1][x - left]), ys[i] - y) * byte_unit;
+  }
+  return true;
 }
 
 template <bool Plain>
-__global__ void __launch_bounds__(quad_layout::threads, Plain ? 10 : 6)
+__global__ void __launch_bounds__(quad_layout::threads, Plain ? 12 : 6)
     remap(const __grid_constant__ Readers in, const __grid_constant__ Writer out) {
-  const Reader& source = in.readers[0];
+  __shared__ Surroundings boxes[quad_layout::threads / 32];
   auto patch = quad_layout::own_patch<1>();
-  if (patch.x >= out.view.desc.width || patch.y >= out.view.desc.height) return;
   float xs[4];
   float ys[4];
   load_map(in.readers[1], patch.x, patch.y, xs);
   load_map(in.readers[2], patch.x, patch.y, ys);
-
-  // NaN, and borders other than clamp, take the long way.
-  const float margin = source.border == Border::clamp ? 1e6F : 0;
-  bool direct = true;
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    direct &= fminf(xs[i], ys[i]) >= -margin && xs[i] <= source.view.desc.width - 1 + margin &&
-              ys[i] <= source.view.desc.height - 1 + margin;
-  }
-  if (direct) {
-    unsigned left[4][2];
-    unsigned right[4][2];
-    bool shared[4]{};
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const int x = floorf(xs[i]);
-      const int y = floorf(ys[i]);
-      if (i > 0) shared[i] = floorf(xs[i]) == floorf(xs[i - 1]) + 1 && floorf(ys[i]) == floorf(ys[i - 1]);
-#pragma unroll
-      for (int row = 0; row < 2; ++row) {
-        const int line = clamped(y + row, 0, source.view.desc.height - 1);
-        const auto load = [&](int column) {
-          return load_word<unsigned>(source.view, 4 * clamped(column, 0, source.view.desc.width - 1), line);
-        };
-        if (!shared[i]) left[i][row] = load(x);
-        right[i][row] = load(x + 1);
-      }
-    }
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const auto lerp = [](Rgba a, Rgba b, float t) { return a + (b - a) * t; };
-      const auto line = [&](int row) {
-        return lerp(bytes_of(shared[i] ? right[max(i - 1, 0)][row] : left[i][row]), bytes_of(right[i][row]),
-                    xs[i] - floorf(xs[i]));
-      };
-      patch.pixels[0][i] = lerp(line(0), line(1), ys[i] - floorf(ys[i])) * byte_unit;
-    }
-  } else {
+  if (!sample_from_box(in.readers[0], boxes[threadIdx.x / 32], xs, ys, patch)) {
 #pragma unroll 1
     for (int i = 0; i < 4; ++i) {  // Rotating keeps the arrays in registers.
-      const Rgba c = source.between(xs[0], ys[0]);
+      const Rgba c = in.between(xs[0], ys[0]);
 #pragma unroll
       for (int k = 0; k < 3; ++k) xs[k] = xs[k + 1], ys[k] = ys[k + 1], patch.pixels[0][k] = patch.pixels[0][k + 1];
       patch.pixels[0][3] = c;

@@ -51,13 +51,15 @@ TT_HD int separable_tile_width(int radius) {
   return (Columns - 2 * radius) / run_length * run_length;
 }
 
+inline constexpr int turns = 2;
+
 /// A block filters 8 rows of `Columns` columns down, straight from the texture into shared memory, and then across. It
 /// goes on downwards for `turns`, while the rows that it needs again are in its cache.
 /// `line(results, fetch)` makes result i from fetch(i) to fetch(i + 2 line.radius).
 template <class Line, int Columns>
 __global__ void __launch_bounds__(Columns, 512 / Columns)
     separable_tile(const __grid_constant__ Line line, const __grid_constant__ Reader in,
-                   const __grid_constant__ Writer out, int turns) {
+                   const __grid_constant__ Writer out) {
   __shared__ Rgba tile[run_length][Columns + 1];  // The odd pitch puts the 8 rows in different banks.
   const int radius = line.radius;
   const int width = separable_tile_width<Columns>(radius);
@@ -84,10 +86,9 @@ __global__ void __launch_bounds__(Columns, 512 / Columns)
 
 template <int Columns, class Line>
 void start_separable_tile(const Launch& launch, const Line& line) {
-  const int turns = tune("TURNS", 1);
   start(launch, separable_tile<Line, Columns>,
         {grid_for(launch, separable_tile_width<Columns>(line.radius), turns * run_length), Columns}, line,
-        launch.source(), launch.out, turns);
+        launch.source(), launch.out);
 }
 
 }  // namespace tt::cuda

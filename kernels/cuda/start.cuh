@@ -6,11 +6,6 @@
 
 namespace tt::cuda {
 
-inline int tune(const char* n, int d) {
-  const char* v = getenv(n);
-  return v ? atoi(v) : d;
-}
-
 /// What a block may have on sm_75. Every kernel keeps within it, so that all GPUs run the same tiles.
 inline constexpr int max_shared_bytes = 64 * 1024;
 

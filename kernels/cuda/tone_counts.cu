@@ -25,7 +25,8 @@ __global__ void __launch_bounds__(32 * warps)
     }
   }
   __syncthreads();
-  out.row<float>(blockIdx.x)[thread] = counts[thread % 4][thread / 4];
+  const auto count_of = [&](int lane) { return static_cast<float>(counts[lane][thread]); };
+  if (thread < ToneTiles::bins) store_value(out, thread * sizeof(Rgba), blockIdx.x, each(Rgba{0, 1, 2, 3}, count_of));
 }
 
 void run(const Launch& launch) {

@@ -150,8 +150,10 @@ struct ApplyCurves {
     const int count = lanes == Lanes::four ? 4 : 3;
     for (int lane = 0; lane < (alike ? 1 : count); ++lane) {
       const float by = change(image, x, y, lane_of(tones, lane), lane);
-      c = each(c, Rgba{0, 1, 2, 3},
-               [&](float v, float i) { return (alike ? i < 3 : i == static_cast<float>(lane)) ? v + by : v; });
+      c = each(c, Rgba{0, 1, 2, 3}, [&](float v, float i) {
+        const bool moves = alike ? i < 3 : i == static_cast<float>(lane);
+        return moves ? v + by : v;
+      });
     }
     return c;
   }

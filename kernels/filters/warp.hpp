@@ -31,10 +31,9 @@ struct Project {
     const float steps[2][2]{{(m[0] - u * m[6]) * depth, (m[3] - v * m[6]) * depth},
                             {(m[1] - u * m[7]) * depth, (m[4] - v * m[7]) * depth}};
     const auto samples = [](const float* step) {
-      return greater(
-          static_cast<int>(saturated(fast_sqrt(step[0] * step[0] + step[1] * step[1]) / max_samples) * max_samples +
-                           0.5F),
-          1);
+      return greater(static_cast<int>(rintf(saturated(fast_sqrt(step[0] * step[0] + step[1] * step[1]) / max_samples) *
+                                            max_samples)),
+                     1);
     };
     const int across = samples(steps[0]);
     const int down = samples(steps[1]);

@@ -7,7 +7,7 @@ namespace tt {
 /// A separable pass that folds a square window with an associative `Derived::combine`. Tuned kernels regroup the fold
 /// so that its cost does not grow with the radius. None subtracts, so a NaN or a huge value stays within its windows.
 template <class Derived>
-struct WindowFold {
+struct WindowFold {  // NOLINT(bugprone-crtp-constructor-accessibility): filters are aggregates.
   int radius = 2;
   Border border = Border::clamp;
 

@@ -27,6 +27,7 @@ thread_local Calls calls;
 TT_COUNT(maps, int, cudaGraphicsMapResources, (int n, void* resources, void* stream), (n, resources, stream))
 TT_COUNT(unmaps, int, cudaGraphicsUnmapResources, (int n, void* resources, void* stream), (n, resources, stream))
 TT_COUNT(cuda_objects, int, cudaMalloc, (void* out, size_t size), (out, size))
+TT_COUNT(cuda_objects, int, cudaMallocArray, (void* out, void* a, size_t w, size_t h, int b), (out, a, w, h, b))
 TT_COUNT(cuda_objects, int, cudaEventCreateWithFlags, (void* out, unsigned flags), (out, flags))
 TT_COUNT(cuda_objects, int, cudaCreateSurfaceObject, (void* out, void* a), (out, a))
 TT_COUNT(cuda_objects, int, cudaCreateTextureObject, (void* out, void* a, void* b, void* c), (out, a, b, c))
