@@ -216,7 +216,8 @@ TEST(Pointwise, BlendAndDifference) {
     expect_near(run_on_cpu({"difference:with=b,gain=2"}, frame, {{"b", other}}), 2 * cv::abs(to_mat(frame) - upper));
     for (const auto& [name, combine] : modes) {
       cv::Mat1d combined = to_mat(frame).reshape(1);
-      std::transform(combined.begin(), combined.end(), upper.ptr<double>(), combined.begin(), combine);
+      std::ranges::transform(std::span(combined[0], combined.total()), std::span(upper.ptr<double>(), combined.total()),
+                             combined[0], combine);
       const cv::Mat change = 0.7 * (cv::Mat(combined).reshape(4) - to_mat(frame));
       const std::string stage = fmt::format("blend:with=b,amount=0.7,mode={}", name);
       expect_near(run_on_cpu({stage}, frame, {{"b", other}}), to_mat(frame) + change);
