@@ -38,7 +38,7 @@ fetch_wheels() {
   need_packages python3-pip
   say "fetching $* into $wheels"
   rm -rf "$wheels/new"
-  /usr/bin/python3 -m pip install --quiet --no-deps --only-binary :all: --target "$wheels/new" "$@" >&2 ||
+  /usr/bin/python3 -m pip install --quiet --root-user-action ignore --no-deps --only-binary :all: --target "$wheels/new" "$@" >&2 ||
     die "pip could not fetch them"
   cp -alf "$wheels/new/." "$wheels"
   rm -rf "$wheels/new"
@@ -89,6 +89,7 @@ configure() {
   cmake -S "$root" --preset default --log-level=WARNING "${options[@]}" >&2
 }
 
+# Silent when there is nothing to do.
 compile() {
-  [[ $(ninja -C "$build" -n "$@") == *"no work to do"* ]] || ninja -C "$build" "$@" >&2
+  ninja -C "$build" "$@" | sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d' >&2
 }

@@ -14,15 +14,16 @@ bool contains(std::string_view text, std::string_view part) {
   return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
 }
 
-/// Names that start with the query come first, then other names, then matches in the group or the help.
+/// Names that start with the query come first, then other names, then groups, then the help.
 std::vector<const FilterInfo*> matches(std::string_view query) {
   const auto rank = [&](const FilterInfo* filter) {
     if (contains(filter->name.substr(0, query.size()), query)) return 0;
     if (contains(filter->name, query)) return 1;
-    return contains(filter->group, query) || contains(filter->help, query) ? 2 : 3;
+    if (contains(filter->group, query)) return 2;
+    return contains(filter->help, query) ? 3 : 4;
   };
   std::vector<const FilterInfo*> found;
-  for (int wanted = 0; wanted < 3; ++wanted) {
+  for (int wanted = 0; wanted < 4; ++wanted) {
     for (const FilterInfo& filter : all_filters()) {
       if (rank(&filter) == wanted) found.push_back(&filter);
     }
