@@ -22,7 +22,9 @@ void run(const Launch& launch) {
   Taps taps{filter.radius, {}};
   for (int i = 0; i <= 2 * filter.radius; ++i) taps.in_order[i] = filter.taps[std::abs(i - filter.radius)];
   // Narrow blocks overlap their loading and their arithmetic better, but lose more to their margins.
-  filter.radius <= 12 ? start_separable_tile<128>(launch, taps) : start_separable_tile<256>(launch, taps);
+  if (filter.radius > 12) return start_separable_tile<256>(launch, taps);
+  const bool plain = launch.out.step_count == 0 && launch.out.view.desc.format.stored_like({Sample::f32, 4});
+  plain ? start_separable_tile<128, true>(launch, taps) : start_separable_tile<128>(launch, taps);
 }
 
 }  // namespace

@@ -18,15 +18,30 @@ __device__ __forceinline__ Rgba bytes_of(unsigned pixel) {
 }
 constexpr float byte_unit = 0x1p133 / 255;
 
-/// What overhangs the map repeats its edge.
-__device__ __forceinline__ void load_map(const Reader& map, int x, int y, float (&values)[4]) {
-  if (x + 4 <= map.view.desc.width && y < map.view.desc.height) {
-    const uint4 quad = load_word<uint4>(map.view, 4 * x, y);
+struct Split {
+  int whole;
+  float fraction;
+};
+
+/// For a position within 2^22 of 0. The sum's low bits are its floor, which spares the slow conversion unit.
+__device__ __forceinline__ Split split(float position) {
+  constexpr float bias = 1.5F * integer_bias;
+  const float sum = __fadd_rd(position, bias);
+  return {__float_as_int(sum) - __float_as_int(bias), position - (sum - bias)};
+}
+
+/// What overhangs the maps repeats their edges.
+__device__ __forceinline__ void load_maps(const Readers& in, int x, int y, float (&xs)[4], float (&ys)[4]) {
+  const Reader& map_x = in.readers[1];
+  const Reader& map_y = in.readers[2];
+  if (x + 4 <= map_x.view.desc.width && y < map_x.view.desc.height) {
+    const uint4 quads[2]{load_word<uint4>(map_x.view, 4 * x, y), load_word<uint4>(map_y.view, 4 * x, y)};
 #pragma unroll
-    for (int i = 0; i < 4; ++i) values[i] = __uint_as_float(word_of(quad, i));
+    for (int i = 0; i < 4; ++i)
+      xs[i] = __uint_as_float(word_of(quads[0], i)), ys[i] = __uint_as_float(word_of(quads[1], i));
   } else {
 #pragma unroll
-    for (int i = 0; i < 4; ++i) values[i] = map.stored(x + i, y).r;
+    for (int i = 0; i < 4; ++i) xs[i] = map_x.stored(x + i, y).r, ys[i] = map_y.stored(x + i, y).r;
   }
 }
 
@@ -43,10 +58,10 @@ __device__ __forceinline__ int warp_min(int value) {
 __device__ __forceinline__ bool sample_from_box(const Reader& source, Surroundings& box, const float (&xs)[4],
                                                 const float (&ys)[4], Quads<1>& patch) {
   const auto least = [](const float(&v)[4]) {
-    return warp_min(__float2int_rd(fmaxf(fminf(fminf(v[0], v[1]), fminf(v[2], v[3])), -1e6F)));
+    return warp_min(split(fminf(fminf(v[0], v[1]), fminf(v[2], v[3]))).whole);
   };
   const auto most = [](const float(&v)[4]) {
-    return -warp_min(-__float2int_rd(clamped(fmaxf(fmaxf(v[0], v[1]), fmaxf(v[2], v[3])), -1e6F, 1e6F)));
+    return -warp_min(-split(fmaxf(fmaxf(v[0], v[1]), fmaxf(v[2], v[3]))).whole);
   };
   const bool near = __all_sync(whole_warp, fabsf(xs[0]) + fabsf(xs[1]) + fabsf(xs[2]) + fabsf(xs[3]) + fabsf(ys[0]) +
                                                    fabsf(ys[1]) + fabsf(ys[2]) + fabsf(ys[3]) <
@@ -85,11 +100,14 @@ __device__ __forceinline__ bool sample_from_box(const Reader& source, Surroundin
 
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
-    const int x = __float2int_rd(xs[i]);
-    const int y = __float2int_rd(ys[i]);
-    const auto lerp = [](Rgba a, Rgba b, float t) { return a + (b - a) * t; };
-    const auto line = [&](const unsigned* pixels) { return lerp(bytes_of(pixels[0]), bytes_of(pixels[1]), xs[i] - x); };
-    patch.pixels[0][i] = lerp(line(&box[y - top][x - left]), line(&box[y - top + 1][x - left]), ys[i] - y) * byte_unit;
+    const Split x = split(xs[i]);
+    const Split y = split(ys[i]);
+    const auto line = [&](int row) {
+      const unsigned* const pixels = &box[y.whole - top + row][x.whole - left];
+      return mix(bytes_of(pixels[0]), bytes_of(pixels[1]), x.fraction);
+    };
+    const float lower = y.fraction * byte_unit;
+    patch.pixels[0][i] = line(0) * (byte_unit - lower) + line(1) * lower;
   }
   return true;
 }
@@ -101,8 +119,7 @@ __global__ void __launch_bounds__(quad_layout::threads, Plain ? 12 : 6)
   auto patch = quad_layout::own_patch<1>();
   float xs[4];
   float ys[4];
-  load_map(in.readers[1], patch.x, patch.y, xs);
-  load_map(in.readers[2], patch.x, patch.y, ys);
+  load_maps(in, patch.x, patch.y, xs, ys);
   if (!sample_from_box(in.readers[0], boxes[threadIdx.x / 32], xs, ys, patch)) {
 #pragma unroll 1
     for (int i = 0; i < 4; ++i) {  // Rotating keeps the arrays in registers.

@@ -51,15 +51,14 @@ TT_HD int separable_tile_width(int radius) {
   return (Columns - 2 * radius) / run_length * run_length;
 }
 
-inline constexpr int turns = 2;
-
 /// A block filters 8 rows of `Columns` columns down, straight from the texture into shared memory, and then across. It
 /// goes on downwards for `turns`, while the rows that it needs again are in its cache.
 /// `line(results, fetch)` makes result i from fetch(i) to fetch(i + 2 line.radius).
-template <class Line, int Columns>
+/// `PlainFloats` is for a writer with no steps that stores four floats, which leaves more registers.
+template <class Line, int Columns, bool PlainFloats>
 __global__ void __launch_bounds__(Columns, 512 / Columns)
     separable_tile(const __grid_constant__ Line line, const __grid_constant__ Reader in,
-                   const __grid_constant__ Writer out) {
+                   const __grid_constant__ Writer out, int turns) {
   __shared__ Rgba tile[run_length][Columns + 1];  // The odd pitch puts the 8 rows in different banks.
   const int radius = line.radius;
   const int width = separable_tile_width<Columns>(radius);
@@ -80,15 +79,20 @@ __global__ void __launch_bounds__(Columns, 512 / Columns)
     if (first >= width || left + first >= in.view.desc.width) continue;
     Patch<1, run_length> patch{left + first, top + row, 0, {}};
     line(patch.pixels[0], [&](int i) { return tile[row][first + i]; });
-    write(out, patch);
+    if constexpr (PlainFloats) {
+      store<Texel<float, 4>>(out, patch);
+    } else {
+      write(out, patch);
+    }
   }
 }
 
-template <int Columns, class Line>
+template <int Columns, bool PlainFloats = false, class Line>
 void start_separable_tile(const Launch& launch, const Line& line) {
-  start(launch, separable_tile<Line, Columns>,
+  constexpr int turns = 2;  // An argument, as the kernel is slower when it is compiled for a constant.
+  start(launch, separable_tile<Line, Columns, PlainFloats>,
         {grid_for(launch, separable_tile_width<Columns>(line.radius), turns * run_length), Columns}, line,
-        launch.source(), launch.out);
+        launch.source(), launch.out, turns);
 }
 
 }  // namespace tt::cuda
