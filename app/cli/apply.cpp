@@ -2,6 +2,7 @@
 #include "app/cli/outputs.hpp"
 #include "app/viewer/scene.hpp"
 #include "core/error.hpp"
+#include "engine/expand.hpp"
 #include "engine/gl_processor.hpp"
 #include "interop/headless_context.hpp"
 #include "interop/mapping.hpp"
@@ -58,7 +59,8 @@ class Applier {
   bool gives_linear(const Frame& source) const {
     std::vector<InputDesc> descs{{std::string(source_name), source.desc}};
     for (const NamedFrame& input : inputs_) descs.push_back({input.name, input.frame.desc});
-    return make_plan(stack(), descs, {}, [](ContentId) { return false; }).result.linear;
+    const Expansion expansion = expand(stack(), descs, Wants{}.edited_stage);
+    return expansion.list.desc(expansion.last_image).linear;
   }
 
   Frame process_on_gl(std::vector<GlInput> inputs, const Wants& wants) {

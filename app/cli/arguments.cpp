@@ -8,7 +8,7 @@
 #include "app/viewer/scene.hpp"
 #include "core/error.hpp"
 #include "core/format_table.hpp"
-#include "engine/plan.hpp"
+#include "engine/expand.hpp"
 
 namespace tt {
 namespace {
@@ -132,7 +132,7 @@ Preset preset_of(const Words& words) {
   return preset;
 }
 
-/// Plans the stack on stand-ins, so that a wrong name is refused before anything is loaded.
+/// Expands the stack on stand-ins, so that a wrong name is refused before anything is loaded.
 void check_names(const Arguments& arguments) {
   const ImageDesc any{1, 1};
   std::vector<InputDesc> inputs{{std::string(source_name), any}};
@@ -142,7 +142,7 @@ void check_names(const Arguments& arguments) {
     inputs.push_back({std::string(Scene::depth_name), any});
   }
   try {
-    make_plan(arguments.preset.stack, inputs, {}, [](ContentId) { return false; });
+    expand(arguments.preset.stack, inputs, Wants{}.edited_stage);
   } catch (const UsageError&) {
     throw;
   } catch (const Error&) {
