@@ -118,7 +118,9 @@ bool Gui::changes_by_itself() const { return !state_.notices.empty() || ImGui::G
 
 void Gui::notify(const std::string& text, bool is_error) {
   constexpr std::size_t most = 4;
-  std::erase_if(state_.notices, [&](const ui::Notice& notice) { return notice.text == text; });
+  // Good news replaces good news: a pile of long paths would hide the picture.
+  std::erase_if(state_.notices,
+                [&](const ui::Notice& notice) { return notice.text == text || (!is_error && !notice.is_error); });
   if (state_.notices.size() == most) state_.notices.erase(state_.notices.begin());
   state_.notices.push_back({text, is_error, glfwGetTime() + (is_error ? 12 : 4)});
   window_.stirred = true;

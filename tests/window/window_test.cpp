@@ -112,9 +112,10 @@ TEST_F(Viewer, SavedBytesEqualShownBytes) {
   const Frame inverted = run_on_cpu({"invert"}, picture);
   EXPECT_EQ(max_difference(middle_of_view(picture.desc), inverted), 0);
   const Area area = picture_area();
+  for (int i = 0; i < 4; ++i) window();
   const Frame whole = window();
   EXPECT_EQ(size_of(whole.desc), (Size{1001, 701}));
-  const Frame top = part(view(), 0, 0, picture.desc.with_size(area.size.width, 400));  // Notices lie below that.
+  const Frame top = part(view(), 0, 0, picture.desc.with_size(area.size.width, 480));  // One notice fits below.
   EXPECT_EQ(max_difference(part(whole, area.x, area.y, top.desc), top), 0);
 }
 
