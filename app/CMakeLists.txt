@@ -1,9 +1,10 @@
 texeltap_module(app
   SOURCES preset_file.cpp
-          cli/apply.cpp cli/arguments.cpp cli/doctor.cpp cli/filters.cpp cli/outputs.cpp
-          viewer/canvas.cpp viewer/dialog.cpp viewer/document.cpp viewer/evaluator.cpp viewer/file_requests.cpp viewer/pictures.cpp
-          viewer/saver.cpp viewer/scene.cpp viewer/shader.cpp viewer/tasks.cpp viewer/viewer.cpp viewer/window.cpp
-          viewer/worker.cpp
+          cli/apply.cpp cli/arguments.cpp cli/doctor.cpp cli/filters.cpp cli/headless_runner.cpp cli/info.cpp
+          cli/interrupt.cpp cli/outputs.cpp cli/progress.cpp
+          viewer/canvas.cpp viewer/dialog.cpp viewer/document.cpp viewer/evaluator.cpp viewer/file_requests.cpp
+          viewer/frame_texture.cpp viewer/pictures.cpp viewer/saver.cpp viewer/scene.cpp viewer/settings.cpp
+          viewer/shader.cpp viewer/tasks.cpp viewer/viewer.cpp viewer/window.cpp viewer/worker.cpp
           ui/actions.cpp ui/add_filter.cpp ui/gui.cpp ui/layout.cpp ui/menu_bar.cpp ui/notices.cpp
           ui/param_controls.cpp ui/path_prompt.cpp ui/picture_panel.cpp ui/sources_panel.cpp ui/stack_panel.cpp
           ui/status_bar.cpp ui/theme.cpp ui/widgets.cpp

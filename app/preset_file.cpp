@@ -3,15 +3,17 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "media/codecs.hpp"
+#include "media/codecs/codecs.hpp"
+#include "media/image_file.hpp"
 
 namespace tt {
 
 std::optional<Preset> preset_in_file(const Path& path) {
   const std::string bytes = read_file(path);
-  if (bytes.starts_with(jpeg_signature) || bytes.starts_with(npy_signature)) return std::nullopt;
+  const std::string_view format = format_of(std::string_view(bytes).substr(0, 32));
+  if (!format.empty() && format != "PNG") return std::nullopt;
   try {
-    const auto text = bytes.starts_with(png_signature) ? preset_in_png(bytes) : bytes;
+    const auto text = format.empty() ? bytes : preset_in_png(bytes);
     if (!text) return std::nullopt;
     return preset_from_json(*text, path.parent_path());
   } catch (const Error& error) {

@@ -9,8 +9,9 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
 find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libtiff-4>=4.5 libwebp libwebpdemux libwebpmux
+                  OpenEXR>=3.1 stb)
 pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
-pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
 
 # GLAD's loader is generated from the specification that comes with it.

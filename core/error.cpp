@@ -40,6 +40,13 @@ std::string suggest(std::string_view unknown, const std::vector<std::string>& kn
   return fmt::format("choose from {}", fmt::join(known, ", "));
 }
 
+std::size_t place_among(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
+  const auto found = std::ranges::find(known, name);
+  if (found == known.end())
+    throw UsageError("unknown {} '{}'; {}", what, name, suggest(name, {known.begin(), known.end()}));
+  return found - known.begin();
+}
+
 std::string message_of(const std::exception& error) {
   return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }

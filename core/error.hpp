@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -24,11 +25,23 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+/// Host, GPU or GL memory ran out. It is worth freeing some and trying again.
+class OutOfMemory : public Error {
+ public:
+  using Error::Error;
+};
+
+/// Rounded up, for messages.
+constexpr long long mebibytes(long long bytes) { return (bytes + (1 << 20) - 1) >> 20; }
+
 /// Thrown out of work that was asked to stop.
 struct Cancelled {};
 
 /// The end of a message about an unknown name: "did you mean 'x'?" where one is near, else the list of known ones.
 std::string suggest(std::string_view unknown, const std::vector<std::string>& known);
+
+/// The place of `name` among `known`. Throws a `UsageError` about an unknown `what`, with a suggestion.
+std::size_t place_among(std::string_view what, std::string_view name, std::span<const std::string_view> known);
 
 /// The text to show for any exception.
 std::string message_of(const std::exception& error);

@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <random>
 #include <system_error>
 
@@ -93,6 +94,13 @@ Path write_new_file(const Path& path, std::string_view bytes) {
     name.replace_filename(fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
   }
   return name;
+}
+
+Path user_folder(const char* variable, const Path& in_home) {
+  if (const char* const set = std::getenv(variable); set != nullptr && set[0] == '/') return Path(set) / "texeltap";
+  const char* const home = std::getenv("HOME");
+  if (home == nullptr) throw Error("neither {} nor HOME is set", variable);
+  return home / in_home / "texeltap";
 }
 
 std::string lowercase_extension(const Path& path) {

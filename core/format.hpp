@@ -50,6 +50,7 @@ struct ImageDesc {
 
   TT_HD constexpr long long pixels() const { return static_cast<long long>(width) * height; }
   TT_HD constexpr long long row_size() const { return static_cast<long long>(width) * format.pixel_size(); }
+  TT_HD constexpr long long byte_size() const { return row_size() * height; }
   TT_HD constexpr bool transparent() const { return alpha == Alpha::straight || alpha == Alpha::premultiplied; }
   TT_HD constexpr bool same_size(const ImageDesc& other) const {
     return width == other.width && height == other.height;

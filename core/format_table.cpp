@@ -1,6 +1,7 @@
 #include "core/format_table.hpp"
 
 #include "core/error.hpp"
+#include "core/param.hpp"
 
 namespace tt {
 
@@ -21,6 +22,19 @@ void check_size(long long width, long long height) {
   if (width > max_side || height > max_side || width * height > max_pixels) {
     throw Error("{}x{} is over the limit of {} on a side and 2^28 pixels", width, height, max_side);
   }
+}
+
+Size parse_size(std::string_view text) {
+  const std::size_t cross = text.find('x');
+  const auto width = parse_count(text.substr(0, cross));
+  const auto height = parse_count(cross == std::string_view::npos ? "" : text.substr(cross + 1));
+  if (!width || !height) throw UsageError("'{}' is not a size such as 1280x720", text);
+  try {
+    check_size(*width, *height);
+  } catch (const Error& error) {
+    throw UsageError("{}", error.what());
+  }
+  return {static_cast<int>(*width), static_cast<int>(*height)};
 }
 
 }  // namespace tt

@@ -52,4 +52,15 @@ inline constexpr long long max_pixels = 1LL << 28;
 /// Throws unless an image may have this size. Call it before allocating.
 void check_size(long long width, long long height);
 
+struct Size {
+  int width = 0;
+  int height = 0;
+  bool operator==(const Size&) const = default;
+};
+
+inline Size size_of(const ImageDesc& desc) { return {desc.width, desc.height}; }
+
+/// Reads "1280x720". Throws a `UsageError`.
+Size parse_size(std::string_view text);
+
 }  // namespace tt

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstring>
+#include <new>
 #include <utility>
 
 #include "core/error.hpp"
@@ -27,14 +28,6 @@ void copy_planes(const Frame& from, const Frame& to) {
   });
 }
 
-void fill_fourth_channel(const ImageView& view) {
-  with_sample_type(view.desc.format.sample, [&]<class T>(T) {
-    for (int y = 0; y < view.desc.height; ++y) {
-      for (int x = 0; x < view.desc.width; ++x) view.row<Texel<T, 4>>(y)[x].channel[3] = from_float<T>(1);
-    }
-  });
-}
-
 template <class Change>
 Frame rearranged(Frame frame, Change change) {
   for (Plane& plane : frame.planes) {
@@ -53,7 +46,8 @@ ContentId new_content_id() {
 
 Frame Frame::allocate(const ImageDesc& desc) {
   check_size(desc.width, desc.height);
-  const std::shared_ptr bytes = std::make_unique_for_overwrite<unsigned char[]>(desc.row_size() * desc.height);
+  const std::shared_ptr<unsigned char[]> bytes(new (std::nothrow) unsigned char[desc.byte_size()]);
+  if (!bytes) throw OutOfMemory("out of memory: a {} image needs {} MiB", name_of(desc), mebibytes(desc.byte_size()));
   return over({.desc = desc, .data = bytes.get(), .pitch = desc.row_size()}, bytes);
 }
 
@@ -100,6 +94,21 @@ Frame Frame::transposed() const {
   Frame frame = rearranged(*this, [](Plane& plane) { std::swap(plane.x_stride, plane.y_stride); });
   std::swap(frame.desc.width, frame.desc.height);
   return frame;
+}
+
+Frame Frame::thinned(int step) const {
+  Frame frame =
+      rearranged(*this, [&](Plane& plane) { plane = {plane.first, plane.x_stride * step, plane.y_stride * step}; });
+  frame.desc = desc.with_size(divide_up(desc.width, step), divide_up(desc.height, step));
+  return frame;
+}
+
+void fill_fourth_channel(const ImageView& view) {
+  with_sample_type(view.desc.format.sample, [&]<class T>(T) {
+    for (int y = 0; y < view.desc.height; ++y) {
+      for (int x = 0; x < view.desc.width; ++x) view.row<Texel<T, 4>>(y)[x].channel[3] = from_float<T>(1);
+    }
+  });
 }
 
 void unpack(const Frame& frame, const ImageView& to) {

@@ -31,7 +31,8 @@ struct Frame {
   ContentId content = 0;
   std::shared_ptr<const void> owner;
 
-  /// A frame in the stored layout, with no padding and undefined pixels. Throws if the size is over the limit.
+  /// A frame in the stored layout, with no padding and undefined pixels. Throws if the size is over the limit,
+  /// or `OutOfMemory`.
   static Frame allocate(const ImageDesc& desc);
 
   /// A frame over `view`, which is host memory that `owner` keeps alive.
@@ -46,7 +47,13 @@ struct Frame {
   Frame flipped_x() const;
   Frame flipped_y() const;
   Frame transposed() const;
+
+  /// Every `step`th pixel of every `step`th row.
+  Frame thinned(int step) const;
 };
+
+/// Sets the fourth stored channel to 1, as an image of three must have it.
+void fill_fourth_channel(const ImageView& view);
 
 /// Copies `frame` into host memory in the stored layout.
 void unpack(const Frame& frame, const ImageView& to);

@@ -45,6 +45,14 @@ double parse_number(const char* key, std::string_view text) {
   return number;
 }
 
+std::optional<long long> parse_count(std::string_view text) {
+  long long count = 0;
+  const char* const last = std::to_address(text.end());
+  const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, count);
+  if (error != std::errc{} || end != last || text.starts_with('-')) return std::nullopt;
+  return count;
+}
+
 std::vector<std::string> ParamInfo::choices() const { return split(spec.choices, "|"); }
 
 void ParamInfo::check(const Value& value) const {

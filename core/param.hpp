@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -36,6 +37,9 @@ struct ParamInfo {
 
 /// Throws a `UsageError` about `key` unless `text` is a finite number.
 double parse_number(const char* key, std::string_view text);
+
+/// The number that all of `text` spells in decimal digits, if it does.
+std::optional<long long> parse_count(std::string_view text);
 
 /// The text that `ParamInfo::parse` reads back.
 std::string to_text(const Value& value);

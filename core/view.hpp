@@ -20,6 +20,11 @@ struct ImageView {
     return reinterpret_cast<Stored*>(data + y * pitch);
   }
 
+  /// A rectangle of an image that has `data`.
+  TT_HD ImageView part(int x, int y, int width, int height) const {
+    return {desc.with_size(width, height), data + y * pitch + 1LL * x * desc.format.pixel_size(), pitch};
+  }
+
   /// The same memory under other tags. `other` must be stored like this image.
   TT_HD ImageView as(const ImageDesc& other) const { return {other, data, pitch, texture, surface}; }
 };

@@ -107,6 +107,26 @@ double Plan::cost() const {
   return sum;
 }
 
+long long Plan::memory() const {
+  const auto is_lasting = [](const PlannedImage& image) {
+    return image.place == Place::input || image.place == Place::result;
+  };
+  long long held = 0;
+  for (const PlannedImage& image : images)
+    held += is_lasting(image) || image.place == Place::cached ? image.desc.byte_size() : 0;
+  long long most = held;
+  for (int number = 0; const Pass& pass : passes) {
+    const PlannedImage& output = images[pass.output];
+    const long long made = is_lasting(output) ? 0 : output.desc.byte_size();
+    most = std::max(most, held + (output.place == Place::in_place ? 0 : made));
+    held += made;
+    for (const PlannedImage& image : images)
+      held -= image.last_reader == number && !is_lasting(image) ? image.desc.byte_size() : 0;
+    ++number;
+  }
+  return most;
+}
+
 Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants,
                const std::function<bool(ContentId)>& is_cached) {
   Expansion expansion = expand(stack, inputs, wants.edited_stage);

@@ -62,6 +62,9 @@ struct Plan {
 
   bool reads_input(std::size_t number) const { return images.at(number).last_reader >= 0; }
   double cost() const;
+
+  /// The bytes of the inputs, the result and the most intermediate images that are held at once.
+  long long memory() const;
 };
 
 /// Throws a `UsageError` where a stage names an unknown image or has senseless values, and an `Error` where its images

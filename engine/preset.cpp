@@ -94,13 +94,13 @@ Json parse(std::string_view text) {
     return Json::parse(text, limit_nesting, true, true);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
-    throw Error("it is not JSON: {}", message.substr(message.find("] ") + 2));
+    throw Error("it is not JSON in UTF-8: {}", message.substr(message.find("] ") + 2));
   }
 }
 
 }  // namespace
 
-std::map<std::string, std::string> Preset::needed_inputs() const {
+std::map<std::string, SourceName> Preset::needed_inputs() const {
   auto needed = inputs;
   std::erase_if(needed, [&](const auto& input) { return !stack.mentions(input.first); });
   for (const Stage& stage : stack.stages) {
@@ -115,10 +115,30 @@ Json to_json(const Value& value) {
   return std::visit([](const auto& held) { return Json(held); }, value);
 }
 
+Json to_json(const SourceName& source) {
+  Json json{{"source", source.text}};
+  for (const auto& [key, value] : source.options) json[key] = value;
+  return source.options.empty() ? Json(source.text) : json;
+}
+
+SourceName source_from_json(const Json& json, const Path& folder) {
+  const Json object = json.is_object() ? json : Json{{"source", json}};
+  if (!object.contains("source")) throw Error("an input has no 'source'");
+  const std::string text = member(object, "source", "");
+  SourceName source = is_generated(text, folder) ? text : resolved(folder, text);
+  for (const auto& item : object.items()) {
+    if (item.key() == "source") continue;
+    source.options[item.key()] =
+        item.value().is_number() ? item.value().dump() : member(object, item.key(), "").get<std::string>();
+  }
+  return source;
+}
+
 std::string to_json(const Preset& preset, const Path& folder) {
   Json json{{"version", version}};
-  for (const auto& [name, source] : preset.inputs) {
-    json["inputs"][name] = is_generated(source, {}) ? source : relative_to(folder, source);
+  for (auto [name, source] : preset.inputs) {
+    if (!is_generated(source.text, {})) source.text = relative_to(folder, source.text);
+    json["inputs"][name] = to_json(source);
   }
   json["stages"] = Json::array();
   for (Stage stage : preset.stack.stages) {
@@ -150,8 +170,7 @@ Preset preset_from_json(std::string_view text, const Path& folder) {
   const Json inputs = member(json, "inputs", Json::object());
   for (const auto& item : inputs.items()) {
     check_name(item.key());
-    const std::string source = member(inputs, item.key(), "");
-    preset.inputs[item.key()] = is_generated(source, folder) ? source : resolved(folder, source);
+    preset.inputs[item.key()] = source_from_json(item.value(), folder);
   }
   for (const Json& entry : member(json, "stages", Json::array())) {
     try {

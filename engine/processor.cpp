@@ -78,6 +78,18 @@ void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
 Frame Processor::process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
                          const std::stop_token& stop) {
   wants.in_place = false;  // Frames are shared.
+  return retrying([&] { return process_once(stack, inputs, wants, stop); });
+}
+
+void Processor::free_memory() {
+  cache_.clear();
+  uploads_.clear();
+  held_.clear();
+  backend_->trim(0);
+}
+
+Frame Processor::process_once(const Stack& stack, std::span<const NamedFrame> inputs, const Wants& wants,
+                              const std::stop_token& stop) {
   std::vector<InputDesc> descs;
   for (const auto& [name, frame, moving] : inputs)
     descs.push_back({name, frame.desc, moving ? moving_content : frame.content});

@@ -5,6 +5,7 @@
 #include <span>
 #include <stop_token>
 
+#include "core/error.hpp"
 #include "engine/cache.hpp"
 #include "engine/pass_timer.hpp"
 #include "engine/plan.hpp"
@@ -37,6 +38,21 @@ class Processor {
   Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants = {},
                 const std::stop_token& stop = {});
 
+  /// Calls `work`, which plans and runs. If memory runs out, it frees the cache and the pool and calls it once more. A
+  /// second failure says how much the plan needs.
+  template <class Work>
+  decltype(auto) retrying(const Work& work) {
+    for (bool last_try = false;; last_try = true) {
+      try {
+        return work();
+      } catch (const OutOfMemory& error) {
+        free_memory();
+        if (last_try)
+          throw OutOfMemory("{}, and the whole stack at least {} MiB", error.what(), mebibytes(plan_.memory()));
+      }
+    }
+  }
+
   /// From the first call on, runs are timed.
   PassTimer& timer();
 
@@ -55,6 +71,9 @@ class Processor {
     std::shared_ptr<Image> image;
   };
 
+  Frame process_once(const Stack& stack, std::span<const NamedFrame> inputs, const Wants& wants,
+                     const std::stop_token& stop);
+  void free_memory();
   void run_passes(const Plan& plan, const std::stop_token& stop);
 
   std::unique_ptr<Backend> backend_;

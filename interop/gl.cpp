@@ -36,7 +36,7 @@ void check_gl(std::string_view what) {
   if (error == GL_NO_ERROR) return;
   constexpr int error_kinds = 8;  // A lost context reports errors for ever.
   for (int i = 0; i < error_kinds; ++i) glGetError();
-  if (error == GL_OUT_OF_MEMORY) throw Error("OpenGL could not {}: out of memory", what);
+  if (error == GL_OUT_OF_MEMORY) throw OutOfMemory("OpenGL could not {}: out of memory", what);
   throw Error("OpenGL could not {}: error {:#x}", what, error);
 }
 

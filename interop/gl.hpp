@@ -14,11 +14,13 @@ namespace tt {
 void load_gl(GLADloadfunc find_function);
 
 /// Throws an `Error` that starts with "OpenGL could not `what`" if GL has an error on record, and clears the record.
+/// Where memory ran out, it is an `OutOfMemory`.
 void check_gl(std::string_view what);
 
 std::string gl_renderer();
 std::string gl_version();
 int gl_integer(GLenum name);
+inline int largest_texture_side() { return gl_integer(GL_MAX_TEXTURE_SIZE); }
 
 inline void delete_texture(GLuint name) { glDeleteTextures(1, &name); }
 inline void delete_buffer(GLuint name) { glDeleteBuffers(1, &name); }

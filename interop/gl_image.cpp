@@ -92,7 +92,7 @@ Frame PixelBuffer::read() const {
 }
 
 GlTexture::GlTexture(const ImageDesc& desc) : GlImage(desc) {
-  const int limit = gl_integer(GL_MAX_TEXTURE_SIZE);
+  const int limit = largest_texture_side();
   if (std::max(desc.width, desc.height) > limit) {
     throw Error("{} holds textures of at most {} on a side, not {}", gl_renderer(), limit, name_of(desc));
   }

@@ -1,100 +1,151 @@
 #include "media/image_file.hpp"
 
+#include <algorithm>
 #include <array>
+#include <fstream>
 
-#include "core/error.hpp"
-#include "core/format_table.hpp"
 #include "core/texel.hpp"
-#include "media/codecs.hpp"
+#include "media/codecs/codecs.hpp"
 
 namespace tt {
 namespace {
 
+using namespace std::string_view_literals;
+
 struct Loader {
-  std::string_view signature;
-  Frame (*decode)(std::string_view);
+  std::string_view format;
+  std::string_view extensions;  ///< Each with a space after it.
+  bool (*recognises)(std::string_view);
+  void (*decode)(Reading&);
 };
 
-constexpr std::array loaders{Loader{png_signature, decode_png}, Loader{jpeg_signature, decode_jpeg},
-                             Loader{npy_signature, decode_npy}};
-
-/// Two channels of data become red and green, as the window shows them.
-ImageDesc picture_desc(const ImageDesc& from, FileType type, std::optional<Sample> depth) {
-  const bool deep = type == FileType::png && depth.value_or(from.format.sample) != Sample::u8;
-  ImageDesc desc = from.with_sample(deep ? Sample::u16 : Sample::u8);
-  desc.linear = false;
-  if (desc.alpha == Alpha::premultiplied) desc.alpha = Alpha::straight;
-  if (type == FileType::jpeg) return desc.with_channels(desc.lanes() <= Lanes::gray_alpha ? 1 : 3);
-  return desc.lanes() == Lanes::pair ? desc.with_channels(3) : desc;
+bool is_tiff(std::string_view bytes) {
+  return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, bytes.substr(0, 4)) > 0;
 }
 
-Rgba as_shown(Rgba c, const ImageDesc& desc) {
-  if (desc.alpha == Alpha::premultiplied && c.a > 0) c = scale_rgb(c, 1 / c.a);
-  return desc.linear ? Rgba{linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a} : c;
+bool is_webp(std::string_view bytes) {
+  return bytes.starts_with("RIFF") && bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP";
 }
 
-Frame converted(const Frame& frame, const ImageDesc& desc, std::vector<std::string>& losses) {
-  if (frame.desc == desc) return frame;
-  const ImageView from = frame.view();
-  Frame result = Frame::allocate(desc);
-  const ImageView to = result.view();
-  const auto fits = [](float v) { return v > -0.002F && v < 1.002F; };  // Within half an 8-bit level.
-  long long clipped = 0;
-  std::vector<Rgba> row(desc.width);
-  for (int y = 0; y < desc.height; ++y) {
-    with_texel_type(from.desc.format, [&]<class Stored>(Stored) {
-      for (int x = 0; x < desc.width; ++x)
-        row[x] = as_shown(decode(from.row<Stored>(y)[x], from.desc.lanes()), from.desc);
-    });
-    for (const Rgba c : row) clipped += fits(c.r) && fits(c.g) && fits(c.b) && fits(c.a) ? 0 : 1;
-    with_texel_type(desc.format, [&]<class Stored>(Stored) {
-      for (int x = 0; x < desc.width; ++x) to.row<Stored>(y)[x] = encode<Stored>(row[x], desc.lanes());
-    });
+bool is_pfm(std::string_view bytes) {
+  return (bytes.starts_with("PF") || bytes.starts_with("Pf")) && bytes.find_first_of(" \t\r\n") == 2;
+}
+
+void decode_table(Reading& reading) { reading.picture.frame = decode_cube(reading.bytes); }
+
+// Those without a signature come last.
+constexpr std::array<Loader, 13> loaders{{
+    {"PNG", ".png ", [](std::string_view b) { return b.starts_with(png_signature); }, decode_png},
+    {"JPEG", ".jpg .jpeg ", [](std::string_view b) { return b.starts_with("\xFF\xD8\xFF"); }, decode_jpeg},
+    {"TIFF", ".tif .tiff ", is_tiff, decode_tiff},
+    {"OpenEXR", ".exr ", [](std::string_view b) { return b.starts_with("v/1\x01"); }, decode_exr},
+    {"WebP", ".webp ", is_webp, decode_webp},
+    {".npy", ".npy ", [](std::string_view b) { return b.starts_with(npy_signature); }, decode_npy},
+    {".flo", ".flo ", [](std::string_view b) { return b.starts_with(flo_signature); }, decode_flo},
+    {"Radiance HDR", ".hdr ", [](std::string_view b) { return b.starts_with("#?RADIANCE") || b.starts_with("#?RGBE"); },
+     decode_radiance},
+    {"BMP", ".bmp ", looks_like_bmp, decode_bmp},
+    {"PNM", ".pbm .pgm .ppm .pnm ", looks_like_pnm, decode_pnm},
+    {"PFM", ".pfm ", is_pfm, decode_pfm},
+    {"TGA", ".tga ", looks_like_tga, decode_tga},
+    {cube_format, "", looks_like_cube, decode_table},
+}};
+
+const Loader* loader_for(std::string_view bytes) {
+  const auto* const found =
+      std::ranges::find_if(loaders, [&](const Loader& loader) { return loader.recognises(bytes); });
+  return found == loaders.end() ? nullptr : found;
+}
+
+Frame upright(Frame frame, int orientation) {
+  if (orientation >= 5 && orientation <= 8) frame = frame.transposed();
+  if (orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7) frame = frame.flipped_x();
+  if (orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8) frame = frame.flipped_y();
+  return unpacked(frame);
+}
+
+bool is_opaque(const ImageView& view) {
+  return with_texel_type(view.desc.format, [&]<class Stored>(Stored) {
+    for (int y = 0; y < view.desc.height; ++y) {
+      for (const Stored& texel : std::span(view.row<Stored>(y), view.desc.width)) {
+        if (texel.channel[Stored::channels - 1] != from_float<typename Stored::Channel>(1)) return false;
+      }
+    }
+    return true;
+  });
+}
+
+void settle_alpha(Frame& frame, std::optional<Alpha> asked) {
+  if (asked.value_or(Alpha::none) != Alpha::none && frame.desc.format.channels % 2 != 0)
+    throw Error("--alpha needs two or four channels, and it is {}", name_of(frame.desc));
+  frame.desc.alpha = asked.value_or(frame.desc.alpha);
+  if (frame.desc.transparent() && is_opaque(frame.view())) frame.desc.alpha = Alpha::opaque;
+}
+
+void take_profile(Picture& picture, std::string bytes) {
+  try {
+    picture.profile = std::make_shared<Profile>(std::move(bytes));
+  } catch (const Error& error) {
+    picture.notes.push_back(fmt::format("its colour profile is not used, as {}", error.what()));
   }
-  if (clipped > 0) losses.push_back(fmt::format("{} pixels outside 0..1 were clipped; .npy would keep them", clipped));
-  return result;
+}
+
+Picture decode_with(const Loader* loader, std::string_view bytes, const ReadOptions& options, const Admit& admit) {
+  if (bytes.empty()) throw Error("the file is empty");
+  Reading reading{bytes, options, admit};
+  Picture& picture = reading.picture;
+  if (options.raw) {
+    picture.format = "raw";
+    decode_raw(reading, *options.raw);
+  } else if (loader != nullptr) {
+    picture.format = loader->format;
+    loader->decode(reading);
+  } else {
+    throw Error(
+        "it is not a PNG, JPEG, TIFF, OpenEXR, WebP, BMP, TGA, Radiance HDR, PNM, PFM, .flo or .npy file; for a dump "
+        "of pixels, give --raw");
+  }
+  if (!picture.part_name) reading.choose_numbered(1, "picture");
+  picture.frame = upright(picture.frame, reading.orientation);
+  settle_alpha(picture.frame, options.alpha);
+  if (!reading.profile.empty()) take_profile(picture, std::move(reading.profile));
+  return std::move(picture);
 }
 
 }  // namespace
 
-Frame decode_image(std::string_view bytes) {
-  for (const Loader& loader : loaders) {
-    if (bytes.starts_with(loader.signature)) return loader.decode(bytes);
-  }
-  throw Error("{}", bytes.empty() ? "the file is empty" : "it is not a PNG, JPEG or .npy file");
+Picture decode_picture(std::string_view bytes, const ReadOptions& options, const Admit& admit) {
+  return decode_with(loader_for(bytes), bytes, options, admit);
 }
 
-Frame load_image(const Path& path, Frame (*decode)(std::string_view)) {
+Picture load_picture(const Path& path, const ReadOptions& options, const Admit& admit) {
+  if (std::error_code unknown; admit && std::filesystem::is_regular_file(path, unknown))
+    admit(static_cast<long long>(std::filesystem::file_size(path)));
   const std::string bytes = read_file(path);
+  const Loader* loader = loader_for(bytes);
+  if (loader == nullptr && lowercase_extension(path) == cube_format)
+    loader = &loaders.back();  // It says what is amiss.
   try {
-    return decode(bytes);
+    return decode_with(loader, bytes, options, admit);
   } catch (const std::exception& error) {
     throw Error("cannot read {}: {}", path.string(), message_of(error));
   }
 }
 
-FileType file_type_for(const Path& path, std::optional<Sample> depth) {
-  const std::string extension = lowercase_extension(path);
-  if (extension == ".npy") return FileType::npy;
-  if (extension != ".png" && extension != ".jpg" && extension != ".jpeg") {
-    throw UsageError("cannot tell a format from the name {}; end it with .png, .jpg or .npy", path.string());
-  }
-  const FileType type = extension == ".png" ? FileType::png : FileType::jpeg;
-  if (depth && *depth > (type == FileType::png ? Sample::u16 : Sample::u8)) {
-    throw UsageError("a {} file cannot hold {}; write .npy, or choose another --depth", extension, name_of(*depth));
-  }
-  return type;
+std::string_view format_of(std::string_view start) {
+  const Loader* const loader = loader_for(start);
+  return loader == nullptr ? "" : loader->format;
 }
 
-Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options) {
-  if (type == FileType::npy) return {encode_npy(frame), {}};
-  Encoded encoded;
-  const Frame picture = converted(unpacked(frame), picture_desc(frame.desc, type, options.depth), encoded.losses);
-  if (type == FileType::jpeg && (frame.desc.transparent() || frame.desc.lanes() == Lanes::four)) {
-    encoded.losses.emplace_back("JPEG has no alpha, so the last channel was left out");
-  }
-  encoded.bytes = type == FileType::png ? encode_png(picture, options.preset) : encode_jpeg(picture);
-  return encoded;
+bool is_picture_file(const Path& path) {
+  const std::string extension = lowercase_extension(path) + ' ';
+  const auto lists = [&](const Loader& loader) { return loader.extensions.find(extension) != std::string_view::npos; };
+  if (extension.size() > 1 && std::ranges::any_of(loaders, lists)) return true;
+  std::array<char, 32> start{};
+  std::ifstream file(path, std::ios::binary);
+  file.read(start.data(), start.size());
+  const std::string_view format = format_of({start.data(), static_cast<std::size_t>(file.gcount())});
+  return !format.empty() && format != cube_format;
 }
 
 }  // namespace tt

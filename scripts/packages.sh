@@ -4,8 +4,8 @@
 # Debian and Ubuntu packages.
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  libcli11-dev libegl-dev libexif-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev libjpeg-dev libpng-dev
-  libstb-dev nlohmann-json3-dev
+  libcli11-dev libegl-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev nlohmann-json3-dev
+  libexif-dev libjpeg-dev liblcms2-dev libopenexr-dev libpng-dev libstb-dev libtiff-dev libwebp-dev
   fonts-open-sans libegl-mesa0 libgl1 libgl1-mesa-dri
 )
 virtual_display_packages=(xvfb xauth)
@@ -13,6 +13,7 @@ test_packages=(
   libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
   "${virtual_display_packages[@]}"
 )
+fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 git libomp-19-dev mypy shellcheck)
 
 # NVIDIA's wheels, which make a toolkit only when their versions belong together.

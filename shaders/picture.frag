@@ -8,6 +8,8 @@ uniform float zoom;
 uniform int lanes;  // tt::Lanes
 uniform bool linear;
 uniform bool premultiplied;
+uniform bool profiled;
+uniform sampler3D profile;  // From stored colours to linear sRGB.
 uniform vec3 backdrop;
 
 out vec4 colour;
@@ -26,6 +28,11 @@ vec4 shown(ivec2 at) {
 
 vec3 to_srgb(vec3 c) { return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, 12.92 * c, lessThanEqual(c, vec3(0.0031308))); }
 
+vec3 through_profile(vec3 c) {
+  vec3 side = vec3(textureSize(profile, 0));
+  return clamp(textureLod(profile, (c * (side - 1.0) + 0.5) / side, 0.0).rgb, 0.0, 1.0);
+}
+
 void main() {
   vec2 size = vec2(textureSize(picture, 0));
   vec2 low = clamp((gl_FragCoord.xy - 0.5 - origin) / zoom, vec2(0.0), size);
@@ -43,6 +50,7 @@ void main() {
   }
   sum /= (high.x - low.x) * (high.y - low.y);
   if (linear && sum.a > 0.0) sum.rgb = to_srgb(sum.rgb / sum.a) * sum.a;
+  if (profiled && sum.a > 0.0) sum.rgb = to_srgb(through_profile(sum.rgb / sum.a)) * sum.a;
 
   ivec2 square = ivec2(gl_FragCoord.xy) / 10;
   colour.rgb = sum.rgb + (1.0 - sum.a) * ((square.x + square.y) % 2 == 0 ? 0.4 : 0.6);

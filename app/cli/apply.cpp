@@ -1,121 +1,132 @@
+// Files are decoded ahead and encoded behind, each on a thread of its own, while this thread runs the stack in order.
+#include <deque>
+#include <future>
+
+#include "app/cli/byte_budget.hpp"
 #include "app/cli/commands.hpp"
+#include "app/cli/headless_runner.hpp"
+#include "app/cli/interrupt.hpp"
 #include "app/cli/outputs.hpp"
-#include "app/viewer/scene.hpp"
+#include "app/cli/progress.hpp"
 #include "core/error.hpp"
-#include "engine/expand.hpp"
-#include "engine/gl_processor.hpp"
-#include "interop/headless_context.hpp"
-#include "interop/mapping.hpp"
-#include "media/image_file.hpp"
+#include "media/image_writer.hpp"
 
 namespace tt {
 namespace {
 
-/// Runs the stack on one source after another, with a GL context only where the mode or the source needs one.
-class Applier {
+/// For the files, pictures and results that are under way, beside those of the oldest.
+constexpr long long queued_bytes = 1LL << 30;
+
+class Batch {
  public:
-  explicit Applier(const Arguments& arguments) : arguments_(arguments) {
-    for (const auto& [name, source] : arguments.preset.needed_inputs())
-      inputs_.push_back({name, SourceSpec::parse(source).load()});
-    const CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
-    // With no window there is nothing to gain from GL, so the best mode is plain CUDA.
-    const auto asked = !arguments.mode && cuda.usable ? Mode::cuda_copy : arguments.mode;
-    const ModeChoice choice = choose_mode(asked, cuda, [&] {
-      need_gl();
-      return probe_interop();
-    });
-    notice_ = choice.notice();
-    if (choice.mode == Mode::cuda_interop) {
-      gl_ = std::make_unique<GlProcessor>();
-      buffers_.resize(inputs_.size());
-      for (std::size_t i = 0; i < inputs_.size(); ++i) fit(buffers_[i], inputs_[i].frame.desc).write(inputs_[i].frame);
-    } else {
-      processor_ = std::make_unique<Processor>(make_backend(choice.mode));
+  Batch(const Arguments& arguments, std::vector<Output> outputs)
+      : arguments_(arguments), outputs_(std::move(outputs)) {}
+
+  bool run() {
+    load_ahead();  // CUDA takes a while to start.
+    HeadlessRunner runner(arguments_);
+    make_output_folder(arguments_);
+    notices_ = runner.take_notices();
+    while (!loading_.empty()) {
+      Job job = std::move(loading_.front());
+      loading_.pop_front();
+      load_ahead();
+      while (writing_.size() >= threads_) wait_for_oldest();
+      attempt(*job.output, [&] { process(runner, std::move(job)); });
     }
+    while (!writing_.empty()) wait_for_oldest();
+    return progress_.finish();
   }
 
-  void write(const Output& output) {
-    const FileType type = file_type_for(output.path);
-    const bool scene = output.source.kind == SourceSpec::Kind::scene;
-    const Frame still = scene ? Frame{} : output.source.load();
-    // A picture file is rounded by its encoder, which has to apply the sRGB curve first.
-    const bool encoder_rounds = type != FileType::npy && (arguments_.depth || (!scene && gives_linear(still)));
-    const Wants wants{.depth = encoder_rounds ? Sample::f32 : arguments_.depth, .in_place = true};
-    const Frame result = scene ? process_scene(output, wants) : process_still(still, wants);
-    const Encoded encoded = encode_image(
-        result, type, {.depth = arguments_.depth.value_or(scene ? Sample::f16 : still.desc.format.sample)});
-    write_file(output.path, encoded.bytes);
-    if (!notice_.empty()) report(std::exchange(notice_, {}));
-    for (const std::string& loss : encoded.losses) report(fmt::format("{}: {}", output.path.string(), loss));
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+  ~Batch() {
+    while (!loading_.empty()) loading_.pop_front();  // In this order, as each may be waiting for the one before.
   }
 
  private:
-  void need_gl() {
-    if (!context_) context_ = std::make_unique<HeadlessContext>();
+  struct Job {
+    const Output* output;
+    std::unique_ptr<ByteBudget::Share> share;
+    std::future<Picture> picture;  ///< None for the scene.
+  };
+
+  void load_ahead() {
+    for (; next_ < outputs_.size() && loading_.size() < threads_; ++next_) {
+      Job& job = loading_.emplace_back(&outputs_[next_], std::make_unique<ByteBudget::Share>(budget_));
+      if (job.output->source.kind == SourceSpec::Kind::scene) continue;
+      job.picture = std::async(std::launch::async, [&source = job.output->source, &share = *job.share] {
+        return source.load([&](long long bytes) { share.take(bytes); });
+      });
+    }
   }
 
-  const Stack& stack() const { return arguments_.preset.stack; }
+  void process(HeadlessRunner& runner, Job job) {
+    const Output& output = *job.output;
+    const Picture picture = job.picture.valid() ? job.picture.get() : Picture{};
+    output.source.refuse_table(picture);
+    const Frame* const still = picture.frame.owner ? &picture.frame : nullptr;
+    const ImageDesc desc = runner.result_desc(output.source, still);
+    const FileType type = file_type_for(output.path);
+    const Sample depth = arguments_.depth.value_or(desc.format.sample);
+    // The encoder does the rounding if it has to change values first, or may have to warn that they clip.
+    const bool as_floats = depth != desc.format.sample || encoder_converts(type, depth, desc);
+    job.share->take(2 * desc.with_sample(as_floats ? Sample::f32 : depth).byte_size());  // The result, and its file.
+    Frame result =
+        runner.run(output.source, still, output.frame, as_floats ? std::optional(Sample::f32) : std::nullopt);
 
-  bool gives_linear(const Frame& source) const {
-    std::vector<InputDesc> descs{{std::string(source_name), source.desc}};
-    for (const NamedFrame& input : inputs_) descs.push_back({input.name, input.frame.desc});
-    const Expansion expansion = expand(stack(), descs, Wants{}.edited_stage);
-    return expansion.list.desc(expansion.last_image).linear;
+    for (const std::string& notice : std::exchange(notices_, {})) progress_.say(notice);
+    for (const std::string& notice : notices_about(output.source, picture)) progress_.say(notice);
+    const auto encode = [=, this, &output, profile = picture.profile](std::unique_ptr<ByteBudget::Share> /*share*/,
+                                                                      Frame frame) {
+      attempt(output, [&] {
+        write(output.path, encode_image(std::exchange(frame, {}), type, {.depth = depth, .profile = profile.get()}));
+      });
+    };
+    writing_.push_back(std::async(std::launch::async, encode, std::move(job.share), std::move(result)));
   }
 
-  Frame process_on_gl(std::vector<GlInput> inputs, const Wants& wants) {
-    for (std::size_t i = 0; i < inputs_.size(); ++i) inputs.push_back({inputs_[i].name, buffers_[i].get()});
-    return to_frame(gl_->run(gl_->plan(stack(), inputs, wants), inputs));
+  void write(const Path& path, const Encoded& encoded) {
+    interrupt_.shielded([&] {
+      write_file(path, encoded.bytes);
+      for (const std::string& loss : encoded.losses) progress_.say(fmt::format("{}: {}", path.string(), loss));
+      progress_.done();
+    });
   }
 
-  Frame process_frames(std::vector<NamedFrame> frames, const Wants& wants) {
-    frames.insert(frames.end(), inputs_.begin(), inputs_.end());
-    return processor_->process(stack(), frames, wants);
+  /// Among several sources, one that fails is only noted.
+  template <class Work>
+  void attempt(const Output& output, const Work& work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      if (arguments_.sources.size() == 1) throw;
+      const std::string message = message_of(error);
+      const std::string& name = output.source.name.text;
+      progress_.failed(message.starts_with("cannot read " + name) ? message : fmt::format("{}: {}", name, message));
+    }
   }
 
-  Frame process_still(const Frame& frame, const Wants& wants) {
-    if (!gl_) return process_frames({{std::string(source_name), frame}}, wants);
-    GlTexture texture = to_texture(frame);
-    return process_on_gl({{std::string(source_name), &texture}}, wants);
-  }
-
-  Frame process_scene(const Output& output, const Wants& wants) {
-    need_gl();
-    if (!scene_ || scene_->size() != output.source.size) scene_ = std::make_unique<Scene>(output.source.size);
-    scene_->draw(output.frame / Scene::frame_rate);
-    return gl_ ? process_on_gl(scene_->textures(), wants) : process_frames(scene_->read_back(stack()), wants);
+  void wait_for_oldest() {
+    std::future<void> oldest = std::move(writing_.front());
+    writing_.pop_front();
+    oldest.get();
   }
 
   const Arguments& arguments_;
-  std::vector<NamedFrame> inputs_;
-  std::string notice_;
-  std::unique_ptr<HeadlessContext> context_;  // Before all that lives in it.
-  std::unique_ptr<Processor> processor_;
-  std::unique_ptr<GlProcessor> gl_;
-  std::vector<std::unique_ptr<PixelBuffer>> buffers_;
-  std::unique_ptr<Scene> scene_;
+  const std::vector<Output> outputs_;
+  const std::size_t threads_ = std::thread::hardware_concurrency() + 1;  ///< For decoding, and as many for encoding.
+  Progress progress_{outputs_.size(), "files"};
+  Interrupt interrupt_{[this] { progress_.finish(); }};
+  ByteBudget budget_{queued_bytes};
+  std::vector<std::string> notices_;
+  std::size_t next_ = 0;
+  std::deque<Job> loading_;
+  std::deque<std::future<void>> writing_;
 };
 
 }  // namespace
 
-int run_apply(const Arguments& arguments) {
-  const std::vector<Output> outputs = list_outputs(arguments);
-  Applier applier(arguments);
-  if (std::error_code error;
-      arguments.output.ends_with('/') && !std::filesystem::create_directories(arguments.output, error) && error) {
-    throw Error("cannot make the folder {}: {}", arguments.output, error.message());
-  }
-  int status = 0;
-  for (const Output& output : outputs) {
-    try {
-      applier.write(output);
-    } catch (const Error& error) {
-      if (arguments.sources.size() == 1) throw;
-      report(fmt::format("skipped {}: {}", output.source.label(), error.what()));
-      status = 1;
-    }
-  }
-  return status;
-}
+int run_apply(const Arguments& arguments) { return Batch(arguments, list_outputs(arguments)).run() ? 0 : 1; }
 
 }  // namespace tt

@@ -16,21 +16,27 @@ namespace {
 using Command = Arguments::Command;
 
 constexpr const char* stack_help = R"(
-A SOURCE is a PNG, JPEG or .npy file, scene:[WxH], pattern:NAME[:WxH] or sample:.
+A SOURCE is a file, a folder, a pattern with %04d, scene:[WxH], pattern:NAME[:WxH] or sample:.
 Every stage also takes name= and from=. `texeltap filters` lists the filters.)";
 
 constexpr const char* commands_help = R"(
 
 Other commands, each with its own --help:
   texeltap apply SOURCE... [STACK] -o OUT   Filter files, with no window
+  texeltap info FILE                        Describe a file
   texeltap filters [NAME]                   Describe the filters
   texeltap doctor                           Say which mode this machine gets, and why)";
 
 /// The command line's values while they are still text.
 struct Words {
-  std::vector<std::string> sources;
+  struct Input {
+    SourceName source;     ///< With "NAME=" before it.
+    std::size_t position;  ///< How many sources came before.
+  };
+  std::vector<SourceName> sources;
+  std::vector<Input> inputs;
   std::vector<std::string> stages;
-  std::vector<std::string> inputs;
+  std::optional<std::string> format;
   std::optional<std::string> preset;
   std::optional<std::string> size;
   std::optional<std::string> depth;
@@ -40,21 +46,61 @@ struct Words {
 
 Command command_named(std::string_view word) {
   if (word == "apply") return Command::apply;
+  if (word == "info") return Command::info;
   if (word == "filters") return Command::filters;
   return word == "doctor" ? Command::doctor : Command::view;
 }
 
-void add_stack_options(CLI::App& app, Words& words, Arguments& arguments) {
-  const auto add_repeating = [&](const char* name, std::vector<std::string>& values, const char* type,
-                                 const char* help) {
-    app.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+/// Takes in what CLI11 has passed over so far: the sources, unless one looks like a flag. They are not a positional
+/// option, as CLI11 would read a path in square brackets as a list.
+void take_sources(const CLI::App& app, Words& words) {
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : app.get_options()) flags.push_back(option->get_name());
+  bool flags_ended = false;
+  std::size_t count = 0;
+  for (const std::string& word : app.remaining()) {
+    if (word == "--" && !std::exchange(flags_ended, true)) continue;
+    if (word.starts_with('-') && !flags_ended) throw UsageError("unknown flag '{}'; {}", word, suggest(word, flags));
+    if (++count > words.sources.size()) words.sources.emplace_back(word);
+  }
+}
+
+/// For a flag whose place among the sources matters.
+CLI::Option* add_placed(CLI::App& app, Words& words, const std::string& name, const char* help,
+                        const std::function<void(const std::string&)>& take) {
+  const auto on_value = [&app, &words, take](const std::string& value) {
+    take_sources(app, words);
+    take(value);
   };
-  // Sources are what is left over, as CLI11 would read a positional path in square brackets as a list.
+  return app.add_option_function<std::string>(name, on_value, help)->trigger_on_parse();
+}
+
+void add_source_options(CLI::App& app, Words& words) {
   app.allow_extras();
-  add_repeating("-f,--filter", words.stages, "NAME[:KEY=VALUE,...]", "Add a stage; repeats");
+  for (const ReadOptionSpec& spec : read_option_specs) {
+    const auto take = [&words, key = std::string(spec.key)](const std::string& value) {
+      const bool after_input = !words.inputs.empty() && words.inputs.back().position == words.sources.size();
+      if (!after_input && words.sources.empty())
+        throw UsageError("--{} describes the source before it, so put it after one", key);
+      SourceName& source = after_input ? words.inputs.back().source : words.sources.back();
+      if (!source.options.emplace(key, value).second) throw UsageError("--{} is given twice for {}", key, source.text);
+    };
+    add_placed(app, words, fmt::format("--{}", spec.key), spec.help, take)
+        ->type_name(spec.value)
+        ->group("About the source or input before them");
+  }
+}
+
+void add_stack_options(CLI::App& app, Words& words, Arguments& arguments) {
+  app.add_option("-f,--filter", words.stages, "Add a stage; repeats")
+      ->allow_extra_args(false)
+      ->type_name("NAME[:KEY=VALUE,...]");
   app.add_option("--preset", words.preset, "Start from a preset: a file, a screenshot or a built-in name")
       ->type_name("FILE");
-  add_repeating("--input", words.inputs, "NAME=SOURCE", "Name an image for stages to read; repeats");
+  add_placed(app, words, "--input", "Name an image for stages to read; repeats", [&words](const std::string& value) {
+    words.inputs.push_back({value, words.sources.size()});
+  })->type_name("NAME=SOURCE");
+  add_source_options(app, words);
   const bool window = arguments.command == Command::view;
   app.add_option("--frames", arguments.frames,
                  window ? "Draw this many frames, then leave" : "Write this many frames of the scene")
@@ -75,10 +121,17 @@ void add_options(CLI::App& app, Words& words, Arguments& arguments) {
     case Command::apply:
       app.name("texeltap apply SOURCE...")->description("Filter files, with no window or display.");
       add_stack_options(app, words, arguments);
-      app.add_option("-o,--output", arguments.output, "A .png, .jpg or .npy file, a folder, or a pattern with %04d")
+      app.add_option("-o,--output", arguments.output, "A file, a folder, or a pattern with %04d")
           ->required()
           ->type_name("OUT");
+      app.add_option("--format", words.format, "For a folder: png, jpg, tif, exr, webp, pfm, npy or flo")
+          ->type_name("EXTENSION");
       app.add_option("--depth", words.depth, "The result's sample type: u8, u16, f16 or f32")->type_name("TYPE");
+      break;
+    case Command::info:
+      app.name("texeltap info FILE")->description("Describe a file.");
+      app.add_flag("--json", arguments.json, "Print JSON");
+      add_source_options(app, words);
       break;
     case Command::filters:
       app.name("texeltap filters")->description("Describe the filters.");
@@ -92,28 +145,6 @@ void add_options(CLI::App& app, Words& words, Arguments& arguments) {
   app.add_option("--mode", words.mode, "auto, cuda-interop, cuda-copy or cpu")->type_name("MODE");
 }
 
-/// What CLI11 did not take: the sources, unless one looks like a flag.
-std::vector<std::string> sources_left(const CLI::App& app) {
-  std::vector<std::string> flags;
-  for (const CLI::Option* option : app.get_options()) flags.push_back(option->get_name());
-  std::vector<std::string> sources;
-  bool flags_ended = false;
-  for (const std::string& word : app.remaining()) {
-    if (word == "--" && !std::exchange(flags_ended, true)) continue;
-    if (word.starts_with('-') && !flags_ended) throw UsageError("unknown flag '{}'; {}", word, suggest(word, flags));
-    sources.push_back(word);
-  }
-  return sources;
-}
-
-template <class Choice>
-Choice choice_named(const char* what, const std::string& name, std::span<const std::string_view> names) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end())
-    throw UsageError("unknown {} '{}'; {}", what, name, suggest(name, {names.begin(), names.end()}));
-  return static_cast<Choice>(found - names.begin());
-}
-
 Preset preset_of(const Words& words) {
   std::vector<Stage> stages(words.stages.size());
   std::ranges::transform(words.stages, stages.begin(), parse_stage);
@@ -121,13 +152,14 @@ Preset preset_of(const Words& words) {
   for (const Stage& stage : stages) preset.stack.add(stage);
 
   std::set<std::string> given;
-  for (const std::string& input : words.inputs) {
+  for (const auto& [source, position] : words.inputs) {
+    const std::string& input = source.text;
     const std::size_t equals = input.find('=');
     if (equals == std::string::npos) throw UsageError("--input takes NAME=SOURCE, not '{}'", input);
     const std::string name = input.substr(0, equals);
     check_name(name);
     if (!given.insert(name).second) throw UsageError("two inputs are named '{}'", name);
-    preset.inputs[name] = SourceSpec::parse(input.substr(equals + 1)).text;
+    preset.inputs[name] = SourceSpec::parse({input.substr(equals + 1), source.options}).name;
   }
   return preset;
 }
@@ -151,13 +183,21 @@ void check_names(const Arguments& arguments) {
 }
 
 void interpret(const Words& words, Arguments& arguments) {
-  if (words.mode != "auto") arguments.mode = choice_named<Mode>("mode", words.mode, mode_names);
-  if (words.depth) arguments.depth = choice_named<Sample>("depth", *words.depth, sample_names);
+  if (words.mode != "auto") arguments.mode = static_cast<Mode>(place_among("mode", words.mode, mode_names));
+  if (words.depth) arguments.depth = static_cast<Sample>(place_among("depth", *words.depth, sample_names));
   if (words.size) arguments.window_size = parse_size(*words.size);
   if (arguments.frames && *arguments.frames < 1)
     throw UsageError("--frames must be at least 1, not {}", *arguments.frames);
   arguments.screenshot = words.screenshot;
-  for (const std::string& source : words.sources) arguments.sources.push_back(SourceSpec::parse(source));
+  if (words.format) arguments.extension = words.format->starts_with('.') ? *words.format : '.' + *words.format;
+  arguments.given = words.sources;
+  if (arguments.command == Command::info) {
+    if (words.sources.size() != 1) throw UsageError("info describes one FILE");
+    arguments.sources = {SourceSpec::parse(words.sources[0])};
+    return;
+  }
+  for (const SourceName& source : words.sources)
+    std::ranges::move(list_sources(source), std::back_inserter(arguments.sources));
   if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
   arguments.preset = preset_of(words);
   check_names(arguments);
@@ -184,7 +224,7 @@ Arguments parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());
   }
-  words.sources = sources_left(app);
+  take_sources(app, words);
   interpret(words, arguments);
   return arguments;
 }

@@ -12,10 +12,11 @@
 namespace tt {
 
 struct Arguments {
-  enum class Command : std::uint8_t { none, view, apply, filters, doctor };
+  enum class Command : std::uint8_t { none, view, apply, info, filters, doctor };
 
   Command command = Command::none;  ///< `none` once help or the version has been printed.
-  std::vector<SourceSpec> sources;
+  std::vector<SourceName> given;    ///< The sources as they were named.
+  std::vector<SourceSpec> sources;  ///< The same, with the files of each folder and pattern in its place.
   Preset preset;
   std::optional<Mode> mode;
   std::optional<int> frames;
@@ -24,6 +25,7 @@ struct Arguments {
   Path screenshot;
 
   std::string output;
+  std::string extension;  ///< For the files in a folder, if not each source's own.
   std::optional<Sample> depth;
 
   std::string filter;

@@ -1,34 +1,40 @@
 #include "app/cli/outputs.hpp"
 
-#include <algorithm>
-#include <cctype>
+#include <map>
 #include <set>
 
 #include "core/error.hpp"
-#include "media/image_file.hpp"
+#include "media/image_writer.hpp"
+#include "media/numbered_name.hpp"
 
 namespace tt {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// `out` with `number` in place of the "%d" or "%0Nd" in its file name, if it has one. Any other '%' is just a letter.
-std::optional<Path> numbered(const Path& out, std::size_t number) {
-  std::string name = out.filename().string();
-  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
-    const std::string field = name.substr(at, 4);
-    const bool padded = field.size() == 4 && field[1] == '0' &&
-                        std::isdigit(static_cast<unsigned char>(field[2])) != 0 && field[3] == 'd';
-    if (!padded && !field.starts_with("%d")) continue;
-    return out.parent_path() /
-           name.replace(at, padded ? 4 : 2, fmt::format("{:0{}}", number, padded ? field[2] - '0' : 1));
-  }
-  return std::nullopt;
+/// For a source whose own format is not written, one that loses nothing.
+std::string extension_for(const SourceSpec& source) {
+  if (source.reading.raw) return is_float(source.reading.raw->sample) ? ".npy" : ".png";
+  if (writable_type(source.name.text)) return Path(source.name.text).extension().string();
+  return lowercase_extension(source.name.text) == ".hdr" ? ".exr" : ".png";
 }
 
-Path name_in_folder(const SourceSpec& source) {
-  if (source.kind == SourceSpec::Kind::file) return Path(source.text).filename();
-  return (source.pattern.empty() ? source.text.substr(0, source.text.find(':')) : source.pattern) + ".png";
+/// A dump named "frame.0001" keeps its number.
+std::string stem_for(const SourceSpec& source, int frame) {
+  const std::string& text = source.name.text;
+  if (source.kind == SourceSpec::Kind::scene) return fmt::format("scene-{:04}", frame);
+  if (source.kind != SourceSpec::Kind::file)
+    return source.pattern.empty() ? text.substr(0, text.find(':')) : source.pattern;
+  const bool numbered = lowercase_extension(text).find_first_not_of(".0123456789") == std::string::npos;
+  return (numbered ? Path(text).filename() : Path(text).stem()).string();
+}
+
+/// A name with no extension can only mean a folder, if there is more than one source.
+bool is_folder(const Arguments& arguments) {
+  const Path out = arguments.output;
+  std::error_code unreadable;
+  return arguments.output.ends_with('/') || fs::is_directory(out, unreadable) ||
+         (arguments.sources.size() > 1 && !out.empty() && !out.has_extension() && !NumberedName::parse(out));
 }
 
 Path identity(const Path& path) {
@@ -39,17 +45,17 @@ Path identity(const Path& path) {
 
 void check_names(const std::vector<Output>& outputs, const Arguments& arguments) {
   std::set<Path> read;
-  for (const SourceSpec& source : arguments.sources) read.insert(identity(source.text));
-  for (const auto& input : arguments.preset.needed_inputs()) read.insert(identity(input.second));
-  std::set<Path> written;
+  for (const SourceSpec& source : arguments.sources) read.insert(identity(source.name.text));
+  for (const auto& input : arguments.preset.needed_inputs()) read.insert(identity(input.second.text));
+  std::map<Path, const Output*> written;
   for (const Output& output : outputs) {
     file_type_for(output.path, arguments.depth);
     const Path path = identity(output.path);
     if (read.contains(path))
       throw UsageError("{} is a source, and would be written over; choose another -o", output.path.string());
-    if (!written.insert(path).second) {
-      throw UsageError("two results would be written to {}; give -o a folder, or a pattern with %04d",
-                       output.path.string());
+    if (const auto [first, is_new] = written.emplace(path, &output); !is_new) {
+      throw UsageError("two results, of {} and {}, would be written to {}; give -o a folder, or a pattern with %04d",
+                       first->second->source.name.text, output.source.name.text, output.path.string());
     }
   }
 }
@@ -58,23 +64,30 @@ void check_names(const std::vector<Output>& outputs, const Arguments& arguments)
 
 std::vector<Output> list_outputs(const Arguments& arguments) {
   const Path out = arguments.output;
-  std::error_code unreadable;
-  const bool folder = arguments.output.ends_with('/') || fs::is_directory(out, unreadable);
-  const bool pattern = !folder && !fs::exists(out, unreadable) && numbered(out, 0);
+  const bool folder = is_folder(arguments);
+  const auto pattern = folder ? std::nullopt : NumberedName::parse(out);
+  if (!folder && !arguments.extension.empty())
+    throw UsageError("--format is for a folder; a file's name gives its format");
 
   std::vector<Output> outputs;
   for (const SourceSpec& source : arguments.sources) {
     const bool moving = source.kind == SourceSpec::Kind::scene;
     if (moving && (folder || pattern) && !arguments.frames)
-      throw UsageError("{} never ends; give --frames", source.text);
+      throw UsageError("{} never ends; give --frames", source.name.text);
     for (int frame = 0; frame < (moving && (folder || pattern) ? arguments.frames.value_or(1) : 1); ++frame) {
-      Path path = pattern ? numbered(out, outputs.size()).value_or(out) : out;
-      if (folder) path /= moving ? Path(fmt::format("scene-{:04}.png", frame)) : name_in_folder(source);
+      Path path = pattern ? pattern->with(std::ssize(outputs)) : out;
+      if (folder)
+        path /= stem_for(source, frame) + (arguments.extension.empty() ? extension_for(source) : arguments.extension);
       outputs.push_back({source, frame, path});
     }
   }
   check_names(outputs, arguments);
   return outputs;
+}
+
+void make_output_folder(const Arguments& arguments) {
+  if (std::error_code error; is_folder(arguments) && !fs::create_directories(arguments.output, error) && error)
+    throw Error("cannot make the folder {}: {}", arguments.output, error.message());
 }
 
 }  // namespace tt

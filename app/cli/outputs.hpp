@@ -16,4 +16,7 @@ struct Output {
 /// Throws a `UsageError` if a name has no known format, is used twice, or is that of a file to be read.
 std::vector<Output> list_outputs(const Arguments& arguments);
 
+/// Does nothing unless `-o` names a folder.
+void make_output_folder(const Arguments& arguments);
+
 }  // namespace tt

@@ -22,9 +22,17 @@ void shoot(Context& ui) {
 
 template <int Step>
 void step_source(Context& ui) {
-  const auto& sources = ui.document.sources;
-  ui.emit(edit::OpenSource{sources[(ui.document.current + sources.size() + Step) % sources.size()].text});
+  const std::size_t count = ui.document.sources.size();
+  ui.emit(edit::SelectSource{(ui.document.current + count + Step) % count});
 }
+
+template <int Step>
+void step_part(Context& ui) {
+  const long long count = ui.status.picture->parts;
+  ui.emit(edit::SetReadOption{"index", std::to_string((ui.document.source().reading.index + count + Step) % count)});
+}
+
+bool has_other_parts(const Context& ui) { return ui.status.picture && ui.status.picture->parts > 1; }
 
 /// `new_zoom` is given the present one.
 void zoom(Context& ui, double (*new_zoom)(double)) {
@@ -58,6 +66,7 @@ bool has_other_sources(const Context& ui) { return ui.document.sources.size() > 
 std::vector<Action> make_actions() {
   return {
       {"File", "Open...", 'O', ctrl, ask<Kind::open_picture>},
+      {"File", "Open a folder...", 'K', ctrl, ask<Kind::open_folder>},
       {"File", "Save the result...", 'S', ctrl, ask<Kind::save_result>},
       {"File", "Screenshot of the result", GLFW_KEY_F12, 0, shoot<Shot::result>, nullptr, nullptr, true},
       {"File", "Screenshot of the view", GLFW_KEY_F12, shift, shoot<Shot::view>},
@@ -91,6 +100,8 @@ std::vector<Action> make_actions() {
        [](const Context& ui) { return ui.document.playing; }},
       {"View", "Next source", GLFW_KEY_RIGHT, 0, step_source<1>, has_other_sources},
       {"View", "Previous source", GLFW_KEY_LEFT, 0, step_source<-1>, has_other_sources},
+      {"View", "Next page or layer", GLFW_KEY_PAGE_DOWN, 0, step_part<1>, has_other_parts},
+      {"View", "Previous page or layer", GLFW_KEY_PAGE_UP, 0, step_part<-1>, has_other_parts},
       toggle<&State::panels>("Side panels", GLFW_KEY_TAB, true),
       toggle<&State::sources_open>("Sources panel", 0),
       toggle<&State::stack_open>("Stack panel", 0),
@@ -103,6 +114,8 @@ std::string key_name(int key) {
   switch (key) {
     case GLFW_KEY_SPACE: return "Space";
     case GLFW_KEY_TAB: return "Tab";
+    case GLFW_KEY_PAGE_UP: return "Page Up";
+    case GLFW_KEY_PAGE_DOWN: return "Page Down";
     case GLFW_KEY_LEFT: return "Left";
     case GLFW_KEY_RIGHT: return "Right";
     default: return key >= GLFW_KEY_F1 ? fmt::format("F{}", key - GLFW_KEY_F1 + 1) : fmt::format("{:c}", key);

@@ -4,6 +4,17 @@
 namespace tt::ui {
 namespace {
 
+void recent_menu(Context& ui) {
+  if (!ImGui::BeginMenu("Open a recent one", !ui.status.settings.recent.empty())) return;
+  for (const SourceName& source : ui.status.settings.recent) {
+    ImGui::PushID(&source);
+    if (row(Path(source.text).filename().string(), false, em(16))) ui.emit(request::Open{{source}});
+    tooltip(source.text);
+    ImGui::PopID();
+  }
+  ImGui::EndMenu();
+}
+
 void menu_items(Context& ui, std::string_view menu) {
   for (const Action& action : all_actions()) {
     if (action.menu != menu) continue;
@@ -11,6 +22,7 @@ void menu_items(Context& ui, std::string_view menu) {
     const bool checked = action.checked != nullptr && action.checked(ui);
     const bool enabled = action.enabled == nullptr || action.enabled(ui);
     if (ImGui::MenuItem(action.label, action.shortcut().c_str(), checked, enabled)) action.run(ui);
+    if (action.label == std::string_view("Open a folder...")) recent_menu(ui);
   }
   if (menu != "Presets") return;
   ImGui::Separator();
@@ -33,7 +45,7 @@ void help(Context& ui) {
   line("Wheel", "Zoom about the pointer");
   line("Drag the picture", "Pan");
   line("Drag a stage", "Reorder the stack");
-  line("Drop a file", "Open it, or restore the stack that it holds");
+  line("Drop a file or folder", "Open it, or restore the stack that it holds");
   ImGui::Separator();
   for (const Action& action : all_actions()) {
     if (action.key != 0 && !action.menu.empty()) line(action.shortcut(), action.label);

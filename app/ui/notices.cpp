@@ -1,4 +1,4 @@
-// Messages over the picture: a standing error at its top, and passing ones at its bottom.
+// Messages over the picture: a standing one at its top, and passing ones at its bottom.
 #include <fmt/format.h>
 
 #include "app/ui/ui.hpp"
@@ -30,8 +30,10 @@ float box(const std::string& id, const std::string& words, ImU32 background, ImV
 void notices(Context& ui, ImVec2 corner, ImVec2 size) {
   const float middle = corner.x + size.x / 2;
   bool clicked = false;
-  if (!ui.status.error.empty())
-    box("error", ui.status.error, colour::error, {middle, corner.y + em(0.6F)}, 0, size.x, clicked);
+  const bool failed = !ui.status.error.empty();
+  if (const std::string& standing = failed ? ui.status.error : ui.status.caveat; !standing.empty())
+    box("standing", standing, failed ? colour::error : colour::field, {middle, corner.y + em(0.6F)}, 0, size.x,
+        clicked);
   float bottom = corner.y + size.y;
   for (int number = 0; Notice & notice : ui.state.notices) {
     bottom -= em(0.5F);

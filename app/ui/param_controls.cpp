@@ -130,8 +130,9 @@ std::vector<std::string> images_before(const Document& document, std::size_t pla
 std::string image_label(const Document& document, const std::string& name) {
   if (name.empty()) return "none";
   const auto input = document.preset.inputs.find(name);
-  return input == document.preset.inputs.end() ? name
-                                               : fmt::format("{} ({})", name, Path(input->second).filename().string());
+  return input == document.preset.inputs.end()
+             ? name
+             : fmt::format("{} ({})", name, Path(input->second.text).filename().string());
 }
 
 void image_control(const Control& control) {
@@ -152,7 +153,7 @@ void image_control(const Control& control) {
   ImGui::Separator();
   for (const SourceSpec& source : ui.document.sources) {
     if (source.kind != SourceSpec::Kind::scene && source != ui.document.source() && offer(source.label(), false)) {
-      ui.emit(edit::UseSource{control.stage.name, control.param.spec.key, source.text});
+      ui.emit(edit::UseSource{control.stage.name, control.param.spec.key, source.name});
     }
   }
   if (offer("A file...", false))

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "app/ui/ui.hpp"
@@ -7,28 +9,86 @@
 namespace tt::ui {
 namespace {
 
-void open_sources(Context& ui) {
-  const auto& sources = ui.document.sources;
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    ImGui::PushID(static_cast<int>(i));
-    const bool closable = sources.size() > 1;
-    const float width = ImGui::GetContentRegionAvail().x - (closable ? em(1.5F) : 0);
-    if (row(sources[i].label(), i == ui.document.current, std::max(width, 1.0F)))
-      ui.emit(edit::OpenSource{sources[i].text});
-    if (sources[i].kind == SourceSpec::Kind::file) tooltip(sources[i].text);
-    if (closable) {
-      align_right(em(1.15F));
-      ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
-      if (icon_button("close", Icon::close, "Close")) ui.emit(edit::CloseSource{i});
-      ImGui::PopStyleVar();
+/// Calls `draw_row` for the rows that can be seen.
+template <class DrawRow>
+void long_list(long long count, DrawRow draw_row) {
+  ImGuiListClipper clipper;
+  clipper.Begin(static_cast<int>(std::min(count, 1LL << 19)), ImGui::GetTextLineHeightWithSpacing());
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      ImGui::PushID(i);
+      draw_row(static_cast<std::size_t>(i));
+      ImGui::PopID();
     }
-    ImGui::PopID();
   }
+}
+
+void source_row(Context& ui, std::size_t place) {
+  const SourceSpec& source = ui.document.sources[place];
+  const bool closable = ui.document.sources.size() > 1;
+  const float width = ImGui::GetContentRegionAvail().x - (closable ? em(1.5F) : 0);
+  if (row(source.label(), place == ui.document.current, std::max(width, 1.0F))) ui.emit(edit::SelectSource{place});
+  if (source.kind == SourceSpec::Kind::file) tooltip(source.name.text);
+  if (!closable) return;
+  align_right(em(1.15F));
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
+  if (icon_button("close", Icon::close, "Close")) ui.emit(edit::CloseSource{place});
+  ImGui::PopStyleVar();
+}
+
+void open_sources(Context& ui) {
+  const float line = ImGui::GetTextLineHeightWithSpacing();
+  const auto count = static_cast<float>(ui.document.sources.size());
+  const float height = line * std::min(count, std::max(std::floor(0.45F * ImGui::GetWindowHeight() / line), 3.0F));
+  if (ImGui::BeginChild("open", {0, height})) {
+    if (std::exchange(ui.state.listed_source, ui.document.current) != ui.document.current) {
+      const float top = line * static_cast<float>(ui.document.current);
+      ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top + line - height, top));
+    }
+    long_list(std::ssize(ui.document.sources), [&](std::size_t place) { source_row(ui, place); });
+  }
+  ImGui::EndChild();
+}
+
+void choose_part(Context& ui, const Picture& picture) {
+  const long long index = std::min(ui.document.source().reading.index, picture.parts - 1);
+  ImGui::PushID("part");
+  if (begin_combo(picture.part_name(index))) {
+    long_list(picture.parts, [&](long long part) {
+      if (row(picture.part_name(part), part == index)) ui.emit(edit::SetReadOption{"index", std::to_string(part)});
+    });
+    end_combo();
+  }
+  ImGui::PopID();
+}
+
+void choose_axes(Context& ui, Axes current) {
+  constexpr std::array meanings{"channels last", "channels first", "grey pictures"};
+  ImGui::PushID("axes");
+  if (begin_combo(meanings.at(static_cast<int>(current)))) {
+    for (const Axes axes : {Axes::hwc, Axes::chw, Axes::nhw}) {
+      if (ImGui::Selectable(meanings.at(static_cast<int>(axes)), axes == current))
+        ui.emit(edit::SetReadOption{"axes", std::string(name_of(axes))});
+    }
+    end_combo();
+  }
+  ImGui::PopID();
+}
+
+void file_details(Context& ui, const Picture& picture) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  ImGui::Spacing();
+  heading(picture.format);
+  wrapped_text(name_of(picture.frame.desc), width);
+  if (picture.profile) wrapped_text(picture.profile->description(), width);
+  if (picture.axes) choose_axes(ui, *picture.axes);
+  if (picture.parts > 1) choose_part(ui, picture);
+  for (const std::string& note : picture.notes) wrapped_text(note, width, colour::dim);
 }
 
 void built_in_sources(Context& ui) {
   const auto offer = [&](const std::string& label, const std::string& source) {
-    if (ImGui::Selectable(label.c_str())) ui.emit(edit::OpenSource{source});
+    if (ImGui::Selectable(label.c_str())) ui.emit(edit::OpenSources{{SourceSpec::parse(source)}});
   };
   offer("photograph", "sample:");
   offer("3D scene", "scene:");
@@ -38,19 +98,21 @@ void built_in_sources(Context& ui) {
 }  // namespace
 
 void sources_panel(Context& ui) {
-  heading("Sources");
+  const std::size_t count = ui.document.sources.size();
+  heading(count > 9 ? fmt::format("{} of {}", ui.document.current + 1, count) : "Sources");
   align_right(ImGui::CalcTextSize("Open").x + 2 * ImGui::GetStyle().FramePadding.x);
   if (ImGui::Button("Open")) ui.emit(request::AskForPath{{PathUse::Kind::open_picture}});
   ImGui::Spacing();
   open_sources(ui);
+  if (ui.status.picture && ui.document.source().kind == SourceSpec::Kind::file) file_details(ui, *ui.status.picture);
 
   if (!ui.document.preset.inputs.empty()) {
     ImGui::Spacing();
     heading("Inputs");
   }
   for (const auto& [name, source] : ui.document.preset.inputs) {
-    text(elided(name + " = " + Path(source).filename().string(), ImGui::GetContentRegionAvail().x));
-    tooltip(source);
+    text(elided(name + " = " + Path(source.text).filename().string(), ImGui::GetContentRegionAvail().x));
+    tooltip(source.text);
   }
 
   ImGui::Spacing();

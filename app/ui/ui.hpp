@@ -28,6 +28,8 @@ struct State {
   float sources_width = 11.5F;  ///< In ems.
   float stack_width = 20;
 
+  std::size_t listed_source = 0;  ///< The one that the list was last scrolled to.
+
   Area picture_area;
   std::optional<std::array<int, 2>> pointed_pixel;
   std::vector<Notice> notices;

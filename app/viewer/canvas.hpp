@@ -3,6 +3,8 @@
 #include <memory>
 #include <optional>
 
+#include "app/viewer/frame_texture.hpp"
+#include "app/viewer/pictures.hpp"
 #include "app/viewer/shader.hpp"
 #include "app/viewer/view.hpp"
 
@@ -19,8 +21,9 @@ struct Area {
 class Canvas {
  public:
   struct Content {
-    const GlTexture* source = nullptr;
-    const GlTexture* result = nullptr;
+    Shown source;
+    Shown result;
+    std::shared_ptr<const LoadedPicture> picture;  ///< For its colour profile.
     std::uint64_t revision = 0;
     View view;
     Size size;
@@ -36,10 +39,12 @@ class Canvas {
   const GlTexture* texture() const { return target_.get(); }
 
  private:
-  void draw_picture(const GlTexture& picture, const Content& content) const;
+  void load_table(const std::vector<float>& table);
+  void draw_picture(const Shown& picture, const Content& content) const;
 
   Shader shader_{"shaders/picture.frag"};
   std::unique_ptr<GlTexture> target_;
+  Handle<GLuint, delete_texture> table_;
   std::optional<Content> drawn_;
 };
 

@@ -9,7 +9,7 @@ namespace tt {
 
 /// What a path is wanted for.
 struct PathUse {
-  enum class Kind : std::uint8_t { open_picture, open_input, load_preset, save_preset, save_result };
+  enum class Kind : std::uint8_t { open_picture, open_folder, open_input, load_preset, save_preset, save_result };
   Kind kind = Kind::open_picture;
   std::string stage;  ///< With `key`, the parameter that `open_input` is for.
   std::string key;
@@ -17,8 +17,8 @@ struct PathUse {
   bool saves() const { return kind == Kind::save_preset || kind == Kind::save_result; }
 
   const char* title() const {
-    constexpr std::array titles{"Open a picture", "Choose a file", "Load a preset", "Save the preset",
-                                "Save the result"};
+    constexpr std::array titles{"Open a picture", "Open a folder",   "Choose a file",
+                                "Load a preset",  "Save the preset", "Save the result"};
     return titles.at(static_cast<int>(kind));
   }
 
@@ -35,15 +35,17 @@ namespace request {
 // clang-format off
 struct AskForPath { PathUse use; };
 struct UsePath { PathUse use; Path path; };
-/// A preset, or a screenshot that holds one, restores its stack. Any other file is opened.
-struct Drop { Path path; };
+/// Files, folders and patterns. They become recent ones.
+struct Open { std::vector<SourceName> sources; };
+/// A preset, or a screenshot that holds one, restores its stack, and a colour table becomes a stage. Others are opened.
+struct Drop { std::vector<Path> paths; };
 struct Screenshot { Shot shot; };
 struct Quit {};
 // clang-format on
 
 }  // namespace request
 
-using Command =
-    std::variant<Edit, request::AskForPath, request::UsePath, request::Drop, request::Screenshot, request::Quit>;
+using Command = std::variant<Edit, request::AskForPath, request::UsePath, request::Open, request::Drop,
+                             request::Screenshot, request::Quit>;
 
 }  // namespace tt

@@ -56,8 +56,11 @@ std::optional<Path> ask_desktop_for_path(const PathUse& use, const std::stop_tok
   const std::string start = (std::filesystem::current_path() / use.suggested_name()).string();
   Words zenity{"zenity", "--file-selection", "--title", use.title(), "--filename", start};
   if (use.saves()) zenity.insert(zenity.end(), {"--save", "--confirm-overwrite"});
-  const Words kdialog{"kdialog", "--title", use.title(), use.saves() ? "--getsavefilename" : "--getopenfilename",
-                      start};
+  Words kdialog{"kdialog", "--title", use.title(), use.saves() ? "--getsavefilename" : "--getopenfilename", start};
+  if (use.kind == PathUse::Kind::open_folder) {
+    zenity.emplace_back("--directory");
+    kdialog[3] = "--getexistingdirectory";
+  }
 
   const bool on_kde = std::getenv("KDE_FULL_SESSION") != nullptr;
   const auto answer = run(on_kde ? kdialog : zenity, stop);

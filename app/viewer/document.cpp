@@ -1,6 +1,7 @@
 #include "app/viewer/document.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/error.hpp"
 
@@ -62,7 +63,7 @@ void change(Preset& preset, const edit::TypeValue& typed) {
 void change(Preset& preset, const edit::UseSource& use) {
   if (Stage& stage = stage_of(preset, use.stage);
       stage.filter->params[stage.filter->index_of(use.key)].kind == ParamKind::file) {
-    stage.set(use.key, use.source);
+    stage.set(use.key, use.source.text);
     return;
   }
   const auto known = std::ranges::find_if(preset.inputs, [&](const auto& input) { return input.second == use.source; });
@@ -111,10 +112,25 @@ void change(Document& document, const edit::Redo& /*redo*/) { step_back(document
 void change(Document& document, const edit::SetView& set) { document.view = set.view; }
 void change(Document& document, const edit::Play& play) { document.playing = play.playing; }
 
-void change(Document& document, const edit::OpenSource& open) {
-  const SourceSpec source = SourceSpec::parse(open.source);
-  document.current = std::ranges::find(document.sources, source) - document.sources.begin();
-  if (document.current == document.sources.size()) document.sources.push_back(source);
+void change(Document& document, const edit::OpenSources& open) {
+  auto& sources = document.sources;
+  std::set<SourceName> known;
+  for (const SourceSpec& source : sources) known.insert(source.name);
+  for (const SourceSpec& source : open.sources) {
+    if (known.insert(source.name).second) sources.push_back(source);
+  }
+  if (!open.sources.empty()) document.current = std::ranges::find(sources, open.sources[0]) - sources.begin();
+}
+
+void change(Document& document, const edit::SelectSource& select) {
+  document.current = std::min(select.place, document.sources.size() - 1);
+}
+
+void change(Document& document, const edit::SetReadOption& set) {
+  SourceName name = document.source().name;
+  if (set.key != "index") name.options.erase("index");  // The file may now have fewer parts.
+  name.options[set.key] = set.value;
+  document.sources[document.current] = SourceSpec::parse(name);
 }
 
 void change(Document& document, const edit::CloseSource& close) {

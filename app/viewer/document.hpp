@@ -7,6 +7,7 @@
 
 #include "app/viewer/view.hpp"
 #include "engine/preset.hpp"
+#include "media/source.hpp"
 
 namespace tt {
 
@@ -40,11 +41,15 @@ struct SetFrom { std::string stage; std::string image; };
 struct SetValue { std::string stage; std::string key; Value value; int gesture = 0; };
 struct TypeValue { std::string stage; std::string key; std::string text; };
 /// Points an image parameter at a source, which becomes a named input, or a file parameter at a path.
-struct UseSource { std::string stage; std::string key; std::string source; };
+struct UseSource { std::string stage; std::string key; SourceName source; };
 struct LoadPreset { Preset preset; };
 struct Undo {};
 struct Redo {};
-struct OpenSource { std::string source; };
+/// Lists those that are not open yet, and shows the first.
+struct OpenSources { std::vector<SourceSpec> sources; };
+struct SelectSource { std::size_t place; };
+/// Changes how the current source's file is read.
+struct SetReadOption { std::string key; std::string value; };
 struct CloseSource { std::size_t place; };
 struct SetView { View view; };
 struct Play { bool playing; };
@@ -52,10 +57,10 @@ struct Play { bool playing; };
 
 }  // namespace edit
 
-using Edit =
-    std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
-                 edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::LoadPreset,
-                 edit::Undo, edit::Redo, edit::OpenSource, edit::CloseSource, edit::SetView, edit::Play>;
+using Edit = std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
+                          edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource,
+                          edit::LoadPreset, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource,
+                          edit::SetReadOption, edit::CloseSource, edit::SetView, edit::Play>;
 
 /// If it throws, the document is as it was.
 void apply_edit(Document& document, const Edit& edit);

@@ -63,10 +63,10 @@ void Evaluator::evaluate() {
   if (std::ranges::all_of(order_.preset.stack.stages,
                           [](const Stage& stage) { return stage.bypassed && stage.from.empty(); })) {
     if (scene_) scene_->draw(scene_time_);
-    source_ = scene_ ? &scene_->colour() : source_;
-    show(nullptr);
+    if (scene_) source_ = shown(scene_->colour());
+    show({});
     settled_ = true;
-  } else if (!gl_ || !run_on_gl()) {
+  } else if (!try_on_gl()) {
     start_apart();
   }
 }
@@ -74,28 +74,38 @@ void Evaluator::evaluate() {
 void Evaluator::prepare_source() {
   const ContentId content = order_.scene ? moving_content : order_.frames.at(0).frame.content;
   const bool same_scene = order_.scene == (scene_ ? std::optional(scene_->size()) : std::nullopt);
-  if (source_ != nullptr && content == source_content_ && same_scene) return;
+  if (source_.texture != nullptr && content == source_content_ && same_scene) return;
 
-  source_ = result_ = nullptr;
+  source_ = result_ = {};
   scene_.reset();
   times_.clear();
   ++revision_;
   if (order_.scene) {
     scene_ = std::make_unique<Scene>(*order_.scene);
     scene_->draw(scene_time_);
-    source_ = &scene_->colour();
+    source_ = shown(scene_->colour());
   } else {
-    upload(order_.frames[0].frame, source_texture_);
-    source_ = source_texture_.get();
+    source_ = source_texture_.upload(order_.frames[0].frame);
   }
   source_content_ = content;
+}
+
+// What GL cannot hold, the worker may still manage.
+bool Evaluator::try_on_gl() {
+  if (!gl_ || source_.step > 1) return false;
+  try {
+    return gl_->processor().retrying([&] { return run_on_gl(); });
+  } catch (const OutOfMemory&) {
+    input_buffers_.clear();
+    return false;
+  }
 }
 
 bool Evaluator::run_on_gl() {
   if (scene_) {
     gl_inputs_ = scene_->textures();
   } else {
-    gl_inputs_.assign(1, {std::string(source_name), source_texture_.get(), source_content_});
+    gl_inputs_.assign(1, {std::string(source_name), &source_texture_.texture(), source_content_});
   }
   // Named inputs are never drawn, so they stay in the pixel buffers that they were uploaded to.
   std::erase_if(input_buffers_, [&](const auto& entry) {
@@ -112,9 +122,10 @@ bool Evaluator::run_on_gl() {
   const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_,
                                {.edited_stage = order_.edited_stage, .in_place = scene_ && !order_.keeps_scene});
   if (plan.cost() * microseconds_per_read_ > slow_microseconds) return false;
-  result_ = nullptr;  // The run may replace that texture, and then fail.
-  show(&gl_->run(plan, gl_inputs_));
-  if (scene_) source_ = &scene_->colour();
+  if (std::max(plan.result.width, plan.result.height) > largest_texture_side()) return false;
+  result_ = {};  // The run may replace that texture, and then fail.
+  show(shown(gl_->run(plan, gl_inputs_)));
+  if (scene_) source_ = shown(scene_->colour());
   settled_ = true;
   return true;
 }
@@ -134,22 +145,14 @@ void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome)
   const bool newest = job.order_number == order_number_;
   if (newest && !outcome.error.empty()) fail(outcome.error);
   if (!outcome.frame) return;
-  result_ = nullptr;
-  upload(*outcome.frame, result_texture_);
-  show(result_texture_.get());
+  result_ = {};
+  show(result_texture_.upload(*outcome.frame));
   if (scene_ && order_.keeps_scene) {  // The scene itself will have moved on by the time that this is drawn.
-    source_ = &scene_->colour();
-    upload(job.source, source_texture_);
-    source_ = source_texture_.get();
+    source_ = shown(scene_->colour());
+    source_ = source_texture_.upload(job.source);
   }
   settled_ = newest;
   if (outcome.timings) note(*outcome.timings);
-}
-
-void Evaluator::upload(const Frame& frame, std::unique_ptr<GlTexture>& texture) {
-  fit(texture, frame.desc);
-  fit(staging_, frame.desc).write(frame);
-  texture->copy_from(*staging_);
 }
 
 void Evaluator::note(const Timings& timings) {
@@ -164,7 +167,7 @@ void Evaluator::note(const Timings& timings) {
   }
 }
 
-void Evaluator::show(const GlTexture* result) {
+void Evaluator::show(const Shown& result) {
   result_ = result;
   error_.clear();
   ++revision_;

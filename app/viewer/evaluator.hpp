@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/viewer/frame_texture.hpp"
 #include "app/viewer/scene.hpp"
 #include "app/viewer/worker.hpp"
 #include "engine/preset.hpp"
@@ -37,9 +38,14 @@ class Evaluator {
   /// Takes in finished work, and starts what is due. It never waits for either.
   void update();
 
-  /// Both are null before the first order. `result` is the source while the stack has given none for it.
-  const GlTexture* source() const { return source_; }
-  const GlTexture* result() const { return result_ != nullptr ? result_ : source_; }
+  /// Neither has a texture before the first order. `result` is the source while the stack has given none for it.
+  const Shown& source() const { return source_; }
+  const Shown& result() const { return result_.texture != nullptr ? result_ : source_; }
+
+  /// All of a result that is shown reduced.
+  const Frame& unreduced_result() const {
+    return (result_.texture != nullptr ? result_texture_ : source_texture_).unreduced();
+  }
 
   /// Counts changes of the textures.
   std::uint64_t revision() const { return revision_; }
@@ -66,12 +72,12 @@ class Evaluator {
 
   void evaluate();
   void prepare_source();
+  bool try_on_gl();
   bool run_on_gl();
   void start_apart();
   void finish_apart(const Running& job, const Worker::Outcome& outcome);
-  void upload(const Frame& frame, std::unique_ptr<GlTexture>& texture);
   void note(const Timings& timings);
-  void show(const GlTexture* result);
+  void show(const Shown& result);
   void fail(std::string error);
 
   Order order_;
@@ -84,15 +90,14 @@ class Evaluator {
 
   std::unique_ptr<GlProcessor> gl_;
   std::unique_ptr<Scene> scene_;
-  std::unique_ptr<PixelBuffer> staging_;
-  std::unique_ptr<GlTexture> source_texture_;
-  std::unique_ptr<GlTexture> result_texture_;
+  FrameTexture source_texture_;
+  FrameTexture result_texture_;
   ContentId source_content_ = moving_content;
   std::map<std::string, Uploaded> input_buffers_;
   std::vector<GlInput> gl_inputs_;
 
-  const GlTexture* source_ = nullptr;
-  const GlTexture* result_ = nullptr;
+  Shown source_;
+  Shown result_;
   std::uint64_t revision_ = 0;
   std::string error_;
   std::map<std::string, StageTime> times_;

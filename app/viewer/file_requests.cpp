@@ -1,9 +1,13 @@
 #include "app/viewer/file_requests.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 #include "app/preset_file.hpp"
 #include "app/viewer/dialog.hpp"
 #include "core/error.hpp"
 #include "media/image_file.hpp"
+#include "media/image_writer.hpp"
 
 namespace tt {
 
@@ -26,8 +30,10 @@ void FileRequests::operator()(const request::UsePath& chosen) {
   const Path& path = chosen.path;
   switch (chosen.use.kind) {
     case PathUse::Kind::open_picture:
-      outlets_.execute(lowercase_extension(path) == ".json" ? Command(request::Drop{path})
-                                                            : edit::OpenSource{path.string()});
+    case PathUse::Kind::open_folder:
+      if (lowercase_extension(path) == ".json" || lowercase_extension(path) == cube_format)
+        return (*this)(request::Drop{{path}});
+      (*this)(request::Open{{path.string()}});
       break;
     case PathUse::Kind::open_input:
       outlets_.execute(edit::UseSource{chosen.use.stage, chosen.use.key, path.string()});
@@ -48,19 +54,50 @@ void FileRequests::operator()(const request::UsePath& chosen) {
   }
 }
 
+void FileRequests::operator()(const request::Open& open) {
+  tasks_.start([this, names = open.sources](const std::stop_token&) {
+    edit::OpenSources found;
+    for (const SourceName& name : names) std::ranges::move(list_sources(name), std::back_inserter(found.sources));
+    return [this, names, found] {
+      outlets_.execute(found);
+      remember(names);
+    };
+  });
+}
+
 void FileRequests::operator()(const request::Drop& drop) {
-  const std::string extension = lowercase_extension(drop.path);
-  if (extension != ".json" && extension != ".png") {
-    outlets_.execute(edit::OpenSource{drop.path.string()});
-    return;
-  }
-  tasks_.start([this, path = drop.path](const std::stop_token&) -> Tasks::Sequel {
+  request::Open open;
+  for (const Path& path : drop.paths) open.sources.emplace_back(path.string());
+  std::ranges::sort(open.sources, naturally_less, &SourceName::text);
+  const std::string extension = drop.paths.size() == 1 ? lowercase_extension(drop.paths[0]) : "";
+  if (extension == cube_format) return add_table(drop.paths[0]);
+  if (extension != ".json" && extension != ".png") return (*this)(open);
+  tasks_.start([this, open, path = drop.paths[0]](const std::stop_token&) -> Tasks::Sequel {
     const auto preset = preset_in_file(path);
-    if (!preset) return then(edit::OpenSource{path.string()});
+    if (!preset) return then(open);
     return [this, path, restored = *preset] {
       outlets_.execute(edit::LoadPreset{restored});
       outlets_.tell(fmt::format("Restored the stack from {}", path.filename().string()));
     };
+  });
+}
+
+void FileRequests::add_table(const Path& path) const {
+  Stage stage = Stage::of(find_filter("lut"));
+  stage.set("file", path.string());
+  Preset preset = document_.preset;
+  preset.stack.add(stage);
+  outlets_.execute(edit::LoadPreset{preset});
+}
+
+void FileRequests::remember(const std::vector<SourceName>& sources) {
+  tasks_.start([this, sources](const std::stop_token&) {
+    const Settings settings = change_settings([&](Settings& changed) {
+      for (const SourceName& source : std::views::reverse(sources)) {
+        if (SourceSpec::parse(source).kind == SourceSpec::Kind::file) changed.remember(source);
+      }
+    });
+    return [this, settings] { outlets_.settings_changed(settings); };
   });
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/viewer/command.hpp"
+#include "app/viewer/settings.hpp"
 #include "app/viewer/tasks.hpp"
 
 namespace tt {
@@ -15,6 +16,7 @@ class FileRequests {
     std::function<void(const PathUse&)> prompt_for_path;
     std::function<void(const Path&)> save_result;
     std::function<void(const std::string&)> tell;
+    std::function<void(const Settings&)> settings_changed;
   };
 
   FileRequests(Tasks& tasks, const Document& document, Outlets outlets)
@@ -22,10 +24,15 @@ class FileRequests {
 
   void operator()(const request::AskForPath& ask);
   void operator()(const request::UsePath& chosen);
+  void operator()(const request::Open& open);
   void operator()(const request::Drop& drop);
+
+  /// Puts these files and folders at the head of the recent ones.
+  void remember(const std::vector<SourceName>& sources);
 
  private:
   Tasks::Sequel then(Command command) const;
+  void add_table(const Path& path) const;
 
   Tasks& tasks_;
   const Document& document_;

@@ -9,32 +9,53 @@ namespace {
 /// Stepping quickly through many files must not decode them all at once.
 constexpr int max_loading = 3;
 
-}  // namespace
+constexpr long long largest_expected = 1 << 29;
 
-const Frame* Pictures::get(const std::string& source) {
-  Entry& entry = entries_[source];
-  entry.used = true;
-  if (!entry.error.empty()) throw Error("{}", entry.error);
-  if (entry.frame) return &*entry.frame;
-  if (!entry.loading && loading_ < max_loading) {
-    entry.loading = true;
-    load(source);
-  }
-  return nullptr;
+void refuse_huge(long long bytes) {
+  if (bytes > largest_expected) throw Cancelled{};
 }
 
-void Pictures::load(const std::string& source) {
+}  // namespace
+
+std::shared_ptr<const LoadedPicture> Pictures::get(const SourceName& source) {
+  Entry& entry = entries_[source];
+  entry.used = true;
+  if (entry.due() && loading_ < max_loading) load(source, false);
+  if (!entry.picture && !entry.error.empty()) throw Error("{}", entry.error);
+  return entry.picture;
+}
+
+void Pictures::expect(const SourceName& source) {
+  Entry& entry = entries_[source];
+  entry.used = true;
+  if (entry.due() && loading_ == 0 && !entry.too_large_to_expect) load(source, true);
+}
+
+std::string Pictures::trouble(const SourceName& source) const {
+  const auto found = entries_.find(source);
+  return found != entries_.end() && found->second.picture ? found->second.error : "";
+}
+
+void Pictures::load(const SourceName& source, bool expected) {
   ++loading_;
-  tasks_.start([this, source](const std::stop_token& /*stop*/) {
+  entries_[source].loading = true;
+  tasks_.start([this, source, expected](const std::stop_token& /*stop*/) {
     Entry loaded{.used = true};
     try {
-      loaded.frame = SourceSpec::parse(source).load();
+      const SourceSpec spec = SourceSpec::parse(source);
+      if (spec.kind == SourceSpec::Kind::file) loaded.watch = watcher_.watch(source.text);
+      auto picture = std::make_shared<LoadedPicture>(LoadedPicture{spec.load(expected ? refuse_huge : Admit())});
+      if (picture->profile) picture->display_table = picture->profile->display_table();
+      loaded.picture = std::move(picture);
+    } catch (const Cancelled&) {
+      loaded = {.used = true, .too_large_to_expect = true};
     } catch (const std::exception& error) {
       loaded.error = message_of(error);
     }
     return [this, source, loaded] {
       --loading_;
-      entries_[source] = loaded;
+      const Entry old = std::exchange(entries_[source], loaded);
+      if (!loaded.picture && !loaded.error.empty()) entries_[source].picture = old.picture;
     };
   });
 }

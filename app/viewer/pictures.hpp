@@ -1,36 +1,51 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 
 #include "app/viewer/tasks.hpp"
-#include "core/frame.hpp"
+#include "core/file_watcher.hpp"
+#include "media/picture.hpp"
 
 namespace tt {
 
-/// The pictures that the document needs, loaded in the background.
+struct LoadedPicture : Picture {
+  std::vector<float> display_table;  ///< The profile's.
+};
+
+/// The pictures that the document needs. They are loaded in the background, and again when their files change.
 class Pictures {
  public:
-  explicit Pictures(Tasks& tasks) : tasks_(tasks) {}
+  Pictures(Tasks& tasks, FileWatcher& watcher) : tasks_(tasks), watcher_(watcher) {}
 
-  /// Null while it is loading, which the first call starts. Throws if it could not be loaded.
-  const Frame* get(const std::string& source);
+  /// Null while it is first loading, which the first call starts. Throws if it could not be loaded.
+  std::shared_ptr<const LoadedPicture> get(const SourceName& source);
+
+  /// Loads a picture that may be wanted next, if nothing else is loading and it is not huge.
+  void expect(const SourceName& source);
+
+  /// Why `get` gives an older picture than the file holds, if it does.
+  std::string trouble(const SourceName& source) const;
 
   /// Drops all that nobody has asked for since the last call. Asking again reads it afresh.
   void drop_unused();
 
  private:
   struct Entry {
-    std::optional<Frame> frame;
-    std::string error;
+    std::shared_ptr<const LoadedPicture> picture;  ///< The last good one.
+    std::string error;                             ///< Of the last try.
+    std::shared_ptr<const FileWatcher::Watch> watch;
     bool loading = false;
     bool used = false;
+    bool too_large_to_expect = false;
+
+    bool due() const { return !loading && (watch ? watch->changed() : !picture && error.empty()); }
   };
-  void load(const std::string& source);
+  void load(const SourceName& source, bool expected);
 
   Tasks& tasks_;
-  std::map<std::string, Entry> entries_;
+  FileWatcher& watcher_;
+  std::map<SourceName, Entry> entries_;
   int loading_ = 0;
 };
 

@@ -5,7 +5,7 @@
 #include <ctime>
 
 #include "core/error.hpp"
-#include "media/image_file.hpp"
+#include "media/image_writer.hpp"
 
 namespace tt {
 namespace {
@@ -17,10 +17,12 @@ Path screenshot_name() {
   return std::filesystem::absolute(fmt::format("texeltap-{:%Y%m%d-%H%M%S}.png", local));
 }
 
-std::string write(const Frame& frame, const Preset& preset, const Path& asked) {
-  Path path = asked.empty() ? screenshot_name() : asked;
-  const Encoded encoded = encode_image(frame, file_type_for(path), {.preset = to_json(preset, path.parent_path())});
-  if (asked.empty()) {
+std::string write(const Frame& frame, const Saver::Target& target) {
+  Path path = target.path.empty() ? screenshot_name() : target.path;
+  const Encoded encoded =
+      encode_image(frame, file_type_for(path),
+                   {.preset = to_json(target.preset, path.parent_path()), .profile = target.profile.get()});
+  if (target.path.empty()) {
     path = write_new_file(path, encoded.bytes);
   } else {
     write_file(path, encoded.bytes);
@@ -32,38 +34,41 @@ std::string write(const Frame& frame, const Preset& preset, const Path& asked) {
 
 }  // namespace
 
-void Saver::save(const GlTexture& texture, const Preset& preset, const Path& path) {
-  PixelBuffer buffer(texture.desc());
-  buffer.copy_from(texture);
-  readings_.push_back({std::move(buffer), false, preset, path});
+void Saver::save(const Frame& frame, const Target& target) {
+  ++writing_;
+  tasks_.start([this, frame, target](const std::stop_token& /*stop*/) {
+    std::string message;
+    std::exception_ptr failure;
+    try {
+      message = write(frame, target);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    return [this, message, failure] {
+      --writing_;
+      if (failure) std::rethrow_exception(failure);
+      tell_(message);
+    };
+  });
 }
 
-void Saver::save_window(Size size, const Preset& preset, const Path& path) {
+void Saver::save(const GlTexture& texture, const Target& target) {
+  PixelBuffer buffer(texture.desc());
+  buffer.copy_from(texture);
+  readings_.push_back({std::move(buffer), false, target});
+}
+
+void Saver::save_window(Size size, const Target& target) {
   PixelBuffer buffer({size.width, size.height, {Sample::u8, 3}});
   buffer.copy_from_framebuffer();
-  readings_.push_back({std::move(buffer), true, preset, path});
+  readings_.push_back({std::move(buffer), true, target});
 }
 
 void Saver::update() {
   while (!readings_.empty() && readings_.front().buffer.ready()) {
     const Reading reading = std::move(readings_.front());
     readings_.pop_front();
-    const Frame frame = reading.bottom_up ? reading.buffer.read().flipped_y() : reading.buffer.read();
-    ++writing_;
-    tasks_.start([this, frame, preset = reading.preset, path = reading.path](const std::stop_token& /*stop*/) {
-      std::string message;
-      std::exception_ptr failure;
-      try {
-        message = write(frame, preset, path);
-      } catch (...) {
-        failure = std::current_exception();
-      }
-      return [this, message, failure] {
-        --writing_;
-        if (failure) std::rethrow_exception(failure);
-        tell_(message);
-      };
-    });
+    save(reading.bottom_up ? reading.buffer.read().flipped_y() : reading.buffer.read(), reading.target);
   }
 }
 

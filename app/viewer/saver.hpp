@@ -4,9 +4,10 @@
 #include <list>
 
 #include "app/viewer/tasks.hpp"
+#include "core/format_table.hpp"
 #include "engine/preset.hpp"
 #include "interop/gl_image.hpp"
-#include "media/source.hpp"
+#include "media/profile.hpp"
 
 namespace tt {
 
@@ -16,9 +17,15 @@ class Saver {
   /// `tell` gets a line about each file that has been written.
   Saver(Tasks& tasks, std::function<void(const std::string&)> tell) : tasks_(tasks), tell_(std::move(tell)) {}
 
-  // An empty `path` means a new screenshot in the working folder. A PNG holds `preset`.
-  void save(const GlTexture& texture, const Preset& preset, const Path& path);
-  void save_window(Size size, const Preset& preset, const Path& path);
+  struct Target {
+    Path path;      ///< If empty, a new screenshot in the working folder.
+    Preset preset;  ///< Kept inside a PNG.
+    std::shared_ptr<const Profile> profile;
+  };
+
+  void save(const Frame& frame, const Target& target);
+  void save(const GlTexture& texture, const Target& target);
+  void save_window(Size size, const Target& target);
 
   void update();
 
@@ -30,8 +37,7 @@ class Saver {
   struct Reading {
     PixelBuffer buffer;
     bool bottom_up;
-    Preset preset;
-    Path path;
+    Target target;
   };
 
   Tasks& tasks_;

@@ -37,9 +37,12 @@ Vectors spheres_at(float time) {
 
 }  // namespace
 
-Scene::Scene(Size size)
-    : colour_({size.width, size.height, {Sample::f16, 4}, Alpha::opaque, true}),
-      depth_({size.width, size.height, {Sample::f32, 1}}) {}
+std::vector<InputDesc> Scene::descs(Size size) {
+  return {{std::string(source_name), {size.width, size.height, {Sample::f16, 4}, Alpha::opaque, true}},
+          {std::string(depth_name), {size.width, size.height, {Sample::f32, 1}}}};
+}
+
+Scene::Scene(Size size) : colour_(descs(size)[0].desc), depth_(descs(size)[1].desc) {}
 
 void Scene::draw(double seconds) {
   const auto time = static_cast<float>(seconds);

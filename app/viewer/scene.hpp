@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "app/viewer/shader.hpp"
+#include "core/format_table.hpp"
 #include "engine/gl_processor.hpp"
-#include "media/source.hpp"
 
 namespace tt {
 
@@ -18,6 +18,9 @@ class Scene {
   explicit Scene(Size size);
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
+
+  /// What a stack is given: the source, and the input named `depth`.
+  static std::vector<InputDesc> descs(Size size);
 
   Size size() const { return {colour_.desc().width, colour_.desc().height}; }
   void draw(double seconds);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "media/source.hpp"
+#include "core/format_table.hpp"
 
 namespace tt {
 
@@ -54,7 +54,5 @@ struct View {
 
   bool operator==(const View&) const = default;
 };
-
-inline Size size_of(const ImageDesc& desc) { return {desc.width, desc.height}; }
 
 }  // namespace tt

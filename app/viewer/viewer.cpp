@@ -15,6 +15,7 @@
 #include "core/error.hpp"
 #include "interop/mapping.hpp"
 #include "media/image_file.hpp"
+#include "media/image_writer.hpp"
 
 namespace tt {
 namespace {
@@ -40,7 +41,10 @@ class Viewer {
   }
 
   void run() {
-    if (!unattended()) report_fallback();
+    if (!unattended()) {
+      report_fallback();
+      files_.remember(arguments_.given);
+    }
     while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
       wait_for_events();
       frame();
@@ -85,7 +89,7 @@ class Viewer {
 
   void frame() {
     for (const auto& sequel : tasks_.take_sequels()) attempt(sequel);
-    for (const Path& path : std::exchange(window_.dropped, {})) execute(request::Drop{path});
+    if (!window_.dropped.empty()) execute(request::Drop{std::exchange(window_.dropped, {})});
     for (const Command& command : gui_.build(document_, status_)) execute(command);
     window_.set_title(document_.source().label() + " - texeltap");
 
@@ -93,7 +97,8 @@ class Viewer {
     evaluate();
     const Size size = window_.framebuffer_size();
     const Area area = gui_.picture_area();
-    canvas_.draw({evaluator_->source(), evaluator_->result(), evaluator_->revision(), document_.view, area.size});
+    canvas_.draw(
+        {evaluator_->source(), evaluator_->result(), picture_, evaluator_->revision(), document_.view, area.size});
     canvas_.present(area, size);
     Gui::render();
     if (unattended() && shown_by_ui) count_frame();
@@ -133,18 +138,34 @@ class Viewer {
     order_.frames.clear();
     loading_ = false;
     load_error_.clear();
-    const auto need = [&](std::string_view name, const std::string& text) {
+    stale_.clear();
+    const auto need = [&](std::string_view name, const SourceName& given) -> std::shared_ptr<const LoadedPicture> {
       try {
-        const Frame* const frame = pictures_.get(text);
-        if (frame != nullptr) order_.frames.push_back({std::string(name), *frame});
-        loading_ = loading_ || frame == nullptr;
+        auto picture = pictures_.get(given);
+        if (picture && name == source_name) source.refuse_table(*picture);
+        if (picture) order_.frames.push_back({std::string(name), picture->frame});
+        loading_ = loading_ || !picture;
+        if (stale_.empty()) stale_ = pictures_.trouble(given);
+        return picture;
       } catch (const Error& error) {
         load_error_ = error.what();
+        return nullptr;
       }
     };
-    if (!scene) need(source_name, source.text);
-    for (const auto& [name, text] : order_.preset.needed_inputs()) need(name, text);
+    const auto picture = scene ? nullptr : need(source_name, source.name);
+    for (const auto& [name, given] : order_.preset.needed_inputs()) need(name, given);
+    if (!loading_ && load_error_.empty()) picture_ = picture;
+    if (!loading_) status_.picture = picture;
+    expect_neighbours();
     pictures_.drop_unused();
+  }
+
+  void expect_neighbours() {
+    const std::size_t count = document_.sources.size();
+    for (const std::size_t place : {document_.current + 1, document_.current + count - 1}) {
+      const SourceSpec& neighbour = document_.sources[place % count];
+      if (neighbour.kind == SourceSpec::Kind::file) pictures_.expect(neighbour.name);
+    }
   }
 
   void evaluate() {
@@ -180,7 +201,13 @@ class Viewer {
     status_.error = error;
     if (unattended() && !error.empty()) throw Error("{}", error);
     status_.times = evaluator_->times();
-    status_.shown = evaluator_->result() != nullptr ? std::optional(evaluator_->result()->desc()) : std::nullopt;
+    const Shown& result = evaluator_->result();
+    status_.shown = result.texture != nullptr ? std::optional(result.desc) : std::nullopt;
+    std::string caveat = stale_.empty() ? "" : "The last good picture stays: " + stale_;
+    if (caveat.empty() && result.step > 1)
+      caveat = fmt::format("Too large for OpenGL, so shown at 1/{} of its size. It is filtered and saved whole.",
+                           result.step);
+    if (std::exchange(status_.caveat, caveat) != caveat) frames_left_ = frames_to_settle;
     if (settled()) last_settled_ = now;
     const char* const activity = loading_ ? "Loading" : "Working";
     status_.busy = now - last_settled_ > seconds_until_busy ? activity : "";
@@ -199,11 +226,15 @@ class Viewer {
   void take_shots(Size window) {
     for (const auto& [shot, path] : std::exchange(shots_, {})) {
       if (shot == Shot::window) {
-        saver_.save_window(window, document_.preset, path);
+        saver_.save_window(window, {path, document_.preset});
       } else if (!status_.error.empty()) {
         throw Error("there is no result to save: {}", status_.error);
+      } else if (shot == Shot::view) {
+        saver_.save(*canvas_.texture(), {path, document_.preset});
       } else {
-        saver_.save(shot == Shot::view ? *canvas_.texture() : *evaluator_->result(), document_.preset, path);
+        const Saver::Target target{path, document_.preset, picture_ ? picture_->profile : nullptr};
+        const Shown& result = evaluator_->result();
+        result.step > 1 ? saver_.save(evaluator_->unreduced_result(), target) : saver_.save(*result.texture, target);
       }
     }
   }
@@ -216,17 +247,21 @@ class Viewer {
   Canvas canvas_;
   std::unique_ptr<Evaluator> evaluator_;
 
+  FileWatcher watcher_{Window::wake};  // Before the tasks, which use it.
   Tasks tasks_{Window::wake};
-  Pictures pictures_{tasks_};
+  Pictures pictures_{tasks_, watcher_};
   Saver saver_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
   FileRequests files_{tasks_,
                       document_,
                       {.execute = [this](const Command& command) { execute(command); },
                        .prompt_for_path = [this](const PathUse& use) { gui_.prompt_for_path(use); },
                        .save_result = [this](const Path& path) { shots_.push_back({Shot::result, path}); },
-                       .tell = [this](const std::string& message) { gui_.notify(message, false); }}};
+                       .tell = [this](const std::string& message) { gui_.notify(message, false); },
+                       .settings_changed = [this](const Settings& settings) { status_.settings = settings; }}};
 
   Order order_;
+  std::shared_ptr<const LoadedPicture> picture_;  ///< The source of the last complete order.
+  std::string stale_;                             ///< Why one of its pictures could not be loaded again.
   bool loading_ = false;
   std::string load_error_;
   std::vector<WantedShot> shots_;
@@ -248,7 +283,7 @@ void check_files(const Arguments& arguments) {
   for (const auto& input : arguments.preset.needed_inputs()) all.push_back(SourceSpec::parse(input.second));
   for (const SourceSpec& source : all) {
     std::error_code unreadable;
-    if (source.kind == SourceSpec::Kind::file && !std::filesystem::exists(source.text, unreadable)) source.load();
+    if (source.kind == SourceSpec::Kind::file && !std::filesystem::exists(source.name.text, unreadable)) source.load();
   }
 }
 

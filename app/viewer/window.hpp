@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/files.hpp"
-#include "media/source.hpp"
+#include "core/format_table.hpp"
 
 struct GLFWwindow;
 

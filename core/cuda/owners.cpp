@@ -6,8 +6,11 @@ namespace tt::cuda {
 namespace {
 
 void check_allocation(cudaError_t result, std::size_t bytes, const char* kind) {
-  if (result != cudaSuccess)
-    check(result, fmt::format("allocate {} MiB of {} memory", (bytes >> 20) + 1, kind).c_str());
+  if (result == cudaErrorMemoryAllocation) {
+    cudaGetLastError();
+    throw OutOfMemory("out of {} memory: an image needs {} MiB", kind, mebibytes(static_cast<long long>(bytes)));
+  }
+  check(result, "allocate memory");
 }
 
 cudaResourceDesc resource_of(cudaArray_t array) {
@@ -58,7 +61,7 @@ Array allocate_array(const ImageDesc& desc) {
   const cudaChannelFormatDesc channels = channel_description(desc.format);
   Array array;
   check_allocation(cudaMallocArray(array.out(), &channels, desc.width, desc.height, cudaArraySurfaceLoadStore),
-                   desc.row_size() * desc.height, "GPU");
+                   desc.byte_size(), "GPU");
   return array;
 }
 

@@ -53,9 +53,10 @@ class RankSet {
   int before_ = 0;  ///< The members in earlier words.
 };
 
-/// One lane of a tile. `in` is `side` pixels square, and `out` `tile_side`.
-[[gnu::target_clones("popcnt", "default")]] void filter_lane(const Rgba* in, Rgba* out, int radius,
-                                                             float Rgba::* lane) {
+/// One lane of a tile. `in` is `side` pixels square, and `out` `tile_side`. The caller makes `set`, as Clang 19 leaves
+/// out a constructor that only a cloned function calls.
+[[gnu::target_clones("popcnt", "default")]] void filter_lane(const Rgba* in, Rgba* out, int radius, float Rgba::* lane,
+                                                             RankSet set = {}) {
   const int window = 2 * radius + 1;
   const int side = tile_side + 2 * radius;
   Entries entries;
@@ -64,7 +65,6 @@ class RankSet {
   std::array<std::uint16_t, max_count> ranks{};
   for (int rank = 0; rank < side * side; ++rank) ranks[entries[rank] & 0xFFFF] = rank;
 
-  RankSet set;
   const auto flip_edge = [&](int x, int y, int step, int change) {
     for (int i = 0; i < window; ++i) set.flip(ranks[y * side + x + i * step], change);
   };

@@ -104,7 +104,7 @@ class CudaBackend final : public Backend {
 
   /// Pinning takes milliseconds, so blocks are used again once their frames are gone.
   Frame pinned_frame(const ImageDesc& desc) {
-    const long long size = desc.row_size() * desc.height;
+    const long long size = desc.byte_size();
     auto block = std::ranges::find_if(pinned_, [&](const auto& b) { return b.use_count() == 1 && b->size >= size; });
     if (block == pinned_.end()) {
       std::erase_if(pinned_, [](const auto& b) { return b.use_count() == 1; });

@@ -63,7 +63,7 @@ std::vector<Case> all_cases() {
 
 std::vector<Frame> sources_of(const Case& which) {
   const Frame photograph =
-      which.photograph ? test::run_on_cpu({"grayscale"}, SourceSpec::parse("sample:").load()) : Frame{};
+      which.photograph ? test::run_on_cpu({"grayscale"}, SourceSpec::parse("sample:").load().frame) : Frame{};
   const auto tiled = [&](int x, int y) {
     return test::pixel_at(photograph, x % photograph.desc.width, y % photograph.desc.height);
   };

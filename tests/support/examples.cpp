@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "media/codecs.hpp"
+#include "media/codecs/codecs.hpp"
 #include "tests/support/frames.hpp"
 
 namespace tt::test {

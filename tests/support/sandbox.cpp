@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,9 +29,9 @@ TemporaryFolder::~TemporaryFolder() {
   fs::remove_all(path_, ignored);
 }
 
-Words TemporaryFolder::names() const {
+Words TemporaryFolder::names(const Path& inner) const {
   Words names;
-  for (const auto& entry : fs::directory_iterator(path_)) names.push_back(entry.path().filename().string());
+  for (const auto& entry : fs::directory_iterator(path_ / inner)) names.push_back(entry.path().filename().string());
   std::ranges::sort(names);
   return names;
 }
@@ -63,10 +64,14 @@ Process::~Process() {
 
 Finished Process::wait() {
   int status = 0;
-  if (!eventually([&] { return waitpid(pid_, &status, WNOHANG) == pid_; })) throw Error("a program did not end");
+  rusage usage{};
+  if (!eventually([&] { return wait4(pid_, &status, WNOHANG, &usage) == pid_; })) throw Error("a program did not end");
   pid_ = 0;
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), output_so_far(), read_file(logs_ / "err")};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), output_so_far(), read_file(logs_ / "err"),
+          usage.ru_maxrss};
 }
+
+void Process::signal(int number) const { kill(pid_, number); }
 
 std::string Process::output_so_far() const { return read_file(logs_ / "out"); }
 

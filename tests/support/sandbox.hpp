@@ -23,8 +23,8 @@ class TemporaryFolder {
   const Path& path() const { return path_; }
   Path operator/(const Path& name) const { return path_ / name; }
 
-  /// The names in it, sorted.
-  Words names() const;
+  /// The names in it, or in a folder inside it, sorted.
+  Words names(const Path& inner = {}) const;
 
  private:
   Path path_;
@@ -34,6 +34,7 @@ struct Finished {
   int status = 0;  ///< Negative for a signal.
   std::string out;
   std::string err;
+  long peak_kibibytes = 0;
 };
 
 /// A program, started with no shell. It is ended if it still runs when this is destroyed.
@@ -46,6 +47,7 @@ class Process {
   ~Process();
 
   Finished wait();
+  void signal(int number) const;
   std::string output_so_far() const;
 
   /// User and system time, in clock ticks.

@@ -13,6 +13,8 @@ Document after(std::initializer_list<Edit> edits) {
   return document;
 }
 
+OpenSources open(const char* source) { return {{SourceSpec::parse(source)}}; }
+
 TEST(Document, EditsChangeTheStackAndUndoTakesEachBack) {
   Document document =
       after({AddStage{"gaussian"}, AddStage{"multiply"}, TypeValue{"gaussian", "sigma", "7"},
@@ -53,8 +55,8 @@ TEST(Document, ASourceThatAStageUsesBecomesOneNamedInput) {
 }
 
 TEST(Document, ClosingASourceKeepsTheCurrentOneIfItCan) {
-  EXPECT_EQ(after({OpenSource{"a"}, OpenSource{"b"}, OpenSource{"a"}, CloseSource{0}}).source().text, "a");
-  EXPECT_EQ(after({OpenSource{"a"}, CloseSource{1}, CloseSource{0}}).source().text, "sample:");
+  EXPECT_EQ(after({open("a"), open("b"), open("a"), CloseSource{0}}).source().name.text, "a");
+  EXPECT_EQ(after({open("a"), CloseSource{1}, CloseSource{0}}).source().name.text, "sample:");
 }
 
 TEST(View, ZoomKeepsWhatIsUnderThePointer) {

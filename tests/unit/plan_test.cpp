@@ -131,6 +131,20 @@ TEST(Processor, CachesNothingOfAMovingSourceOrACancelledPass) {
   EXPECT_EQ(processor.cache().bytes(), 0);
 }
 
+TEST(Processor, RunningOutOfMemoryDropsTheCacheAndTriesOnceMore) {
+  Processor processor(make_cpu_backend());
+  processor.process(parse_stack({"gaussian", "invert"}), inputs_of(random_frame({512, 256})), {.edited_stage = 1});
+  std::vector<long long> cached;
+  const auto work = [&] {
+    cached.push_back(processor.cache().bytes());
+    if (cached.size() != 2) throw OutOfMemory("no room");
+  };
+  processor.retrying(work);
+  EXPECT_THAT(cached, testing::ElementsAre(2 << 20, 0));
+  EXPECT_REFUSED(processor.retrying(work), OutOfMemory, "no room, and the whole stack at least 3 MiB");
+  EXPECT_EQ(cached.size(), 4);
+}
+
 TEST(Processor, ABypassedStageHandsOnItsInput) {
   Stack stack = parse_stack({"invert", "multiply", "sobel:from=multiply"});
   stack.stages[1].bypassed = true;

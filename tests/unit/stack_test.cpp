@@ -75,7 +75,7 @@ TEST(Preset, SurvivesARoundTripAndAMove) {
   const std::string text = to_json(preset, folder / "looks");
   EXPECT_EQ(preset_from_json(text, folder / "looks"), preset);
   EXPECT_EQ(nlohmann::json::parse(text)["inputs"]["w"], "../maps/50% é, w.npy");
-  EXPECT_EQ(preset_from_json(text, "/elsewhere/looks").inputs["w"], "/elsewhere/maps/50% é, w.npy");
+  EXPECT_EQ(preset_from_json(text, "/elsewhere/looks").inputs["w"].text, "/elsewhere/maps/50% é, w.npy");
 }
 
 TEST(Preset, Version1OpensAsWindowsEditorsSaveIt) {

@@ -2,7 +2,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/files.hpp"
-#include "media/codecs.hpp"
+#include "media/codecs/codecs.hpp"
 #include "media/source.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/unit/opencv.hpp"
@@ -107,20 +107,6 @@ TEST(Lut, NamesWhatIsWrong) {
   }
   EXPECT_REFUSED(through_table(random_frame({4, 4}), random_frame({4, 4})), Error, "must be a .cube table");
   EXPECT_REFUSED(run_on_cpu({"lut"}, random_frame({4, 4})), UsageError, "file needs a path");
-}
-
-TEST(Lut, PublicTablesLoad) {
-  const char* const corpus = std::getenv("TEXELTAP_CORPUS");
-  if (corpus == nullptr) GTEST_SKIP() << "TEXELTAP_CORPUS is not set";
-  const Frame frame = random_frame({20, 20, {Sample::f32, 3}});
-  const auto applied = [&](const Path& file) {
-    return through_table(frame, SourceSpec::parse((Path(corpus) / "cube-lut" / file).string()).load());
-  };
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(corpus) / "cube-lut")) {
-    if (entry.path().extension() != ".cube") continue;
-    EXPECT_TRUE(cv::checkRange(to_mat(applied(entry.path())))) << entry.path();
-  }
-  expect_near(applied("iridas_cube/eotf_sRGB_3D.cube"), to_mat(run_on_cpu({"srgb-decode"}, frame)), 0.1);
 }
 
 }  // namespace

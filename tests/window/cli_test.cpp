@@ -1,45 +1,17 @@
 // The real program, without a window.
-#include <gmock/gmock.h>
+#include "tests/window/cli.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "core/format_table.hpp"
 #include "engine/preset.hpp"
-#include "media/image_file.hpp"
 #include "tests/support/examples.hpp"
-#include "tests/support/frames.hpp"
 #include "tests/support/gpu.hpp"
-#include "tests/support/sandbox.hpp"
 
 namespace tt::test {
 namespace {
 
 using testing::HasSubstr;
-
-class Cli : public testing::Test {
- protected:
-  Cli() {
-    write_file(folder / "in.png", encode_image(picture, FileType::png).bytes);
-    write_file(folder / "w.npy", encode_image(weights, FileType::npy).bytes);
-  }
-
-  Finished run(Words words, Words environment = {}) const {
-    words.insert(words.begin(), texeltap_program());
-    environment.insert(environment.end(), {"DISPLAY=", "WAYLAND_DISPLAY="});
-    return Process(words, folder.path(), environment).wait();
-  }
-
-  Frame applied(Words words, const std::string& out) const {
-    words.insert(words.begin(), {"apply", "-o", out});
-    const Finished finished = run(words);
-    EXPECT_EQ(finished.status, 0) << finished.err;
-    return load_image(folder / out);
-  }
-
-  const TemporaryFolder folder;
-  const Frame picture = random_frame({451, 300, {Sample::u8, 3}});
-  const Frame weights = random_frame({451, 300, {Sample::f32, 1}}, 2);
-};
 
 TEST_F(Cli, AppliesAStackWithANamedInput) {
   const Frame result =
@@ -75,6 +47,35 @@ TEST_F(Cli, OddNamesAreOnlyNames) {
   }
 }
 
+TEST_F(Cli, ReadOptionsDescribeTheSourceOrInputBeforeThemAndAPresetKeepsThem) {
+  write_file(folder / "a.bin", "\xFF\xFF\x33");
+  write_file(folder / "b.bin", "--\x66");
+  const Frame expected = make_frame({1, 1, {Sample::u8, 3}}, [](int, int) { return Rgba{0.08F, 0.4F, 0.4F, 1}; });
+  EXPECT_EQ(max_difference(applied({"a.bin", "--raw", "1x1:bgr8", "--input", "w=b.bin", "--raw", "1x1:gray8:0:2", "-f",
+                                    "multiply:with=w"},
+                                   "a.png"),
+                           expected),
+            0);
+  write_file(folder / "p.JSON",
+             "\xEF\xBB\xBF{\r\n\t\"version\": 1, // A note.\r\n"
+             R"("inputs": {"w": {"source": "b.bin", "raw": "1x1:gray8", "index": 2}},
+    "stages": [{"filter": "multiply", "params": {"with": "w"}}]})");
+  EXPECT_EQ(max_difference(applied({"a.bin", "--raw", "1x1:bgr8", "--preset", "p.JSON"}, "b.png"), expected), 0);
+}
+
+TEST_F(Cli, InfoDescribesAFile) {
+  write_file(folder / "a.npy", npy_file("<f2", "(2, 3, 9, 4)", std::string(432, 0)));
+  const auto facts = nlohmann::json::parse(run({"info", "a.npy", "--axes", "chw", "--json"}).out);
+  EXPECT_EQ(facts["width"], 4);
+  EXPECT_EQ(facts["channels"], 3);
+  EXPECT_EQ(facts["type"], "f16");
+  EXPECT_EQ(facts["parts"], nlohmann::json({"entry 0", "entry 1"}));
+  EXPECT_THAT(run({"info", "a.npy"}).out, HasSubstr("channels last"));
+  write_file(folder / "t.CUBE", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n");
+  EXPECT_THAT(run({"info", "t.CUBE"}).out, HasSubstr("size_1d   2"));
+  EXPECT_THAT(run({"apply", "t.CUBE", "-o", "t.png"}).err, HasSubstr("-f lut:file="));
+}
+
 TEST_F(Cli, TheSceneIsUprightLinearAndHasDepth) {
   const Frame colour = applied({"scene:320x180"}, "colour.npy");
   EXPECT_EQ(name_of(colour.desc), "320x180 rgba16f");
@@ -108,8 +109,10 @@ TEST_F(Cli, BadInputGetsOneMessageAndItsStatusAndSpoilsNothing) {
   for (auto [words, status, message] : std::vector<Case>{
            {{"missing.png"}, 1, "missing.png: No such file"},
            {{"cut.png"}, 1, "cut.png: damaged PNG"},
-           {{"text.png"}, 1, "not a PNG, JPEG or .npy"},
-           {{"."}, 1, "Is a directory"},
+           {{"text.png"}, 1, "for a dump of pixels, give --raw"},
+           {{"--raw", "2x2:gray8", "in.png"}, 2, "put it after one"},
+           {{"in.png", "--index", "1"}, 1, "last index is 0"},
+           {{"in.png", "--input", "w=.", "-f", "multiply:with=w"}, 1, "Is a directory"},
            {{"in.png", "--input", "w=pattern:ramp:9x9", "-f", "multiply:with=w"}, 1, "451x300 and another 9x9"},
            {{"in.png", "--preset", "in.png"}, 1, "holds no preset"},
            {{"in.png", "--preset", "text.png"}, 1, "text.png: it is not JSON"},

@@ -4,7 +4,7 @@
 
 #include "app/preset_file.hpp"
 #include "core/error.hpp"
-#include "media/image_file.hpp"
+#include "tests/support/files.hpp"
 #include "tests/window/drop.hpp"
 
 namespace tt::test {
@@ -41,8 +41,8 @@ void WindowTest::start(Words words) {
   const char* const path = std::getenv("PATH");
   program = std::make_unique<Process>(
       words, folder.path(),
-      Words{"DISPLAY=" + display_,
-            "WAYLAND_DISPLAY=", fmt::format("PATH={}:{}", tools.path().string(), path != nullptr ? path : "")});
+      Words{"DISPLAY=" + display_, "WAYLAND_DISPLAY=", "XDG_STATE_HOME=" + tools.path().string(),
+            fmt::format("PATH={}:{}", tools.path().string(), path != nullptr ? path : "")});
 }
 
 void WindowTest::open(const Words& words) {

@@ -28,11 +28,11 @@ void expect_slow_work_runs_apart_and_is_cancelled(Mode mode) {
       {.preset = {parse_stack(Words(Stack::max_stages, "nlm:patch=1,search=3"))}, .frames = inputs_of(frame)});
   evaluator.update();
   EXPECT_TRUE(evaluator.working_apart());
-  EXPECT_EQ(max_difference(to_frame(*evaluator.result()), run_on_cpu({"invert"}, frame)), 0);
+  EXPECT_EQ(max_difference(to_frame(*evaluator.result().texture), run_on_cpu({"invert"}, frame)), 0);
 
   evaluator.order({.preset = {parse_stack({"threshold"})}, .frames = inputs_of(frame)});
   ASSERT_TRUE(settle());
-  EXPECT_EQ(max_difference(to_frame(*evaluator.result()), run_on_cpu({"threshold"}, frame)), 0);
+  EXPECT_EQ(max_difference(to_frame(*evaluator.result().texture), run_on_cpu({"threshold"}, frame)), 0);
 }
 
 TEST(Evaluator, SlowWorkOnTheCpuRunsApartAndIsCancelled) { expect_slow_work_runs_apart_and_is_cancelled(Mode::cpu); }

@@ -7,7 +7,7 @@
 #include "core/lut_layout.hpp"
 #include "core/param.hpp"
 #include "core/rgba.hpp"
-#include "media/codecs.hpp"
+#include "media/codecs/codecs.hpp"
 
 namespace tt {
 namespace {
@@ -22,7 +22,9 @@ constexpr int max_size_3d = 256;
 Rgba numbers(const Words& words, std::size_t skipped, std::size_t count) {
   if (words.size() != skipped + count) throw Error("{} numbers are expected, not {}", count, words.size() - skipped);
   const auto at = [&](std::size_t i) {
-    return i < count ? static_cast<float>(parse_number("each value", words[skipped + i])) : 0;
+    const auto value = i < count ? static_cast<float>(parse_number("each value", words[skipped + i])) : 0;
+    if (!std::isfinite(value)) throw Error("{} is too large for a float", words[skipped + i]);
+    return value;
   };
   return {at(0), at(1), at(2), 1};
 }
@@ -78,6 +80,11 @@ struct Cube {
 };
 
 }  // namespace
+
+bool looks_like_cube(std::string_view bytes) {
+  const std::string_view start = bytes.substr(0, 1 << 16);
+  return start.find("LUT_1D_SIZE") != std::string_view::npos || start.find("LUT_3D_SIZE") != std::string_view::npos;
+}
 
 Frame decode_cube(std::string_view text) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";

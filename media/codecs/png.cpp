@@ -1,24 +1,16 @@
 #include <png.h>
+#include <zlib.h>
 
-#include <bit>
-#include <cstring>
+#include <array>
 #include <span>
 #include <vector>
 
-#include "core/error.hpp"
-#include "core/format_table.hpp"
-#include "core/texel.hpp"
-#include "media/codecs.hpp"
+#include "media/codecs/codecs.hpp"
 
 namespace tt {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "the codecs swap bytes for a little-endian host");
-
 constexpr std::string_view preset_keyword = "texeltap-preset";
-
-/// Deflate cannot shrink data by more than this.
-constexpr long long best_compression = 1032;
 
 // Exceptions cross libpng's frames as its own longjmp would: it holds nothing there that needs freeing.
 [[noreturn]] void on_read_error(png_structp /*png*/, const char* message) { throw Error("damaged PNG: {}", message); }
@@ -64,71 +56,78 @@ std::vector<png_bytep> rows_of(const ImageView& view) {
   return rows;
 }
 
-bool is_opaque(const ImageView& view) {
-  return with_texel_type(view.desc.format, [&]<class Stored>(Stored) {
-    for (int y = 0; y < view.desc.height; ++y) {
-      for (const Stored& texel : std::span(view.row<Stored>(y), view.desc.width)) {
-        if (texel.channel[Stored::channels - 1] != from_float<typename Stored::Channel>(1)) return false;
-      }
-    }
-    return true;
-  });
+void read_metadata(const Decoder& decoder, Reading& reading) {
+  png_charp name = nullptr;
+  png_bytep data = nullptr;
+  png_uint_32 size = 0;
+  int compression = 0;
+  if (png_get_iCCP(decoder.png, decoder.info, &name, &compression, &data, &size) != 0)
+    reading.profile.assign(data, data + size);
+  if (png_get_eXIf_1(decoder.png, decoder.info, &size, &data) != 0)
+    reading.orientation = orientation_in_exif({reinterpret_cast<const char*>(data), size}).value_or(1);
+}
+
+void write_metadata(const Encoder& encoder, const Writing& writing) {
+  if (!writing.profile.empty()) {
+    png_set_benign_errors(encoder.png, 1);  // libpng objects to some profiles that work, such as an old one for sRGB.
+    png_set_iCCP(encoder.png, encoder.info, "ICC profile", PNG_COMPRESSION_TYPE_BASE,
+                 reinterpret_cast<png_const_bytep>(std::data(writing.profile)), writing.profile.size());
+  }
+  if (!writing.preset.empty()) {
+    std::string key(preset_keyword);
+    std::string value(writing.preset);
+    png_text text{};
+    text.compression = PNG_ITXT_COMPRESSION_NONE;
+    text.key = key.data();
+    text.text = value.data();
+    png_set_text(encoder.png, encoder.info, &text, 1);
+  }
 }
 
 }  // namespace
 
-Frame decode_png(std::string_view bytes) {
-  Decoder decoder(bytes);
+void decode_png(Reading& reading) {
+  Decoder decoder(reading.bytes);
   auto* const png = decoder.png;
   auto* const info = decoder.info;
+  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // So that our own limit is the one that is named.
   png_read_info(png, info);
   const long long width = png_get_image_width(png, info);
   const long long height = png_get_image_height(png, info);
-  check_size(width, height);
-  if (static_cast<long long>(png_get_rowbytes(png, info)) * height > best_compression * std::ssize(bytes)) {
-    throw Error("damaged PNG: {} bytes cannot hold {}x{} pixels", bytes.size(), width, height);
-  }
+  reading.check_claim(width, height, static_cast<double>(png_get_rowbytes(png, info)) * static_cast<double>(height),
+                      best_deflate_ratio);
 
   const int type = png_get_color_type(png, info);
   const bool colour = (type & PNG_COLOR_MASK_COLOR) != 0;
   const bool alpha = (type & PNG_COLOR_MASK_ALPHA) != 0 || png_get_valid(png, info, PNG_INFO_tRNS) != 0;
-  const ImageDesc size{static_cast<int>(width), static_cast<int>(height)};
-  Frame frame = Frame::allocate(size.with_sample(png_get_bit_depth(png, info) == 16 ? Sample::u16 : Sample::u8)
-                                    .with_channels((colour ? 3 : 1) + (alpha ? 1 : 0)));
+  const ImageView view = reading.allocate(width, height, png_get_bit_depth(png, info) == 16 ? Sample::u16 : Sample::u8,
+                                          (colour ? 3 : 1) + (alpha ? 1 : 0), alpha ? Alpha::straight : Alpha::none);
   png_set_expand(png);
   png_set_swap(png);
   if (colour && !alpha) png_set_filler(png, 0xFFFF, PNG_FILLER_AFTER);
   png_set_interlace_handling(png);
   png_read_update_info(png, info);
-  png_read_image(png, rows_of(frame.view()).data());
-  png_read_end(png, nullptr);
-  if (alpha) frame.desc.alpha = is_opaque(frame.view()) ? Alpha::opaque : Alpha::straight;
-  return frame;
+  png_read_image(png, rows_of(view).data());
+  png_read_end(png, info);
+  read_metadata(decoder, reading);
 }
 
-std::string encode_png(const Frame& frame, const std::string& preset) {
+std::string encode_png(const Writing& writing) {
   constexpr std::array types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
-  constexpr int compression_level = 3;  // Favours speed: screenshots are large and are taken often.
-  const ImageDesc& desc = frame.desc;
+  const ImageDesc& desc = writing.view.desc;
   Encoder encoder;
   auto* const png = encoder.png;
   png_set_IHDR(png, encoder.info, desc.width, desc.height, 8 * size_of(desc.format.sample),
                types.at(desc.format.channels - 1), PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                PNG_FILTER_TYPE_DEFAULT);
-  png_set_compression_level(png, compression_level);
-  if (!preset.empty()) {
-    std::string key(preset_keyword);
-    std::string value = preset;
-    png_text text{};
-    text.compression = PNG_ITXT_COMPRESSION_NONE;
-    text.key = key.data();
-    text.text = value.data();
-    png_set_text(png, encoder.info, &text, 1);
-  }
+  // What is left of a picture after prediction has few repeats but runs, so looking for others is time lost.
+  png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
+  png_set_compression_strategy(png, Z_RLE);
+  write_metadata(encoder, writing);
   png_write_info(png, encoder.info);
   png_set_swap(png);
   if (desc.format.channels == 3) png_set_filler(png, 0, PNG_FILLER_AFTER);
-  png_write_image(png, rows_of(frame.view()).data());
+  png_write_image(png, rows_of(writing.view).data());
   png_write_end(png, nullptr);
   return std::move(encoder.bytes);
 }

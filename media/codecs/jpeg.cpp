@@ -3,17 +3,13 @@
 #include <jpeglib.h>
 #include <jerror.h>
 // clang-format on
-#include <libexif/exif-data.h>
 
 #include <array>
 #include <cstdlib>
-#include <span>
 
-#include "core/error.hpp"
-#include "core/format_table.hpp"
 #include "core/handle.hpp"
-#include "core/texel.hpp"
-#include "media/codecs.hpp"
+#include "media/codecs/codecs.hpp"
+#include "media/codecs/samples.hpp"
 
 namespace tt {
 namespace {
@@ -22,6 +18,9 @@ namespace {
 [[noreturn]] void on_error(j_common_ptr jpeg) {
   std::array<char, JMSG_LENGTH_MAX> message{};
   jpeg->err->format_message(jpeg, message.data());
+  if (jpeg->err->msg_code == JERR_BAD_PRECISION) {
+    throw Error("it is a {}-bit JPEG, and libjpeg reads 8 bits here", jpeg->err->msg_parm.i[0]);
+  }
   throw Error("damaged or unsupported JPEG: {}", message.data());
 }
 
@@ -49,63 +48,52 @@ struct Codec {
   State state{};
 };
 
-int exif_orientation(const jpeg_decompress_struct& jpeg) {
+constexpr int exif_marker = JPEG_APP0 + 1;
+constexpr int profile_marker = JPEG_APP0 + 2;
+
+void read_metadata(jpeg_decompress_struct& jpeg, Reading& reading) {
   for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
-    const Handle<ExifData*, exif_data_unref> exif(exif_data_new_from_data(marker->data, marker->data_length));
-    const ExifEntry* entry = exif ? exif_content_get_entry(exif.get()->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
-    if (entry != nullptr && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2) {
-      return exif_get_short(entry->data, exif_data_get_byte_order(exif.get()));
-    }
+    const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
+    if (marker->marker != exif_marker || !data.starts_with("Exif")) continue;
+    reading.orientation = orientation_in_exif(data).value_or(reading.orientation);
   }
-  return 1;
-}
-
-Frame upright(Frame frame, int orientation) {
-  if (orientation >= 5 && orientation <= 8) frame = frame.transposed();
-  if (orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7) frame = frame.flipped_x();
-  if (orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8) frame = frame.flipped_y();
-  return unpacked(frame);
-}
-
-/// Adobe's programs, which set the custom, store 255 for no ink.
-void inks_to_rgb(std::span<Texel<unsigned char, 4>> row) {
-  for (auto& [channel] : row) {
-    for (int i = 0; i < 3; ++i) channel[i] = static_cast<unsigned char>((channel[i] * channel[3] + 127) / 255);
-    channel[3] = 255;
-  }
+  Handle<JOCTET*, free> profile;
+  unsigned size = 0;
+  if (jpeg_read_icc_profile(&jpeg, profile.out(), &size) != FALSE)
+    reading.profile.assign(profile.get(), profile.get() + size);
 }
 
 }  // namespace
 
-Frame decode_jpeg(std::string_view bytes) {
+void decode_jpeg(Reading& reading) {
   Codec<jpeg_decompress_struct> codec;
   auto& jpeg = codec.state;
   jpeg_create_decompress(&jpeg);
-  jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(std::data(bytes)), bytes.size());
-  jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xFFFF);
+  jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(std::data(reading.bytes)), reading.bytes.size());
+  jpeg_save_markers(&jpeg, exif_marker, 0xFFFF);
+  jpeg_save_markers(&jpeg, profile_marker, 0xFFFF);
   jpeg_read_header(&jpeg, TRUE);
-  check_size(jpeg.image_width, jpeg.image_height);
-  const int orientation = exif_orientation(jpeg);
+  // With Huffman codes, each block takes at least one bit.
+  const double blocks = 1.0 * jpeg.comp_info[0].width_in_blocks * jpeg.comp_info[0].height_in_blocks;
+  reading.check_claim(jpeg.image_width, jpeg.image_height, jpeg.arith_code != FALSE ? 0 : blocks / 8);
+  read_metadata(jpeg, reading);
   const bool gray = jpeg.out_color_space == JCS_GRAYSCALE;
   const bool inks = jpeg.out_color_space == JCS_CMYK;
   if (!gray && !inks) jpeg.out_color_space = JCS_EXT_RGBA;
 
+  const ImageView view = reading.allocate(jpeg.image_width, jpeg.image_height, Sample::u8, gray ? 1 : 3);
   jpeg_start_decompress(&jpeg);
-  const ImageDesc size{static_cast<int>(jpeg.output_width), static_cast<int>(jpeg.output_height)};
-  const Frame frame = Frame::allocate(size.with_channels(gray ? 1 : 3));
-  const ImageView view = frame.view();
-  for (int y = 0; y < size.height; ++y) {
+  for (int y = 0; y < view.desc.height; ++y) {
     auto* row = view.row<JSAMPLE>(y);
     jpeg_read_scanlines(&jpeg, &row, 1);
-    if (inks) inks_to_rgb({view.row<Texel<unsigned char, 4>>(y), jpeg.output_width});
   }
   jpeg_finish_decompress(&jpeg);
-  return upright(frame, orientation);
+  if (inks) inks_to_rgb(view);  // Adobe's programs, which set the custom, store 255 for no ink.
 }
 
-std::string encode_jpeg(const Frame& frame) {
+std::string encode_jpeg(const Writing& writing) {
   constexpr int quality = 95;
-  const ImageView view = frame.view();
+  const ImageView& view = writing.view;
   Codec<jpeg_compress_struct> codec;
   auto& jpeg = codec.state;
   jpeg_create_compress(&jpeg);
@@ -121,6 +109,8 @@ std::string encode_jpeg(const Frame& frame) {
   unsigned long size = 0;
   jpeg_mem_dest(&jpeg, &data, &size);
   jpeg_start_compress(&jpeg, TRUE);
+  if (!writing.profile.empty())
+    jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(std::data(writing.profile)), writing.profile.size());
   for (int y = 0; y < view.desc.height; ++y) {
     auto* row = view.row<JSAMPLE>(y);
     jpeg_write_scanlines(&jpeg, &row, 1);

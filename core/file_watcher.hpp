@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "core/files.hpp"
+
+namespace tt {
+
+/// Notices that files change. It looks at them ten times a second, which unlike inotify also sees a folder that is
+/// replaced, a link that is pointed elsewhere, and a write from another machine.
+class FileWatcher {
+ public:
+  class Watch {
+   public:
+    explicit Watch(Path path);
+    bool changed() const { return changed_; }
+
+   private:
+    friend class FileWatcher;
+    using Stamp = std::array<long long, 4>;
+    Stamp stamp() const;
+    bool look();
+
+    Path path_;
+    Stamp first_ = stamp();
+    Stamp last_ = first_;
+    int unsettled_looks_ = 0;
+    std::atomic<bool> changed_ = false;
+  };
+
+  /// `wake` is called, on another thread, when a watch has changed.
+  explicit FileWatcher(std::function<void()> wake);
+
+  /// Call it before reading the file, on any thread. The file is watched for as long as the result is kept.
+  std::shared_ptr<const Watch> watch(const Path& path);
+
+ private:
+  void serve(const std::stop_token& stop);
+
+  std::function<void()> wake_;
+  std::mutex mutex_;
+  std::condition_variable_any added_;
+  std::vector<std::weak_ptr<Watch>> watches_;
+  std::jthread thread_;
+};
+
+}  // namespace tt

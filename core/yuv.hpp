@@ -1,0 +1,32 @@
+// From Y'CbCr to R'G'B'.
+#pragma once
+
+#include "core/rgba.hpp"
+
+namespace tt {
+
+struct YuvMatrix {
+  float red_share = 0.299F;  ///< Of luma.
+  float blue_share = 0.114F;
+  bool full_range = false;
+  int bits = 8;  ///< Limited range scales with these, and not with the largest code.
+
+  /// Takes codes, not fractions of 1. The result is not clamped.
+  TT_HD Rgba to_rgb(float y, float u, float v) const {
+    const auto unit = static_cast<float>(1 << (bits - 8));
+    const float top = 256 * unit - 1;
+    const float luma = full_range ? y / top : (y - 16 * unit) / (219 * unit);
+    const float chroma_scale = 2 / (full_range ? top : 224 * unit);
+    const float red = luma + (v - 128 * unit) * chroma_scale * (1 - red_share);
+    const float blue = luma + (u - 128 * unit) * chroma_scale * (1 - blue_share);
+    return {red, (luma - red_share * red - blue_share * blue) / (1 - red_share - blue_share), blue, 1};
+  }
+
+  constexpr bool operator==(const YuvMatrix&) const = default;
+};
+
+inline constexpr YuvMatrix bt601{0.299F, 0.114F};
+inline constexpr YuvMatrix bt709{0.2126F, 0.0722F};
+inline constexpr YuvMatrix bt2020{0.2627F, 0.0593F};
+
+}  // namespace tt

@@ -1,0 +1,317 @@
+// libtiff undoes compression, prediction and byte order. Strips, tiles, planes and odd depths are put together here.
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <vector>
+
+#include "core/texel.hpp"
+#include "media/codecs/codecs.hpp"
+#include "media/codecs/samples.hpp"
+#include "media/codecs/tiff_file.hpp"
+
+namespace tt {
+namespace {
+
+/// The current page's tags.
+struct Page {
+  explicit Page(const TiffFile& file) : file(file) {
+    std::uint16_t count = 0;
+    const std::uint16_t* kinds = nullptr;
+    if (TIFFGetField(file.get(), TIFFTAG_EXTRASAMPLES, &count, &kinds) == 1) extras.assign(kinds, kinds + count);
+  }
+
+  const TiffFile& file;
+  long long width = file.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH);
+  long long height = file.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH);
+  int samples = file.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+  int bits = file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
+  int sample_format = file.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
+  int compression = file.tag<std::uint16_t>(TIFFTAG_COMPRESSION);
+  int photometric =
+      file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, samples < 3 ? PHOTOMETRIC_MINISBLACK : PHOTOMETRIC_RGB);
+  bool planar = file.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+  bool tiled = TIFFIsTiled(file.get()) != 0;
+  long long block_width = tiled ? file.tag<std::uint32_t>(TIFFTAG_TILEWIDTH) : width;
+  long long block_height = tiled ? file.tag<std::uint32_t>(TIFFTAG_TILELENGTH)
+                                 : std::min<long long>(file.tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), height);
+  std::vector<std::uint16_t> extras;
+
+  bool gray() const { return photometric == PHOTOMETRIC_MINISBLACK || photometric == PHOTOMETRIC_MINISWHITE; }
+
+  /// Whether only libtiff's own conversion to 8-bit RGB makes sense of the samples.
+  bool needs_conversion() const {
+    if (photometric == PHOTOMETRIC_YCBCR) return compression != COMPRESSION_JPEG || planar;
+    if (photometric == PHOTOMETRIC_SEPARATED) return samples < 4;
+    return !gray() && photometric != PHOTOMETRIC_RGB && photometric != PHOTOMETRIC_PALETTE &&
+           photometric != PHOTOMETRIC_CFA;
+  }
+
+  int colours() const {
+    if (photometric == PHOTOMETRIC_SEPARATED) return 4;
+    return photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR ? 3 : 1;
+  }
+
+  Alpha alpha() const {
+    if (extras.empty() || extras[0] == EXTRASAMPLE_UNSPECIFIED || samples <= colours()) return Alpha::none;
+    return extras[0] == EXTRASAMPLE_ASSOCALPHA ? Alpha::premultiplied : Alpha::straight;
+  }
+
+  /// How many samples make the page's main picture. Each further one is a part of its own.
+  int main_samples() const {
+    if (needs_conversion()) return samples;
+    if (photometric == PHOTOMETRIC_PALETTE) return 1;
+    if (photometric == PHOTOMETRIC_SEPARATED && alpha() != Alpha::straight) return colours();
+    if (alpha() != Alpha::none) return colours() + 1;
+    return samples <= 4 ? samples : colours();
+  }
+};
+
+/// Some samples of a page.
+struct Part {
+  int page = 0;
+  int first = 0;
+  int count = 0;
+};
+
+Part choose_part(Reading& reading, const TiffFile& file) {
+  constexpr std::size_t most_parts = 1 << 20;
+  std::vector<Part> parts;
+  for (int number = 0;; ++number) {
+    const Page page(file);
+    parts.push_back({number, 0, page.main_samples()});
+    for (int sample = page.main_samples(); sample < page.samples; ++sample) parts.push_back({number, sample, 1});
+    if (parts.size() > most_parts) throw Error("it has over {} pages and further channels", most_parts);
+    if (TIFFLastDirectory(file.get()) != 0) break;
+    file.check(TIFFReadDirectory(file.get()) == 1);
+  }
+  const Part chosen = parts[reading.choose_part(std::ssize(parts), [parts](long long number) {
+    const Part& part = parts.at(number);
+    return fmt::format("page {}", part.page) + (part.first == 0 ? "" : fmt::format(", channel {}", part.first));
+  })];
+  file.check(TIFFSetDirectory(file.get(), chosen.page) == 1);
+  return chosen;
+}
+
+/// Checks what the page claims against the file, before anything is allocated for it.
+void check_page(const Reading& reading, const Page& page) {
+  check_size(page.width, page.height);
+  if (TIFFIsCODECConfigured(page.compression) == 0) {
+    const TIFFCodec* const codec = TIFFFindCODEC(page.compression);
+    throw Error("it is a TIFF with {} compression, which libtiff does not read here",
+                codec != nullptr ? codec->name : fmt::format("number {}", page.compression));
+  }
+  if (page.block_width < 1 || page.block_height < 1 || page.block_width > max_side || page.block_height > max_side)
+    reading.damaged(fmt::format("its tiles are {}x{}", page.block_width, page.block_height));
+  double best_ratio = std::numeric_limits<double>::infinity();
+  if (page.compression == COMPRESSION_NONE) best_ratio = 1;
+  if (page.compression == COMPRESSION_PACKBITS) best_ratio = 64;
+  if (page.compression == COMPRESSION_LZW) best_ratio = 1400;
+  if (page.compression == COMPRESSION_DEFLATE || page.compression == COMPRESSION_ADOBE_DEFLATE)
+    best_ratio = best_deflate_ratio;
+  const int whole_samples = page.photometric == PHOTOMETRIC_YCBCR ? 1 : page.samples;
+  const long long pixels = std::max(page.width, page.block_width) * std::max(page.height, page.block_height);
+  reading.check_claim(page.width, page.height, static_cast<double>(pixels) * whole_samples * page.bits / 8, best_ratio);
+
+  TIFF* const tiff = page.file.get();
+  for (std::uint32_t block = 0, count = page.tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff); block < count;
+       ++block) {
+    const std::uint64_t start = TIFFGetStrileOffset(tiff, block);
+    if (start > reading.bytes.size() || TIFFGetStrileByteCount(tiff, block) > reading.bytes.size() - start)
+      reading.cut_short();
+  }
+}
+
+/// What a sample is once `widen` has made it whole bytes.
+Number number_of(const Page& page) {
+  const bool is_signed = page.sample_format == SAMPLEFORMAT_INT;
+  if (page.sample_format == SAMPLEFORMAT_IEEEFP) {
+    if (page.bits == 16 || page.bits == 32) return page.bits == 16 ? Number::f16 : Number::f32;
+    if (page.bits == 64) return Number::f64;
+  } else if (is_signed || page.sample_format == SAMPLEFORMAT_UINT || page.sample_format == SAMPLEFORMAT_VOID) {
+    if (page.bits >= 1 && page.bits <= 8) return is_signed ? Number::i8 : Number::u8;
+    if (page.bits > 8 && page.bits <= 16) return is_signed ? Number::i16 : Number::u16;
+    if (page.bits > 16 && page.bits <= 32) return is_signed ? Number::i32 : Number::u32;
+    if (page.bits == 64) return is_signed ? Number::i64 : Number::u64;
+  }
+  throw Error(
+      "it is a TIFF with {}-bit samples of format {}; integers of up to 32 bits or of 64, and floats of 16, 32 and 64, "
+      "are read",
+      page.bits, page.sample_format);
+}
+
+/// Gives each of a row's `count` packed samples `size` bytes. The first bit is the highest, but libtiff has put 24-bit
+/// samples into the host's order.
+void widen(const Page& page, const unsigned char* from, long long count, int size, char* to) {
+  std::uint64_t pending = 0;
+  for (int held = 0; count > 0; --count, to += size) {
+    for (; held < page.bits; held += 8) pending = pending << 8 | *from++;
+    held -= page.bits;
+    std::uint64_t value = pending >> held;
+    if (page.bits == 24) value = __builtin_bswap32(value) >> 8;
+    value <<= 64 - page.bits;
+    value = page.sample_format == SAMPLEFORMAT_INT ? static_cast<std::int64_t>(value) >> (64 - page.bits)
+                                                   : value >> (64 - page.bits);
+    std::memcpy(to, &value, size);
+  }
+}
+
+/// One plane of a strip or tile, decoded.
+class Block {
+ public:
+  explicit Block(const Page& page) : page_(page) {}
+
+  /// The plane's first sample. The block's corner is at (`left`, `top`).
+  FileChannel read(int left, int top, int plane) {
+    TIFF* const tiff = page_.file.get();
+    const long long rows = page_.tiled ? page_.block_height : std::min(page_.block_height, page_.height - top);
+    const long long size = rows * packed_pitch_;
+    const tmsize_t given =
+        page_.tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), packed_.get(), size)
+                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), packed_.get(), size);
+    page_.file.check(given == size);
+    const long long pixel_size = samples_ * size_of(number_);
+    if (page_.bits == 8 * size_of(number_))
+      return {reinterpret_cast<char*>(packed_.get()), pixel_size, packed_pitch_, number_};
+
+    const long long pitch = page_.block_width * pixel_size;
+    widened_.resize(rows * pitch);
+    for (long long y = 0; y < rows; ++y)
+      widen(page_, &packed_[y * packed_pitch_], page_.block_width * samples_, size_of(number_), &widened_[y * pitch]);
+    return {widened_.data(), pixel_size, pitch, number_};
+  }
+
+ private:
+  const Page& page_;
+  Number number_ = number_of(page_);
+  long long samples_ = page_.planar ? 1 : page_.samples;
+  long long packed_pitch_ = (page_.block_width * samples_ * page_.bits + 7) / 8;
+  std::unique_ptr<unsigned char[]> packed_ =
+      std::make_unique_for_overwrite<unsigned char[]>(packed_pitch_ * page_.block_height);
+  std::vector<char> widened_;
+};
+
+void read_samples(const Page& page, const Part& part, const ImageView& to) {
+  std::vector<Block> blocks;
+  while (std::ssize(blocks) < (page.planar ? part.count : 1)) blocks.emplace_back(page);
+  std::vector<FileChannel> channels(part.count);
+  const auto block_width = static_cast<int>(page.block_width);
+  const auto block_height = static_cast<int>(page.block_height);
+  for (int top = 0; top < to.desc.height; top += block_height) {
+    for (int left = 0; left < to.desc.width; left += block_width) {
+      const ImageView area =
+          to.part(left, top, std::min(block_width, to.desc.width - left), std::min(block_height, to.desc.height - top));
+      if (page.planar) {
+        for (int i = 0; i < part.count; ++i) channels[i] = blocks[i].read(left, top, part.first + i);
+        read_channels(channels, area);
+      } else {
+        FileChannel first = blocks[0].read(left, top, 0);
+        first.first += part.first * size_of(first.number);
+        read_channels(first, size_of(first.number), area);
+      }
+    }
+  }
+}
+
+/// Turns the first `count` channels, in which 0 is white, the usual way round.
+void invert(const Page& page, const ImageView& view, int count) {
+  const bool unscaled = page.sample_format != SAMPLEFORMAT_IEEEFP && view.desc.format.sample == Sample::f32;
+  float white = unscaled ? std::exp2(static_cast<float>(page.bits)) - 1 : 1;
+  if (page.sample_format == SAMPLEFORMAT_INT) white = -1;
+  with_sample_type(view.desc.format.sample, [&]<class T>(T) {
+    for (int y = 0; y < view.desc.height; ++y) {
+      for (int x = 0; x < view.desc.width; ++x) {
+        for (T& value : std::span(view.row<T>(y) + x * view.desc.format.stored_channels(), count))
+          value = from_float<T>(white - to_float(value));
+      }
+    }
+  });
+}
+
+/// A palette has 16 bits, but most hold 8-bit colours, widened in one of three ways.
+void read_through_palette(Reading& reading, const Page& page, const Part& part) {
+  std::array<const std::uint16_t*, 3> maps{};
+  const Number number = number_of(page);
+  if (number > Number::u16 || TIFFGetField(page.file.get(), TIFFTAG_COLORMAP, maps.data(), &maps[1], &maps[2]) != 1)
+    reading.damaged("it has no palette that fits its samples");
+  const auto all_entries = [&](auto holds) {
+    return std::ranges::all_of(
+        maps, [&](const std::uint16_t* map) { return std::all_of(map, map + (1 << page.bits), holds); });
+  };
+  const bool unwidened = all_entries([](int entry) { return entry < 256; });
+  const bool narrow = unwidened || all_entries([](int entry) { return entry % 257 == 0; }) ||
+                      all_entries([](int entry) { return entry % 256 == 0; });
+
+  const ImageView to = reading.allocate(page.width, page.height, narrow ? Sample::u8 : Sample::u16, 3);
+  const Frame frame = Frame::allocate(to.desc.with_sample(stored_as(number)).with_channels(1));
+  const ImageView indices = frame.view();
+  read_samples(page, part, indices);
+  const auto look_up = [&]<class T>(T, int shift) {
+    for (int y = 0; y < to.desc.height; ++y) {
+      for (int x = 0; x < to.desc.width; ++x) {
+        const int index = number == Number::u8 ? indices.row<std::uint8_t>(y)[x] : indices.row<std::uint16_t>(y)[x];
+        const auto entry = [&](int colour) { return static_cast<T>(maps.at(colour)[index] >> shift); };
+        to.row<Texel<T, 4>>(y)[x] = {{entry(0), entry(1), entry(2), from_float<T>(1)}};
+      }
+    }
+  };
+  narrow ? look_up(std::uint8_t{}, unwidened ? 0 : 8) : look_up(std::uint16_t{}, 0);
+}
+
+void read_converted(Reading& reading, const Page& page) {
+  std::array<char, 1024> why{};
+  if (TIFFRGBAImageOK(page.file.get(), why.data()) == 0) throw Error("libtiff cannot read this TIFF: {}", why.data());
+  const ImageView to = reading.allocate(page.width, page.height, Sample::u8, 3);
+  // Asking for the file's own orientation leaves the rows as they are.
+  page.file.check(TIFFReadRGBAImageOriented(page.file.get(), page.width, page.height, to.row<std::uint32_t>(0),
+                                            reading.orientation, 1) == 1);
+  fill_fourth_channel(to);
+  if (page.bits > 8) reading.picture.notes.emplace_back("libtiff converted its colours to RGB of 8 bits");
+}
+
+ImageView read_directly(Reading& reading, const Page& page, const Part& part, Alpha alpha = Alpha::none) {
+  if (page.photometric == PHOTOMETRIC_YCBCR) TIFFSetField(page.file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
+  const ImageView view = reading.allocate(page.width, page.height, stored_as(number_of(page)), part.count, alpha);
+  read_samples(page, part, view);
+  if (!is_float(view.desc.format.sample)) stretch_samples(view, (1U << page.bits) - 1);
+  if (part.first == 0 && page.photometric == PHOTOMETRIC_MINISWHITE) invert(page, view, 1);
+  return view;
+}
+
+void read_inks(Reading& reading, const Page& page, const Part& part) {
+  const ImageView inks = read_directly(reading, page, {part.page, 0, 4});
+  invert(page, inks, 4);
+  inks_to_rgb(inks);
+  Frame colours = reading.picture.frame;
+  const bool has_alpha = part.count > 4;
+  if (has_alpha) pack(read_directly(reading, page, {part.page, 4, 1}), {.planes = {colours.planes[3]}});
+  colours.desc = has_alpha ? inks.desc.with_channels(4, Alpha::straight) : inks.desc.with_channels(3);
+  reading.picture.frame = colours;
+}
+
+}  // namespace
+
+void decode_tiff(Reading& reading) {
+  const TiffFile file(reading.bytes);
+  const Part part = choose_part(reading, file);
+  const Page page(file);
+  check_page(reading, page);
+  reading.orientation = file.tag<std::uint16_t>(TIFFTAG_ORIENTATION);
+  std::uint32_t size = 0;
+  const char* profile = nullptr;
+  if (part.first == 0 && TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &size, &profile) == 1)
+    reading.profile.assign(profile, size);
+
+  if (page.needs_conversion()) {
+    read_converted(reading, page);
+  } else if (part.first > 0) {
+    read_directly(reading, page, part);
+  } else if (page.photometric == PHOTOMETRIC_PALETTE) {
+    read_through_palette(reading, page, part);
+  } else if (page.photometric == PHOTOMETRIC_SEPARATED) {
+    read_inks(reading, page, part);
+  } else {
+    read_directly(reading, page, part, page.alpha());
+  }
+}
+
+}  // namespace tt

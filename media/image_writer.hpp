@@ -1,0 +1,43 @@
+// Writing pictures. A format is known by extension.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/frame.hpp"
+#include "media/profile.hpp"
+
+namespace tt {
+
+enum class FileType : std::uint8_t { png, jpeg, tiff, exr, webp, pfm, npy, flo };
+
+/// Nothing for an extension that is not written.
+std::optional<FileType> writable_type(const Path& path);
+
+/// Throws a `UsageError` for an extension that is not written, or whose format cannot hold `depth`.
+FileType file_type_for(const Path& path, std::optional<Sample> depth = {});
+
+/// The sample type in which a file holds an image of `sample`: that, or the nearest that it has.
+Sample sample_in_file(FileType type, Sample sample);
+
+/// Whether the encoder changes values before it rounds them to `sample`, and so should be given floats.
+bool encoder_converts(FileType type, Sample sample, const ImageDesc& desc);
+
+struct SaveOptions {
+  std::optional<Sample> depth;  ///< Stands for the frame's own sample type.
+  std::string preset;           ///< Kept inside a PNG.
+  const Profile* profile = nullptr;
+};
+
+struct Encoded {
+  std::string bytes;
+  std::vector<std::string> losses;  ///< What the file could not hold.
+};
+
+/// A picture file of integers gets the sRGB curve if the frame is linear. All others get the values as they are.
+Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options = {});
+
+}  // namespace tt

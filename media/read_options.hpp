@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "core/source_name.hpp"
+#include "core/yuv.hpp"
+#include "media/raw_layout.hpp"
+
+namespace tt {
+
+/// The meaning of an array's last three axes. With `nhw`, the first of them counts grey pictures.
+enum class Axes : std::uint8_t { hwc, chw, nhw };
+
+inline constexpr std::array<std::string_view, 3> axes_names{"hwc", "chw", "nhw"};
+
+constexpr std::string_view name_of(Axes axes) { return axes_names.at(static_cast<int>(axes)); }
+
+struct ReadOptions {
+  std::optional<RawLayout> raw;
+  YuvMatrix yuv = bt601;
+  long long index = 0;
+  std::optional<Axes> axes;
+  std::optional<Alpha> alpha;
+
+  /// Throws a `UsageError`.
+  static ReadOptions parse(const SourceName::Options& options);
+
+  bool operator==(const ReadOptions&) const = default;
+};
+
+/// A key of `SourceName::options`, which is also a flag.
+struct ReadOptionSpec {
+  std::string_view key;
+  const char* value;
+  const char* help;
+};
+
+inline constexpr std::array<ReadOptionSpec, 5> read_option_specs{{
+    {"raw", "WxH:LAYOUT[:PITCH[:OFFSET]]", "It is a dump of pixels, such as 640x480:bgr8 or 1920x1080:nv12"},
+    {"yuv", "MATRIX", "A YUV dump's matrix: bt601, bt709 or bt2020, with -full for full range"},
+    {"index", "N", "Which page, layer, batch entry or channel, from 0"},
+    {"axes", "AXES", "An array's last axes: hwc, chw or nhw"},
+    {"alpha", "KIND", "The last of two or four channels: straight, premultiplied or none"},
+}};
+
+}  // namespace tt

@@ -1,0 +1,110 @@
+#include "tests/fuzz/targets.hpp"
+
+#include <stdexcept>
+
+#include "engine/preset.hpp"
+#include "media/codecs/codecs.hpp"
+#include "media/image_file.hpp"
+#include "tests/support/examples.hpp"
+#include "tests/support/files.hpp"
+#include "tests/support/frames.hpp"
+
+namespace tt::test {
+namespace {
+
+using namespace std::string_literals;
+
+void require(bool holds, const char* what) {
+  if (!holds) throw std::logic_error(what);
+}
+
+/// Reads the last part too, which lies furthest into the file.
+void decode(std::string_view bytes, ReadOptions options) {
+  const Picture first = decode_picture(bytes, options);
+  options.index = first.parts - 1;
+  require(!first.part_name(options.index).empty(), "a part has no name");
+  require(decode_picture(bytes, options).frame.desc.stored_like(first.frame.desc), "parts differ in size");
+}
+
+void decode_as(std::string_view format, std::string_view bytes, const ReadOptions& options = {}) {
+  if (format_of(bytes) != format) throw Error("it is not {}", format);
+  decode(bytes, options);
+}
+
+void fuzz_npy(std::string_view input) {
+  decode_as(".npy", input);
+  for (const Axes axes : {Axes::hwc, Axes::chw, Axes::nhw}) decode(input, {.axes = axes});
+}
+
+void fuzz_pnm(std::string_view input) { decode_as(format_of(input) == "PFM" ? "PFM" : "PNM", input); }
+void fuzz_flo(std::string_view input) { decode_as(".flo", input); }
+
+void fuzz_cube(std::string_view input) {
+  const Frame table = decode_cube(input);
+  run_on_cpu({"lut:file=t"}, random_frame({2, 2, {Sample::f32, 3}}), {{file_input("t"), table}});
+}
+
+/// The layout, a line's end, and the dump.
+void fuzz_raw(std::string_view input) {
+  const std::size_t end = std::min(input.find('\n'), input.size());
+  const RawLayout layout = RawLayout::parse(input.substr(0, end));
+  require(RawLayout::parse(layout.text()) == layout, "a layout changed on its way through text");
+  decode(input.substr(end), {.raw = layout});
+}
+
+void plan(const Preset& preset) {
+  const ImageDesc desc{5, 3, {Sample::u8, 3}};
+  std::vector<InputDesc> inputs{{std::string(source_name), desc}};
+  for (const NamedFrame& input : example_inputs(desc)) inputs.push_back({input.name, input.frame.desc});
+  make_plan(preset.stack, inputs, {}, [](ContentId) { return false; });
+}
+
+/// A `-f` on each line.
+void fuzz_stages(std::string_view input) { plan({parse_stack(split(input, "\n"))}); }
+
+void fuzz_preset(std::string_view input) {
+  const Preset preset = preset_from_json(input, "/");
+  for (const auto& entry : preset.inputs) ReadOptions::parse(entry.second.options);
+  const Preset again = preset_from_json(to_json(preset, "/"), "/");
+  require(again.stack.stages.size() == preset.stack.stages.size(), "a preset changed on its way through JSON");
+  plan(preset);
+}
+
+std::vector<std::string> preset_seeds() {
+  std::vector<std::string> seeds{
+      R"({"version": 1, "inputs": {"w": {"source": "a", "raw": "2x2:nv12", "index": 1}}, /* */ "stages": []})"};
+  for (const std::string& stage : all_examples())
+    seeds.push_back(to_json({parse_stack({stage}), {{"w", "w.npy"}}}, "/"));
+  return seeds;
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> fuzz_targets() {
+  const std::string data(200, '\1');
+  const std::string eight_colours = "0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n";
+  return {
+      {"npy",
+       fuzz_npy,
+       {npy_file("<f4", "(2, 3)", data), npy_file(">i2", "(2, 5, 2, 3)", data, true),
+        npy_file("|b1", "(5, 6, 6)", data)}},
+      {"pnm",
+       fuzz_pnm,
+       {"P1 2 1 01", "P2\n# c\n2 1 9 3 4", "P3 1 1 300 1 2 3", "P4 9 2\n" + data, "P5 2 2 999\n" + data,
+        "P6 2 2 255\r\n" + data, "PF 2 2 -1.0\n" + data, "Pf 2 2 1\n" + data}},
+      {"flo", fuzz_flo, {"PIEH\2\0\0\0\3\0\0\0"s + data}},
+      {"cube",
+       fuzz_cube,
+       {"TITLE \"a\"\r\nLUT_3D_SIZE 2\nDOMAIN_MIN 0 0 0\nDOMAIN_MAX 1 2 3 # c\n" + eight_colours,
+        "LUT_1D_SIZE 2\nLUT_1D_INPUT_RANGE 0 2\nLUT_3D_SIZE 2\nLUT_3D_INPUT_RANGE 0 1\n0 0 0\n1 1 1\n" +
+            eight_colours}},
+      {"raw",
+       fuzz_raw,
+       {"3x2:bgr8:12:1\n" + data, "3x3:nv12.u\n" + data, "3x3:i420:5\n" + data, "3x2:yuyv\n" + data,
+        "3x3:p010\n" + data, "2x2:rgba16f-planar:5:3\n" + data, "2x2:gray32f\n" + data}},
+      {"stages", fuzz_stages, all_examples()},
+      {"preset", fuzz_preset, preset_seeds()},
+  };
+}
+
+}  // namespace tt::test
