@@ -9,3 +9,5 @@ texeltap_module(kernels
   WITHOUT_CUDA cuda/absent.cpp
   USES tt_core)
 target_link_libraries(tt_kernels PRIVATE OpenMP::OpenMP_CXX)
+# Clamping is vectorised only if comparisons need not trap.
+set_source_files_properties(cpu/rows.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

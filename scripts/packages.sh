@@ -13,6 +13,7 @@ test_packages=(
   libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
   "${virtual_display_packages[@]}"
 )
+bench_batch_packages=(python3-opencv time)
 fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 git libomp-19-dev mypy shellcheck)
 

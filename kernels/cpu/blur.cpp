@@ -1,5 +1,6 @@
 // `SymmetricBlur` in strips: each source row is blurred once, into a ring of rows that stays in the cache.
 #include <algorithm>
+#include <array>
 
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/rows.hpp"
@@ -10,17 +11,31 @@ namespace {
 constexpr int strip_width = 256;   // 4 KiB a row, so the largest ring fits a core's second-level cache.
 constexpr int strip_height = 540;  // Tall enough that the rows above and below add little.
 
-[[gnu::target_clones("avx2", "default")]] void add_pair(float* sum, const float* a, const float* b, float tap,
-                                                        std::size_t count) {
-#pragma omp simd
-  for (std::size_t i = 0; i < count; ++i) sum[i] += a[i] * tap + b[i] * tap;
+/// Pixels whose sums stay in registers over all the taps.
+constexpr int block = 8;
+static_assert(strip_width % block == 0);
+
+/// `lines[radius + k]` points at the pixels that lie k from those of `sum`. Whole blocks are read and written.
+[[gnu::target_clones("avx2", "default")]] void add_lines(const SymmetricBlur& blur, const Rgba* const* lines, Rgba* sum,
+                                                         std::size_t count) {
+  using Pair [[gnu::vector_size(2 * sizeof(Rgba)), gnu::aligned(alignof(float)), gnu::may_alias]] = float;
+  for (std::size_t first = 0; first < count; first += block) {
+    const auto pairs = [&](int k) { return reinterpret_cast<const Pair*>(lines[blur.radius + k] + first); };
+    Pair sums[block / 2];
+    for (int i = 0; i < block / 2; ++i) sums[i] = pairs(0)[i] * blur.taps[0];
+    for (int k = 1; k <= blur.radius; ++k) {
+      for (int i = 0; i < block / 2; ++i) sums[i] += pairs(-k)[i] * blur.taps[k] + pairs(k)[i] * blur.taps[k];
+    }
+    for (int i = 0; i < block / 2; ++i) reinterpret_cast<Pair*>(sum + first)[i] = sums[i];
+  }
 }
 
 /// `line(k)` points at the pixels that lie k from those of `sum`.
 template <class Line>
 void convolve(const SymmetricBlur& blur, std::span<Rgba> sum, Line line) {
-  std::transform(line(0), line(0) + sum.size(), sum.begin(), [tap = blur.taps[0]](Rgba c) { return c * tap; });
-  for (int k = 1; k <= blur.radius; ++k) add_pair(&sum[0].r, &line(-k)->r, &line(k)->r, blur.taps[k], 4 * sum.size());
+  std::array<const Rgba*, 2 * SymmetricBlur::max_radius + 1> lines;
+  for (int k = -blur.radius; k <= blur.radius; ++k) lines[blur.radius + k] = line(k);
+  add_lines(blur, lines.data(), sum.data(), sum.size());
 }
 
 void run(const Launch& launch) {

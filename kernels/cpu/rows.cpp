@@ -6,6 +6,26 @@
 #include <vector>
 
 namespace tt::cpu {
+namespace {
+
+// Photographs are four bytes a pixel. As flat runs of samples, their conversion is vectorised.
+constexpr Format four_bytes{Sample::u8, 4};
+
+[[gnu::target_clones("avx2", "default")]] void from_bytes(const unsigned char* from, float* to, std::size_t count) {
+#pragma omp simd
+  for (std::size_t i = 0; i < count; ++i) to[i] = to_float(from[i]);
+}
+
+[[gnu::target_clones("avx2", "default")]] void to_bytes(const float* from, unsigned char* to, std::size_t count) {
+#pragma omp simd
+  for (std::size_t i = 0; i < count; ++i) to[i] = from_float<unsigned char>(from[i]);
+}
+
+void make_opaque(std::span<Rgba> pixels) {
+  for (Rgba& pixel : pixels) pixel.a = 1;
+}
+
+}  // namespace
 
 void read_row(const Reader& reader, int x, int y, std::span<Rgba> pixels) {
   const ImageDesc& desc = reader.view.desc;
@@ -20,8 +40,10 @@ void read_row(const Reader& reader, int x, int y, std::span<Rgba> pixels) {
   const std::span inside = pixels.subspan(first, last - first);
   with_texel_type(desc.format, [&]<class Stored>(Stored) {
     const Stored* const stored = reader.view.row<Stored>(row) + (x + first);
+    if constexpr (Stored::format == four_bytes) return from_bytes(stored->channel, &inside[0].r, 4 * inside.size());
     for (std::size_t i = 0; i < inside.size(); ++i) inside[i] = decode(stored[i], Lanes::four);
   });
+  if (reader.lanes == Lanes::rgb) return make_opaque(inside);
   if (reader.lanes >= Lanes::rgba && !reader.premultiply) return;
   for (const Reader local = reader; Rgba & pixel : inside) pixel = local.interpret(pixel);
 }
@@ -36,8 +58,12 @@ void write_row(const Writer& writer, int x, int y, std::span<Rgba> pixels) {
     std::copy_n(patch.pixels[0], part.size(), part.begin());
   }
   with_texel_type(writer.view.desc.format, [&]<class Stored>(Stored) {
-    std::ranges::transform(pixels, writer.view.row<Stored>(y) + x,
-                           [lanes = writer.lanes](Rgba pixel) { return encode<Stored>(pixel, lanes); });
+    Stored* const stored = writer.view.row<Stored>(y) + x;
+    if constexpr (Stored::format == four_bytes) {
+      if (writer.lanes == Lanes::rgb) make_opaque(pixels);
+      return to_bytes(&pixels[0].r, stored->channel, 4 * pixels.size());
+    }
+    std::ranges::transform(pixels, stored, [lanes = writer.lanes](Rgba pixel) { return encode<Stored>(pixel, lanes); });
   });
 }
 
