@@ -24,30 +24,12 @@ using File = Handle<std::FILE*, std::fclose>;
   throw Error("cannot {} {}: {}", verb, path.string(), std::generic_category().message(errno));
 }
 
-void put(const File& file, std::string_view bytes, const Path& path) {
+/// Errors name `path`.
+void put(const Path& into, std::string_view bytes, const Path& path) {
+  const File file(std::fopen(into.c_str(), "wbe"));
   const bool written = file && std::fwrite(std::data(bytes), 1, bytes.size(), file.get()) == bytes.size();
   if (!written || std::fflush(file.get()) != 0) fail("write", path);
 }
-
-/// A complete file under a hidden name beside its target. It is removed unless it has been renamed.
-class Draft {
- public:
-  Draft(const Path& target, std::string_view bytes)
-      : path_(target.parent_path() / fmt::format(".texeltap-{:08x}.part", std::random_device{}())) {
-    const File file(std::fopen(path_.c_str(), "wbxe"));
-    if (!file) fail("write", target);
-    remover_ = Remover(path_.c_str());
-    put(file, bytes, target);
-    if (fdatasync(fileno(file.get())) != 0) fail("write", target);
-  }
-
-  const Path& path() const { return path_; }
-
- private:
-  using Remover = Handle<const char*, unlink>;
-  Path path_;
-  Remover remover_;
-};
 
 /// Renames unless `to` exists. Some network file systems lack the flag, and have hard links instead.
 bool rename_if_free(const Path& from, const Path& to) {
@@ -73,27 +55,59 @@ std::string read_file(const Path& path) {
   return bytes;
 }
 
-void write_file(const Path& path, std::string_view bytes) {
-  std::error_code absent;
-  const fs::file_status old = fs::status(path, absent);
-  if (fs::exists(old) && !fs::is_regular_file(old)) {  // A pipe or a device must not be renamed over.
-    put(File(std::fopen(path.c_str(), "wbe")), bytes, path);
-    return;
+std::string start_of_file(const Path& path) {
+  if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) return {};
+  const File file(std::fopen(path.c_str(), "rbe"));
+  std::array<char, 32> start{};
+  return {start.data(), file ? std::fread(start.data(), 1, start.size(), file.get()) : 0};
+}
+
+Draft::Draft(const Path& target) : target_(target) {
+  if (std::error_code absent; fs::exists(target, absent)) {
+    if (!fs::is_regular_file(target)) throw Error("cannot write {}: it is not a regular file", target.string());
+    if (access(target.c_str(), W_OK) != 0) fail("write", target);
+    if (fs::is_symlink(target)) target_ = fs::canonical(target);
   }
-  if (fs::exists(old) && access(path.c_str(), W_OK) != 0) fail("write", path);
-  const Path target = fs::exists(old) && fs::is_symlink(path) ? fs::canonical(path) : path;
-  const Draft draft(target, bytes);
-  if (fs::exists(old)) fs::permissions(draft.path(), old.permissions(), absent);
-  if (std::rename(draft.path().c_str(), target.c_str()) != 0) fail("write", path);
+  path_ = target_.parent_path() / fmt::format(".texeltap-{:08x}.part", std::random_device{}());
+  if (!File(std::fopen(path_.c_str(), "wbxe"))) fail("write", target);
+}
+
+Draft::~Draft() { unlink(path_.c_str()); }
+
+void Draft::flush() const {
+  const File file(std::fopen(path_.c_str(), "rbe"));
+  if (!file || fdatasync(fileno(file.get())) != 0) fail("write", target_);
+}
+
+void Draft::replace_target() const {
+  flush();
+  std::error_code absent;
+  if (const fs::file_status old = fs::status(target_, absent); fs::exists(old))
+    fs::permissions(path_, old.permissions(), absent);
+  if (std::rename(path_.c_str(), target_.c_str()) != 0) fail("write", target_);
+}
+
+Path Draft::take_free_name() const {
+  flush();
+  Path name = target_;
+  for (int number = 2; !rename_if_free(path_, name); ++number) {
+    name.replace_filename(fmt::format("{}-{}{}", target_.stem().string(), number, target_.extension().string()));
+  }
+  return name;
+}
+
+void write_file(const Path& path, std::string_view bytes) {
+  if (std::error_code absent; fs::exists(path, absent) && !fs::is_regular_file(path))
+    return put(path, bytes, path);  // A pipe or a device must not be renamed over.
+  const Draft draft(path);
+  put(draft.path(), bytes, path);
+  draft.replace_target();
 }
 
 Path write_new_file(const Path& path, std::string_view bytes) {
-  const Draft draft(path, bytes);
-  Path name = path;
-  for (int number = 2; !rename_if_free(draft.path(), name); ++number) {
-    name.replace_filename(fmt::format("{}-{}{}", path.stem().string(), number, path.extension().string()));
-  }
-  return name;
+  const Draft draft(path);
+  put(draft.path(), bytes, path);
+  return draft.take_free_name();
 }
 
 Path user_folder(const char* variable, const Path& in_home) {

@@ -29,7 +29,7 @@ int image_named(const std::string& name, std::string_view key, const ImageNames&
   if (stack.find(name) >= 0) throw UsageError("{}={} names a stage that does not come before this one", key, name);
   std::vector<std::string> names;
   for (const auto& entry : known) {
-    if (!entry.first.starts_with(file_input(""))) names.push_back(entry.first);
+    if (entry.first.find(':') == std::string::npos) names.push_back(entry.first);
   }
   throw UsageError("{}={} names no input or earlier stage; {}", key, name, suggest(name, names));
 }
@@ -53,13 +53,23 @@ std::vector<int> images_read(const Stage& stage, int previous, const ImageNames&
   return reads;
 }
 
-int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<const int> reads) {
+int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<const int> reads,
+               const ImageNames& known) {
   PassList& list = expansion.list;
+  const auto past = known.find(past_input(stage.name));
+  list.past = past == known.end() ? -1 : past->second;
+  list.remembered = -1;
   const std::size_t first = list.passes.size();
   const int result = stage.filter->plan(list, stage.values, reads[0], reads.subspan(1));
   for (Pass& pass : std::span(list.passes).subspan(first)) pass.stage = number;
   expansion.keys.resize(list.images.size(), moving_content);
-  if (result != reads[0]) expansion.keys[result] = key_of(stage, reads, expansion.keys);
+  expansion.samples.resize(list.images.size(),
+                           stage.filter->result_sample.value_or(Sample{expansion.samples[reads[0]]}));
+  if (list.remembered >= 0) {
+    expansion.remembered.emplace_back(number, list.remembered);
+  } else if (result != reads[0]) {
+    expansion.keys[result] = key_of(stage, reads, expansion.keys);
+  }
   return result;
 }
 
@@ -71,6 +81,7 @@ Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edit
   for (const InputDesc& input : inputs) {
     known[input.name] = expansion.list.add_image(input.desc);
     expansion.keys.push_back(input.content);
+    expansion.samples.push_back(inputs[0].desc.format.sample);
   }
   for (int number = 0; const Stage& stage : stack.stages) {
     try {
@@ -78,7 +89,7 @@ Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edit
       const std::vector reads = images_read(stage, expansion.last_image, known, stack);
       if (number == edited_stage)
         std::ranges::remove_copy(reads, std::back_inserter(expansion.edited_inputs), FilterInfo::no_image);
-      expansion.last_image = stage.bypassed ? reads[0] : add_passes(expansion, stage, number, reads);
+      expansion.last_image = stage.bypassed ? reads[0] : add_passes(expansion, stage, number, reads, known);
       known[stage.name] = expansion.last_image;
       ++number;
     } catch (const UsageError& error) {

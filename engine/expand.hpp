@@ -8,7 +8,9 @@ namespace tt {
 struct Expansion {
   PassList list;
   std::vector<ContentId> keys;  ///< For each image. Only inputs and the results of stages have one.
+  std::vector<Sample> samples;  ///< For each of those, the type that a result made from it has.
   std::vector<int> edited_inputs;
+  std::vector<std::pair<int, int>> remembered;  ///< Stages, and their images.
   int last_image = 0;
 };
 

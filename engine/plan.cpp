@@ -132,7 +132,8 @@ Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Want
   Expansion expansion = expand(stack, inputs, wants.edited_stage);
   const ImageDesc source = inputs[0].desc;
   // Rounding to the result's type is a pass of its own until fusion takes it away.
-  const int result = expansion.list.copy(expansion.last_image, wants.depth.value_or(source.format.sample));
+  const int result =
+      expansion.list.copy(expansion.last_image, wants.depth.value_or(expansion.samples[expansion.last_image]));
   expansion.keys.push_back(moving_content);
 
   Plan plan{.passes = std::move(expansion.list.passes), .result = expansion.list.desc(result)};
@@ -143,6 +144,8 @@ Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Want
     plan.images.push_back({expansion.list.desc(image), place, image, expansion.keys[image]});
   }
   plan.images[result].place = Place::result;
+  for (const auto& [stage, image] : expansion.remembered)
+    plan.images[image] = {plan.images[image].desc, Place::to_history, stage};
   if (plan.in_place && expansion.last_image == 0) plan.passes.clear();
 
   drop_needless_passes(plan, is_cached);

@@ -27,7 +27,7 @@ struct InputDesc {
 };
 
 struct Wants {
-  std::optional<Sample> depth;  ///< The result's sample type, if not the source's.
+  std::optional<Sample> depth;  ///< The result's sample type, if not the source's or the one that a filter names.
   int edited_stage = -1;        ///< What this stage reads is cached, so that its next change starts from there.
   bool in_place = false;        ///< The result may overwrite the source, and does if it is stored like it.
 
@@ -37,12 +37,13 @@ struct Wants {
 struct PlannedImage {
   enum class Place : std::uint8_t {
     unused,
-    input,     ///< The caller's input number `index`.
-    cached,    ///< In the cache under `key`.
-    to_cache,  ///< New, and goes into the cache under `key`.
-    scratch,   ///< From the pool.
-    in_place,  ///< Overwrites image number `index`, which nothing reads afterwards.
-    result,    ///< The caller's.
+    input,       ///< The caller's input number `index`.
+    cached,      ///< In the cache under `key`.
+    to_cache,    ///< New, and goes into the cache under `key`.
+    to_history,  ///< New, and is what stage number `index` remembers for the next frame.
+    scratch,     ///< From the pool.
+    in_place,    ///< Overwrites image number `index`, which nothing reads afterwards.
+    result,      ///< The caller's.
   };
 
   ImageDesc desc;

@@ -33,7 +33,9 @@ const Plan& Processor::plan(const Stack& stack, std::span<const InputDesc> input
       std::ranges::equal(request_->inputs, inputs) && request_->stack == stack) {
     return plan_;
   }
-  plan_ = make_plan(stack, inputs, wants, [&](ContentId key) { return cache_.contains(key); });
+  std::vector all(inputs.begin(), inputs.end());
+  all.insert(all.end(), history_.recalled().begin(), history_.recalled().end());
+  plan_ = make_plan(stack, all, wants, [&](ContentId key) { return cache_.contains(key); });
   request_ = Request{stack, {inputs.begin(), inputs.end()}, wants, cache_.revision()};
   return plan_;
 }
@@ -44,7 +46,9 @@ void Processor::run(const Plan& plan, std::span<const ImageView> inputs, const I
   held_.assign(plan.images.size(), nullptr);
   for (std::size_t number = 0; const PlannedImage& image : plan.images) {
     if (image.place == Place::result) views_[number] = bound(result, image.desc);
-    if (image.place == Place::input && plan.reads_input(number)) views_[number] = bound(inputs[number], image.desc);
+    if (image.place == Place::input && plan.reads_input(number))
+      views_[number] =
+          bound(number < inputs.size() ? inputs[number] : history_.view(number - inputs.size()), image.desc);
     if (image.place == Place::cached) {
       held_[number] = cache_.get(image.key);
       views_[number] = held_[number]->view;
@@ -57,6 +61,7 @@ void Processor::run(const Plan& plan, std::span<const ImageView> inputs, const I
 
 void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
   if (timer_) timer_->begin(plan);
+  history_.begin_run();
   for (int number = 0; const Pass& pass : plan.passes) {
     const PlannedImage& output = plan.images[pass.output];
     auto& memory = held_[pass.output];
@@ -67,6 +72,7 @@ void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
     backend_->run(pass, views_, stop);
     if (timer_) timer_->pass_queued();
     if (output.place == Place::to_cache) cache_.put(output.key, memory);
+    if (output.place == Place::to_history) history_.remember(plan.stage_names.at(output.index), output.desc, memory);
     for (std::size_t image = 0; image < held_.size(); ++image) {
       if (plan.images[image].last_reader == number) held_[image].reset();
     }

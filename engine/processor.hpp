@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "engine/cache.hpp"
+#include "engine/history.hpp"
 #include "engine/pass_timer.hpp"
 #include "engine/plan.hpp"
 
@@ -24,6 +25,11 @@ class Processor {
   static constexpr long long default_cache_budget = 1LL << 30;
 
   explicit Processor(std::unique_ptr<Backend> backend, long long cache_budget = default_cache_budget);
+
+  /// Says which of the source's frames comes next, for temporal stages.
+  void move_to(Moment moment) {
+    if (history_.move_to(moment)) request_.reset();
+  }
 
   /// Plans against this processor's cache. The plan is valid until the next call, and is not made again while nothing
   /// changes.
@@ -78,6 +84,7 @@ class Processor {
 
   std::unique_ptr<Backend> backend_;
   Cache cache_;
+  History history_;
   std::unique_ptr<PassTimer> timer_;
   std::optional<Request> request_;
   Plan plan_;

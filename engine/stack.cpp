@@ -127,6 +127,15 @@ bool Stack::mentions(std::string_view image) const {
   return found;
 }
 
+bool Stack::temporal() const {
+  return std::ranges::any_of(stages, [](const Stage& stage) {
+    for (std::size_t i = 0; i < stage.values.size(); ++i) {
+      if (stage.filter->params[i].gives_image() && !std::get<std::string>(stage.values[i]).empty()) return false;
+    }
+    return stage.filter->temporal && !stage.bypassed;
+  });
+}
+
 Stack parse_stack(const std::vector<std::string>& stages) {
   Stack stack;
   for (const std::string& text : stages) stack.add(parse_stage(text));

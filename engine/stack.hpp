@@ -14,6 +14,9 @@ inline constexpr std::string_view source_name = "source";
 /// A file that a parameter names is an input like any other, under this name.
 inline std::string file_input(const std::string& path) { return "file:" + path; }
 
+/// So is what a stage remembers of the previous frame.
+inline std::string past_input(const std::string& stage) { return "past:" + stage; }
+
 /// Throws a `UsageError` unless a stage or an input may be called `name`.
 void check_name(std::string_view name);
 
@@ -53,6 +56,9 @@ struct Stack {
 
   /// Whether a stage names this image, in `from` or in a parameter.
   bool mentions(std::string_view image) const;
+
+  /// Whether a result depends on earlier frames.
+  bool temporal() const;
 
   bool operator==(const Stack&) const = default;
 };

@@ -14,6 +14,8 @@
 #include "kernels/filters/equalize.hpp"
 #include "kernels/filters/exposure.hpp"
 #include "kernels/filters/flip.hpp"
+#include "kernels/filters/flow.hpp"
+#include "kernels/filters/flow_colors.hpp"
 #include "kernels/filters/gaussian.hpp"
 #include "kernels/filters/grayscale.hpp"
 #include "kernels/filters/hue_saturation.hpp"
@@ -27,6 +29,7 @@
 #include "kernels/filters/sobel.hpp"
 #include "kernels/filters/srgb.hpp"
 #include "kernels/filters/swizzle.hpp"
+#include "kernels/filters/temporal.hpp"
 #include "kernels/filters/threshold.hpp"
 #include "kernels/filters/tonemap.hpp"
 #include "kernels/filters/undistort.hpp"
@@ -82,7 +85,11 @@ using Catalogue = List<
     Warp,
     Undistort,
     Remap,
-    Stitch>;
+    Stitch,
+    Flow,
+    FlowColors,
+    FrameDifference,
+    TemporalAverage>;
 // clang-format on
 
 template <class... A, class... B>

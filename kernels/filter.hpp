@@ -7,7 +7,8 @@
 //
 //   pointwise  Rgba operator()(Rgba c) const, or (Rgba c, const auto& at) to see `at.x`, `at.y` and `at(input)`
 //   gather     Rgba operator()(const auto& image, int x, int y) const, reading `image(x, y)` and `image[input](x, y)`
-//   recipe     int plan(auto& passes, int image) const, which appends the passes named by `using Passes = List<...>`
+//   recipe     int plan(auto& passes, int image) const, which appends the passes named by `using Passes = List<...>`;
+//              with image parameters, it takes their numbers as a third argument
 //
 // These members are optional:
 //
@@ -20,6 +21,8 @@
 //   static constexpr bool averages = true         for a gather, or a recipe of such: weight colour by alpha
 //   static constexpr bool picks = true            for a gather that only picks values: keep the input's sample type
 //   static constexpr bool sets_alpha = true       for a pointwise filter; otherwise alpha passes through
+//   static constexpr bool temporal = true         for a recipe that recalls the previous frame, unless given an image
+//   static constexpr Sample result_sample         the type of results that are made from it, if not the source's
 #pragma once
 
 #include "core/param_spec.hpp"

@@ -115,7 +115,9 @@ int plan_filter(PassList& passes, std::span<const Value> values, int image, std:
 
   const bool was_premultiplied = input.alpha == Alpha::premultiplied;
   if constexpr (!requires { Filter::averages; } && !requires { Filter::picks; }) image = passes.straight(image);
-  if constexpr (Recipe<Filter>) {
+  if constexpr (requires { filter.plan(passes, image, bound); }) {
+    image = filter.plan(passes, image, bound);
+  } else if constexpr (Recipe<Filter>) {
     image = filter.plan(passes, image);
   } else {
     image = passes.add(filter, image, bound);
@@ -131,12 +133,15 @@ FilterInfo info_of() {
   FilterInfo info{.name = Filter::about.name,
                   .group = Filter::about.group,
                   .help = Filter::about.help,
-                  .check = [](std::span<const Value> values) { with_values<Filter>(values, {}); },
-                  .plan = plan_filter<Filter>};
-  const auto add = [&](auto member, const ParamSpec& spec) { info.params.push_back(info_of(spec, Filter{}.*member)); };
-  Filter::describe(add);
-  return info;
+                  .temporal = requires {Filter::temporal;
 }
+, .check = [](std::span<const Value> values) { with_values<Filter>(values, {}); }, .plan = plan_filter<Filter>
+};  // namespace
+if constexpr (requires { Filter::result_sample; }) info.result_sample = Filter::result_sample;
+const auto add = [&](auto member, const ParamSpec& spec) { info.params.push_back(info_of(spec, Filter{}.*member)); };
+Filter::describe(add);
+return info;
+}  // namespace tt
 
 template <class... Filters>
 std::vector<FilterInfo> info_of(List<Filters...> /*filters*/) {

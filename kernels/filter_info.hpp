@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ struct FilterInfo {
   std::string group;
   std::string help;
   std::vector<ParamInfo> params;
+  bool temporal = false;
+  std::optional<Sample> result_sample;
 
   /// Throws a `UsageError` if values that are each in range make no sense together. `values` follow `params`.
   std::function<void(std::span<const Value> values)> check;

@@ -34,6 +34,20 @@ class PassList {
   std::vector<ImageDesc> images;
   std::vector<Pass> passes;
 
+  // For the stage that is being planned.
+  int past = -1;        ///< What it remembered of the previous frame, if anything.
+  int remembered = -1;  ///< What it remembers of this one.
+
+  /// That of the previous frame, or `image` itself if there is none of its size and channels.
+  int recall(int image) const {
+    const bool fits =
+        past >= 0 && desc(past).same_size(desc(image)) && desc(past).format.channels == desc(image).format.channels;
+    return fits ? past : image;
+  }
+
+  /// Keeps a copy, for `recall` to give at the next frame.
+  void remember(int image) { remembered = copy(image, desc(image).format.sample); }
+
   ImageDesc desc(int image) const { return images.at(image); }
 
   int add_image(const ImageDesc& desc) {

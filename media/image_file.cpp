@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "core/texel.hpp"
 #include "media/codecs/codecs.hpp"
@@ -102,7 +101,8 @@ Picture decode_with(const Loader* loader, std::string_view bytes, const ReadOpti
     loader->decode(reading);
   } else {
     throw Error(
-        "it is not a PNG, JPEG, TIFF, OpenEXR, WebP, BMP, TGA, Radiance HDR, PNM, PFM, .flo or .npy file; for a dump "
+        "it is not a PNG, JPEG, TIFF, OpenEXR, WebP, BMP, TGA, Radiance HDR, PNM, PFM, .flo or .npy file, or a video; "
+        "for a dump "
         "of pixels, give --raw");
   }
   if (!picture.part_name) reading.choose_numbered(1, "picture");
@@ -141,10 +141,7 @@ bool is_picture_file(const Path& path) {
   const std::string extension = lowercase_extension(path) + ' ';
   const auto lists = [&](const Loader& loader) { return loader.extensions.find(extension) != std::string_view::npos; };
   if (extension.size() > 1 && std::ranges::any_of(loaders, lists)) return true;
-  std::array<char, 32> start{};
-  std::ifstream file(path, std::ios::binary);
-  file.read(start.data(), start.size());
-  const std::string_view format = format_of({start.data(), static_cast<std::size_t>(file.gcount())});
+  const std::string_view format = format_of(start_of_file(path));
   return !format.empty() && format != cube_format;
 }
 

@@ -73,7 +73,7 @@ bool fits(Rgba c, Sample sample) {
   return in_range(c.r) && in_range(c.g) && in_range(c.b) && in_range(c.a);
 }
 
-Frame converted(const Frame& frame, const ImageDesc& desc, std::vector<std::string>& losses) {
+Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view format, std::vector<std::string>& losses) {
   if (frame.desc == desc) return frame;
   const ImageView from = frame.view();
   Frame result = Frame::allocate(desc);
@@ -97,6 +97,8 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::vector<std::stri
     losses.push_back(fmt::format("{} pixels outside {} were clipped; f32 in .exr, .tif or .npy would keep them",
                                  clipped, is_float(desc.format.sample) ? "the range of f16" : "0..1"));
   }
+  if ((frame.desc.transparent() || frame.desc.lanes() == Lanes::four) && desc.format.channels % 2 != 0)
+    losses.push_back(fmt::format("{} has no alpha, so the last channel was left out", format));
   return result;
 }
 
@@ -114,7 +116,8 @@ FileType file_type_for(const Path& path, std::optional<Sample> depth) {
   const std::optional<FileType> type = writable_type(path);
   if (!type) {
     throw UsageError(
-        "cannot tell a format from the name {}; end it with .png, .jpg, .tif, .exr, .webp, .pfm, .npy or .flo",
+        "cannot tell a format from the name {}; end it with .png, .jpg, .tif, .exr, .webp, .pfm, .npy or .flo, or for "
+        "a video with .mp4, .mov, .mkv or .webm",
         path.string());
   }
   if (depth && sample_in_file(*type, *depth) != *depth) {
@@ -134,9 +137,7 @@ Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& optio
   const Writer& writer = writer_of(type);
   const ImageDesc desc = desc_in_file(type, options.depth.value_or(frame.desc.format.sample), frame.desc);
   Encoded encoded;
-  const Frame picture = converted(unpacked(frame), desc, encoded.losses);
-  if ((frame.desc.transparent() || frame.desc.lanes() == Lanes::four) && desc.format.channels % 2 != 0)
-    encoded.losses.push_back(fmt::format("{} has no alpha, so the last channel was left out", writer.name));
+  const Frame picture = converted(unpacked(frame), desc, writer.name, encoded.losses);
 
   Writing writing{picture.view(), {}, options.preset};
   if (options.profile != nullptr && writer.has_profile && options.profile->suits(frame.desc) &&
@@ -148,6 +149,11 @@ Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& optio
   }
   encoded.bytes = writer.encode(writing);
   return encoded;
+}
+
+Frame to_video_colours(const Frame& frame, std::vector<std::string>& losses) {
+  const ImageDesc desc{frame.desc.width, frame.desc.height, {frame.desc.format.sample == u16 ? u16 : u8, 3}};
+  return converted(unpacked(frame), desc, "video", losses);
 }
 
 }  // namespace tt

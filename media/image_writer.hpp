@@ -40,4 +40,7 @@ struct Encoded {
 /// A picture file of integers gets the sRGB curve if the frame is linear. All others get the values as they are.
 Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options = {});
 
+/// In rgb8, or rgb16 if it is of `u16`, as a video takes it.
+Frame to_video_colours(const Frame& frame, std::vector<std::string>& losses);
+
 }  // namespace tt

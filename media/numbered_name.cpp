@@ -13,12 +13,8 @@ std::optional<NumberedName> NumberedName::parse(const Path& path) {
     const std::string field = name.substr(at, 4);
     const bool padded = field.size() == 4 && field[1] == '0' && field[2] >= '0' && field[2] <= '9' && field[3] == 'd';
     if (!padded && !field.starts_with("%d")) continue;
-    NumberedName numbered;
-    numbered.folder_ = path.parent_path();
-    numbered.before_ = name.substr(0, at);
-    numbered.after_ = name.substr(at + (padded ? 4 : 2));
-    numbered.digits_ = padded ? field[2] - '0' : 1;
-    return numbered;
+    return NumberedName(path.parent_path(), name.substr(0, at), padded ? field[2] - '0' : 1,
+                        name.substr(at + (padded ? 4 : 2)));
   }
   return std::nullopt;
 }

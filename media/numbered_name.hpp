@@ -10,6 +10,9 @@ namespace tt {
 /// A path whose file name has a "%d" or "%0Nd". Any other '%' is just a letter.
 class NumberedName {
  public:
+  NumberedName(Path folder, std::string before, int digits, std::string after)
+      : folder_(std::move(folder)), before_(std::move(before)), after_(std::move(after)), digits_(digits) {}
+
   /// Nothing if the name has no such field, or is that of a file that exists.
   static std::optional<NumberedName> parse(const Path& path);
 
@@ -24,7 +27,7 @@ class NumberedName {
   Path folder_;
   std::string before_;
   std::string after_;
-  int digits_ = 1;
+  int digits_;
 };
 
 }  // namespace tt

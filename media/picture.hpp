@@ -9,6 +9,7 @@
 #include "core/frame.hpp"
 #include "media/profile.hpp"
 #include "media/read_options.hpp"
+#include "media/stream.hpp"
 
 namespace tt {
 
@@ -22,6 +23,7 @@ struct Picture {
   long long parts = 1;
   std::function<std::string(long long)> part_name;
 
+  std::optional<Motion> motion;    ///< If it is the first frame of a moving source.
   std::optional<Axes> axes;        ///< How an array's last three axes were read.
   std::vector<std::string> notes;  ///< What was guessed, or left unused.
 };

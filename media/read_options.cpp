@@ -28,6 +28,12 @@ long long parse_index(std::string_view text) {
   throw UsageError("an index is a whole number from 0, not '{}'", text);
 }
 
+double parse_rate(std::string_view text) {
+  const double rate = parse_number("a rate", text);
+  if (rate < 0.1 || rate > 1000) throw UsageError("a rate is from 0.1 to 1000 frames a second, not {}", text);
+  return rate;
+}
+
 }  // namespace
 
 ReadOptions ReadOptions::parse(const SourceName::Options& options) {
@@ -40,6 +46,7 @@ ReadOptions ReadOptions::parse(const SourceName::Options& options) {
     if (key == "yuv") parsed.yuv = parse_matrix(value);
     if (key == "index") parsed.index = parse_index(value);
     if (key == "axes") parsed.axes = static_cast<Axes>(place_among("axes", value, axes_names));
+    if (key == "rate") parsed.rate = parse_rate(value);
     if (key == "alpha") parsed.alpha = parse_alpha(value);
   }
   if (options.contains("yuv") && !(parsed.raw && parsed.raw->is_yuv())) {

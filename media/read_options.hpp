@@ -24,6 +24,7 @@ struct ReadOptions {
   long long index = 0;
   std::optional<Axes> axes;
   std::optional<Alpha> alpha;
+  std::optional<double> rate;
 
   /// Throws a `UsageError`.
   static ReadOptions parse(const SourceName::Options& options);
@@ -38,12 +39,13 @@ struct ReadOptionSpec {
   const char* help;
 };
 
-inline constexpr std::array<ReadOptionSpec, 5> read_option_specs{{
+inline constexpr std::array<ReadOptionSpec, 6> read_option_specs{{
     {"raw", "WxH:LAYOUT[:PITCH[:OFFSET]]", "It is a dump of pixels, such as 640x480:bgr8 or 1920x1080:nv12"},
     {"yuv", "MATRIX", "A YUV dump's matrix: bt601, bt709 or bt2020, with -full for full range"},
     {"index", "N", "Which page, layer, batch entry or channel, from 0"},
     {"axes", "AXES", "An array's last axes: hwc, chw or nhw"},
     {"alpha", "KIND", "The last of two or four channels: straight, premultiplied or none"},
+    {"rate", "N", "Frames a second, for numbered pictures (25) or a capture (60)"},
 }};
 
 }  // namespace tt

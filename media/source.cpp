@@ -5,9 +5,12 @@
 
 #include "core/embedded.hpp"
 #include "core/error.hpp"
+#include "core/param.hpp"
 #include "media/image_file.hpp"
 #include "media/numbered_name.hpp"
 #include "media/pattern.hpp"
+#include "media/sequence.hpp"
+#include "media/video.hpp"
 
 namespace tt {
 namespace {
@@ -38,39 +41,92 @@ std::vector<std::string> names_in(const Path& folder, const std::function<bool(c
   return names;
 }
 
-}  // namespace
-
-SourceSpec SourceSpec::parse(const SourceName& name) {
-  SourceSpec spec{.name = name, .reading = ReadOptions::parse(name.options)};
-  const std::string& text = name.text;
-  if (std::error_code unreadable; fs::exists(text, unreadable)) return spec;
-  const std::string rest = text.substr(text.find(':') + 1);
-  if (text == "sample:") spec.kind = Kind::sample;
-  if (text.starts_with("scene:")) {
-    spec.kind = Kind::scene;
+/// `prefix` has its colon.
+void take_prefix(SourceSpec& spec, const std::string& prefix, const std::string& rest) {
+  using enum SourceSpec::Kind;
+  if (prefix == "sample:" && rest.empty()) spec.kind = sample;
+  if (prefix == "scene:") {
+    spec.kind = scene;
     if (!rest.empty()) spec.size = parse_size(rest);
   }
-  if (text.starts_with("pattern:")) {
-    spec.kind = Kind::pattern;
+  if (prefix == "pattern:") {
+    spec.kind = pattern;
     const std::size_t colon = rest.find(':');
     spec.pattern = rest.substr(0, colon);
     make_pattern(spec.pattern, 1, 1);  // Refuses an unknown name now, not when the picture is needed.
     if (colon != std::string::npos) spec.size = parse_size(rest.substr(colon + 1));
   }
-  if (spec.kind != Kind::file && !name.options.empty())
-    throw UsageError("--{} describes a file, and {} is none", name.options.begin()->first, text);
+  if (prefix == "screen:" || prefix == "window:") {
+    spec.kind = capture;
+    spec.capture = prefix == "screen:" ? CaptureTarget::parse_screen(rest) : CaptureTarget::parse_window(rest);
+  }
+  if (prefix == "camera:") {
+    const auto number = rest.empty() ? 0 : parse_count(rest);
+    if (!number) throw UsageError("camera: takes the N of /dev/videoN, not '{}'", rest);
+    spec.kind = camera;
+    spec.camera = *number;
+  }
+}
+
+void check_options(const SourceSpec& spec) {
+  using enum SourceSpec::Kind;
+  for (const auto& option : spec.name.options) {
+    const bool applies = spec.kind == sequence || spec.kind == (option.first == "rate" ? capture : file);
+    if (!applies) throw UsageError("--{} does not apply to {}", option.first, spec.name.text);
+  }
+}
+
+}  // namespace
+
+SourceSpec SourceSpec::parse(const SourceName& name) {
+  SourceSpec spec{.name = name, .reading = ReadOptions::parse(name.options)};
+  const std::string& text = name.text;
+  if (std::error_code unreadable; fs::exists(text, unreadable)) {
+    if (!spec.reading.raw && !fs::is_directory(text, unreadable) && is_video_file(text)) spec.kind = Kind::video;
+  } else {
+    const std::size_t rest = text.find(':') + 1;
+    take_prefix(spec, text.substr(0, rest), text.substr(rest));
+    if (spec.kind == Kind::file && NumberedName::parse(text)) spec.kind = Kind::sequence;
+  }
+  check_options(spec);
   return spec;
 }
 
 std::string SourceSpec::label() const {
   const std::string file = Path(name.text).filename().string();
-  return kind == Kind::file && !file.empty() ? file : name.text;
+  return on_disk() && !file.empty() ? file : name.text;
+}
+
+std::unique_ptr<Stream> SourceSpec::open() const {
+  if (kind == Kind::sequence) return open_sequence(pictures(), reading.rate.value_or(25));
+  if (kind == Kind::capture) return open_capture(capture, reading.rate.value_or(60));
+  if (kind == Kind::camera) return video_module().open_device("v4l2", fmt::format("/dev/video{}", camera));
+  return video_module().open_file(name.text);
+}
+
+std::vector<SourceSpec> SourceSpec::pictures() const {
+  std::vector<SourceSpec> found;
+  if (const auto numbered = NumberedName::parse(name.text)) {
+    SourceName::Options options = name.options;
+    options.erase("rate");
+    for (const std::string& file :
+         names_in(numbered->folder(), [&](const Path& path) { return numbered->matches(path.filename().string()); }))
+      found.push_back(parse({(numbered->folder() / file).string(), options}));
+  }
+  if (found.empty()) throw Error("no file matches {}", name.text);
+  return found;
 }
 
 Picture SourceSpec::load(const Admit& admit) const {
+  if (streams()) {
+    const std::unique_ptr<Stream> stream = open();
+    const std::optional<TimedFrame> first = stream->next();
+    if (!first) throw Error("{}", stream->trouble);
+    return {.frame = first->frame, .format = stream->motion.format, .motion = stream->motion};
+  }
   if (kind == Kind::sample) return decode_picture(embedded("assets/sample.jpg"));
   if (kind == Kind::pattern) return {.frame = make_pattern(pattern, size.width, size.height), .format = "pattern"};
-  if (kind == Kind::scene) throw UsageError("the scene is drawn live, so it can only be a stack's source");
+  if (kind == Kind::scene) throw UsageError("the scene is drawn by OpenGL, so it is no file to read");
   return load_picture(name.text, reading, admit);
 }
 
@@ -81,21 +137,18 @@ void SourceSpec::refuse_table(const Picture& loaded) const {
 
 std::vector<SourceSpec> list_sources(const SourceName& name) {
   const SourceSpec spec = SourceSpec::parse(name);
-  if (spec.kind != SourceSpec::Kind::file) return {spec};
-  std::error_code unreadable;
-  const auto numbered = NumberedName::parse(name.text);
-  if (!numbered && !fs::is_directory(name.text, unreadable)) return {spec};
-
-  const Path folder = numbered ? numbered->folder() : Path(name.text);
-  const auto files = names_in(folder, [&](const Path& path) {
-    const std::string file = path.filename().string();
-    if (numbered) return numbered->matches(file);
-    return !file.starts_with('.') && (spec.reading.raw || is_picture_file(path));
-  });
-  if (files.empty() && numbered) throw Error("no file matches {}", name.text);
-  if (files.empty()) throw Error("the folder {} holds no pictures", name.text);
-  std::vector sources(files.size(), spec);
-  for (std::size_t i = 0; i < files.size(); ++i) sources[i].name.text = (folder / files[i]).string();
+  if (std::error_code unreadable; !fs::is_directory(name.text, unreadable)) return {spec};
+  const auto wanted = [&](const Path& path) {
+    return !path.filename().string().starts_with('.') &&
+           (spec.reading.raw || is_picture_file(path) || is_video_file(path));
+  };
+  std::vector<SourceSpec> sources;
+  for (const std::string& file : names_in(name.text, wanted)) {
+    const Path path = Path(name.text) / file;
+    sources.push_back(SourceSpec::parse(
+        {path.string(), spec.reading.raw || !is_video_file(path) ? name.options : SourceName::Options{}}));
+  }
+  if (sources.empty()) throw Error("the folder {} holds no pictures or videos", name.text);
   return sources;
 }
 

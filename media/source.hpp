@@ -8,25 +8,40 @@
 
 #include "core/format_table.hpp"
 #include "media/picture.hpp"
+#include "media/screen.hpp"
 
 namespace tt {
 
 struct SourceSpec {
-  enum class Kind : std::uint8_t { file, sample, pattern, scene };
+  enum class Kind : std::uint8_t { file, sample, pattern, scene, video, sequence, capture, camera };
 
   Kind kind = Kind::file;
   SourceName name;
   ReadOptions reading;
   std::string pattern;
   Size size{1280, 720};  ///< Of a pattern or the scene.
+  CaptureTarget capture;
+  long long camera = 0;
 
-  /// A path, `sample:`, `pattern:NAME[:WxH]` or `scene:[WxH]`. An existing path beats a prefix. Throws a `UsageError`.
+  /// A path, a numbered name, or a prefix such as `scene:`. An existing path beats the others. Throws a `UsageError`.
   static SourceSpec parse(const SourceName& name);
 
   /// A short name to show.
   std::string label() const;
 
-  /// The scene has no picture, as GL draws it.
+  bool on_disk() const { return kind == Kind::file || kind == Kind::video || kind == Kind::sequence; }
+
+  /// Whether it can be opened as a stream. The scene cannot, as GL draws it.
+  bool streams() const { return kind >= Kind::video; }
+  bool moves() const { return streams() || kind == Kind::scene; }
+  bool endless() const { return moves() && !on_disk(); }
+
+  std::unique_ptr<Stream> open() const;
+
+  /// A sequence's pictures. Throws an `Error` if there are none.
+  std::vector<SourceSpec> pictures() const;
+
+  /// Of a stream, the first frame. The scene has none.
   Picture load(const Admit& admit = {}) const;
 
   /// Throws, with a word on how to use it, if what was loaded is a colour table.
@@ -35,7 +50,7 @@ struct SourceSpec {
   bool operator==(const SourceSpec&) const = default;
 };
 
-/// The pictures in a folder or of a %04d pattern, in natural order, or else just the source itself. Each gets the
+/// The pictures and videos in a folder, in natural order, or else just the source itself. Each picture gets the
 /// options of `name`. Throws an `Error` if there are none.
 std::vector<SourceSpec> list_sources(const SourceName& name);
 

@@ -49,8 +49,8 @@ def main() -> None:
                 sources, results = Path(folder, "in"), Path(folder)
                 fill(sources, extension, count)
                 runs = [(*time_ours(sources, results), time_opencv(sources, results)) for _ in range(RUNS)]
-            ours, memory, opencv = map(statistics.median, zip(*runs))
-            print(f"| {count} `.{extension}` | {count / ours:.1f} | {count / opencv:.1f} | {memory} |", flush=True)
+            ours, memory, opencv = (statistics.median(float(run[i]) for run in runs) for i in range(3))
+            print(f"| {count} `.{extension}` | {count / ours:.1f} | {count / opencv:.1f} | {memory:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

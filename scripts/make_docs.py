@@ -38,7 +38,7 @@ def filters(entries: list[Entry]) -> Iterator[str]:
     yield "# Filters\n"
     yield "<!-- Generated from the filters' own descriptions by scripts/make_docs.py. -->\n"
     yield "[Pixels](pixels.md) has the rules that all of them follow, and what `border` means."
-    for group, members in itertools.groupby(entries, key=lambda entry: entry["group"]):
+    for group, members in itertools.groupby(entries, key=lambda entry: str(entry["group"])):
         yield f"\n## {group}"
         for entry in members:
             yield f"\n### {entry['name']}\n\n{entry['help']}"

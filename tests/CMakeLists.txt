@@ -24,7 +24,7 @@ texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp uni
                unit/neighbourhood_test.cpp unit/plan_test.cpp unit/pointwise_test.cpp unit/stack_test.cpp
                unit/geometry_test.cpp unit/property_test.cpp unit/tone_test.cpp unit/windows_test.cpp
                unit/arrays_test.cpp unit/codecs_test.cpp unit/corpus_test.cpp unit/exr_test.cpp unit/tiff_test.cpp
-               fuzz/targets.cpp)
+               unit/motion_test.cpp unit/video_test.cpp fuzz/targets.cpp)
 target_link_libraries(texeltap-unit-tests PRIVATE tt_app opencv JPEG::JPEG PkgConfig::codecs)
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -32,7 +32,8 @@ add_executable(texeltap-bench-cpu bench/cpu_main.cpp)
 target_link_libraries(texeltap-bench-cpu PRIVATE tt_support opencv OpenMP::OpenMP_CXX)
 
 texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/drop.cpp window/evaluator_test.cpp
-               window/window_test.cpp window/batch_test.cpp window/folders_test.cpp window/limits_test.cpp)
+               window/window_test.cpp window/batch_test.cpp window/folders_test.cpp window/limits_test.cpp
+               window/capture_test.cpp window/clip_test.cpp window/playback_test.cpp)
 target_link_libraries(texeltap-window-tests PRIVATE tt_app PkgConfig::codecs PNG::PNG X11::X11)
 add_dependencies(texeltap-window-tests texeltap)
 

@@ -3,13 +3,13 @@
 #include <future>
 
 #include "app/cli/byte_budget.hpp"
+#include "app/cli/clip.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/headless_runner.hpp"
 #include "app/cli/interrupt.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/progress.hpp"
 #include "core/error.hpp"
-#include "media/image_writer.hpp"
 
 namespace tt {
 namespace {
@@ -48,13 +48,14 @@ class Batch {
   struct Job {
     const Output* output;
     std::unique_ptr<ByteBudget::Share> share;
-    std::future<Picture> picture;  ///< None for the scene.
+    std::future<Picture> picture;  ///< None for the scene, or for the moving source of a clip.
   };
 
   void load_ahead() {
     for (; next_ < outputs_.size() && loading_.size() < threads_; ++next_) {
       Job& job = loading_.emplace_back(&outputs_[next_], std::make_unique<ByteBudget::Share>(budget_));
-      if (job.output->source.kind == SourceSpec::Kind::scene) continue;
+      if (job.output->source.kind == SourceSpec::Kind::scene || (job.output->source.moves() && job.output->is_clip()))
+        continue;
       job.picture = std::async(std::launch::async, [&source = job.output->source, &share = *job.share] {
         return source.load([&](long long bytes) { share.take(bytes); });
       });
@@ -65,25 +66,32 @@ class Batch {
     const Output& output = *job.output;
     const Picture picture = job.picture.valid() ? job.picture.get() : Picture{};
     output.source.refuse_table(picture);
-    const Frame* const still = picture.frame.owner ? &picture.frame : nullptr;
-    const ImageDesc desc = runner.result_desc(output.source, still);
-    const FileType type = file_type_for(output.path);
-    const Sample depth = arguments_.depth.value_or(desc.format.sample);
-    // The encoder does the rounding if it has to change values first, or may have to warn that they clip.
-    const bool as_floats = depth != desc.format.sample || encoder_converts(type, depth, desc);
-    job.share->take(2 * desc.with_sample(as_floats ? Sample::f32 : depth).byte_size());  // The result, and its file.
-    Frame result =
-        runner.run(output.source, still, output.frame, as_floats ? std::optional(Sample::f32) : std::nullopt);
+    if (output.is_clip()) {
+      tell_about(output.source, picture);
+      apply_to_clip(arguments_, output, picture.frame, runner, interrupt_);
+      return progress_.done();
+    }
+    const Feed feed = Feed::of(output.source, picture.frame);
+    const ImageDesc desc = runner.result_desc(feed);
+    const Encoding encoding = Encoding::of(output.path, desc, arguments_.depth);
+    job.share->take(
+        2 * desc.with_sample(encoding.wanted.value_or(encoding.depth)).byte_size());  // The result, and its file.
+    Frame result = runner.run(feed, encoding.wanted);
 
-    for (const std::string& notice : std::exchange(notices_, {})) progress_.say(notice);
-    for (const std::string& notice : notices_about(output.source, picture)) progress_.say(notice);
+    tell_about(output.source, picture);
     const auto encode = [=, this, &output, profile = picture.profile](std::unique_ptr<ByteBudget::Share> /*share*/,
                                                                       Frame frame) {
       attempt(output, [&] {
-        write(output.path, encode_image(std::exchange(frame, {}), type, {.depth = depth, .profile = profile.get()}));
+        write(output.path, encode_image(std::exchange(frame, {}), encoding.type,
+                                        {.depth = encoding.depth, .profile = profile.get()}));
       });
     };
     writing_.push_back(std::async(std::launch::async, encode, std::move(job.share), std::move(result)));
+  }
+
+  void tell_about(const SourceSpec& source, const Picture& picture) {
+    for (const std::string& notice : std::exchange(notices_, {})) progress_.say(notice);
+    for (const std::string& notice : notices_about(source, picture)) progress_.say(notice);
   }
 
   void write(const Path& path, const Encoded& encoded) {
@@ -103,7 +111,9 @@ class Batch {
       if (arguments_.sources.size() == 1) throw;
       const std::string message = message_of(error);
       const std::string& name = output.source.name.text;
-      progress_.failed(message.starts_with("cannot read " + name) ? message : fmt::format("{}: {}", name, message));
+      progress_.failed(message.starts_with("cannot read " + name) || message.starts_with(name)
+                           ? message
+                           : fmt::format("{}: {}", name, message));
     }
   }
 

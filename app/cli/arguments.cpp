@@ -4,11 +4,15 @@
 #include <algorithm>
 #include <set>
 
+#include "app/moving_sources.hpp"
 #include "app/preset_file.hpp"
 #include "app/viewer/scene.hpp"
 #include "core/error.hpp"
 #include "core/format_table.hpp"
 #include "engine/expand.hpp"
+#include "media/image_writer.hpp"
+#include "media/numbered_name.hpp"
+#include "media/video.hpp"
 
 namespace tt {
 namespace {
@@ -16,7 +20,8 @@ namespace {
 using Command = Arguments::Command;
 
 constexpr const char* stack_help = R"(
-A SOURCE is a file, a folder, a pattern with %04d, scene:[WxH], pattern:NAME[:WxH] or sample:.
+A SOURCE is a picture, a video, a folder, a pattern with %04d, screen:[N|WxH+X+Y], window:ID,
+camera:N, scene:[WxH], pattern:NAME[:WxH] or sample:.
 Every stage also takes name= and from=. `texeltap filters` lists the filters.)";
 
 constexpr const char* commands_help = R"(
@@ -103,7 +108,7 @@ void add_stack_options(CLI::App& app, Words& words, Arguments& arguments) {
   add_source_options(app, words);
   const bool window = arguments.command == Command::view;
   app.add_option("--frames", arguments.frames,
-                 window ? "Draw this many frames, then leave" : "Write this many frames of the scene")
+                 window ? "Draw this many frames, then leave" : "Write at most this many frames")
       ->type_name("N");
   app.footer(std::string(stack_help) + (window ? commands_help : ""));
 }
@@ -121,10 +126,11 @@ void add_options(CLI::App& app, Words& words, Arguments& arguments) {
     case Command::apply:
       app.name("texeltap apply SOURCE...")->description("Filter files, with no window or display.");
       add_stack_options(app, words, arguments);
-      app.add_option("-o,--output", arguments.output, "A file, a folder, or a pattern with %04d")
+      app.add_option("-o,--output", arguments.output, "A picture, a video, a folder, or a pattern with %04d")
           ->required()
           ->type_name("OUT");
-      app.add_option("--format", words.format, "For a folder: png, jpg, tif, exr, webp, pfm, npy or flo")
+      app.add_option("--format", words.format,
+                     "For a folder: png, jpg, tif, exr, webp, pfm, npy, flo, mp4, mov, mkv or webm")
           ->type_name("EXTENSION");
       app.add_option("--depth", words.depth, "The result's sample type: u8, u16, f16 or f32")->type_name("TYPE");
       break;
@@ -182,6 +188,18 @@ void check_names(const Arguments& arguments) {
   }
 }
 
+/// Where nothing depends on time, `apply` takes numbered pictures as files, which keep their names.
+void take_sequences_apart(Arguments& arguments) {
+  const bool one_picture = writable_type(arguments.output) && !NumberedName::parse(arguments.output);
+  if (one_picture || is_video_name(arguments.output) || is_video_name(Path("a").concat(arguments.extension)) ||
+      arguments.frames || arguments.preset.stack.temporal() || pace_setter({}, arguments.preset))
+    return;
+  for (const SourceSpec& source : std::exchange(arguments.sources, {})) {
+    std::ranges::move(source.kind == SourceSpec::Kind::sequence ? source.pictures() : std::vector{source},
+                      std::back_inserter(arguments.sources));
+  }
+}
+
 void interpret(const Words& words, Arguments& arguments) {
   if (words.mode != "auto") arguments.mode = static_cast<Mode>(place_among("mode", words.mode, mode_names));
   if (words.depth) arguments.depth = static_cast<Sample>(place_among("depth", *words.depth, sample_names));
@@ -201,6 +219,7 @@ void interpret(const Words& words, Arguments& arguments) {
   if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
   arguments.preset = preset_of(words);
   check_names(arguments);
+  if (arguments.command == Command::apply) take_sequences_apart(arguments);
 
   if (arguments.command == Command::view && arguments.sources.empty()) {
     arguments.sources.push_back(SourceSpec::parse("sample:"));

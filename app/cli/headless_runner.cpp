@@ -8,9 +8,18 @@
 
 namespace tt {
 
+Feed Feed::of(const SourceSpec& source, const Frame& still) {
+  if (source.kind == SourceSpec::Kind::scene) return {.scene = source.size};
+  return still.owner ? Feed{.frames = {{std::string(source_name), still}}} : Feed{};
+}
+
 HeadlessRunner::HeadlessRunner(const Arguments& arguments) : stack_(arguments.preset.stack) {
   for (const auto& [name, given] : arguments.preset.needed_inputs()) {
     const SourceSpec source = SourceSpec::parse(given);
+    if (source.kind == SourceSpec::Kind::scene) {
+      scene_inputs_.emplace_back(name, source.size);
+      continue;
+    }
     const Picture picture = source.load();
     inputs_.push_back({name, picture.frame});
     std::ranges::move(notices_about(source, picture), std::back_inserter(notices_));
@@ -25,45 +34,51 @@ HeadlessRunner::HeadlessRunner(const Arguments& arguments) : stack_(arguments.pr
   if (choice.fallback) notices_.push_back(choice.notice());
   if (choice.mode == Mode::cuda_interop) {
     gl_ = std::make_unique<GlProcessor>();
-    buffers_.resize(inputs_.size());
-    for (std::size_t i = 0; i < inputs_.size(); ++i) fit(buffers_[i], inputs_[i].frame.desc).write(inputs_[i].frame);
   } else {
     processor_ = std::make_unique<Processor>(make_backend(choice.mode));
   }
 }
 
-ImageDesc HeadlessRunner::result_desc(const SourceSpec& source, const Frame* still) const {
-  std::vector<InputDesc> descs =
-      still != nullptr ? std::vector<InputDesc>{{std::string(source_name), still->desc}} : Scene::descs(source.size);
-  for (const NamedFrame& input : inputs_) descs.push_back({input.name, input.frame.desc});
+ImageDesc HeadlessRunner::result_desc(const Feed& feed) const {
+  std::vector<InputDesc> descs = feed.scene ? Scene::descs(*feed.scene) : std::vector<InputDesc>{};
+  for (const NamedFrame& input : with_inputs(feed.frames)) descs.push_back({input.name, input.frame.desc});
+  for (const auto& [name, size] : scene_inputs_) descs.push_back({name, Scene::descs(size)[0].desc});
   return make_plan(stack_, descs, {}, [](ContentId) { return false; }).result;
 }
 
-Frame HeadlessRunner::run(const SourceSpec& source, const Frame* still, int frame_number, std::optional<Sample> depth) {
+Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {
   const Wants wants{.depth = depth, .in_place = true};
-  if (still != nullptr) {
-    if (!gl_) return run_on_frames({{std::string(source_name), *still}}, wants);
-    GlTexture texture = to_texture(*still);
-    return run_on_gl({{std::string(source_name), &texture}}, wants);
+  moment_ += feed.follows ? 1 : 2;
+  (gl_ ? gl_->processor() : *processor_).move_to(moment_);
+  std::vector<NamedFrame> frames = with_inputs(feed.frames);
+  if (feed.scene || !scene_inputs_.empty()) need_gl();
+  for (const auto& [name, size] : scene_inputs_) frames.push_back({name, scenes_.at(name, size, feed.time)});
+  if (feed.scene) {
+    if (!scene_ || scene_->size() != feed.scene) scene_ = std::make_unique<Scene>(*feed.scene);
+    scene_->draw(feed.time);
+    if (gl_) return run_on_gl(scene_->textures(), frames, wants);
+    const std::vector<NamedFrame> drawn = scene_->read_back(stack_);
+    frames.insert(frames.begin(), drawn.begin(), drawn.end());
   }
-  need_gl();
-  if (!scene_ || scene_->size() != source.size) scene_ = std::make_unique<Scene>(source.size);
-  scene_->draw(frame_number / Scene::frame_rate);
-  return gl_ ? run_on_gl(scene_->textures(), wants) : run_on_frames(scene_->read_back(stack_), wants);
+  if (!gl_) return processor_->process(stack_, frames, wants);
+  GlTexture texture = to_texture(frames.at(0).frame);
+  return run_on_gl({{std::string(source_name), &texture}}, std::span(frames).subspan(1), wants);
 }
 
 void HeadlessRunner::need_gl() {
   if (!context_) context_ = std::make_unique<HeadlessContext>();
 }
 
-Frame HeadlessRunner::run_on_gl(std::vector<GlInput> inputs, const Wants& wants) {
-  for (std::size_t i = 0; i < inputs_.size(); ++i) inputs.push_back({inputs_[i].name, buffers_[i].get()});
-  return gl_->processor().retrying([&] { return to_frame(gl_->run(gl_->plan(stack_, inputs, wants), inputs)); });
+std::vector<NamedFrame> HeadlessRunner::with_inputs(std::vector<NamedFrame> frames) const {
+  for (const NamedFrame& input : inputs_) {
+    if (std::ranges::count(frames, input.name, &NamedFrame::name) == 0) frames.push_back(input);
+  }
+  return frames;
 }
 
-Frame HeadlessRunner::run_on_frames(std::vector<NamedFrame> frames, const Wants& wants) {
-  frames.insert(frames.end(), inputs_.begin(), inputs_.end());
-  return processor_->process(stack_, frames, wants);
+Frame HeadlessRunner::run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Wants& wants) {
+  buffers_.append(others, inputs);
+  return gl_->processor().retrying([&] { return to_frame(gl_->run(gl_->plan(stack_, inputs, wants), inputs)); });
 }
 
 std::vector<std::string> notices_about(const SourceSpec& source, const Picture& picture) {

@@ -5,39 +5,54 @@
 #include <vector>
 
 #include "app/cli/arguments.hpp"
+#include "app/viewer/input_buffers.hpp"
 #include "app/viewer/scene.hpp"
 #include "engine/gl_processor.hpp"
 #include "interop/headless_context.hpp"
 
 namespace tt {
 
+/// What one run reads, beside the inputs that stand still.
+struct Feed {
+  std::optional<Size> scene;       ///< Set if the scene is the source.
+  std::vector<NamedFrame> frames;  ///< The source, unless that is the scene, and the inputs that move.
+  double time = 0;
+  double duration = 0;
+  bool follows = false;  ///< It is the frame after the last run's.
+
+  /// `still` may be empty.
+  static Feed of(const SourceSpec& source, const Frame& still);
+};
+
 /// Runs the command line's stack with no window, and with a GL context only where the mode or the source needs one.
 /// It belongs to the thread that made it.
 class HeadlessRunner {
  public:
-  /// Chooses the mode, and loads the named inputs.
+  /// Chooses the mode, and loads the named inputs: of one that moves, its first frame.
   explicit HeadlessRunner(const Arguments& arguments);
 
   /// What the user should be told: a fallback, and notes on the inputs.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
 
-  /// Each of these is for a source that is `still` or, where that is null, the scene.
-  ImageDesc result_desc(const SourceSpec& source, const Frame* still) const;
-  Frame run(const SourceSpec& source, const Frame* still, int frame_number, std::optional<Sample> depth);
+  ImageDesc result_desc(const Feed& feed) const;
+  Frame run(const Feed& feed, std::optional<Sample> depth);
 
  private:
   void need_gl();
-  Frame run_on_gl(std::vector<GlInput> inputs, const Wants& wants);
-  Frame run_on_frames(std::vector<NamedFrame> frames, const Wants& wants);
+  std::vector<NamedFrame> with_inputs(std::vector<NamedFrame> frames) const;
+  Frame run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Wants& wants);
 
   const Stack& stack_;
   std::vector<NamedFrame> inputs_;
+  std::vector<std::pair<std::string, Size>> scene_inputs_;
   std::vector<std::string> notices_;
   std::unique_ptr<HeadlessContext> context_;  // Before all that lives in it.
   std::unique_ptr<Processor> processor_;
   std::unique_ptr<GlProcessor> gl_;
-  std::vector<std::unique_ptr<PixelBuffer>> buffers_;
+  InputBuffers buffers_;
+  Moment moment_ = 0;
   std::unique_ptr<Scene> scene_;
+  SceneInputs scenes_;
 };
 
 /// A picture's notes, each with the file's name, and a word on the parts that were not asked for.

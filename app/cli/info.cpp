@@ -38,6 +38,12 @@ Json describe_picture(const SourceSpec& source, const Picture& picture) {
           {"notes", picture.notes}};
 }
 
+Json describe_motion(const Motion& motion) {
+  return {{"duration", motion.duration > 0 ? Json(motion.duration) : Json()},
+          {"rate", motion.rate},
+          {"aspect", motion.pixel_aspect}};
+}
+
 std::string plain(const Json& value) {
   if (value.is_boolean()) return value.get<bool>() ? "yes" : "no";
   return value.is_string() ? value.get<std::string>() : value.dump();
@@ -60,6 +66,7 @@ void run_info(const Arguments& arguments) {
   const Picture picture = source.load();
   Json facts{{"file", source.name.text}, {"format", picture.format}};
   facts.update(picture.format == cube_format ? describe_table(picture.frame) : describe_picture(source, picture));
+  if (picture.motion) facts.update(describe_motion(*picture.motion));
   arguments.json ? fmt::print("{}\n", facts.dump(2, ' ', false, Json::error_handler_t::replace)) : print_plainly(facts);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <csignal>
 #include <functional>
@@ -21,6 +22,9 @@ class Interrupt {
   /// Runs `work` to its end even if a signal comes. Once one has come, it never starts.
   void shielded(const std::function<void()>& work);
 
+  /// Whether a signal is waiting for shielded work to end.
+  bool pending() const { return interrupted_; }
+
  private:
   void watch();
 
@@ -30,7 +34,7 @@ class Interrupt {
   std::mutex mutex_;
   std::condition_variable changed_;
   int shielded_ = 0;
-  bool interrupted_ = false;
+  std::atomic<bool> interrupted_ = false;
   std::thread watcher_;
 };
 

@@ -1,11 +1,11 @@
 #include "app/cli/outputs.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 
+#include "app/moving_sources.hpp"
 #include "core/error.hpp"
-#include "media/image_writer.hpp"
-#include "media/numbered_name.hpp"
 
 namespace tt {
 namespace {
@@ -14,27 +14,29 @@ namespace fs = std::filesystem;
 
 /// For a source whose own format is not written, one that loses nothing.
 std::string extension_for(const SourceSpec& source) {
+  if (source.kind == SourceSpec::Kind::video && !is_video_name(source.name.text)) return ".mp4";
   if (source.reading.raw) return is_float(source.reading.raw->sample) ? ".npy" : ".png";
-  if (writable_type(source.name.text)) return Path(source.name.text).extension().string();
+  if (writable_type(source.name.text) || is_video_name(source.name.text))
+    return Path(source.name.text).extension().string();
   return lowercase_extension(source.name.text) == ".hdr" ? ".exr" : ".png";
 }
 
 /// A dump named "frame.0001" keeps its number.
-std::string stem_for(const SourceSpec& source, int frame) {
+std::string stem_for(const SourceSpec& source) {
   const std::string& text = source.name.text;
-  if (source.kind == SourceSpec::Kind::scene) return fmt::format("scene-{:04}", frame);
-  if (source.kind != SourceSpec::Kind::file)
-    return source.pattern.empty() ? text.substr(0, text.find(':')) : source.pattern;
+  if (source.kind == SourceSpec::Kind::sequence) return "frame";
+  if (!source.on_disk()) return source.pattern.empty() ? text.substr(0, text.find(':')) : source.pattern;
   const bool numbered = lowercase_extension(text).find_first_not_of(".0123456789") == std::string::npos;
   return (numbered ? Path(text).filename() : Path(text).stem()).string();
 }
 
-/// A name with no extension can only mean a folder, if there is more than one source.
+/// A name with no extension can only mean a folder, if there may be more than one picture.
 bool is_folder(const Arguments& arguments) {
   const Path out = arguments.output;
   std::error_code unreadable;
   return arguments.output.ends_with('/') || fs::is_directory(out, unreadable) ||
-         (arguments.sources.size() > 1 && !out.empty() && !out.has_extension() && !NumberedName::parse(out));
+         ((arguments.sources.size() > 1 || arguments.sources[0].moves()) && !out.empty() && !out.has_extension() &&
+          !NumberedName::parse(out));
 }
 
 Path identity(const Path& path) {
@@ -43,43 +45,97 @@ Path identity(const Path& path) {
   return unreadable ? path : real;
 }
 
-void check_names(const std::vector<Output>& outputs, const Arguments& arguments) {
+std::set<Path> files_read(const Arguments& arguments) {
   std::set<Path> read;
-  for (const SourceSpec& source : arguments.sources) read.insert(identity(source.name.text));
-  for (const auto& input : arguments.preset.needed_inputs()) read.insert(identity(input.second.text));
+  const auto add = [&](const SourceSpec& source) {
+    for (const SourceSpec& file : source.kind == SourceSpec::Kind::sequence ? source.pictures() : std::vector{source})
+      read.insert(identity(file.name.text));
+  };
+  std::ranges::for_each(arguments.sources, add);
+  for (const auto& input : arguments.preset.needed_inputs()) add(SourceSpec::parse(input.second));
+  return read;
+}
+
+/// The one of `paths` that `output` would write, if any.
+std::optional<Path> overwritten(const Output& output, const std::set<Path>& paths) {
+  if (!output.numbered) return paths.contains(identity(output.path)) ? std::optional(output.path) : std::nullopt;
+  const Path folder = identity(output.path).parent_path();
+  const auto found = std::ranges::find_if(paths, [&](const Path& path) {
+    return path.parent_path() == folder && output.numbered->matches(path.filename().string());
+  });
+  return found == paths.end() ? std::nullopt : std::optional(*found);
+}
+
+void check_names(const std::vector<Output>& outputs, const Arguments& arguments) {
+  const std::set<Path> read = files_read(arguments);
+  std::set<Path> pictures;
   std::map<Path, const Output*> written;
   for (const Output& output : outputs) {
-    file_type_for(output.path, arguments.depth);
-    const Path path = identity(output.path);
-    if (read.contains(path))
-      throw UsageError("{} is a source, and would be written over; choose another -o", output.path.string());
-    if (const auto [first, is_new] = written.emplace(path, &output); !is_new) {
+    if (const auto source = overwritten(output, read))
+      throw UsageError("{} is a source, and would be written over; choose another -o", source->string());
+    if (const auto [first, is_new] = written.emplace(identity(output.path), &output); !is_new) {
       throw UsageError("two results, of {} and {}, would be written to {}; give -o a folder, or a pattern with %04d",
                        first->second->source.name.text, output.source.name.text, output.path.string());
     }
+    if (!output.numbered) pictures.insert(identity(output.path));
   }
+  for (const Output& output : outputs) {
+    if (const auto clash = output.numbered ? overwritten(output, pictures) : std::nullopt)
+      throw UsageError("two results would be written to {}; choose another -o", clash->string());
+  }
+}
+
+/// `lead` is what makes the output move, if anything does.
+void check_kind(const Output& output, const std::optional<SourceSpec>& lead, const Arguments& arguments) {
+  if (output.numbered || !output.is_clip()) {
+    file_type_for(output.path, arguments.depth);
+  } else if (arguments.depth && is_float(*arguments.depth)) {
+    throw UsageError("a video cannot hold {}; u8 gives it 8 bits, and u16 10", name_of(*arguments.depth));
+  }
+  if (!output.is_clip()) return;
+  if (!lead) {
+    throw UsageError("{} does not move, so it makes no video; name numbered pictures with a pattern such as %04d.png",
+                     output.source.name.text);
+  }
+  if (lead->endless() && !arguments.frames) throw UsageError("{} never ends; give --frames", lead->name.text);
+}
+
+Output output_in_folder(const SourceSpec& source, const Arguments& arguments) {
+  const std::string extension = arguments.extension.empty() ? extension_for(source) : arguments.extension;
+  Output output{source, Path(arguments.output) / (stem_for(source) + extension)};
+  if (source.moves() && !output.is_clip())
+    output.numbered.emplace(arguments.output, stem_for(source) + '-', 4, extension);
+  return output;
 }
 
 }  // namespace
 
+Encoding Encoding::of(const Path& path, const ImageDesc& result, std::optional<Sample> depth) {
+  Encoding encoding{file_type_for(path), depth.value_or(result.format.sample)};
+  // The encoder does the rounding if it has to change values first, or may have to warn that they clip.
+  if (encoding.depth != result.format.sample || encoder_converts(encoding.type, encoding.depth, result))
+    encoding.wanted = Sample::f32;
+  return encoding;
+}
+
 std::vector<Output> list_outputs(const Arguments& arguments) {
-  const Path out = arguments.output;
   const bool folder = is_folder(arguments);
-  const auto pattern = folder ? std::nullopt : NumberedName::parse(out);
+  const auto pattern = folder ? std::nullopt : NumberedName::parse(arguments.output);
   if (!folder && !arguments.extension.empty())
     throw UsageError("--format is for a folder; a file's name gives its format");
+  const bool alone = arguments.sources.size() == 1;
 
   std::vector<Output> outputs;
   for (const SourceSpec& source : arguments.sources) {
-    const bool moving = source.kind == SourceSpec::Kind::scene;
-    if (moving && (folder || pattern) && !arguments.frames)
-      throw UsageError("{} never ends; give --frames", source.name.text);
-    for (int frame = 0; frame < (moving && (folder || pattern) ? arguments.frames.value_or(1) : 1); ++frame) {
-      Path path = pattern ? pattern->with(std::ssize(outputs)) : out;
-      if (folder)
-        path /= stem_for(source, frame) + (arguments.extension.empty() ? extension_for(source) : arguments.extension);
-      outputs.push_back({source, frame, path});
-    }
+    const std::optional<SourceSpec> lead = pace_setter(source, arguments.preset);
+    if (pattern && source.moves() && !alone)
+      throw UsageError("{} has many frames, so it cannot share a pattern; give -o a folder", source.name.text);
+    Output output = folder ? output_in_folder(source, arguments) : Output{source, arguments.output};
+    if (pattern && alone && lead) output.numbered = pattern;
+    if (pattern) output.path = pattern->with(std::ssize(outputs));
+    if (output.numbered) output.path = output.numbered->with(0);
+    check_kind(output, lead, arguments);
+    outputs.push_back(std::move(output));
   }
   check_names(outputs, arguments);
   return outputs;

@@ -11,7 +11,7 @@
 namespace tt {
 
 Progress::Progress(std::size_t total, std::string noun)
-    : total_(total), noun_(std::move(noun)), on_terminal_(total > 1 && isatty(STDERR_FILENO) != 0) {}
+    : total_(total), noun_(std::move(noun)), on_terminal_(total != 1 && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() { erase(); }
 
@@ -36,7 +36,8 @@ void Progress::failed(std::string message) {
 bool Progress::finish() {
   const std::lock_guard lock(mutex_);
   erase();
-  if (done_ + failures_.size() < total_) report(fmt::format("stopped after {} of {} {}", done_, total_, noun_));
+  if (total_ > 1 && done_ + failures_.size() < total_)
+    report(fmt::format("stopped after {} of {} {}", done_, total_, noun_));
   if (!failures_.empty()) report(fmt::format("{} of {} {} failed:", failures_.size(), total_, noun_));
   for (const std::string& failure : failures_) report(failure);
   return done_ == total_;
@@ -47,11 +48,14 @@ void Progress::draw() {
   if (!on_terminal_ || (visible_ && now - drawn_ < std::chrono::milliseconds(100))) return;
   const std::size_t ended = done_ + failures_.size();
   const double rate = static_cast<double>(ended) / std::chrono::duration<double>(now - started_).count();
-  const long left = std::lround(std::ceil(static_cast<double>(total_ - ended) / rate));
-  const std::string failures = failures_.empty() ? "" : fmt::format(", {} failed", failures_.size());
-  const std::string line = fmt::format("\r{} of {} {}{}, {:.1f} a second, {}:{:02} left\x1B[K", ended, total_, noun_,
-                                       failures, rate, left / 60, left % 60);
-  std::fputs(line.c_str(), stderr);
+  std::string line = fmt::format("\r{}{} {}", ended, total_ >= ended ? fmt::format(" of {}", total_) : "", noun_);
+  if (!failures_.empty()) line += fmt::format(", {} failed", failures_.size());
+  line += fmt::format(", {:.1f} a second", rate);
+  if (total_ >= ended) {
+    const long left = std::lround(std::ceil(static_cast<double>(total_ - ended) / rate));
+    line += fmt::format(", {}:{:02} left", left / 60, left % 60);
+  }
+  std::fputs((line + "\x1B[K").c_str(), stderr);
   drawn_ = now;
   visible_ = true;
 }

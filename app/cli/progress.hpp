@@ -10,7 +10,7 @@ namespace tt {
 /// What a long command says on standard error. On a terminal, its last line shows how far it is. Any thread may call.
 class Progress {
  public:
-  /// `noun` names the steps: "files".
+  /// `noun` names the steps: "files". A `total` of 0 means that it is not known.
   Progress(std::size_t total, std::string noun);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;

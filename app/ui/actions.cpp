@@ -37,7 +37,7 @@ bool has_other_parts(const Context& ui) { return ui.status.picture && ui.status.
 /// `new_zoom` is given the present one.
 void zoom(Context& ui, double (*new_zoom)(double)) {
   if (!ui.status.shown) return;
-  const Size picture = size_of(*ui.status.shown);
+  const Size picture = displayed_size(*ui.status.shown, ui.status.pixel_aspect);
   const View view = ui.document.view.resolved(picture, ui.state.picture_area.size);
   ui.emit(edit::SetView{view.zoomed(new_zoom(view.zoom), {}, picture)});
 }
@@ -61,6 +61,7 @@ Action toggle(const char* label, int key, bool starts_group = false) {
           starts_group};
 }
 
+bool has_frames(const Context& ui) { return ui.status.position && !ui.status.position->motion.live; }
 bool has_other_sources(const Context& ui) { return ui.document.sources.size() > 1; }
 
 std::vector<Action> make_actions() {
@@ -95,9 +96,6 @@ std::vector<Action> make_actions() {
        [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::ceil(std::log2(now)) - 1); }); }},
       {"View", "Before and after", 'W', 0, set_view<&View::wipe, true>, nullptr,
        [](const Context& ui) { return ui.document.view.wipe; }, true},
-      {"View", "Play", ' ', 0, [](Context& ui) { ui.emit(edit::Play{!ui.document.playing}); },
-       [](const Context& ui) { return ui.document.source().kind == SourceSpec::Kind::scene; },
-       [](const Context& ui) { return ui.document.playing; }},
       {"View", "Next source", GLFW_KEY_RIGHT, 0, step_source<1>, has_other_sources},
       {"View", "Previous source", GLFW_KEY_LEFT, 0, step_source<-1>, has_other_sources},
       {"View", "Next page or layer", GLFW_KEY_PAGE_DOWN, 0, step_part<1>, has_other_parts},
@@ -105,6 +103,16 @@ std::vector<Action> make_actions() {
       toggle<&State::panels>("Side panels", GLFW_KEY_TAB, true),
       toggle<&State::sources_open>("Sources panel", 0),
       toggle<&State::stack_open>("Stack panel", 0),
+
+      {"Playback", "Play", ' ', 0, [](Context& ui) { ui.emit(edit::Play{!ui.document.playing}); }, has_timeline,
+       [](const Context& ui) { return ui.document.playing; }},
+      {"Playback", "Next frame", '.', 0, [](Context& ui) { ui.emit(request::Step{1}); }, has_frames},
+      {"Playback", "Previous frame", ',', 0, [](Context& ui) { ui.emit(request::Step{-1}); }, has_frames},
+      {"Playback", "To the start", GLFW_KEY_HOME, 0, [](Context& ui) { ui.emit(request::Seek{0}); }, has_frames},
+      {"Playback", "Loop", 'L', 0, [](Context& ui) { ui.emit(edit::Loop{!ui.document.loop}); }, has_frames,
+       [](const Context& ui) { return ui.document.loop; }},
+      {"Playback", "Record the result", 'R', 0, [](Context& ui) { ui.emit(request::Record{}); }, nullptr,
+       [](const Context& ui) { return ui.status.recorded.has_value(); }, true},
 
       {"Help", "Mouse and keys", GLFW_KEY_F1, 0, [](Context& ui) { ui.state.open_help = true; }},
   };
@@ -116,6 +124,7 @@ std::string key_name(int key) {
     case GLFW_KEY_TAB: return "Tab";
     case GLFW_KEY_PAGE_UP: return "Page Up";
     case GLFW_KEY_PAGE_DOWN: return "Page Down";
+    case GLFW_KEY_HOME: return "Home";
     case GLFW_KEY_LEFT: return "Left";
     case GLFW_KEY_RIGHT: return "Right";
     default: return key >= GLFW_KEY_F1 ? fmt::format("F{}", key - GLFW_KEY_F1 + 1) : fmt::format("{:c}", key);

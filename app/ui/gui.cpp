@@ -81,7 +81,7 @@ void Gui::pass_on_keys(ui::Context& context) {
       ImGui_ImplGlfw_KeyCallback(window_.handle(), event.key, event.scancode, event.action, event.modifiers);
     }
     const int key = as_printed(event);
-    const bool repeats = key == 'Z' || key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
+    const bool repeats = key == 'Z' || key == ',' || key == '.' || key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
     const bool pressed = event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats);
     const int modifiers = event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | (key == '=' ? 0 : GLFW_MOD_SHIFT));
     if (pressed && (!typing || key == GLFW_KEY_F12)) {

@@ -71,13 +71,16 @@ void layout(Context& ui) {
   }
 
   const ImVec2 corner{left + grip, bar};
-  const ImVec2 size{std::max(window.x - left - right - 2 * grip, 1.0F), height};
+  const float strip = state.panels && has_timeline(ui) ? bar + em(0.5F) : 0;
+  const ImVec2 size{std::max(window.x - left - right - 2 * grip, 1.0F), std::max(height - strip, 1.0F)};
   const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
   const auto pixels = [](float length) { return static_cast<int>(std::lround(length)); };
   state.picture_area = {pixels(corner.x * scale.x),
                         pixels(corner.y * scale.y),
                         {std::max(pixels(size.x * scale.x), 1), std::max(pixels(size.y * scale.y), 1)}};
   place("picture", corner, size, bare, [&] { picture_panel(ui); });
+  if (strip > 0) place("timeline", {corner.x, corner.y + size.y}, {size.x, strip}, unscrolled, [&] { timeline(ui); });
+  vector_legend(ui, {corner.x + size.x, corner.y});
   notices(ui, corner, size);
 
   ImGui::PushStyleColor(ImGuiCol_WindowBg, colour::bar);

@@ -58,7 +58,7 @@ void help(Context& ui) {
 
 void menu_bar(Context& ui) {
   if (!ImGui::BeginMainMenuBar()) return;
-  for (const char* const menu : {"File", "Edit", "Presets", "View", "Help"}) {
+  for (const char* const menu : {"File", "Edit", "Presets", "View", "Playback", "Help"}) {
     if (!ImGui::BeginMenu(menu)) continue;
     menu_items(ui, menu);
     close_on_escape();

@@ -44,20 +44,6 @@ void typed_entry(const Control& control, float width) {
   }
 }
 
-/// Dear ImGui's slider does the dragging, unseen. This is drawn in its place.
-void draw_slider(float fraction) {
-  const ImVec2 low = ImGui::GetItemRectMin();
-  const ImVec2 high = ImGui::GetItemRectMax();
-  const float inset = ImGui::GetStyle().GrabMinSize / 2 + 2;
-  const float y = std::floor((low.y + high.y) / 2);
-  const float half = std::max(em(0.1F), 1.0F);
-  const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled({low.x + inset, y - half}, {high.x - inset, y + half}, colour::track, half);
-  list.AddCircleFilled({std::lerp(low.x + inset, high.x - inset, fraction), y}, em(lit ? 0.42F : 0.34F),
-                       colour::accent);
-}
-
 void number_control(const Control& control) {
   const ParamSpec& spec = control.param.spec;
   const Range range = spec.slider.low < spec.slider.high ? spec.slider : spec.range;
@@ -66,13 +52,7 @@ void number_control(const Control& control) {
   auto fraction = static_cast<float>((curve(held) - curve(range.low)) / (curve(range.high) - curve(range.low)));
 
   const float entry_width = em(3.3F);
-  ImGui::SetNextItemWidth(std::max(ImGui::GetContentRegionAvail().x - entry_width - em(0.2F), 1.0F));
-  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
-    ImGui::PushStyleColor(part, 0);
-  const bool moved =
-      ImGui::SliderFloat("##slider", &fraction, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-  ImGui::PopStyleColor(3);
-  draw_slider(fraction);
+  const bool moved = slider("##slider", fraction, ImGui::GetContentRegionAvail().x - entry_width - em(0.2F));
   const int gesture = control.gesture();
   if (moved) {
     const double along = std::lerp(curve(range.low), curve(range.high), fraction);
@@ -152,7 +132,7 @@ void image_control(const Control& control) {
   }
   ImGui::Separator();
   for (const SourceSpec& source : ui.document.sources) {
-    if (source.kind != SourceSpec::Kind::scene && source != ui.document.source() && offer(source.label(), false)) {
+    if (source != ui.document.source() && offer(source.label(), false)) {
       ui.emit(edit::UseSource{control.stage.name, control.param.spec.key, source.name});
     }
   }

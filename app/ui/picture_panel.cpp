@@ -37,7 +37,8 @@ void wipe_handle(Context& ui, ImVec2 corner, ImVec2 size) {
   wipe_label("after", {x, corner.y + em(0.5F)}, false);
 }
 
-void follow_pointer(Context& ui, Size picture, ImVec2 corner) {
+void follow_pointer(Context& ui, const ImageDesc& shown, ImVec2 corner) {
+  const Size picture = displayed_size(shown, ui.status.pixel_aspect);
   const ImGuiIO& io = ImGui::GetIO();
   const Size panel = ui.state.picture_area.size;
   const double scale = io.DisplayFramebufferScale.x;
@@ -56,7 +57,7 @@ void follow_pointer(Context& ui, Size picture, ImVec2 corner) {
   const double x = (pointer.x + 0.5 - origin.x) / view.zoom;
   const double y = (pointer.y + 0.5 - origin.y) / view.zoom;
   if (x >= 0 && y >= 0 && x < picture.width && y < picture.height)
-    ui.state.pointed_pixel = {static_cast<int>(x), static_cast<int>(y)};
+    ui.state.pointed_pixel = {static_cast<int>(x * shown.width / picture.width), static_cast<int>(y)};
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ void picture_panel(Context& ui) {
   if (ui.document.view.wipe) wipe_handle(ui, corner, size);
   ImGui::SetCursorScreenPos(corner);
   ImGui::InvisibleButton("picture", size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
-  follow_pointer(ui, size_of(*ui.status.shown), corner);
+  follow_pointer(ui, *ui.status.shown, corner);
 }
 
 }  // namespace tt::ui

@@ -28,7 +28,7 @@ void source_row(Context& ui, std::size_t place) {
   const bool closable = ui.document.sources.size() > 1;
   const float width = ImGui::GetContentRegionAvail().x - (closable ? em(1.5F) : 0);
   if (row(source.label(), place == ui.document.current, std::max(width, 1.0F))) ui.emit(edit::SelectSource{place});
-  if (source.kind == SourceSpec::Kind::file) tooltip(source.name.text);
+  if (source.on_disk()) tooltip(source.name.text);
   if (!closable) return;
   align_right(em(1.15F));
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 0});
@@ -86,6 +86,23 @@ void file_details(Context& ui, const Picture& picture) {
   for (const std::string& note : picture.notes) wrapped_text(note, width, colour::dim);
 }
 
+void live_sources(Context& ui) {
+  if (ImGui::Selectable("screen or window...")) {
+    ui.emit(request::ListCaptures{});
+    ImGui::OpenPopup("captures");
+  }
+  if (ImGui::Selectable("camera")) ui.emit(request::Open{{"camera:0"}});
+  if (!ImGui::BeginPopup("captures")) return;
+  for (const CaptureChoice& choice : ui.status.captures) {
+    ImGui::PushID(&choice);
+    if (row(choice.label, false, em(20))) ui.emit(request::Open{{choice.source}});
+    tooltip(choice.source);
+    ImGui::PopID();
+  }
+  close_on_escape();
+  ImGui::EndPopup();
+}
+
 void built_in_sources(Context& ui) {
   const auto offer = [&](const std::string& label, const std::string& source) {
     if (ImGui::Selectable(label.c_str())) ui.emit(edit::OpenSources{{SourceSpec::parse(source)}});
@@ -114,6 +131,10 @@ void sources_panel(Context& ui) {
     text(elided(name + " = " + Path(source.text).filename().string(), ImGui::GetContentRegionAvail().x));
     tooltip(source.text);
   }
+
+  ImGui::Spacing();
+  heading("Live");
+  live_sources(ui);
 
   ImGui::Spacing();
   heading("Built in");

@@ -15,10 +15,11 @@ std::string figures(const Context& ui) {
   if (const auto pixel = ui.state.pointed_pixel) add(fmt::format("({}, {})", (*pixel)[0], (*pixel)[1]));
   if (status.shown) {
     add(name_of(*status.shown) + (status.shown->linear ? " linear" : ""));
-    add(fmt::format("{:.0f}%",
-                    100 * ui.document.view.resolved(size_of(*status.shown), ui.state.picture_area.size).zoom));
+    add(fmt::format(
+        "{:.0f}%",
+        100 * ui.document.view.resolved(displayed_size(*status.shown, status.pixel_aspect), ui.state.picture_area.size)
+                  .zoom));
   }
-  if (ui.document.source().kind == SourceSpec::Kind::scene && !ui.document.playing) add("paused");
   return line;
 }
 

@@ -13,6 +13,7 @@ inline constexpr ImU32 track = IM_COL32(74, 74, 80, 255);
 inline constexpr ImU32 text = IM_COL32(226, 226, 230, 255);
 inline constexpr ImU32 dim = IM_COL32(148, 148, 156, 255);
 inline constexpr ImU32 accent = IM_COL32(86, 166, 255, 255);
+inline constexpr ImU32 recording = IM_COL32(240, 84, 84, 255);
 inline constexpr ImU32 error = IM_COL32(112, 38, 38, 255);
 }  // namespace colour
 

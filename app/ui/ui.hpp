@@ -65,6 +65,11 @@ void sources_panel(Context& ui);
 void picture_panel(Context& ui);
 void stack_panel(Context& ui);
 void status_bar(Context& ui);
+bool has_timeline(const Context& ui);
+void timeline(Context& ui);
+
+/// `corner` is the picture's top right one.
+void vector_legend(Context& ui, ImVec2 corner);
 
 /// The controls of the stage at `place`, generated from its filter's description.
 void param_controls(Context& ui, std::size_t place);

@@ -1,6 +1,7 @@
 #include "app/ui/widgets.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "app/ui/compat.hpp"
 
@@ -25,7 +26,38 @@ void draw_icon(ImDrawList& list, Icon icon, ImVec2 centre, ImU32 tint) {
       list.AddLine(at(-0.3F, 0.6F), at(0.8F, -0.9F), colour::text, unit / 2.4F);
       [[fallthrough]];
     case Icon::unchecked: list.AddRect(at(-1.8F, -1.8F), at(1.8F, 1.8F), tint, unit / 2); break;
+    case Icon::play: list.AddTriangleFilled(at(-1.3F, -1.8F), at(1.9F, 0), at(-1.3F, 1.8F), tint); break;
+    case Icon::pause:
+      for (const float x : {-1.4F, 0.4F}) list.AddRectFilled(at(x, -1.6F), at(x + 1, 1.6F), tint);
+      break;
+    case Icon::step_back:
+    case Icon::step_on: {
+      const float way = icon == Icon::step_on ? 1 : -1;
+      list.AddTriangleFilled(at(-1.3F * way, -1.3F * way), at(0.8F * way, 0), at(-1.3F * way, 1.3F * way), tint);
+      list.AddRectFilled(at(1.1F * way - 0.3F, -1.3F), at(1.1F * way + 0.3F, 1.3F), tint);
+      break;
+    }
+    case Icon::loop:
+      list.PathArcTo(centre, 1.5F * unit, 0.5F, 5.4F);
+      list.PathStroke(tint, 0, unit / 2.2F);
+      list.AddTriangleFilled(at(1.9F, -2), at(1.9F, -0.2F), at(0.1F, -0.4F), tint);
+      break;
+    case Icon::record: list.AddCircleFilled(centre, 1.6F * unit, tint); break;
   }
+}
+
+/// Dear ImGui's slider does the dragging, unseen. This is drawn in its place.
+void draw_slider(float fraction) {
+  const ImVec2 low = ImGui::GetItemRectMin();
+  const ImVec2 high = ImGui::GetItemRectMax();
+  const float inset = ImGui::GetStyle().GrabMinSize / 2 + 2;
+  const float y = std::floor((low.y + high.y) / 2);
+  const float half = std::max(em(0.1F), 1.0F);
+  const bool lit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+  ImDrawList& list = *ImGui::GetWindowDrawList();
+  list.AddRectFilled({low.x + inset, y - half}, {high.x - inset, y + half}, colour::track, half);
+  list.AddCircleFilled({std::lerp(low.x + inset, high.x - inset, fraction), y}, em(lit ? 0.42F : 0.34F),
+                       colour::accent);
 }
 
 }  // namespace
@@ -68,20 +100,31 @@ bool row(const std::string& words, bool selected, float width) {
   return clicked;
 }
 
-bool icon_button(const char* id, Icon icon, std::string_view help) {
+bool icon_button(const char* id, Icon icon, std::string_view help, ImU32 tint) {
   const ImVec2 size{em(1.15F), ImGui::GetFrameHeight()};
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const bool clicked = ImGui::InvisibleButton(id, size);
-  draw_icon(*ImGui::GetWindowDrawList(), icon, {corner.x + size.x / 2, corner.y + size.y / 2},
-            ImGui::IsItemHovered() ? colour::text : colour::dim);
+  if (tint == 0) tint = ImGui::IsItemHovered() ? colour::text : colour::dim;
+  draw_icon(*ImGui::GetWindowDrawList(), icon, {corner.x + size.x / 2, corner.y + size.y / 2}, tint);
   tooltip(help);
   return clicked;
 }
 
-bool begin_combo(const std::string& shown) {
+bool slider(const char* id, float& fraction, float width) {
+  ImGui::SetNextItemWidth(std::max(width, 1.0F));
+  for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
+    ImGui::PushStyleColor(part, 0);
+  const bool moved =
+      ImGui::SliderFloat(id, &fraction, 0, 1, "", ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  ImGui::PopStyleColor(3);
+  draw_slider(fraction);
+  return moved;
+}
+
+bool begin_combo(const std::string& shown, float width) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 padding = ImGui::GetStyle().FramePadding;
-  const float width = ImGui::GetContentRegionAvail().x;
+  if (width == 0) width = ImGui::GetContentRegionAvail().x;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float middle = corner.y + ImGui::GetFrameHeight() / 2;
   ImGui::SetNextItemWidth(width);

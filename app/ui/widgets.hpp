@@ -23,11 +23,30 @@ std::string elided(std::string words, float width);
 /// A selectable row that shows any text. The ID stack must tell it from its neighbours.
 bool row(const std::string& words, bool selected, float width = 0);
 
-enum class Icon : std::uint8_t { close, more, unfolded, folded, checked, unchecked };
-bool icon_button(const char* id, Icon icon, std::string_view help);
+enum class Icon : std::uint8_t {
+  close,
+  more,
+  unfolded,
+  folded,
+  checked,
+  unchecked,
+  play,
+  pause,
+  step_back,
+  step_on,
+  loop,
+  record
+};
 
-/// A drop-down list as wide as the room that is left. If it returns true, fill the list and call `end_combo`.
-bool begin_combo(const std::string& shown);
+/// With no `tint`, it is dim until it is pointed at.
+bool icon_button(const char* id, Icon icon, std::string_view help, ImU32 tint = 0);
+
+/// A track with a knob. Returns whether `fraction` has been dragged.
+bool slider(const char* id, float& fraction, float width);
+
+/// A drop-down list, by default as wide as the room that is left. If it returns true, fill the list and call
+/// `end_combo`.
+bool begin_combo(const std::string& shown, float width = 0);
 void end_combo();
 
 /// Closes the current popup on Escape.

@@ -43,11 +43,15 @@ void Canvas::draw_picture(const Shown& picture, const Content& content) const {
   const ImageDesc& desc = picture.desc;
   const bool profiled =
       content.picture && !content.picture->display_table.empty() && content.picture->profile->suits(desc);
-  const View view = content.view.resolved(size_of(desc), content.size);
-  const Point origin = view.origin(size_of(desc), content.size);
+  const Size size = displayed_size(desc, content.pixel_aspect);
+  const View view = content.view.resolved(size, content.size);
+  const Point origin = view.origin(size, content.size);
+  const double zoom = view.zoom * picture.step;
   glBindTexture(GL_TEXTURE_2D, picture.texture->name());
   glUniform2f(shader_.uniform("origin"), static_cast<float>(origin.x), static_cast<float>(origin.y));
-  glUniform1f(shader_.uniform("zoom"), static_cast<float>(view.zoom * picture.step));
+  glUniform2f(shader_.uniform("zoom"), static_cast<float>(zoom * size.width / desc.width), static_cast<float>(zoom));
+  glUniform1i(shader_.uniform("vectors"), static_cast<int>(holds_vectors(desc) ? view.vectors : Vectors::channels));
+  glUniform1f(shader_.uniform("vector_range"), static_cast<float>(view.vector_range));
   glUniform1i(shader_.uniform("profile"), table_unit);
   glUniform1i(shader_.uniform("profiled"), static_cast<int>(profiled));
   glUniform1i(shader_.uniform("lanes"), static_cast<int>(desc.lanes()));

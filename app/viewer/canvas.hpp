@@ -27,6 +27,7 @@ class Canvas {
     std::uint64_t revision = 0;
     View view;
     Size size;
+    double pixel_aspect = 1;
     bool operator==(const Content&) const = default;
   };
 

@@ -40,12 +40,20 @@ struct Open { std::vector<SourceName> sources; };
 /// A preset, or a screenshot that holds one, restores its stack, and a colour table becomes a stage. Others are opened.
 struct Drop { std::vector<Path> paths; };
 struct Screenshot { Shot shot; };
+struct Seek { double time; };
+/// Pauses, and goes one frame on or back.
+struct Step { int direction; };
+/// Starts or stops.
+struct Record {};
+/// Fills `Status::captures`.
+struct ListCaptures {};
 struct Quit {};
 // clang-format on
 
 }  // namespace request
 
-using Command = std::variant<Edit, request::AskForPath, request::UsePath, request::Open, request::Drop,
-                             request::Screenshot, request::Quit>;
+using Command =
+    std::variant<Edit, request::AskForPath, request::UsePath, request::Open, request::Drop, request::Screenshot,
+                 request::Seek, request::Step, request::Record, request::ListCaptures, request::Quit>;
 
 }  // namespace tt

@@ -111,6 +111,8 @@ void change(Document& document, const edit::Undo& /*undo*/) { step_back(document
 void change(Document& document, const edit::Redo& /*redo*/) { step_back(document, document.redo, document.undo); }
 void change(Document& document, const edit::SetView& set) { document.view = set.view; }
 void change(Document& document, const edit::Play& play) { document.playing = play.playing; }
+void change(Document& document, const edit::Loop& loop) { document.loop = loop.loop; }
+void change(Document& document, const edit::SetSpeed& set) { document.speed = set.speed; }
 
 void change(Document& document, const edit::OpenSources& open) {
   auto& sources = document.sources;

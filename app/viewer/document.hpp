@@ -17,6 +17,8 @@ struct Document {
   Preset preset;
   View view;
   bool playing = true;
+  bool loop = true;
+  double speed = 1;
   std::string edited_stage;  ///< The one whose values changed last.
 
   std::vector<Preset> undo;
@@ -53,14 +55,17 @@ struct SetReadOption { std::string key; std::string value; };
 struct CloseSource { std::size_t place; };
 struct SetView { View view; };
 struct Play { bool playing; };
+struct Loop { bool loop; };
+struct SetSpeed { double speed; };
 // clang-format on
 
 }  // namespace edit
 
-using Edit = std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
-                          edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource,
-                          edit::LoadPreset, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource,
-                          edit::SetReadOption, edit::CloseSource, edit::SetView, edit::Play>;
+using Edit =
+    std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
+                 edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::LoadPreset,
+                 edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource, edit::SetReadOption, edit::CloseSource,
+                 edit::SetView, edit::Play, edit::Loop, edit::SetSpeed>;
 
 /// If it throws, the document is as it was.
 void apply_edit(Document& document, const Edit& edit);

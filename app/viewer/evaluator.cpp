@@ -20,6 +20,11 @@ bool Order::same_as(const Order& other) const {
          std::ranges::equal(frames, other.frames, {}, content, content);
 }
 
+bool Order::plays_on(const Order& before) const {
+  return playing && source_frame != before.source_frame && jumps == before.jumps && preset == before.preset &&
+         scene == before.scene;
+}
+
 Evaluator::Evaluator(Mode mode, std::function<void()> wake) : worker_(mode, std::move(wake)) {
   if (mode != Mode::cuda_interop) return;
   gl_ = std::make_unique<GlProcessor>();
@@ -28,6 +33,7 @@ Evaluator::Evaluator(Mode mode, std::function<void()> wake) : worker_(mode, std:
 
 void Evaluator::order(const Order& order) {
   if (order_number_ > 0 && order.same_as(order_)) return;
+  shows_preset_ = (shows_preset_ || settled_) && order.plays_on(order_);
   order_ = order;
   ++order_number_;
   due_ = may_repeat_ = true;
@@ -59,6 +65,7 @@ void Evaluator::update() {
 }
 
 void Evaluator::evaluate() {
+  advance_moment();
   prepare_source();
   if (std::ranges::all_of(order_.preset.stack.stages,
                           [](const Stage& stage) { return stage.bypassed && stage.from.empty(); })) {
@@ -71,14 +78,25 @@ void Evaluator::evaluate() {
   }
 }
 
+void Evaluator::advance_moment() {
+  const std::tuple now{order_.source_frame, order_.jumps, order_.scene ? scene_time_ : 0};
+  if (now != evaluated_at_) moment_ += order_.jumps == std::get<1>(evaluated_at_) ? 1 : 2;
+  evaluated_at_ = now;
+}
+
 void Evaluator::prepare_source() {
   const ContentId content = order_.scene ? moving_content : order_.frames.at(0).frame.content;
   const bool same_scene = order_.scene == (scene_ ? std::optional(scene_->size()) : std::nullopt);
   if (source_.texture != nullptr && content == source_content_ && same_scene) return;
 
-  source_ = result_ = {};
+  // While a video plays, the last result stays up until the next is there.
+  const bool plays_on = order_.source_frame != 0 && !order_.scene && !scene_;
+  source_ = {};
+  if (!plays_on) {
+    result_ = {};
+    times_.clear();
+  }
   scene_.reset();
-  times_.clear();
   ++revision_;
   if (order_.scene) {
     scene_ = std::make_unique<Scene>(*order_.scene);
@@ -96,7 +114,7 @@ bool Evaluator::try_on_gl() {
   try {
     return gl_->processor().retrying([&] { return run_on_gl(); });
   } catch (const OutOfMemory&) {
-    input_buffers_.clear();
+    input_buffers_ = {};
     return false;
   }
 }
@@ -107,16 +125,8 @@ bool Evaluator::run_on_gl() {
   } else {
     gl_inputs_.assign(1, {std::string(source_name), &source_texture_.texture(), source_content_});
   }
-  // Named inputs are never drawn, so they stay in the pixel buffers that they were uploaded to.
-  std::erase_if(input_buffers_, [&](const auto& entry) {
-    return std::ranges::count(order_.frames, entry.first, &NamedFrame::name) == 0;
-  });
-  for (const auto& [name, frame, moving] : std::span(order_.frames).subspan(scene_ ? 0 : 1)) {
-    Uploaded& input = input_buffers_[name];
-    if (input.content != frame.content) fit(input.buffer, frame.desc).write(frame);
-    input.content = frame.content;
-    gl_inputs_.push_back({name, input.buffer.get(), frame.content});
-  }
+  input_buffers_.append(std::span(order_.frames).subspan(scene_ ? 0 : 1), gl_inputs_);
+  gl_->processor().move_to(moment_);
 
   if (scene_) scene_->draw(scene_time_);
   const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_,
@@ -131,7 +141,7 @@ bool Evaluator::run_on_gl() {
 }
 
 void Evaluator::start_apart() {
-  Worker::Job job{order_.preset.stack, {}, {.edited_stage = order_.edited_stage}};
+  Worker::Job job{order_.preset.stack, {}, {.edited_stage = order_.edited_stage}, moment_};
   if (scene_) {
     if (!gl_) scene_->draw(scene_time_);
     job.inputs = scene_->read_back(job.stack);
@@ -171,12 +181,14 @@ void Evaluator::show(const Shown& result) {
   result_ = result;
   error_.clear();
   ++revision_;
+  ++results_;
 }
 
 void Evaluator::fail(std::string error) {
   error_ = std::move(error);
   settled_ = true;
   ++revision_;
+  ++results_;
 }
 
 }  // namespace tt

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "app/viewer/frame_texture.hpp"
+#include "app/viewer/input_buffers.hpp"
 #include "app/viewer/scene.hpp"
 #include "app/viewer/worker.hpp"
 #include "engine/preset.hpp"
@@ -19,8 +20,12 @@ struct Order {
   std::optional<Size> scene;       ///< Set if the scene is the source.
   bool keeps_scene = false;        ///< The unfiltered scene is on show too, so the stack must not run in place.
   std::vector<NamedFrame> frames;  ///< The source, unless that is the scene, and the named inputs.
+  ContentId source_frame = 0;      ///< Changes when what moves has moved on.
+  std::uint64_t jumps = 0;         ///< Changes too, if that was not to the next frame.
+  bool playing = false;
 
   bool same_as(const Order& other) const;
+  bool plays_on(const Order& before) const;
 };
 
 /// Keeps a texture with the stack's result up to date.
@@ -50,6 +55,12 @@ class Evaluator {
   /// Counts changes of the textures.
   std::uint64_t revision() const { return revision_; }
 
+  /// Counts results and errors.
+  std::uint64_t results() const { return results_; }
+
+  /// Whether the result is that of the last order, or of one that differed only in being an earlier frame.
+  bool shows_preset() const { return shows_preset_; }
+
   /// Whether the last order has led to a picture or an error.
   bool settled() const { return settled_; }
   bool working_apart() const { return running_.has_value(); }
@@ -65,12 +76,9 @@ class Evaluator {
     std::uint64_t order_number;
     Clock::time_point started;
   };
-  struct Uploaded {
-    ContentId content = moving_content;
-    std::unique_ptr<PixelBuffer> buffer;
-  };
 
   void evaluate();
+  void advance_moment();
   void prepare_source();
   bool try_on_gl();
   bool run_on_gl();
@@ -83,6 +91,8 @@ class Evaluator {
   Order order_;
   std::uint64_t order_number_ = 0;
   double scene_time_ = 0;
+  std::tuple<ContentId, std::uint64_t, double> evaluated_at_;  ///< The source frame, the jumps and the scene's time.
+  Moment moment_ = 0;
   bool due_ = false;
   bool settled_ = false;
   bool may_repeat_ = false;
@@ -93,12 +103,14 @@ class Evaluator {
   FrameTexture source_texture_;
   FrameTexture result_texture_;
   ContentId source_content_ = moving_content;
-  std::map<std::string, Uploaded> input_buffers_;
+  InputBuffers input_buffers_;
   std::vector<GlInput> gl_inputs_;
 
   Shown source_;
   Shown result_;
   std::uint64_t revision_ = 0;
+  std::uint64_t results_ = 0;
+  bool shows_preset_ = false;
   std::string error_;
   std::map<std::string, StageTime> times_;
   double microseconds_per_read_ = 1e-5;  ///< Until it has been measured, that of a modest GPU.

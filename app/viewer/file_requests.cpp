@@ -94,7 +94,7 @@ void FileRequests::remember(const std::vector<SourceName>& sources) {
   tasks_.start([this, sources](const std::stop_token&) {
     const Settings settings = change_settings([&](Settings& changed) {
       for (const SourceName& source : std::views::reverse(sources)) {
-        if (SourceSpec::parse(source).kind == SourceSpec::Kind::file) changed.remember(source);
+        if (SourceSpec::parse(source).on_disk()) changed.remember(source);
       }
     });
     return [this, settings] { outlets_.settings_changed(settings); };

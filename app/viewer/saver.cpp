@@ -10,15 +10,8 @@
 namespace tt {
 namespace {
 
-Path screenshot_name() {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&now, &local);
-  return std::filesystem::absolute(fmt::format("texeltap-{:%Y%m%d-%H%M%S}.png", local));
-}
-
 std::string write(const Frame& frame, const Saver::Target& target) {
-  Path path = target.path.empty() ? screenshot_name() : target.path;
+  Path path = target.path.empty() ? dated_name(".png") : target.path;
   const Encoded encoded =
       encode_image(frame, file_type_for(path),
                    {.preset = to_json(target.preset, path.parent_path()), .profile = target.profile.get()});
@@ -27,12 +20,23 @@ std::string write(const Frame& frame, const Saver::Target& target) {
   } else {
     write_file(path, encoded.bytes);
   }
-  std::string message = fmt::format("Saved {}", path.string());
-  for (const std::string& loss : encoded.losses) message += '\n' + loss;
-  return message;
+  return saved_message(path, encoded.losses);
 }
 
 }  // namespace
+
+Path dated_name(std::string_view extension) {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  return std::filesystem::absolute(fmt::format("texeltap-{:%Y%m%d-%H%M%S}{}", local, extension));
+}
+
+std::string saved_message(const Path& path, const std::vector<std::string>& losses) {
+  std::string message = fmt::format("Saved {}", path.string());
+  for (const std::string& loss : losses) message += '\n' + loss;
+  return message;
+}
 
 void Saver::save(const Frame& frame, const Target& target) {
   ++writing_;

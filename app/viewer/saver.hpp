@@ -11,6 +11,11 @@
 
 namespace tt {
 
+/// For a screenshot or a recording, in the working folder.
+Path dated_name(std::string_view extension);
+
+std::string saved_message(const Path& path, const std::vector<std::string>& losses);
+
 /// Saves what GL holds. It reads through a pixel buffer without waiting, then encodes and writes as a task.
 class Saver {
  public:

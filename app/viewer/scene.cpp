@@ -67,4 +67,13 @@ std::vector<NamedFrame> Scene::read_back(const Stack& stack) {
   return frames;
 }
 
+Frame SceneInputs::at(std::string_view name, Size size, double seconds) {
+  Drawn& drawn = drawn_[std::string(name)];
+  const bool fits = drawn.scene && drawn.scene->size() == size;
+  if (fits && drawn.seconds == seconds) return drawn.frame;
+  if (!fits) drawn.scene = std::make_unique<Scene>(size);
+  drawn.scene->draw(drawn.seconds = seconds);
+  return drawn.frame = to_frame(drawn.scene->colour());
+}
+
 }  // namespace tt

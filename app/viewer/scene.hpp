@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -39,6 +40,21 @@ class Scene {
   ImageDesc drawn_ = colour_.desc();
   std::vector<GlInput> textures_{{std::string(source_name), &colour_}, {std::string(depth_name), &depth_}};
   std::array<std::unique_ptr<PixelBuffer>, 2> buffers_;
+};
+
+/// The scene as a named input, which goes through host memory.
+class SceneInputs {
+ public:
+  /// It is drawn only if the size or the time has changed.
+  Frame at(std::string_view name, Size size, double seconds);
+
+ private:
+  struct Drawn {
+    std::unique_ptr<Scene> scene;
+    double seconds = 0;
+    Frame frame;
+  };
+  std::map<std::string, Drawn> drawn_;
 };
 
 }  // namespace tt

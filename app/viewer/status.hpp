@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "app/viewer/playback.hpp"
 #include "app/viewer/settings.hpp"
 #include "engine/mode.hpp"
 #include "engine/pass_timer.hpp"
@@ -23,6 +24,12 @@ struct Status {
   std::string caveat;  ///< How the picture falls short of the files, for as long as it does.
   std::string busy;    ///< What has been taking a while.
   double frame_rate = 0;
+
+  std::optional<Playback::Position> position;
+  bool has_scene = false;
+  double pixel_aspect = 1;
+  std::optional<double> recorded;  ///< Seconds, while it is recording.
+  std::vector<CaptureChoice> captures;
 };
 
 }  // namespace tt

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 #include "core/format_table.hpp"
 
@@ -13,6 +14,16 @@ struct Point {
   bool operator==(const Point&) const = default;
 };
 
+/// Ways to show two channels of floats, such as flow. They are in the order of shaders/picture.frag.
+enum class Vectors : std::uint8_t { channels, colours, arrows };
+
+inline bool holds_vectors(const ImageDesc& desc) { return desc.lanes() == Lanes::pair && is_float(desc.format.sample); }
+
+/// The size that a `View` takes a picture to have, if its pixels are `aspect` times as wide as they are high.
+inline Size displayed_size(const ImageDesc& desc, double aspect) {
+  return {static_cast<int>(std::clamp(std::round(desc.width * aspect), 1.0, 16.0 * max_side)), desc.height};
+}
+
 /// How the picture lies in its panel. All lengths on the screen are framebuffer pixels.
 struct View {
   static constexpr double min_zoom = 1.0 / 64;
@@ -23,12 +34,22 @@ struct View {
   Point centre{0.5, 0.5};  ///< The point in the middle of the panel, in fractions of the picture.
   bool wipe = false;
   double wipe_at = 0.5;  ///< In fractions of the panel's width.
+  Vectors vectors = Vectors::colours;
+  double vector_range = 10;  ///< The length that gets the full colour, or the longest arrow.
+
+  View placed(double new_zoom, Point new_centre) const {
+    View view = *this;
+    view.fit = false;
+    view.zoom = new_zoom;
+    view.centre = new_centre;
+    return view;
+  }
 
   /// The same view, with `zoom` and `centre` worked out if it is fitted.
   View resolved(Size picture, Size panel) const {
     if (!fit) return *this;
     const double fitting = std::min(1.0 * panel.width / picture.width, 1.0 * panel.height / picture.height);
-    return {false, std::min(fitting, max_zoom), {0.5, 0.5}, wipe, wipe_at};
+    return placed(std::min(fitting, max_zoom), {0.5, 0.5});
   }
 
   /// Where a resolved view puts the picture's top left corner. It is a whole pixel, so that 1:1 is exact.
@@ -41,7 +62,7 @@ struct View {
   View panned(Point by, Size picture) const {
     const Point moved{std::clamp(centre.x - by.x / (picture.width * zoom), 0.0, 1.0),
                       std::clamp(centre.y - by.y / (picture.height * zoom), 0.0, 1.0)};
-    return {false, zoom, moved, wipe, wipe_at};
+    return placed(zoom, moved);
   }
 
   /// A resolved view at another zoom. What lies `about` from the panel's middle stays there.

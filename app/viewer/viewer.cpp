@@ -10,11 +10,11 @@
 #include "app/viewer/canvas.hpp"
 #include "app/viewer/evaluator.hpp"
 #include "app/viewer/file_requests.hpp"
-#include "app/viewer/pictures.hpp"
+#include "app/viewer/orders.hpp"
+#include "app/viewer/recording.hpp"
 #include "app/viewer/saver.hpp"
 #include "core/error.hpp"
 #include "interop/mapping.hpp"
-#include "media/image_file.hpp"
 #include "media/image_writer.hpp"
 
 namespace tt {
@@ -33,7 +33,7 @@ class Viewer {
       : arguments_(arguments),
         window_(arguments.window_size, true),
         document_{.sources = arguments.sources, .preset = arguments.preset} {
-    take_order();
+    orders_.update(document_);
     const CudaStatus found = cuda.get();
     status_.mode = choose_mode(arguments.mode, found, probe_interop);
     status_.device = status_.mode.mode == Mode::cpu ? "" : found.device;
@@ -45,16 +45,19 @@ class Viewer {
       report_fallback();
       files_.remember(arguments_.given);
     }
-    while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE) {
+    while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE && !Recording::interrupted()) {
       wait_for_events();
       frame();
     }
-    while (!saver_.idle()) {  // Closing the window loses no screenshot.
-      glfwWaitEventsTimeout(0.01);
+    recording_.stop();
+    for (bool done = false; !done;) {  // Closing the window loses no screenshot or recording.
+      done = saver_.idle() && recording_.idle();
+      if (!done) glfwWaitEventsTimeout(0.01);
       saver_.update();
       for (const auto& sequel : tasks_.take_sequels()) sequel();
     }
     if (unattended()) report_fallback();
+    if (unattended() && !playback_.trouble().empty()) report(playback_.trouble());
   }
 
  private:
@@ -64,8 +67,11 @@ class Viewer {
   };
 
   bool unattended() const { return arguments_.frames || !arguments_.screenshot.empty(); }
-  bool animating() const { return order_.scene && document_.playing && status_.error.empty(); }
-  bool settled() const { return !status_.error.empty() || (!loading_ && evaluator_->settled()); }
+  bool animating() const { return orders_.has_scene() && document_.playing && status_.error.empty(); }
+  bool settled() const { return !status_.error.empty() || (!orders_.loading && evaluator_->settled()); }
+
+  /// During playback, the next frame's work starts as soon as a result is there.
+  bool showing_a_recent_frame() const { return !orders_.loading && evaluator_->shows_preset(); }
 
   void report_fallback() const {
     if (status_.mode.fallback) report(status_.mode.notice());
@@ -73,14 +79,15 @@ class Viewer {
 
   /// An idle window does nothing.
   void wait_for_events() {
-    const bool more_to_draw = (animating() || unattended()) && !evaluator_->working_apart() && !loading_;
+    const bool more_to_draw = (animating() || unattended()) && !evaluator_->working_apart() && !orders_.loading;
     const bool more_to_do = evaluator_->wants_update() || saver_.reading() || !window_.keys.empty();
     const bool minimised = glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_TRUE;
     slept_ = frames_left_ == 0 && !more_to_do && (!more_to_draw || minimised);
     if (!slept_) {
       glfwPollEvents();
-    } else if (!settled() || gui_.changes_by_itself()) {
-      glfwWaitEventsTimeout(0.1);
+    } else if (!settled() || gui_.changes_by_itself() || !recording_.idle() || playback_.seconds_until_due()) {
+      glfwWaitEventsTimeout(
+          std::clamp(playback_.seconds_until_due().value_or(1), 1e-4, recording_.has_room() ? 0.1 : 0.005));
     } else {
       glfwWaitEvents();
     }
@@ -93,16 +100,16 @@ class Viewer {
     for (const Command& command : gui_.build(document_, status_)) execute(command);
     window_.set_title(document_.source().label() + " - texeltap");
 
-    const bool shown_by_ui = settled();  // The UI was built from the last frame's status.
+    const bool shown_by_ui = settled() && !playback_.moving_on();  // The UI was built from the last frame's status.
     evaluate();
     const Size size = window_.framebuffer_size();
     const Area area = gui_.picture_area();
-    canvas_.draw(
-        {evaluator_->source(), evaluator_->result(), picture_, evaluator_->revision(), document_.view, area.size});
+    canvas_.draw({evaluator_->source(), evaluator_->result(), orders_.picture, evaluator_->revision(), document_.view,
+                  area.size, status_.pixel_aspect});
     canvas_.present(area, size);
     Gui::render();
     if (unattended() && shown_by_ui) count_frame();
-    if (settled()) attempt([&] { take_shots(size); });
+    if (!playback_.moving_on() && (settled() || showing_a_recent_frame())) attempt([&] { take_shots(size); });
     attempt([&] { saver_.update(); });
     glfwSwapBuffers(window_.handle());
   }
@@ -124,65 +131,60 @@ class Viewer {
   }
   void carry_out(const Edit& edit) { apply_edit(document_, edit); }
   void carry_out(const request::Screenshot& screenshot) { shots_.push_back({screenshot.shot, {}}); }
+  void carry_out(const request::Seek& seek) { playback_.seek(seek.time); }
+  void carry_out(const request::Step& step) {
+    apply_edit(document_, edit::Play{false});
+    playback_.step(step.direction);
+  }
+  void carry_out(const request::Record& /*record*/) {
+    recorded_revision_ = 0;
+    recording_.active()
+        ? recording_.stop()
+        : recording_.start(status_.position ? status_.position->motion : Motion{.rate = Scene::frame_rate});
+  }
+  void carry_out(const request::ListCaptures& /*list*/) { status_.captures = capture_choices(); }
   void carry_out(const request::Quit& /*quit*/) { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
   void carry_out(const auto& file_request) { files_(file_request); }
 
-  /// Derives `order_` from the document. It is complete unless `loading_` or `load_error_` is set.
-  void take_order() {
-    const SourceSpec& source = document_.source();
-    const bool scene = source.kind == SourceSpec::Kind::scene;
-    order_.preset = document_.preset;
-    order_.edited_stage = order_.preset.stack.find(document_.edited_stage);
-    order_.scene = scene ? std::optional(source.size) : std::nullopt;
-    order_.keeps_scene = scene && document_.view.wipe;
-    order_.frames.clear();
-    loading_ = false;
-    load_error_.clear();
-    stale_.clear();
-    const auto need = [&](std::string_view name, const SourceName& given) -> std::shared_ptr<const LoadedPicture> {
-      try {
-        auto picture = pictures_.get(given);
-        if (picture && name == source_name) source.refuse_table(*picture);
-        if (picture) order_.frames.push_back({std::string(name), picture->frame});
-        loading_ = loading_ || !picture;
-        if (stale_.empty()) stale_ = pictures_.trouble(given);
-        return picture;
-      } catch (const Error& error) {
-        load_error_ = error.what();
-        return nullptr;
-      }
-    };
-    const auto picture = scene ? nullptr : need(source_name, source.name);
-    for (const auto& [name, given] : order_.preset.needed_inputs()) need(name, given);
-    if (!loading_ && load_error_.empty()) picture_ = picture;
-    if (!loading_) status_.picture = picture;
-    expect_neighbours();
-    pictures_.drop_unused();
+  /// New frames are taken only once the last ones are through, so that a slow stack is never cancelled by them.
+  void advance_playback(double now) {
+    evaluator_->update();
+    attempt([&] { record(now); });
+    const bool every_frame = recording_.active() || document_.preset.stack.temporal();
+    playback_.update({document_.playing && !unattended(), document_.loop, document_.speed, every_frame}, now,
+                     !evaluator_->working_apart() && recording_.has_room());
+    if (playback_.finished() && document_.playing) execute(edit::Play{false});
   }
 
-  void expect_neighbours() {
-    const std::size_t count = document_.sources.size();
-    for (const std::size_t place : {document_.current + 1, document_.current + count - 1}) {
-      const SourceSpec& neighbour = document_.sources[place % count];
-      if (neighbour.kind == SourceSpec::Kind::file) pictures_.expect(neighbour.name);
-    }
+  /// Of a file, each frame is recorded once. Of anything else, each new result.
+  void record(double now) {
+    const Shown& result = evaluator_->result();
+    if (!recording_.active() || !recording_.has_room() || !status_.error.empty() || result.texture == nullptr) return;
+    if (!evaluator_->settled() || orders_.loading) return;
+    const Reel::Step* const step = status_.position && !status_.position->motion.live ? playback_.current() : nullptr;
+    const std::uint64_t revision = step != nullptr ? orders_.order.source_frame : evaluator_->results();
+    if (std::exchange(recorded_revision_, revision) == revision) return;
+    recording_.add(result.step > 1 ? evaluator_->unreduced_result() : to_frame(*result.texture),
+                   step != nullptr ? std::optional(step->duration) : std::nullopt, now);
   }
 
   void evaluate() {
     const double now = glfwGetTime();
     const double elapsed = now - std::exchange(last_frame_, now);
+    advance_playback(now);
     if (animating())
       scene_time_ = unattended() ? frames_counted_ / Scene::frame_rate : scene_time_ + std::min(elapsed, 0.25);
-    take_order();
-    if (!loading_ && load_error_.empty()) evaluator_->order(order_);
+    if (!evaluator_->working_apart()) orders_.scene_time = scene_time_;
+    orders_.update(document_);
+    if (!orders_.loading && orders_.error.empty()) evaluator_->order(orders_.order);
     evaluator_->set_scene_time(scene_time_);
-    const std::uint64_t revision = evaluator_->revision();
     evaluator_->update();
 
-    const bool new_picture = evaluator_->revision() != revision;
-    if (new_picture && !animating()) frames_left_ = std::max(frames_left_, 2);
-    if (animating() ? new_picture : !slept_) note_interval(animating() ? now - last_picture_ : elapsed);
-    if (new_picture) last_picture_ = now;
+    const bool new_picture = std::exchange(results_seen_, evaluator_->results()) != evaluator_->results();
+    const bool moving = animating() || (playback_.current() != nullptr && document_.playing && !unattended());
+    if (new_picture && !moving) frames_left_ = std::max(frames_left_, 2);
+    if (moving ? new_picture : !slept_) note_interval(moving ? now - last_picture_ : elapsed);
+    if (new_picture) last_picture_ = last_settled_ = now;
     update_status(now);
   }
 
@@ -196,20 +198,27 @@ class Viewer {
   }
 
   void update_status(double now) {
-    const std::string& error = load_error_.empty() && !loading_ ? evaluator_->error() : load_error_;
+    const std::string& error = orders_.error.empty() && !orders_.loading ? evaluator_->error() : orders_.error;
     if (error != status_.error) frames_left_ = frames_to_settle;
     status_.error = error;
     if (unattended() && !error.empty()) throw Error("{}", error);
     status_.times = evaluator_->times();
     const Shown& result = evaluator_->result();
     status_.shown = result.texture != nullptr ? std::optional(result.desc) : std::nullopt;
-    std::string caveat = stale_.empty() ? "" : "The last good picture stays: " + stale_;
+    std::string caveat = orders_.caveat;
     if (caveat.empty() && result.step > 1)
       caveat = fmt::format("Too large for OpenGL, so shown at 1/{} of its size. It is filtered and saved whole.",
                            result.step);
     if (std::exchange(status_.caveat, caveat) != caveat) frames_left_ = frames_to_settle;
+    if (!orders_.loading) status_.picture = orders_.error.empty() ? orders_.picture : nullptr;
+    status_.position = playback_.position();
+    status_.has_scene = orders_.has_scene();
+    if (!orders_.loading)
+      status_.pixel_aspect =
+          status_.position && document_.source().streams() ? status_.position->motion.pixel_aspect : 1;
+    status_.recorded = recording_.active() ? std::optional(recording_.seconds()) : std::nullopt;
     if (settled()) last_settled_ = now;
-    const char* const activity = loading_ ? "Loading" : "Working";
+    const char* const activity = orders_.loading ? "Loading" : "Working";
     status_.busy = now - last_settled_ > seconds_until_busy ? activity : "";
   }
 
@@ -217,7 +226,7 @@ class Viewer {
     // A picture's frames count from when its times are known, so that the screenshot has them.
     if (evaluator_->working_apart() && !animating()) return;
     if (frames_counted_ == 0 && !animating() && (evaluator_->wants_update() || frames_left_ > 0)) return;
-    if (++frames_counted_ != arguments_.frames.value_or(1)) return;
+    if (++frames_counted_ != arguments_.frames.value_or(1)) return playback_.step(1);
     if (!arguments_.screenshot.empty()) shots_.push_back({Shot::window, arguments_.screenshot});
     carry_out(request::Quit{});
   }
@@ -232,7 +241,7 @@ class Viewer {
       } else if (shot == Shot::view) {
         saver_.save(*canvas_.texture(), {path, document_.preset});
       } else {
-        const Saver::Target target{path, document_.preset, picture_ ? picture_->profile : nullptr};
+        const Saver::Target target{path, document_.preset, orders_.picture ? orders_.picture->profile : nullptr};
         const Shown& result = evaluator_->result();
         result.step > 1 ? saver_.save(evaluator_->unreduced_result(), target) : saver_.save(*result.texture, target);
       }
@@ -250,6 +259,9 @@ class Viewer {
   FileWatcher watcher_{Window::wake};  // Before the tasks, which use it.
   Tasks tasks_{Window::wake};
   Pictures pictures_{tasks_, watcher_};
+  Playback playback_{Window::wake};
+  Orders orders_{pictures_, playback_};
+  Recording recording_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
   Saver saver_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
   FileRequests files_{tasks_,
                       document_,
@@ -259,16 +271,13 @@ class Viewer {
                        .tell = [this](const std::string& message) { gui_.notify(message, false); },
                        .settings_changed = [this](const Settings& settings) { status_.settings = settings; }}};
 
-  Order order_;
-  std::shared_ptr<const LoadedPicture> picture_;  ///< The source of the last complete order.
-  std::string stale_;                             ///< Why one of its pictures could not be loaded again.
-  bool loading_ = false;
-  std::string load_error_;
   std::vector<WantedShot> shots_;
   double scene_time_ = 0;
 
   int frames_left_ = frames_to_settle;
   int frames_counted_ = 0;
+  std::uint64_t results_seen_ = 0;
+  std::uint64_t recorded_revision_ = 0;
   bool slept_ = true;
   double last_frame_ = 0;
   double last_picture_ = 0;
@@ -283,6 +292,7 @@ void check_files(const Arguments& arguments) {
   for (const auto& input : arguments.preset.needed_inputs()) all.push_back(SourceSpec::parse(input.second));
   for (const SourceSpec& source : all) {
     std::error_code unreadable;
+    if (source.kind == SourceSpec::Kind::sequence) source.pictures();
     if (source.kind == SourceSpec::Kind::file && !std::filesystem::exists(source.name.text, unreadable)) source.load();
   }
 }

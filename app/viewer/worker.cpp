@@ -35,6 +35,7 @@ void Worker::serve(const std::stop_token& stop) {
 Worker::Outcome Worker::run(const Job& job, const std::stop_token& stop) {
   try {
     if (!processor_) processor_ = std::make_unique<Processor>(make_backend(mode_));
+    processor_->move_to(job.moment);
     PassTimer& timer = processor_->timer();
     return {processor_->process(job.stack, job.inputs, job.wants, stop), timer.poll()};
   } catch (const Cancelled&) {

@@ -18,6 +18,7 @@ class Worker {
     Stack stack;
     std::vector<NamedFrame> inputs;
     Wants wants;
+    Moment moment = 0;
   };
 
   /// Has a frame, an error or, if the job was cancelled, neither.

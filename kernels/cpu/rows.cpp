@@ -8,6 +8,9 @@
 namespace tt::cpu {
 namespace {
 
+/// For less, waking threads and waiting for them takes longer than the work.
+constexpr double cost_worth_threads = 1e5;
+
 // Photographs are four bytes a pixel. As flat runs of samples, their conversion is vectorised.
 constexpr Format four_bytes{Sample::u8, 4};
 
@@ -70,7 +73,7 @@ void write_row(const Writer& writer, int x, int y, std::span<Rgba> pixels) {
 void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
                  const std::function<void(int, std::span<Rgba>)>& task) {
   // Allocated out here, as an exception must not leave a parallel region.
-  const int threads = std::min(omp_get_max_threads(), count);
+  const int threads = launch.cost < cost_worth_threads ? 1 : std::min(omp_get_max_threads(), count);
   std::vector<Rgba> buffers(buffer_size * threads);
 #pragma omp parallel for schedule(dynamic, 1 + count / (threads * 16)) num_threads(threads)
   for (int i = 0; i < count; ++i) {

@@ -27,16 +27,17 @@ struct Multiply {
 struct Difference {
   static constexpr About about{"difference", "Combine",
                                "The absolute difference from a second image of the same size."};
+  static constexpr ParamSpec gain_spec{.key = "gain",
+                                       .range = {0, 1e9},
+                                       .slider = {1, 1000},
+                                       .logarithmic = true,
+                                       .help = "Makes small differences visible."};
   Input with{};
   float gain = 1;
 
   static constexpr void describe(auto& param) {
     param(&Difference::with, {.key = "with", .help = "The other image. One channel applies to every colour channel."});
-    param(&Difference::gain, {.key = "gain",
-                              .range = {0, 1e9},
-                              .slider = {1, 1000},
-                              .logarithmic = true,
-                              .help = "Makes small differences visible."});
+    param(&Difference::gain, gain_spec);
   }
 
   TT_HD Rgba operator()(Rgba c, const auto& at) const {

@@ -84,6 +84,23 @@ TEST_F(Modes, AgreeOnStepsFusedIntoEachKernel) {
   }
 }
 
+// A pixel's choice between two flows may differ, so the fields are compared on average.
+TEST_F(Modes, AgreeOnFlowAndOnWhatIsRemembered) {
+  const Frame first = run_on_cpu({"gaussian"}, random_frame({451, 300}));
+  const Frame second = run_on_cpu({"warp:matrix=1 0.01 3; 0 1 -2; 0 0 1"}, first);
+  for (Moment moment = 0; const char* stage : {"flow", "frame-difference", "temporal-average"}) {
+    const Stack stack = parse_stack({stage});
+    ++moment;
+    for (const Frame& frame : {first, second}) {
+      ++moment;
+      for (Processor* processor : {&cpu, copying.get(), &gl->processor()}) processor->move_to(moment);
+      const Frame expected = cpu.process(stack, inputs_of(frame));
+      EXPECT_LT(endpoint_error(copying->process(stack, inputs_of(frame)), expected), 0.01) << stage;
+      EXPECT_LT(endpoint_error(run_through_gl(*gl, stack, inputs_of(frame), {{}, -1, true}), expected), 0.01) << stage;
+    }
+  }
+}
+
 TEST_F(Modes, ConvertEveryIntegerToTheSameFloat) {
   for (const Sample sample : {Sample::u8, Sample::u16}) {
     const Frame ramp = make_frame({256, 256, {sample, 4}},

@@ -50,12 +50,16 @@ inline const std::vector<std::string> filter_examples{
     "warp:matrix=0.9 0.1 2; -0.05 1.1 -3; 0.00001 0 1",
     "undistort:k1=-0.2,p1=0.01",
     "remap:map_x=x,map_y=y",
+    "frame-difference",
+    "temporal-average",
 };
 
 /// These change the size, or need frames that are alike.
 inline const std::vector<std::string> lone_examples{
     "resize:scale=0.6,method=lanczos",
     "crop:width=1",
+    "flow:with=source",
+    "flow-colors:range=2",
     "stitch:with=source,map_x0=x,map_y0=y,weight0=w,map_x1=y,map_y1=x,weight1=w",
 };
 

@@ -42,6 +42,21 @@ float max_difference(const Frame& a, const Frame& b) {
   return largest;
 }
 
+double endpoint_error(const Frame& flow, const Frame& truth) {
+  double sum = 0;
+  int count = 0;
+  for (int y = 0; y < truth.desc.height; ++y) {
+    for (int x = 0; x < truth.desc.width; ++x) {
+      const Rgba expected = pixel_at(truth, x, y);
+      if (std::abs(expected.r) > 1e9) continue;
+      const Rgba miss = pixel_at(flow, x, y) - expected;
+      sum += std::hypot(miss.r, miss.g);
+      ++count;
+    }
+  }
+  return sum / count;
+}
+
 std::vector<ImageDesc> every_kind(int width, int height) {
   std::vector<ImageDesc> kinds;
   for (const Sample sample : {Sample::u8, Sample::u16, Sample::f16, Sample::f32}) {

@@ -21,6 +21,9 @@ Rgba pixel_at(const Frame& frame, int x, int y);
 /// The largest difference of any channel. It is infinite if the sizes or channels differ, or only one side is NaN.
 float max_difference(const Frame& a, const Frame& b);
 
+/// The mean distance between two flow fields, where the truth is known.
+double endpoint_error(const Frame& flow, const Frame& truth);
+
 /// One 8-bit level, and a little for the rounding of the comparison itself.
 inline constexpr float one_level = 1.001F / 255;
 

@@ -171,6 +171,18 @@ TEST_F(Corpus, Flo) {
   });
 }
 
+TEST_F(Corpus, FlowIsNearTheTruth) {
+  double sum = 0;
+  for_each(".flo", 4, [&](const Path& truth) {
+    const auto frame = [&](const char* name) { return load_image(truth.parent_path() / name); };
+    const double error = endpoint_error(
+        run_on_cpu({"flow:with=b"}, frame("frame10.png"), {{"b", frame("frame11.png")}}), load_image(truth));
+    RecordProperty(truth.parent_path().filename().string(), std::to_string(error));
+    sum += error;
+  });
+  EXPECT_LT(sum / 4, 0.35);
+}
+
 /// A .cube file, read and applied in doubles.
 struct PlainCube {
   explicit PlainCube(const Path& path) {

@@ -14,7 +14,8 @@ using testing::ElementsAre;
 
 Words labels_of(const SourceName& name) {
   Words labels;
-  for (const SourceSpec& source : list_sources(name)) labels.push_back(source.label());
+  const SourceSpec spec = SourceSpec::parse(name);
+  for (const SourceSpec& source : spec.moves() ? spec.pictures() : list_sources(name)) labels.push_back(source.label());
   return labels;
 }
 

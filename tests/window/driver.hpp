@@ -26,6 +26,7 @@ class WindowTest : public testing::Test {
   void open(const Words& words);
   Finished quit();
 
+  const std::string& display() const { return display_; }
   void xdotool(const Words& words) const;
   void press(const std::string& key) const { xdotool({"key", key}); }
   void type(const std::string& text) const { xdotool({"type", "--", text}); }

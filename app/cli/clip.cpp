@@ -1,0 +1,129 @@
+#include "app/cli/clip.hpp"
+
+#include <deque>
+#include <future>
+
+#include "app/cli/progress.hpp"
+#include "app/moving_sources.hpp"
+#include "core/error.hpp"
+#include "media/recorder.hpp"
+
+namespace tt {
+namespace {
+
+/// The feeds of a moving source or input, each in turn.
+class Clip {
+ public:
+  Clip(const Arguments& arguments, const SourceSpec& source, const Frame& still)
+      : source_(source), still_(still), most_(arguments.frames), moving_(MovingSources::of(source, arguments.preset)) {
+    if (moving_.sources.empty()) return;
+    reel_.emplace(moving_.sources);
+    step_ = reel_->wait();
+    if (!step_) throw Error("{}", trouble());
+    motion_ = reel_->state().motion.value_or(motion_);
+  }
+
+  /// 0 if it is not known.
+  std::size_t length() const {
+    const auto all = static_cast<std::size_t>(std::llround(motion_.duration * motion_.rate));
+    return most_ && (all == 0 || std::cmp_less(*most_, all)) ? *most_ : all;
+  }
+
+  VideoSettings settings_for(const Path& target) const {
+    const bool from_video = reel_ && moving_.sources[0].kind == SourceSpec::Kind::video;
+    return {.target = target,
+            .source = from_video ? moving_.sources[0].name.text : "",
+            .rate = motion_.rate,
+            .pixel_aspect = source_.streams() ? motion_.pixel_aspect : 1};
+  }
+
+  std::optional<Feed> next() {
+    if (reel_ && count_ > 0) step_ = reel_->wait();
+    if (whole() || count_ == most_) return std::nullopt;
+    Feed feed = Feed::of(source_, still_);
+    feed.follows = count_ > 0;
+    feed.time = step_ ? step_->time : count_ / motion_.rate;
+    feed.duration = step_ ? step_->duration : 1 / motion_.rate;
+    if (step_) std::ranges::move(moving_.named(*step_), std::back_inserter(feed.frames));
+    ++count_;
+    return feed;
+  }
+
+  /// Whether the source has been read to its end.
+  bool whole() const { return reel_ && !step_; }
+  std::string trouble() const { return reel_ ? reel_->state().trouble : ""; }
+
+ private:
+  const SourceSpec& source_;
+  const Frame& still_;
+  std::optional<int> most_;
+  MovingSources moving_;
+  std::optional<Reel> reel_;
+  std::optional<Reel::Step> step_;
+  Motion motion_{.rate = Scene::frame_rate};
+  int count_ = 0;
+};
+
+void write_video(Clip& clip, const Arguments& arguments, const Path& path, HeadlessRunner& runner,
+                 Interrupt& interrupt) {
+  Progress progress(clip.length(), "frames");
+  Recorder recorder(clip.settings_for(path));
+  std::exception_ptr failure;
+  int count = 0;
+  try {
+    for (std::optional<Feed> feed; !interrupt.pending() && (feed = clip.next()); ++count) {
+      recorder.add({runner.run(*feed, arguments.depth), feed->time, feed->duration});
+      progress.done();
+    }
+  } catch (const Error&) {
+    if (count == 0) throw;
+    failure = std::current_exception();
+  }
+  for (const std::string& loss : recorder.finish(clip.whole()))
+    progress.say(fmt::format("{}: {}", path.string(), loss));
+  recorder.draft().replace_target();
+  if (failure || interrupt.pending()) progress.say(fmt::format("{} holds the first {} frames", path.string(), count));
+  if (failure) std::rethrow_exception(failure);
+}
+
+void write_pictures(Clip& clip, const Arguments& arguments, const NumberedName& names, HeadlessRunner& runner,
+                    Interrupt& interrupt) {
+  constexpr std::size_t most_writing = 8;
+  Progress progress(clip.length(), "frames");
+  std::once_flag warned;
+  std::deque<std::future<void>> writing;
+  const auto wait_until = [&](std::size_t left) {
+    for (; writing.size() > left; writing.pop_front()) writing.front().get();
+  };
+  for (long long number = 0; const std::optional<Feed> feed = clip.next(); ++number) {
+    const Path path = names.with(number);
+    const Encoding encoding = Encoding::of(path, runner.result_desc(*feed), arguments.depth);
+    wait_until(most_writing - 1);
+    writing.push_back(std::async(std::launch::async, [&, path, encoding, result = runner.run(*feed, encoding.wanted)] {
+      const Encoded encoded = encode_image(result, encoding.type, {.depth = encoding.depth});
+      interrupt.shielded([&] { write_file(path, encoded.bytes); });
+      if (!encoded.losses.empty()) {
+        std::call_once(warned, [&] {
+          for (const std::string& loss : encoded.losses) progress.say(fmt::format("{}: {}", path.string(), loss));
+        });
+      }
+      progress.done();
+    }));
+  }
+  wait_until(0);
+}
+
+}  // namespace
+
+void apply_to_clip(const Arguments& arguments, const Output& output, const Frame& still, HeadlessRunner& runner,
+                   Interrupt& interrupt) {
+  Clip clip(arguments, output.source, still);
+  if (output.numbered) {
+    write_pictures(clip, arguments, *output.numbered, runner, interrupt);
+  } else {
+    interrupt.shielded([&] { write_video(clip, arguments, output.path, runner, interrupt); });
+  }
+  if (const std::string trouble = clip.trouble(); !trouble.empty()) throw Error("{}", trouble);
+}
+
+}  // namespace tt

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+
+#include "engine/preset.hpp"
+#include "engine/processor.hpp"
+#include "media/reel.hpp"
+
+namespace tt {
+
+/// The first of a stack's source and inputs that streams or, failing that, is the scene.
+inline std::optional<SourceSpec> pace_setter(const SourceSpec& source, const Preset& preset) {
+  std::vector all{source};
+  for (const auto& input : preset.needed_inputs()) all.push_back(SourceSpec::parse(input.second));
+  auto found = std::ranges::find_if(all, &SourceSpec::streams);
+  if (found == all.end()) found = std::ranges::find_if(all, &SourceSpec::moves);
+  return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
+/// Those of a stack's source and inputs that stream, the source first.
+struct MovingSources {
+  std::vector<std::string> names;
+  std::vector<SourceSpec> sources;
+
+  static MovingSources of(const SourceSpec& source, const Preset& preset) {
+    MovingSources moving;
+    const auto consider = [&](std::string_view name, const SourceSpec& spec) {
+      if (!spec.streams()) return;
+      moving.names.emplace_back(name);
+      moving.sources.push_back(spec);
+    };
+    consider(source_name, source);
+    for (const auto& [name, given] : preset.needed_inputs()) consider(name, SourceSpec::parse(given));
+    return moving;
+  }
+
+  std::vector<NamedFrame> named(const Reel::Step& step) const {
+    std::vector<NamedFrame> frames(names.size());
+    for (std::size_t i = 0; i < frames.size(); ++i) frames[i] = {names[i], step.frames.at(i)};
+    return frames;
+  }
+
+  bool operator==(const MovingSources&) const = default;
+};
+
+}  // namespace tt

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+
+#include "engine/gl_processor.hpp"
+
+namespace tt {
+
+/// Named inputs are never drawn, so they stay in the pixel buffers that they were uploaded to.
+class InputBuffers {
+ public:
+  /// Uploads the frames that have changed, drops the buffers of any others, and appends each to `inputs`.
+  void append(std::span<const NamedFrame> frames, std::vector<GlInput>& inputs) {
+    std::erase_if(uploaded_,
+                  [&](const auto& entry) { return std::ranges::count(frames, entry.first, &NamedFrame::name) == 0; });
+    for (const auto& [name, frame, moving] : frames) {
+      Uploaded& input = uploaded_[name];
+      if (input.content != frame.content) fit(input.buffer, frame.desc).write(frame);
+      input.content = frame.content;
+      inputs.push_back({name, input.buffer.get(), frame.content});
+    }
+  }
+
+ private:
+  struct Uploaded {
+    ContentId content = moving_content;
+    std::unique_ptr<PixelBuffer> buffer;
+  };
+  std::map<std::string, Uploaded> uploaded_;
+};
+
+}  // namespace tt

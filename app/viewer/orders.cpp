@@ -1,0 +1,71 @@
+#include "app/viewer/orders.hpp"
+
+#include "core/error.hpp"
+
+namespace tt {
+
+void Orders::update(const Document& document) {
+  const SourceSpec& source = document.source();
+  const bool scene = source.kind == SourceSpec::Kind::scene;
+  order.preset = document.preset;
+  order.scene = scene ? std::optional(source.size) : std::nullopt;
+  order.keeps_scene = scene && document.view.wipe;
+  order.frames.clear();
+  scene_frame_ = 0;
+  loading = false;
+  error.clear();
+  caveat.clear();
+  try {
+    playback_.follow(source, document.preset);
+    const auto still = scene ? nullptr : need(source_name, source.name);
+    if (still) source.refuse_table(*still);
+    for (const auto& [name, given] : order.preset.needed_inputs()) need(name, given);
+    if (!loading) picture = still;
+  } catch (const Error& failure) {
+    error = failure.what();
+    loading = false;
+  }
+
+  const Reel::Step* const step = playback_.current();
+  order.source_frame = step != nullptr ? step->frames[0].content : scene_frame_;
+  order.jumps = playback_.jumps();
+  order.playing = order.source_frame != 0 && document.playing;
+  // What is cached of a frame that is about to pass would never be used.
+  order.edited_stage = order.playing ? -1 : order.preset.stack.find(document.edited_stage);
+  if (step != nullptr && caveat.empty()) caveat = playback_.trouble();
+  expect_neighbours(document);
+  pictures_.drop_unused();
+}
+
+std::shared_ptr<const LoadedPicture> Orders::need(std::string_view name, const SourceName& given) {
+  if (playback_.plays(name)) {
+    const std::vector<NamedFrame> frames = playback_.frames();
+    std::ranges::copy_if(frames, std::back_inserter(order.frames),
+                         [&](const NamedFrame& frame) { return frame.name == name; });
+    loading = loading || frames.empty();
+    return nullptr;
+  }
+  if (const SourceSpec spec = given.text.starts_with("scene:") ? SourceSpec::parse(given) : SourceSpec{};
+      spec.moves()) {
+    const Reel::Step* const step = playback_.current();
+    order.frames.push_back({std::string(name), scenes_.at(name, spec.size, step != nullptr ? step->time : scene_time)});
+    scene_frame_ = order.frames.back().frame.content;
+    return nullptr;
+  }
+  auto loaded = pictures_.get(given);
+  if (loaded) order.frames.push_back({std::string(name), loaded->frame});
+  loading = loading || !loaded;
+  if (const std::string trouble = pictures_.trouble(given); !trouble.empty())
+    caveat = "The last good picture stays: " + trouble;
+  return loaded;
+}
+
+void Orders::expect_neighbours(const Document& document) {
+  const std::size_t count = document.sources.size();
+  for (const std::size_t place : {document.current + 1, document.current + count - 1}) {
+    const SourceSpec& neighbour = document.sources[place % count];
+    if (neighbour.kind == SourceSpec::Kind::file) pictures_.expect(neighbour.name);
+  }
+}
+
+}  // namespace tt

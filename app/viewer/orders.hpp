@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/viewer/document.hpp"
+#include "app/viewer/evaluator.hpp"
+#include "app/viewer/pictures.hpp"
+#include "app/viewer/playback.hpp"
+
+namespace tt {
+
+/// Turns the document into an order for the evaluator, and has what that needs loaded or played.
+class Orders {
+ public:
+  Orders(Pictures& pictures, Playback& playback) : pictures_(pictures), playback_(playback) {}
+
+  void update(const Document& document);
+
+  bool has_scene() const { return order.scene || scene_frame_ != 0; }
+
+  double scene_time = 0;  ///< For a scene that is an input.
+
+  /// It is complete unless there is something `loading`, or an `error`.
+  Order order;
+  bool loading = false;
+  std::string error;
+
+  std::shared_ptr<const LoadedPicture> picture;  ///< The source, if it is still, of the last complete order.
+  std::string caveat;                            ///< How a picture or a stream falls short of its file.
+
+ private:
+  std::shared_ptr<const LoadedPicture> need(std::string_view name, const SourceName& given);
+  void expect_neighbours(const Document& document);
+
+  Pictures& pictures_;
+  Playback& playback_;
+  SceneInputs scenes_;
+  ContentId scene_frame_ = 0;
+};
+
+}  // namespace tt

@@ -1,0 +1,102 @@
+#include "app/viewer/playback.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace tt {
+namespace {
+
+/// After a delay, playback catches up by at most this many seconds.
+constexpr double most_behind = 0.25;
+
+}  // namespace
+
+void Playback::follow(const SourceSpec& source, const Preset& preset) {
+  std::pair named{source.name, preset.needed_inputs()};
+  if (named == followed_) return;
+  MovingSources moving = MovingSources::of(source, preset);
+  followed_ = std::move(named);
+  if (moving == moving_) return;
+  const bool same_lead = !moving.sources.empty() && !moving_.sources.empty() && moving.sources[0] == moving_.sources[0];
+  moving_ = std::move(moving);
+  reel_ = moving_.sources.empty() ? nullptr : std::make_unique<Reel>(moving_.sources, wake_);
+  if (reel_ && same_lead && current_) reel_->seek(current_->time);
+  state_ = {};
+  current_.reset();
+  seek_.reset();
+  finished_ = false;
+  awaited_ = jumping_ = reel_ != nullptr;
+}
+
+void Playback::seek(double time) {
+  if (state_.motion && !state_.motion->live) seek_ = time;
+}
+
+void Playback::step(int direction) {
+  if (!current_ || moving_on()) return;
+  if (direction < 0) seek(current_->time - 10 * same_time);
+  awaited_ = direction > 0;
+}
+
+void Playback::update(const Pace& pace, double now, bool ready) {
+  due_in_.reset();
+  if (!reel_ || !ready) return;
+  if (finished_ && pace.playing) seek(0);
+  const double elapsed = now - last_update_.value_or(now);
+  last_update_ = pace.playing ? std::optional(now) : std::nullopt;
+  reel_->rest(!pace.playing && !awaited_);
+  state_ = reel_->state();
+  if (awaited_) {
+    awaited_ = !take(*reel_) && !state_.ended;
+    if (current_) clock_ = current_->time;
+    if (!awaited_) due_in_ = 0;
+  } else if (pace.playing && !seek_) {
+    play(*reel_, pace, elapsed);
+  }
+  if (seek_ && !awaited_) {
+    reel_->seek(*seek_);
+    seek_.reset();
+    awaited_ = jumping_ = true;
+    finished_ = false;
+  }
+}
+
+bool Playback::take(Reel& reel) {
+  std::optional<Reel::Step> step = reel.take();
+  if (!step) return false;
+  current_ = std::move(step);
+  jumps_ += std::exchange(jumping_, false) ? 1 : 0;
+  state_ = reel.state();
+  return true;
+}
+
+void Playback::play(Reel& reel, const Pace& pace, double elapsed) {
+  if (!current_ || !state_.motion || state_.motion->live) {
+    take(reel);
+    return;
+  }
+  const double end = current_->time + current_->duration;
+  clock_ = std::min(clock_ + elapsed * pace.speed, end + most_behind * pace.speed);
+  if (state_.ended && clock_ >= end) {
+    finished_ = !pace.loop;
+    if (pace.loop) seek(0);
+    return;
+  }
+  for (bool more = true; more && state_.next_time && *state_.next_time <= clock_;)
+    more = take(reel) && !pace.every_frame;
+  if (state_.next_time || state_.ended) due_in_ = std::max(state_.next_time.value_or(end) - clock_, 0.0) / pace.speed;
+}
+
+std::vector<NamedFrame> Playback::frames() const {
+  if (current_) return moving_.named(*current_);
+  if (state_.ended) throw Error("{}", state_.trouble);
+  return {};
+}
+
+std::optional<Playback::Position> Playback::position() const {
+  if (!state_.motion || !current_) return std::nullopt;
+  return Position{*state_.motion, current_->time};
+}
+
+}  // namespace tt

@@ -1,0 +1,68 @@
+#include "media/recorder.hpp"
+
+#include "core/error.hpp"
+#include "media/image_writer.hpp"
+
+namespace tt {
+namespace {
+
+constexpr std::size_t most_waiting = 4;
+
+}  // namespace
+
+Recorder::Recorder(VideoSettings settings) : draft_(settings.target) {
+  settings.file = draft_.path();
+  thread_ =
+      std::jthread([this, settings = std::move(settings)](const std::stop_token& stop) { serve(settings, stop); });
+}
+
+bool Recorder::has_room() const {
+  const std::lock_guard lock(mutex_);
+  return failure_ || frames_.size() < most_waiting;
+}
+
+void Recorder::add(TimedFrame timed) {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return failure_ || frames_.size() < most_waiting; });
+  if (failure_) std::rethrow_exception(failure_);
+  frames_.push_back(std::move(timed));
+  changed_.notify_all();
+}
+
+std::vector<std::string> Recorder::finish(bool whole) {
+  {
+    const std::lock_guard lock(mutex_);
+    whole_ = whole;
+    changed_.notify_all();
+  }
+  thread_.join();
+  if (failure_) std::rethrow_exception(failure_);
+  return losses_;
+}
+
+void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop) try {
+  const std::unique_ptr<VideoWriter> writer = video_module().open_writer(settings);
+  bool empty = true;
+  std::unique_lock lock(mutex_);
+  while (changed_.wait(lock, stop, [&] { return whole_ || !frames_.empty(); }) && !frames_.empty()) {
+    TimedFrame timed = std::move(frames_.front());
+    frames_.pop_front();
+    changed_.notify_all();
+    lock.unlock();
+    std::vector<std::string> losses;
+    timed.frame = to_video_colours(timed.frame, losses);
+    if (losses_.empty()) losses_ = losses;  // Those of one frame stand for all.
+    writer->write(timed);
+    empty = false;
+    lock.lock();
+  }
+  if (!whole_) return;
+  if (empty) throw Error("cannot write {}: there were no frames", settings.target.string());
+  std::ranges::move(writer->finish(*whole_), std::back_inserter(losses_));
+} catch (...) {
+  const std::lock_guard lock(mutex_);
+  failure_ = std::current_exception();
+  changed_.notify_all();
+}
+
+}  // namespace tt

@@ -1,0 +1,136 @@
+#include "media/reel.hpp"
+
+#include "core/error.hpp"
+
+namespace tt {
+namespace {
+
+/// Enough to even out a codec's slow and fast frames.
+constexpr std::size_t steps_ahead = 4;
+
+/// Containers round times, Matroska to milliseconds, so equal frames of two files may differ by this.
+constexpr double rounding = 1e-3;
+
+/// The streams, and the frame that each is at.
+class InStep {
+ public:
+  explicit InStep(const std::vector<SourceSpec>& sources) : shown_(sources.size()) {
+    for (const SourceSpec& source : sources) streams_.push_back(source.open());
+  }
+
+  const Motion& motion() const { return streams_[0]->motion; }
+
+  void seek(double time, const std::stop_token& stop) {
+    streams_[0]->seek(time, stop);
+    shown_.assign(shown_.size(), {});
+  }
+
+  std::optional<Reel::Step> next(const std::stop_token& stop) {
+    const std::optional<TimedFrame> lead = streams_[0]->next();
+    if (!lead) return std::nullopt;
+    Reel::Step step{{lead->frame}, lead->time, lead->duration};
+    for (std::size_t i = 1; i < streams_.size(); ++i)
+      step.frames.push_back(follow(*streams_[i], shown_[i], lead->time + rounding, stop));
+    return step;
+  }
+
+  std::string trouble() const {
+    for (const auto& stream : streams_) {
+      if (!stream->trouble.empty()) return stream->trouble;
+    }
+    return {};
+  }
+
+ private:
+  static Frame follow(Stream& stream, TimedFrame& shown, double time, const std::stop_token& stop) {
+    if (!shown.frame.owner) stream.seek(time, stop);
+    const bool live = stream.motion.live;
+    for (bool due = !shown.frame.owner || (live ? stream.ready() : shown.time + shown.duration <= time); due;) {
+      const std::optional<TimedFrame> next = stream.next();
+      shown = next.value_or(shown);
+      due = next && !live && shown.time + shown.duration <= time;
+    }
+    if (!shown.frame.owner) throw Error("{}", stream.trouble);
+    return shown.frame;
+  }
+
+  std::vector<std::unique_ptr<Stream>> streams_;
+  std::vector<TimedFrame> shown_;
+};
+
+}  // namespace
+
+Reel::Reel(std::vector<SourceSpec> sources, std::function<void()> wake)
+    : wake_(std::move(wake)),
+      thread_([this, sources = std::move(sources)](const std::stop_token& stop) { serve(sources, stop); }) {}
+
+Reel::State Reel::state() const {
+  const std::lock_guard lock(mutex_);
+  return {motion_, steps_.empty() ? std::nullopt : std::optional(steps_[0].time), exhausted_ && steps_.empty(),
+          trouble_};
+}
+
+std::optional<Reel::Step> Reel::take() {
+  const std::lock_guard lock(mutex_);
+  if (steps_.empty()) return std::nullopt;
+  Step step = std::move(steps_.front());
+  steps_.pop_front();
+  changed_.notify_all();
+  return step;
+}
+
+std::optional<Reel::Step> Reel::wait() {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return exhausted_ || !steps_.empty(); });
+  lock.unlock();
+  return take();
+}
+
+void Reel::seek(double time) {
+  const std::lock_guard lock(mutex_);
+  if (exhausted_ && !motion_) return;
+  seek_ = time;
+  steps_.clear();
+  exhausted_ = false;
+  changed_.notify_all();
+}
+
+void Reel::rest(bool resting) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(resting_, resting) == resting) return;
+  if (motion_ && motion_->live) steps_.clear();
+  changed_.notify_all();
+}
+
+bool Reel::has_work() const {
+  return !exhausted_ && (motion_ && motion_->live ? !resting_ : steps_.size() < steps_ahead);
+}
+
+void Reel::serve(const std::vector<SourceSpec>& sources, const std::stop_token& stop) try {
+  InStep streams(sources);
+  std::unique_lock lock(mutex_);
+  motion_ = streams.motion();
+  while (changed_.wait(lock, stop, [&] { return has_work(); }) && !stop.stop_requested()) {
+    const std::optional<double> seek = std::exchange(seek_, std::nullopt);
+    lock.unlock();
+    if (seek) streams.seek(*seek, stop);
+    std::optional<Step> step = streams.next(stop);
+    lock.lock();
+    trouble_ = streams.trouble();
+    if (seek_) continue;
+    if (step && streams.motion().live) steps_.clear();
+    exhausted_ = !step;
+    if (step) steps_.push_back(std::move(*step));
+    changed_.notify_all();
+    if (steps_.size() <= 1) wake_();
+  }
+} catch (const std::exception& error) {
+  const std::lock_guard lock(mutex_);
+  trouble_ = message_of(error);
+  motion_.reset();
+  exhausted_ = true;
+  changed_.notify_all();
+  wake_();
+}
+
+}  // namespace tt

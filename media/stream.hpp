@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "core/frame.hpp"
+
+namespace tt {
+
+/// Times are seconds from a source's first frame. Two that are this close are the same.
+inline constexpr double same_time = 1e-6;
+
+struct TimedFrame {
+  Frame frame;
+  double time = 0;
+  double duration = 0;  ///< Until the next one. For a live source it is a guess.
+};
+
+/// What a moving source is like.
+struct Motion {
+  std::string format;
+  bool live = false;    ///< It has no end, and no past to go back to.
+  double duration = 0;  ///< 0 if it is not known.
+  double rate = 0;      ///< Frames a second, on average.
+  double pixel_aspect = 1;
+};
+
+/// A source's frames, in the stored layout. One thread uses it at a time.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  /// The next frame or, of a live source, the newest. Nothing at the end.
+  std::optional<TimedFrame> next() {
+    std::optional<TimedFrame> timed = read();
+    if (timed) timed->frame.content = new_content_id();  // The video module counts its own.
+    return timed;
+  }
+
+  /// Whether a live source has a frame that `next` would not have to wait for.
+  virtual bool ready() { return true; }
+
+  /// Makes `next` give the frame that is shown at `time`: the first or last one, if it lies outside.
+  virtual void seek(double /*time*/, const std::stop_token& /*stop*/) {}
+
+  Motion motion;
+  std::string trouble;  ///< Where and why frames have been spoilt or missing, if any have.
+
+ private:
+  virtual std::optional<TimedFrame> read() = 0;
+};
+
+}  // namespace tt

@@ -1,0 +1,138 @@
+#include "media/video/decoder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <thread>
+
+#include "core/format_table.hpp"
+
+namespace tt::video {
+namespace {
+
+/// Files round their length, so this much may be missing from a whole one.
+constexpr double seconds_of_slack = 0.25;
+
+bool turns(const std::int32_t* matrix) { return matrix != nullptr && std::llabs(matrix[1]) > std::llabs(matrix[0]); }
+
+/// The matrix takes (x, y) to (m0 x + m3 y, m1 x + m4 y). It is followed to the nearest quarter turn.
+Frame upright(Frame frame, const std::int32_t* matrix) {
+  if (matrix == nullptr) return frame;
+  if (turns(matrix)) frame = frame.transposed();
+  if (matrix[turns(matrix) ? 3 : 0] < 0) frame = frame.flipped_x();
+  if (matrix[turns(matrix) ? 1 : 4] < 0) frame = frame.flipped_y();
+  return unpacked(frame);
+}
+
+}  // namespace
+
+Decoder::Decoder(Input input, std::string name) : input_(std::move(input)), name_(std::move(name)) {
+  if (stream_ == nullptr) throw Error("cannot read {}: it holds no video", name_);
+  const AVCodecParameters& parameters = *stream_->codecpar;
+  const AVCodec* const codec = avcodec_find_decoder(parameters.codec_id);
+  if (codec == nullptr) {
+    std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
+    throw Error("cannot read {}: FFmpeg has no decoder for its codec, {}", name_,
+                parameters.codec_id == AV_CODEC_ID_NONE ? av_fourcc_make_string(tag.data(), parameters.codec_tag)
+                                                        : avcodec_get_name(parameters.codec_id));
+  }
+  codec_.reset(avcodec_alloc_context3(codec));
+  const std::string what = fmt::format("cannot decode the {} video in {}", codec->name, name_);
+  check(avcodec_parameters_to_context(codec_.get(), &parameters), what);
+  codec_->pkt_timebase = stream_->time_base;
+  codec_->max_pixels = max_pixels;
+  codec_->thread_count = 0;
+  if (input_->pb == nullptr)
+    codec_->thread_type = FF_THREAD_SLICE;  // Each frame thread would delay a camera by a frame.
+  check(avcodec_open2(codec_.get(), codec, nullptr), what);
+  if (const std::string complaint = take_complaint(); !complaint.empty())
+    trouble_ = fmt::format("{} is damaged: {}", name_, complaint);
+}
+
+Motion Decoder::motion() const {
+  Motion motion{.format = fmt::format("{} video", avcodec_get_name(codec_->codec_id))};
+  const AVRational rate = stream_->avg_frame_rate.num > 0 ? stream_->avg_frame_rate : stream_->r_frame_rate;
+  motion.rate = rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 25;
+  if (input_->duration > 0) motion.duration = static_cast<double>(input_->duration) / AV_TIME_BASE;
+  if (stream_->duration > 0) motion.duration = seconds(stream_->duration);
+  if (const AVRational aspect = av_guess_sample_aspect_ratio(input_.get(), stream_, nullptr); aspect.num > 0)
+    motion.pixel_aspect = av_q2d(turns(display_matrix(*stream_)) ? av_inv_q(aspect) : aspect);
+  return motion;
+}
+
+Decoded Decoder::decode(const std::stop_token& stop) {
+  Picture picture(av_frame_alloc());
+  for (int code = 0; (code = avcodec_receive_frame(codec_.get(), picture.get())) < 0;) {
+    if (code == AVERROR_EOF || (code == AVERROR(EAGAIN) && drained_) || stop.stop_requested()) return {};
+    code == AVERROR(EAGAIN) ? feed() : note(cause_of(code));
+  }
+  const std::int64_t stamp = picture->best_effort_timestamp;
+  if (stamp != AV_NOPTS_VALUE) next_time_ = seconds(stamp - start_of(*stream_));
+  if (picture->decode_error_flags != 0 || (picture->flags & AV_FRAME_FLAG_CORRUPT) != 0) note("a frame has errors");
+  const double duration = duration_of(*picture) > 0 ? seconds(duration_of(*picture)) : 1 / motion().rate;
+  return {std::move(picture), std::exchange(next_time_, next_time_ + duration), duration};
+}
+
+void Decoder::feed() {
+  av_packet_unref(packet_.get());
+  const int code = av_read_frame(input_.get(), packet_.get());
+  if (code == AVERROR(EAGAIN)) return std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  if (code < 0 && code != AVERROR_EOF) note(cause_of(code));
+  if (const std::string complaint = take_complaint(); !complaint.empty()) note(complaint);
+  if (code < 0) {
+    check_end();
+    drained_ = true;
+    avcodec_send_packet(codec_.get(), nullptr);
+    return;
+  }
+  if (packet_->pts != AV_NOPTS_VALUE || packet_->dts != AV_NOPTS_VALUE) {
+    const double end =
+        static_cast<double>(std::max(packet_->pts, packet_->dts)) + static_cast<double>(packet_->duration);
+    read_until_ = std::max(read_until_, end * av_q2d(input_->streams[packet_->stream_index]->time_base));
+  }
+  if (packet_->stream_index != stream_->index) return;
+  if (const int sent = avcodec_send_packet(codec_.get(), packet_.get()); sent < 0) note(cause_of(sent));
+}
+
+/// A file that was cut between two packets reads without an error.
+void Decoder::check_end() {
+  if (input_->pb == nullptr) return;
+  const int entries = avformat_index_get_entries_count(stream_);
+  const std::int64_t size = avio_size(input_->pb);
+  const bool index_overshoots = entries > 0 && size > 0 && avformat_index_get_entry(stream_, entries - 1)->pos >= size;
+  const bool ends_early =
+      input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
+      read_until_ + seconds_of_slack + 1 / motion().rate < static_cast<double>(input_->duration) / AV_TIME_BASE;
+  if (index_overshoots || ends_early) note("the file is cut short");
+}
+
+void Decoder::note(std::string_view cause) {
+  if (trouble_.empty()) trouble_ = fmt::format("{} is damaged at about {:.2f} s: {}", name_, next_time_, cause);
+}
+
+bool Decoder::jump(double time) {
+  if (stream_->start_time == AV_NOPTS_VALUE) return false;
+  const std::int64_t stamp = start_of(*stream_) + std::llround(time / av_q2d(stream_->time_base));
+  if (av_seek_frame(input_.get(), stream_->index, stamp, AVSEEK_FLAG_BACKWARD) < 0) return false;
+  avcodec_flush_buffers(codec_.get());
+  take_complaint();
+  drained_ = false;
+  return true;
+}
+
+Frame Decoder::to_frame(const AVFrame& picture) {
+  check_size(picture.width, picture.height);
+  const AVPixFmtDescriptor& from = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(picture.format));
+  const bool deep = from.comp[0].depth > 8;
+  const bool alpha = (from.flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
+  const bool gray = from.nb_components == 1 && !alpha;
+  constexpr std::array formats{AV_PIX_FMT_RGBA, AV_PIX_FMT_RGBA64LE, AV_PIX_FMT_GRAY8, AV_PIX_FMT_GRAY16LE};
+  const std::shared_ptr<AVFrame> to =
+      describe_picture(picture.width, picture.height, formats.at((gray ? 2 : 0) + (deep ? 1 : 0)));
+  converter_.convert(picture, *to);
+  ImageDesc desc{picture.width, picture.height, {deep ? Sample::u16 : Sample::u8}};
+  desc = alpha ? desc.with_channels(4, Alpha::straight) : desc.with_channels(gray ? 1 : 3);
+  return upright(Frame::over({.desc = desc, .data = to->data[0], .pitch = to->linesize[0]}, to),
+                 display_matrix(*stream_));
+}
+
+}  // namespace tt::video

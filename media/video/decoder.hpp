@@ -1,0 +1,51 @@
+#pragma once
+
+#include "media/stream.hpp"
+#include "media/video/converter.hpp"
+
+namespace tt::video {
+
+/// A decoded picture, still in its codec's format.
+struct Decoded {
+  Picture picture;  ///< Null at the end.
+  double time = 0;
+  double duration = 0;  ///< By the file's own word.
+};
+
+/// Decodes a file's or a device's main video stream in software, and goes on past damage.
+class Decoder {
+ public:
+  /// `name` is for messages.
+  Decoder(Input input, std::string name);
+
+  Motion motion() const;
+  Decoded decode(const std::stop_token& stop = {});
+
+  /// Goes to a key frame at or before `time`, if the file has timestamps and can.
+  bool jump(double time);
+
+  /// In RGB or grey, and upright. Another thread may be decoding meanwhile.
+  Frame to_frame(const AVFrame& picture);
+
+  /// Where the first damage was met, and what it was.
+  const std::string& trouble() const { return trouble_; }
+
+ private:
+  void feed();
+  void check_end();
+  void note(std::string_view cause);
+  double seconds(std::int64_t ticks) const { return static_cast<double>(ticks) * av_q2d(stream_->time_base); }
+
+  Input input_;
+  std::string name_;
+  AVStream* stream_ = video_of(*input_);
+  Codec codec_;
+  Packet packet_{av_packet_alloc()};
+  Converter converter_;
+  double next_time_ = 0;   ///< For a frame that has no timestamp.
+  double read_until_ = 0;  ///< The end of the latest packet of any stream, on the file's own clock.
+  bool drained_ = false;
+  std::string trouble_;
+};
+
+}  // namespace tt::video

@@ -1,0 +1,84 @@
+#include "media/video/ffmpeg.hpp"
+
+#include <array>
+#include <cstdarg>
+#include <cstdio>
+#include <mutex>
+#include <utility>
+
+namespace tt::video {
+namespace {
+
+thread_local std::string complaint;
+
+void on_message(void* sender, int level, const char* format, std::va_list values) {
+  const bool from_container = sender != nullptr && *static_cast<const AVClass**>(sender) == avformat_get_class();
+  if (level > AV_LOG_ERROR || !from_container || !complaint.empty()) return;
+  std::array<char, 256> line{};
+  std::vsnprintf(line.data(), line.size(), format, values);
+  complaint = line.data();
+  complaint.erase(complaint.find_last_not_of(".\n") + 1);
+}
+
+}  // namespace
+
+void take_over_log() {
+  static std::once_flag once;
+  std::call_once(once, av_log_set_callback, on_message);
+}
+
+std::string take_complaint() { return std::exchange(complaint, {}); }
+
+std::string cause_of(int code) {
+  std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
+  av_strerror(code, text.data(), text.size());
+  const std::string detail = take_complaint();
+  return detail.empty() || detail.ends_with(text.data()) ? text.data() : fmt::format("{} ({})", text.data(), detail);
+}
+
+int check(int code, std::string_view what) {
+  if (code < 0) throw Error("{}: {}", what, cause_of(code));
+  return code;
+}
+
+Input open_input(const std::string& url, const AVInputFormat* format, std::string_view name) {
+  take_over_log();
+  take_complaint();
+  const std::string what = fmt::format("cannot read {}", name);
+  AVFormatContext* opened = avformat_alloc_context();
+  opened->protocol_whitelist = av_strdup("file");
+  if (format != nullptr) opened->flags |= AVFMT_FLAG_NONBLOCK;  // So that reading a silent camera can be given up.
+  check(avformat_open_input(&opened, url.c_str(), format, nullptr), what);
+  Input input(opened);
+  check(avformat_find_stream_info(opened, nullptr), what);
+  return input;
+}
+
+AVStream* video_of(AVFormatContext& file) {
+  const int index = av_find_best_stream(&file, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0);
+  return index < 0 || (file.streams[index]->disposition & AV_DISPOSITION_ATTACHED_PIC) != 0 ? nullptr
+                                                                                            : file.streams[index];
+}
+
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)  // FFmpeg 6.1
+
+const std::int32_t* display_matrix(const AVStream& stream) {
+  const AVCodecParameters& codec = *stream.codecpar;
+  const auto* const found =
+      av_packet_side_data_get(codec.coded_side_data, codec.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  return found != nullptr ? reinterpret_cast<const std::int32_t*>(found->data) : nullptr;
+}
+
+std::int64_t duration_of(const AVFrame& picture) { return picture.duration; }
+
+#else
+
+const std::int32_t* display_matrix(const AVStream& stream) {
+  return reinterpret_cast<const std::int32_t*>(av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
+}
+
+std::int64_t duration_of(const AVFrame& picture) { return picture.pkt_duration; }
+
+#endif
+
+}  // namespace tt::video

@@ -1,0 +1,74 @@
+#include <algorithm>
+
+#include "media/video/decoder.hpp"
+#include "media/video/module.hpp"
+
+namespace tt::video {
+namespace {
+
+/// It decodes one frame ahead, as only the next frame's time says for sure how long a frame lasts.
+class VideoFile final : public Stream {
+ public:
+  explicit VideoFile(Path path) : path_(std::move(path)) {
+    rewind();
+    motion = decoder_->motion();
+    if (!now_.picture) throw Error("cannot read {}: it has no frame that can be decoded", path_.string());
+  }
+
+  void seek(double time, const std::stop_token& stop) override {
+    time = std::max(time, 0.0) + same_time;
+    const bool just_ahead = now_.picture && time >= now_.time && time < now_.time + 1;
+    // An index may point past the frame, so the jump goes further back until it lands before it.
+    for (double back = 0; !just_ahead; back = 4 * back + 1) {
+      if (time - back <= same_time || !decoder_->jump(time - back)) {
+        rewind();
+        break;
+      }
+      start();
+      if (now_.picture && now_.time <= time) break;
+    }
+    while (after_.picture && after_.time <= time && !stop.stop_requested()) advance();
+  }
+
+ private:
+  std::optional<TimedFrame> read() override {
+    if (trouble.empty()) trouble = decoder_->trouble();
+    if (!now_.picture) return std::nullopt;
+    TimedFrame timed{decoder_->to_frame(*now_.picture), now_.time,
+                     after_.picture ? after_.time - now_.time : now_.duration};
+    advance();
+    return timed;
+  }
+
+  void rewind() {
+    decoder_ = std::make_unique<Decoder>(open_input(url_of(path_), nullptr, path_.string()), path_.string());
+    shift_ = 0;
+    start();
+  }
+
+  void start() {
+    after_ = decoder_->decode();
+    after_.time += shift_;
+    advance();
+  }
+
+  /// Where files have been joined, timestamps may start again. Time then goes on from where it was.
+  void advance() {
+    now_ = std::exchange(after_, decoder_->decode());
+    if (!now_.picture || !after_.picture) return;
+    if (after_.time + shift_ < now_.time - 1) shift_ = now_.time + now_.duration - after_.time;
+    after_.time = std::max(after_.time + shift_, now_.time + 100 * same_time);
+  }
+
+  Path path_;
+  std::unique_ptr<Decoder> decoder_;
+  Decoded now_;
+  Decoded after_;
+  double shift_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Stream> open_file(const Path& path) { return std::make_unique<VideoFile>(path); }
+
+}  // namespace tt::video

@@ -1,0 +1,12 @@
+// The functions of `VideoModule`.
+#pragma once
+
+#include "media/video.hpp"
+
+namespace tt::video {
+
+std::unique_ptr<Stream> open_file(const Path& path);
+std::unique_ptr<Stream> open_device(const std::string& format, const std::string& device);
+std::unique_ptr<VideoWriter> open_writer(const VideoSettings& settings);
+
+}  // namespace tt::video

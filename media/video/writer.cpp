@@ -1,0 +1,150 @@
+extern "C" {
+#include <libavutil/opt.h>
+}
+
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "core/format_table.hpp"
+#include "media/video/audio_copy.hpp"
+#include "media/video/converter.hpp"
+#include "media/video/module.hpp"
+
+namespace tt::video {
+namespace {
+
+struct Encoding {
+  const char* codec;
+  const char* options;  ///< Close to the original to the eye, and fast enough to record live.
+};
+constexpr Encoding h264{"libx264", "crf=18:preset=veryfast"};
+constexpr Encoding vp9{"libvpx-vp9", "crf=24:b=0:deadline=realtime:cpu-used=6:row-mt=1"};
+
+void close_output(AVFormatContext* output) {
+  avio_closep(&output->pb);
+  avformat_free_context(output);
+}
+
+/// Players want colour at half resolution, which needs even sides.
+AVPixelFormat format_for(const ImageDesc& desc) {
+  const bool even = desc.width % 2 == 0 && desc.height % 2 == 0;
+  if (desc.format.sample == Sample::u8) return even ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV444P;
+  return even ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV444P10LE;
+}
+
+class Writer final : public VideoWriter {
+ public:
+  explicit Writer(VideoSettings settings) : settings_(std::move(settings)) {
+    take_over_log();
+    const std::string name =
+        settings_.target.filename().replace_extension(lowercase_extension(settings_.target)).string();
+    check(avformat_alloc_output_context2(output_.out(), nullptr, nullptr, name.c_str()), what_);
+    const Encoding& encoding = name.ends_with(".webm") ? vp9 : h264;
+    const AVCodec* const codec = avcodec_find_encoder_by_name(encoding.codec);
+    if (codec == nullptr) throw Error("{}: FFmpeg was built without the encoder {}", what_, encoding.codec);
+    codec_.reset(avcodec_alloc_context3(codec));
+    check(av_set_options_string(codec_.get(), encoding.options, "=", ":"), what_);
+    stream_ = avformat_new_stream(output_.get(), nullptr);
+    describe_video();
+    check(avio_open(&output_.get()->pb, url_of(settings_.file).c_str(), AVIO_FLAG_WRITE), what_);
+  }
+
+  void write(const TimedFrame& timed) override {
+    const ImageDesc& desc = timed.frame.desc;
+    if (avcodec_is_open(codec_.get()) == 0) start(desc);
+    if (size_of(desc) != Size{codec_->width, codec_->height} && !std::exchange(resized_, true))
+      losses_.push_back(
+          fmt::format("frames of other sizes were scaled to the first one's, {}x{}", codec_->width, codec_->height));
+
+    // swscale reads past the end of a row, which FFmpeg's own buffers allow for.
+    const Picture rgb = describe_picture(desc.width, desc.height,
+                                         desc.format.sample == Sample::u8 ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGBA64LE);
+    check(av_frame_get_buffer(rgb.get(), 0), what_);
+    unpack(timed.frame, {.desc = desc, .data = rgb->data[0], .pitch = rgb->linesize[0]});
+    const Picture yuv = describe_picture(codec_->width, codec_->height, codec_->pix_fmt);
+    yuv->colorspace = codec_->colorspace;
+    yuv->color_range = codec_->color_range;
+    converter_.convert(*rgb, *yuv);
+
+    const auto ticks = [&](double seconds) {
+      return static_cast<std::int64_t>(std::llround(seconds / av_q2d(codec_->time_base)));
+    };
+    yuv->pts = last_stamp_ = std::max(ticks(timed.time), last_stamp_ + 1);
+    durations_[yuv->pts] = std::max<std::int64_t>(ticks(timed.duration), 1);
+    encode(yuv.get());
+    if (audio_) check(audio_->copy_until(timed.time + timed.duration), what_);
+  }
+
+  std::vector<std::string> finish(bool whole) override {
+    encode(nullptr);
+    if (audio_ && whole) check(audio_->copy_until(std::numeric_limits<double>::infinity()), what_);
+    check(av_write_trailer(output_.get()), what_);
+    check(avio_closep(&output_.get()->pb), what_);
+    return losses_;
+  }
+
+ private:
+  void describe_video() {
+    codec_->time_base = {1, 90'000};
+    codec_->framerate = stream_->avg_frame_rate = av_d2q(settings_.rate, 100'000);
+    codec_->sample_aspect_ratio = stream_->sample_aspect_ratio = av_d2q(settings_.pixel_aspect, 4096);
+    codec_->colorspace = AVCOL_SPC_BT709;
+    codec_->color_range = AVCOL_RANGE_MPEG;
+    codec_->thread_count = 0;
+    if ((output_.get()->oformat->flags & AVFMT_GLOBALHEADER) != 0) codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    if (settings_.source.empty()) return;
+
+    Input source = open_input(url_of(settings_.source), nullptr, settings_.source.string());
+    const AVStream* const video = video_of(*source);
+    if (video == nullptr) return;
+    codec_->time_base = video->time_base;
+    codec_->color_primaries = video->codecpar->color_primaries;
+    codec_->color_trc = video->codecpar->color_trc;
+    if (video->codecpar->color_space == AVCOL_SPC_BT2020_NCL) codec_->colorspace = AVCOL_SPC_BT2020_NCL;
+    audio_.emplace(std::move(source), *output_.get(), losses_);
+  }
+
+  void start(const ImageDesc& desc) {
+    codec_->width = desc.width;
+    codec_->height = desc.height;
+    codec_->pix_fmt = format_for(desc);
+    check(avcodec_open2(codec_.get(), nullptr, nullptr),
+          fmt::format("{}: {} refuses {}", what_, codec_->codec->name, name_of(desc)));
+    check(avcodec_parameters_from_context(stream_->codecpar, codec_.get()), what_);
+    stream_->time_base = codec_->time_base;
+    output_.get()->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;  // As FFmpeg 5 calls FLAC in MP4.
+    check(avformat_write_header(output_.get(), nullptr), what_);
+  }
+
+  /// Null drains the encoder.
+  void encode(const AVFrame* picture) {
+    check(avcodec_send_frame(codec_.get(), picture), what_);
+    const Packet packet(av_packet_alloc());
+    for (int code = 0;
+         (code = avcodec_receive_packet(codec_.get(), packet.get())) != AVERROR(EAGAIN) && code != AVERROR_EOF;) {
+      check(code, what_);
+      if (const auto known = durations_.extract(packet->pts)) packet->duration = known.mapped();
+      av_packet_rescale_ts(packet.get(), codec_->time_base, stream_->time_base);
+      check(av_interleaved_write_frame(output_.get(), packet.get()), what_);
+    }
+  }
+
+  VideoSettings settings_;
+  std::string what_ = fmt::format("cannot write {}", settings_.target.string());
+  Handle<AVFormatContext*, close_output> output_;
+  AVStream* stream_ = nullptr;
+  Codec codec_;
+  Converter converter_;
+  std::optional<AudioCopy> audio_;
+  std::map<std::int64_t, std::int64_t> durations_;  ///< Of the frames inside the encoder, by their stamps.
+  std::int64_t last_stamp_ = -1;
+  bool resized_ = false;
+  std::vector<std::string> losses_;
+};
+
+}  // namespace
+
+std::unique_ptr<VideoWriter> open_writer(const VideoSettings& settings) { return std::make_unique<Writer>(settings); }
+
+}  // namespace tt::video

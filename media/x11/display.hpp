@@ -1,0 +1,58 @@
+// What capture asks of an X server. XCB hands each error to its request, where Xlib has one handler that exits.
+#pragma once
+
+#include <xcb/xcb.h>
+
+#include <cstdlib>
+#include <span>
+
+#include "core/handle.hpp"
+#include "media/screen.hpp"
+
+namespace tt::x11 {
+
+class Display {
+ public:
+  /// The one that DISPLAY names. Throws an `Error` if there is none.
+  Display();
+
+  xcb_connection_t* get() const { return connection_.get(); }
+  xcb_window_t root() const { return root_; }
+
+  /// Sends a request and waits for its reply, which is null after an error.
+  template <class Request, class Answer, class... Values>
+  auto ask(Request request, Answer answer, Values... values) const {
+    auto* reply = answer(get(), request(get(), values...), nullptr);
+    return std::unique_ptr<std::remove_pointer_t<decltype(reply)>, void (*)(void*)>(reply, std::free);
+  }
+
+  /// For a request that has no reply, in its checked form.
+  bool succeeds(xcb_void_cookie_t request) const {
+    return !Handle<xcb_generic_error_t*, free>(xcb_request_check(get(), request));
+  }
+
+  bool has_extension(std::string_view name) const;
+
+  /// Throws an `Error` under Wayland, where the root window reads as black.
+  void need_readable_screen() const;
+
+  std::vector<Region> monitors() const;
+
+  /// The programs' main windows, shown or not.
+  std::vector<xcb_window_t> windows() const;
+
+  /// Where a window lies on the screen. Nothing unless it is shown.
+  std::optional<Region> place_of(xcb_window_t window) const;
+
+  std::string title_of(xcb_window_t window) const;
+  bool is_ours(xcb_window_t window) const;
+
+ private:
+  std::string property(xcb_window_t window, std::string_view name) const;
+  std::vector<std::uint32_t> numbers(xcb_window_t window, std::string_view name) const;
+
+  Handle<xcb_connection_t*, xcb_disconnect> connection_;
+  xcb_window_t root_ = 0;
+};
+
+}  // namespace tt::x11
