@@ -97,8 +97,10 @@ Path Draft::take_free_name() const {
 }
 
 void write_file(const Path& path, std::string_view bytes) {
-  if (std::error_code absent; fs::exists(path, absent) && !fs::is_regular_file(path))
-    return put(path, bytes, path);  // A pipe or a device must not be renamed over.
+  if (std::error_code absent; fs::exists(path, absent) && !fs::is_regular_file(path)) {
+    put(path, bytes, path);  // A pipe or a device must not be renamed over.
+    return;
+  }
   const Draft draft(path);
   put(draft.path(), bytes, path);
   draft.replace_target();
@@ -108,6 +110,13 @@ Path write_new_file(const Path& path, std::string_view bytes) {
   const Draft draft(path);
   put(draft.path(), bytes, path);
   return draft.take_free_name();
+}
+
+Path real_path(const Path& path) {
+  std::error_code unreadable;
+  const Path absolute = fs::absolute(path.empty() ? "." : path, unreadable);
+  const Path real = fs::weakly_canonical(absolute, unreadable);
+  return unreadable ? absolute.lexically_normal() : real;
 }
 
 Path user_folder(const char* variable, const Path& in_home) {

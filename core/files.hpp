@@ -42,6 +42,9 @@ void write_file(const Path& path, std::string_view bytes);
 /// Writes under `path` or, if that is taken, the first free one of `stem-2.ext`, `stem-3.ext`... Returns the name used.
 Path write_new_file(const Path& path, std::string_view bytes);
 
+/// Absolute, with links followed as far as they can be.
+Path real_path(const Path& path);
+
 /// texeltap's folder under the one that an XDG `variable` names or, by default, under `in_home`.
 Path user_folder(const char* variable, const Path& in_home);
 

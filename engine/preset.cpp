@@ -24,11 +24,9 @@ bool is_generated(const std::string& source, const Path& folder) {
   return end != std::string::npos && source[end] == ':' && !fs::exists(folder / source, unreadable);
 }
 
-/// With links followed, as the system does when it meets "..".
-Path real_folder(const Path& folder) { return fs::weakly_canonical(fs::absolute(folder.empty() ? "." : folder)); }
-
+/// Links are followed, as the system does when it meets "..".
 std::string relative_to(const Path& folder, const Path& file) {
-  return (real_folder(file.parent_path()) / file.filename()).lexically_proximate(real_folder(folder)).string();
+  return (real_path(file.parent_path()) / file.filename()).lexically_proximate(real_path(folder)).string();
 }
 
 void check_keys(const Json& object, const std::vector<std::string>& known, std::string_view what) {
@@ -59,7 +57,7 @@ Value to_value(const Json& json, const std::string& key) {
 }
 
 std::string resolved(const Path& folder, const std::string& file) {
-  return (real_folder(folder) / file).lexically_normal().string();
+  return (real_path(folder) / file).lexically_normal().string();
 }
 
 /// Calls `visit` with each path that the stage's parameters hold.

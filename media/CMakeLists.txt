@@ -7,8 +7,8 @@ texeltap_module(media
   USES tt_core JPEG::JPEG PNG::PNG PkgConfig::codecs PkgConfig::xcb ${CMAKE_DL_LIBS})
 
 # It lies beside the programs, and has its own copy of core.
-add_library(texeltap-video MODULE video/audio_copy.cpp video/converter.cpp video/decoder.cpp video/device.cpp
-            video/ffmpeg.cpp video/file.cpp video/module.cpp video/writer.cpp)
+add_library(texeltap-video MODULE video/audio_copy.cpp video/converter.cpp video/decoder.cpp video/demuxer.cpp
+            video/device.cpp video/ffmpeg.cpp video/file.cpp video/module.cpp video/writer.cpp)
 target_link_libraries(texeltap-video PRIVATE tt_core PkgConfig::ffmpeg)
 target_link_options(texeltap-video PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(texeltap-video PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET hidden)

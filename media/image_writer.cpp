@@ -80,6 +80,7 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
   const ImageView to = result.view();
   const bool changes = changes_values(from.desc, desc);
   long long clipped = 0;
+  bool opaque = true;
   std::vector<Rgba> row(desc.width);
   for (int y = 0; y < desc.height; ++y) {
     with_texel_type(from.desc.format, [&]<class Stored>(Stored) {
@@ -87,6 +88,7 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
     });
     for (Rgba& c : row) {
       if (changes) c = changed(c, from.desc, desc);
+      opaque = opaque && c.a == 1;
       clipped += fits(c, desc.format.sample) ? 0 : 1;
     }
     with_texel_type(desc.format, [&]<class Stored>(Stored) {
@@ -97,7 +99,7 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
     losses.push_back(fmt::format("{} pixels outside {} were clipped; f32 in .exr, .tif or .npy would keep them",
                                  clipped, is_float(desc.format.sample) ? "the range of f16" : "0..1"));
   }
-  if ((frame.desc.transparent() || frame.desc.lanes() == Lanes::four) && desc.format.channels % 2 != 0)
+  if (!opaque && desc.format.channels % 2 != 0)
     losses.push_back(fmt::format("{} has no alpha, so the last channel was left out", format));
   return result;
 }

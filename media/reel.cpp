@@ -26,7 +26,7 @@ class InStep {
   }
 
   std::optional<Reel::Step> next(const std::stop_token& stop) {
-    const std::optional<TimedFrame> lead = streams_[0]->next();
+    const std::optional<TimedFrame> lead = streams_[0]->next(stop);
     if (!lead) return std::nullopt;
     Reel::Step step{{lead->frame}, lead->time, lead->duration};
     for (std::size_t i = 1; i < streams_.size(); ++i)
@@ -42,11 +42,11 @@ class InStep {
   }
 
  private:
-  static Frame follow(Stream& stream, TimedFrame& shown, double time, const std::stop_token& stop) {
+  static Frame follow(FrameStream& stream, TimedFrame& shown, double time, const std::stop_token& stop) {
     if (!shown.frame.owner) stream.seek(time, stop);
     const bool live = stream.motion.live;
     for (bool due = !shown.frame.owner || (live ? stream.ready() : shown.time + shown.duration <= time); due;) {
-      const std::optional<TimedFrame> next = stream.next();
+      const std::optional<TimedFrame> next = stream.next(stop);
       shown = next.value_or(shown);
       due = next && !live && shown.time + shown.duration <= time;
     }
@@ -54,7 +54,7 @@ class InStep {
     return shown.frame;
   }
 
-  std::vector<std::unique_ptr<Stream>> streams_;
+  std::vector<std::unique_ptr<FrameStream>> streams_;
   std::vector<TimedFrame> shown_;
 };
 
@@ -117,6 +117,7 @@ void Reel::serve(const std::vector<SourceSpec>& sources, const std::stop_token& 
     std::optional<Step> step = streams.next(stop);
     lock.lock();
     trouble_ = streams.trouble();
+    motion_ = streams.motion();
     if (seek_) continue;
     if (step && streams.motion().live) steps_.clear();
     exhausted_ = !step;

@@ -32,7 +32,7 @@ struct CaptureTarget {
 };
 
 /// It gives a frame at most `rate` times a second.
-std::unique_ptr<Stream> open_capture(const CaptureTarget& target, double rate);
+std::unique_ptr<FrameStream> open_capture(const CaptureTarget& target, double rate);
 
 struct CaptureChoice {
   std::string label;

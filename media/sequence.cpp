@@ -8,7 +8,7 @@
 namespace tt {
 namespace {
 
-class Sequence final : public Stream {
+class Sequence final : public FrameStream {
  public:
   Sequence(std::vector<SourceSpec> pictures, double rate) : pictures_(std::move(pictures)) {
     motion = {.format = "sequence", .duration = static_cast<double>(pictures_.size()) / rate, .rate = rate};
@@ -20,7 +20,7 @@ class Sequence final : public Stream {
   }
 
  private:
-  std::optional<TimedFrame> read() override {
+  std::optional<TimedFrame> read(const std::stop_token& /*stop*/) override {
     while (next_ < pictures_.size()) {
       const double time = static_cast<double>(next_) / motion.rate;
       try {
@@ -38,7 +38,7 @@ class Sequence final : public Stream {
 
 }  // namespace
 
-std::unique_ptr<Stream> open_sequence(std::vector<SourceSpec> pictures, double rate) {
+std::unique_ptr<FrameStream> open_sequence(std::vector<SourceSpec> pictures, double rate) {
   return std::make_unique<Sequence>(std::move(pictures), rate);
 }
 

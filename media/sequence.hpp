@@ -8,6 +8,6 @@
 namespace tt {
 
 /// Plays pictures one after another. One that cannot be read is left out, and is the stream's trouble.
-std::unique_ptr<Stream> open_sequence(std::vector<SourceSpec> pictures, double rate);
+std::unique_ptr<FrameStream> open_sequence(std::vector<SourceSpec> pictures, double rate);
 
 }  // namespace tt

@@ -97,7 +97,7 @@ std::string SourceSpec::label() const {
   return on_disk() && !file.empty() ? file : name.text;
 }
 
-std::unique_ptr<Stream> SourceSpec::open() const {
+std::unique_ptr<FrameStream> SourceSpec::open() const {
   if (kind == Kind::sequence) return open_sequence(pictures(), reading.rate.value_or(25));
   if (kind == Kind::capture) return open_capture(capture, reading.rate.value_or(60));
   if (kind == Kind::camera) return video_module().open_device("v4l2", fmt::format("/dev/video{}", camera));
@@ -119,7 +119,7 @@ std::vector<SourceSpec> SourceSpec::pictures() const {
 
 Picture SourceSpec::load(const Admit& admit) const {
   if (streams()) {
-    const std::unique_ptr<Stream> stream = open();
+    const std::unique_ptr<FrameStream> stream = open();
     const std::optional<TimedFrame> first = stream->next();
     if (!first) throw Error("{}", stream->trouble);
     return {.frame = first->frame, .format = stream->motion.format, .motion = stream->motion};

@@ -27,13 +27,13 @@ struct Motion {
 };
 
 /// A source's frames, in the stored layout. One thread uses it at a time.
-class Stream {
+class FrameStream {
  public:
-  virtual ~Stream() = default;
+  virtual ~FrameStream() = default;
 
-  /// The next frame or, of a live source, the newest. Nothing at the end.
-  std::optional<TimedFrame> next() {
-    std::optional<TimedFrame> timed = read();
+  /// The next frame or, of a live source, the newest. Nothing at the end. `stop` ends the wait for one.
+  std::optional<TimedFrame> next(const std::stop_token& stop = {}) {
+    std::optional<TimedFrame> timed = read(stop);
     if (timed) timed->frame.content = new_content_id();  // The video module counts its own.
     return timed;
   }
@@ -48,7 +48,7 @@ class Stream {
   std::string trouble;  ///< Where and why frames have been spoilt or missing, if any have.
 
  private:
-  virtual std::optional<TimedFrame> read() = 0;
+  virtual std::optional<TimedFrame> read(const std::stop_token& stop) = 0;
 };
 
 }  // namespace tt

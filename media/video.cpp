@@ -12,12 +12,12 @@ namespace tt {
 namespace {
 
 constexpr std::array written_extensions{".mp4", ".mov", ".mkv", ".webm"};
-constexpr std::array other_extensions{".m4v",  ".avi",  ".ts",  ".mts",   ".m2ts", ".mpg",  ".mpeg",
-                                      ".wmv",  ".flv",  ".ogv", ".mxf",   ".3gp",  ".h264", ".264",
-                                      ".h265", ".hevc", ".ivf", ".mjpeg", ".y4m",  ".gif",  ".m3u8"};
+constexpr std::array other_extensions{".m4v", ".avi",   ".ts",  ".mts", ".m2ts", ".mpg", ".mpeg", ".wmv",
+                                      ".flv", ".ogv",   ".mxf", ".3gp", ".h264", ".264", ".h265", ".hevc",
+                                      ".ivf", ".mjpeg", ".y4m", ".gif", ".m3u8", ".vob", ".asf"};
 
 bool starts_like_video(std::string_view start) {
-  constexpr std::array signatures{"\x1A\x45\xDF\xA3", "YUV4MPEG2", "GIF8", "FLV\1", "DKIF"};
+  constexpr std::array signatures{"\x1A\x45\xDF\xA3", "YUV4MPEG2", "GIF8", "FLV\1", "DKIF", "\x30\x26\xB2\x75"};
   if (start.size() < 12) return false;
   const std::string_view brand = start.substr(8, 4);
   const bool movie_brand = brand.starts_with("iso") || brand.starts_with("mp4") || brand == "qt  " || brand == "M4V ";

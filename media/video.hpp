@@ -29,10 +29,10 @@ class VideoWriter {
 };
 
 struct VideoModule {
-  std::unique_ptr<Stream> (*open_file)(const Path& path);
+  std::unique_ptr<FrameStream> (*open_file)(const Path& path);
 
   /// Through one of libavdevice's input formats, such as "v4l2".
-  std::unique_ptr<Stream> (*open_device)(const std::string& format, const std::string& device);
+  std::unique_ptr<FrameStream> (*open_device)(const std::string& format, const std::string& device);
 
   std::unique_ptr<VideoWriter> (*open_writer)(const VideoSettings& settings);
 };

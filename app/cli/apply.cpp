@@ -69,7 +69,8 @@ class Batch {
     if (output.is_clip()) {
       tell_about(output.source, picture);
       apply_to_clip(arguments_, output, picture.frame, runner, interrupt_);
-      return progress_.done();
+      progress_.done();
+      return;
     }
     const Feed feed = Feed::of(output.source, picture.frame);
     const ImageDesc desc = runner.result_desc(feed);

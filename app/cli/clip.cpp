@@ -38,8 +38,9 @@ class Clip {
   }
 
   std::optional<Feed> next() {
+    if (count_ == most_) return std::nullopt;
     if (reel_ && count_ > 0) step_ = reel_->wait();
-    if (whole() || count_ == most_) return std::nullopt;
+    if (whole()) return std::nullopt;
     Feed feed = Feed::of(source_, still_);
     feed.follows = count_ > 0;
     feed.time = step_ ? step_->time : count_ / motion_.rate;

@@ -39,17 +39,11 @@ bool is_folder(const Arguments& arguments) {
           !NumberedName::parse(out));
 }
 
-Path identity(const Path& path) {
-  std::error_code unreadable;
-  const Path real = fs::weakly_canonical(fs::absolute(path, unreadable), unreadable);
-  return unreadable ? path : real;
-}
-
 std::set<Path> files_read(const Arguments& arguments) {
   std::set<Path> read;
   const auto add = [&](const SourceSpec& source) {
     for (const SourceSpec& file : source.kind == SourceSpec::Kind::sequence ? source.pictures() : std::vector{source})
-      read.insert(identity(file.name.text));
+      read.insert(real_path(file.name.text));
   };
   std::ranges::for_each(arguments.sources, add);
   for (const auto& input : arguments.preset.needed_inputs()) add(SourceSpec::parse(input.second));
@@ -58,8 +52,8 @@ std::set<Path> files_read(const Arguments& arguments) {
 
 /// The one of `paths` that `output` would write, if any.
 std::optional<Path> overwritten(const Output& output, const std::set<Path>& paths) {
-  if (!output.numbered) return paths.contains(identity(output.path)) ? std::optional(output.path) : std::nullopt;
-  const Path folder = identity(output.path).parent_path();
+  if (!output.numbered) return paths.contains(real_path(output.path)) ? std::optional(output.path) : std::nullopt;
+  const Path folder = real_path(output.path).parent_path();
   const auto found = std::ranges::find_if(paths, [&](const Path& path) {
     return path.parent_path() == folder && output.numbered->matches(path.filename().string());
   });
@@ -73,11 +67,11 @@ void check_names(const std::vector<Output>& outputs, const Arguments& arguments)
   for (const Output& output : outputs) {
     if (const auto source = overwritten(output, read))
       throw UsageError("{} is a source, and would be written over; choose another -o", source->string());
-    if (const auto [first, is_new] = written.emplace(identity(output.path), &output); !is_new) {
+    if (const auto [first, is_new] = written.emplace(real_path(output.path), &output); !is_new) {
       throw UsageError("two results, of {} and {}, would be written to {}; give -o a folder, or a pattern with %04d",
                        first->second->source.name.text, output.source.name.text, output.path.string());
     }
-    if (!output.numbered) pictures.insert(identity(output.path));
+    if (!output.numbered) pictures.insert(real_path(output.path));
   }
   for (const Output& output : outputs) {
     if (const auto clash = output.numbered ? overwritten(output, pictures) : std::nullopt)

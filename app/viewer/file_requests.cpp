@@ -31,9 +31,11 @@ void FileRequests::operator()(const request::UsePath& chosen) {
   switch (chosen.use.kind) {
     case PathUse::Kind::open_picture:
     case PathUse::Kind::open_folder:
-      if (lowercase_extension(path) == ".json" || lowercase_extension(path) == cube_format)
-        return (*this)(request::Drop{{path}});
-      (*this)(request::Open{{path.string()}});
+      if (lowercase_extension(path) == ".json" || lowercase_extension(path) == cube_format) {
+        (*this)(request::Drop{{path}});
+      } else {
+        (*this)(request::Open{{path.string()}});
+      }
       break;
     case PathUse::Kind::open_input:
       outlets_.execute(edit::UseSource{chosen.use.stage, chosen.use.key, path.string()});
@@ -70,8 +72,14 @@ void FileRequests::operator()(const request::Drop& drop) {
   for (const Path& path : drop.paths) open.sources.emplace_back(path.string());
   std::ranges::sort(open.sources, naturally_less, &SourceName::text);
   const std::string extension = drop.paths.size() == 1 ? lowercase_extension(drop.paths[0]) : "";
-  if (extension == cube_format) return add_table(drop.paths[0]);
-  if (extension != ".json" && extension != ".png") return (*this)(open);
+  if (extension == cube_format) {
+    add_table(drop.paths[0]);
+    return;
+  }
+  if (extension != ".json" && extension != ".png") {
+    (*this)(open);
+    return;
+  }
   tasks_.start([this, open, path = drop.paths[0]](const std::stop_token&) -> Tasks::Sequel {
     const auto preset = preset_in_file(path);
     if (!preset) return then(open);

@@ -30,7 +30,9 @@ void Playback::follow(const SourceSpec& source, const Preset& preset) {
 }
 
 void Playback::seek(double time) {
-  if (state_.motion && !state_.motion->live) seek_ = time;
+  if (!state_.motion || state_.motion->live) return;
+  seek_ = time;
+  finished_ = false;
 }
 
 void Playback::step(int direction) {
@@ -41,8 +43,8 @@ void Playback::step(int direction) {
 
 void Playback::update(const Pace& pace, double now, bool ready) {
   due_in_.reset();
-  if (!reel_ || !ready) return;
   if (finished_ && pace.playing) seek(0);
+  if (!reel_ || !ready) return;
   const double elapsed = now - last_update_.value_or(now);
   last_update_ = pace.playing ? std::optional(now) : std::nullopt;
   reel_->rest(!pace.playing && !awaited_);
@@ -58,7 +60,6 @@ void Playback::update(const Pace& pace, double now, bool ready) {
     reel_->seek(*seek_);
     seek_.reset();
     awaited_ = jumping_ = true;
-    finished_ = false;
   }
 }
 

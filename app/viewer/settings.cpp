@@ -44,7 +44,7 @@ void write_settings(const Path& file, const Settings& settings) {
 }  // namespace
 
 void Settings::remember(SourceName source) {
-  source.text = fs::weakly_canonical(fs::absolute(source.text)).string();
+  source.text = real_path(source.text).string();
   std::erase_if(recent, [&](const SourceName& other) { return other.text == source.text; });
   recent.insert(recent.begin(), std::move(source));
   if (recent.size() > most_recent) recent.resize(most_recent);

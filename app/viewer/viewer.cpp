@@ -149,17 +149,18 @@ class Viewer {
   /// New frames are taken only once the last ones are through, so that a slow stack is never cancelled by them.
   void advance_playback(double now) {
     evaluator_->update();
-    attempt([&] { record(now); });
+    const bool room = recording_.has_room();
+    if (room) attempt([&] { record(now); });
     const bool every_frame = recording_.active() || document_.preset.stack.temporal();
     playback_.update({document_.playing && !unattended(), document_.loop, document_.speed, every_frame}, now,
-                     !evaluator_->working_apart() && recording_.has_room());
+                     !evaluator_->working_apart() && room);
     if (playback_.finished() && document_.playing) execute(edit::Play{false});
   }
 
   /// Of a file, each frame is recorded once. Of anything else, each new result.
   void record(double now) {
     const Shown& result = evaluator_->result();
-    if (!recording_.active() || !recording_.has_room() || !status_.error.empty() || result.texture == nullptr) return;
+    if (!recording_.active() || !status_.error.empty() || result.texture == nullptr) return;
     if (!evaluator_->settled() || orders_.loading) return;
     const Reel::Step* const step = status_.position && !status_.position->motion.live ? playback_.current() : nullptr;
     const std::uint64_t revision = step != nullptr ? orders_.order.source_frame : evaluator_->results();
@@ -226,7 +227,10 @@ class Viewer {
     // A picture's frames count from when its times are known, so that the screenshot has them.
     if (evaluator_->working_apart() && !animating()) return;
     if (frames_counted_ == 0 && !animating() && (evaluator_->wants_update() || frames_left_ > 0)) return;
-    if (++frames_counted_ != arguments_.frames.value_or(1)) return playback_.step(1);
+    if (++frames_counted_ != arguments_.frames.value_or(1)) {
+      playback_.step(1);
+      return;
+    }
     if (!arguments_.screenshot.empty()) shots_.push_back({Shot::window, arguments_.screenshot});
     carry_out(request::Quit{});
   }

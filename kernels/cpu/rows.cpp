@@ -46,7 +46,10 @@ void read_row(const Reader& reader, int x, int y, std::span<Rgba> pixels) {
     if constexpr (Stored::format == four_bytes) return from_bytes(stored->channel, &inside[0].r, 4 * inside.size());
     for (std::size_t i = 0; i < inside.size(); ++i) inside[i] = decode(stored[i], Lanes::four);
   });
-  if (reader.lanes == Lanes::rgb) return make_opaque(inside);
+  if (reader.lanes == Lanes::rgb) {
+    make_opaque(inside);
+    return;
+  }
   if (reader.lanes >= Lanes::rgba && !reader.premultiply) return;
   for (const Reader local = reader; Rgba & pixel : inside) pixel = local.interpret(pixel);
 }

@@ -81,7 +81,9 @@ void add_layers(std::vector<Layer>& layers, const Imf::Header& header, int part)
     const std::size_t start = name.rfind('.') + 1;
     by_prefix[name.substr(0, start)].push_back(name.substr(start));
   }
-  for (auto& [prefix, names] : by_prefix) {
+  for (auto& entry : by_prefix) {
+    const std::string& prefix = entry.first;
+    Names& names = entry.second;
     const auto add = [&](const Names& group) {
       const std::string label =
           fmt::format("{}{}{}", header.hasName() ? header.name() + ": " : "", prefix, fmt::join(group, ","));

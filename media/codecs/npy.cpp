@@ -115,7 +115,7 @@ Layout by_meaning(std::vector<Axis> axes, Axes order) {
 /// Sets the strides, and checks that `available` bytes hold them all.
 void set_strides(const Reading& reading, std::span<Axis> axes, bool fortran_order, long long element,
                  long long available) {
-  double needed = static_cast<double>(element);
+  auto needed = static_cast<double>(element);
   for (const Axis& axis : axes) needed *= static_cast<double>(axis.size);
   if (needed > static_cast<double>(available)) {
     reading.damaged(

@@ -91,7 +91,10 @@ void decode_pnm(Reading& reading) {
   const long long width = scanner.count("width");
   const long long height = scanner.count("height");
   check_size(width, height);
-  if (bitmap && !text) return read_bits(reading, scanner, width, height);
+  if (bitmap && !text) {
+    read_bits(reading, scanner, width, height);
+    return;
+  }
 
   const long long most = bitmap ? 1 : scanner.count("largest value");
   if (most < 1 || most > 65535) reading.damaged("its largest value is not from 1 to 65535");

@@ -1,6 +1,7 @@
 // libtiff undoes compression, prediction and byte order. Strips, tiles, planes and odd depths are put together here.
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <vector>
 
@@ -123,15 +124,14 @@ void check_page(const Reading& reading, const Page& page) {
 
 /// What a sample is once `widen` has made it whole bytes.
 Number number_of(const Page& page) {
-  const bool is_signed = page.sample_format == SAMPLEFORMAT_INT;
-  if (page.sample_format == SAMPLEFORMAT_IEEEFP) {
-    if (page.bits == 16 || page.bits == 32) return page.bits == 16 ? Number::f16 : Number::f32;
-    if (page.bits == 64) return Number::f64;
-  } else if (is_signed || page.sample_format == SAMPLEFORMAT_UINT || page.sample_format == SAMPLEFORMAT_VOID) {
-    if (page.bits >= 1 && page.bits <= 8) return is_signed ? Number::i8 : Number::u8;
-    if (page.bits > 8 && page.bits <= 16) return is_signed ? Number::i16 : Number::u16;
-    if (page.bits > 16 && page.bits <= 32) return is_signed ? Number::i32 : Number::u32;
-    if (page.bits == 64) return is_signed ? Number::i64 : Number::u64;
+  using enum Number;
+  const int format = page.sample_format;
+  const auto size = static_cast<std::size_t>(std::bit_width((page.bits - 1U) / 8));  // 1, 2, 4 or 8 bytes.
+  if (format == SAMPLEFORMAT_IEEEFP && (page.bits == 16 || page.bits == 32 || page.bits == 64))
+    return std::array{f16, f32, f64}.at(size - 1);
+  if (page.bits == 64 || (page.bits >= 1 && page.bits <= 32)) {
+    if (format == SAMPLEFORMAT_INT) return std::array{i8, i16, i32, i64}.at(size);
+    if (format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_VOID) return std::array{u8, u16, u32, u64}.at(size);
   }
   throw Error(
       "it is a TIFF with {}-bit samples of format {}; integers of up to 32 bits or of 64, and floats of 16, 32 and 64, "

@@ -23,12 +23,23 @@ Frame upright(Frame frame, const std::int32_t* matrix) {
   return unpacked(frame);
 }
 
+/// FFmpeg's own decoders ignore the alpha that WebM keeps beside VP8 and VP9.
+const AVCodec* decoder_for(const AVStream& stream) {
+  const AVCodecID id = stream.codecpar->codec_id;
+  const AVDictionaryEntry* const mode = av_dict_get(stream.metadata, "alpha_mode", nullptr, 0);
+  if (mode != nullptr && mode->value[0] == '1' && (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9)) {
+    if (const AVCodec* const vpx = avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9"))
+      return vpx;
+  }
+  return avcodec_find_decoder(id);
+}
+
 }  // namespace
 
-Decoder::Decoder(Input input, std::string name) : input_(std::move(input)), name_(std::move(name)) {
+Decoder::Decoder(Input input, std::string name) : demuxer_(std::move(input)), name_(std::move(name)) {
   if (stream_ == nullptr) throw Error("cannot read {}: it holds no video", name_);
   const AVCodecParameters& parameters = *stream_->codecpar;
-  const AVCodec* const codec = avcodec_find_decoder(parameters.codec_id);
+  const AVCodec* const codec = decoder_for(*stream_);
   if (codec == nullptr) {
     std::array<char, AV_FOURCC_MAX_STRING_SIZE> tag{};
     throw Error("cannot read {}: FFmpeg has no decoder for its codec, {}", name_,
@@ -54,7 +65,7 @@ Motion Decoder::motion() const {
   motion.rate = rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 25;
   if (input_->duration > 0) motion.duration = static_cast<double>(input_->duration) / AV_TIME_BASE;
   if (stream_->duration > 0) motion.duration = seconds(stream_->duration);
-  if (const AVRational aspect = av_guess_sample_aspect_ratio(input_.get(), stream_, nullptr); aspect.num > 0)
+  if (const AVRational aspect = av_guess_sample_aspect_ratio(input_, stream_, nullptr); aspect.num > 0)
     motion.pixel_aspect = av_q2d(turns(display_matrix(*stream_)) ? av_inv_q(aspect) : aspect);
   return motion;
 }
@@ -73,11 +84,14 @@ Decoded Decoder::decode(const std::stop_token& stop) {
 }
 
 void Decoder::feed() {
-  av_packet_unref(packet_.get());
-  const int code = av_read_frame(input_.get(), packet_.get());
-  if (code == AVERROR(EAGAIN)) return std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  const int code = demuxer_.read(*packet_);
+  if (code == AVERROR(EAGAIN)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+    return;
+  }
   if (code < 0 && code != AVERROR_EOF) note(cause_of(code));
   if (const std::string complaint = take_complaint(); !complaint.empty()) note(complaint);
+  if (demuxer_.lost_data()) note("some of its data is missing");
   if (code < 0) {
     check_end();
     drained_ = true;
@@ -112,7 +126,7 @@ void Decoder::note(std::string_view cause) {
 bool Decoder::jump(double time) {
   if (stream_->start_time == AV_NOPTS_VALUE) return false;
   const std::int64_t stamp = start_of(*stream_) + std::llround(time / av_q2d(stream_->time_base));
-  if (av_seek_frame(input_.get(), stream_->index, stamp, AVSEEK_FLAG_BACKWARD) < 0) return false;
+  if (!demuxer_.jump(*stream_, stamp)) return false;
   avcodec_flush_buffers(codec_.get());
   take_complaint();
   drained_ = false;

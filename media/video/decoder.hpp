@@ -2,6 +2,7 @@
 
 #include "media/stream.hpp"
 #include "media/video/converter.hpp"
+#include "media/video/demuxer.hpp"
 
 namespace tt::video {
 
@@ -36,7 +37,8 @@ class Decoder {
   void note(std::string_view cause);
   double seconds(std::int64_t ticks) const { return static_cast<double>(ticks) * av_q2d(stream_->time_base); }
 
-  Input input_;
+  Demuxer demuxer_;
+  AVFormatContext* input_ = &demuxer_.file();
   std::string name_;
   AVStream* stream_ = video_of(*input_);
   Codec codec_;

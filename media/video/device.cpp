@@ -16,7 +16,7 @@ namespace {
 constexpr std::chrono::seconds patience{10};
 
 /// A thread reads all the time, so that no frames wait in the driver, and keeps only the newest.
-class Device final : public Stream {
+class Device final : public FrameStream {
  public:
   Device(Input input, std::string name) : name_(std::move(name)), decoder_(std::move(input), name_) {
     motion = decoder_.motion();
@@ -31,9 +31,9 @@ class Device final : public Stream {
   }
 
  private:
-  std::optional<TimedFrame> read() override {
+  std::optional<TimedFrame> read(const std::stop_token& stop) override {
     std::unique_lock lock(mutex_);
-    arrived_.wait_for(lock, patience, [&] { return newest_.picture || ended_; });
+    arrived_.wait_for(lock, stop, patience, [&] { return newest_.picture || ended_; });
     const Decoded taken = std::exchange(newest_, {});
     lock.unlock();
     if (taken.picture) return TimedFrame{decoder_.to_frame(*taken.picture), taken.time, taken.duration};
@@ -55,7 +55,7 @@ class Device final : public Stream {
   std::string name_;
   Decoder decoder_;
   std::mutex mutex_;
-  std::condition_variable arrived_;
+  std::condition_variable_any arrived_;
   Decoded newest_;
   bool ended_ = false;
   std::jthread thread_;
@@ -63,7 +63,7 @@ class Device final : public Stream {
 
 }  // namespace
 
-std::unique_ptr<Stream> open_device(const std::string& format, const std::string& device) {
+std::unique_ptr<FrameStream> open_device(const std::string& format, const std::string& device) {
   avdevice_register_all();
   const AVInputFormat* const found = av_find_input_format(format.c_str());
   if (found == nullptr) throw Error("cannot read {}: FFmpeg was built without {}", device, format);

@@ -7,7 +7,7 @@ namespace tt::video {
 namespace {
 
 /// It decodes one frame ahead, as only the next frame's time says for sure how long a frame lasts.
-class VideoFile final : public Stream {
+class VideoFile final : public FrameStream {
  public:
   explicit VideoFile(Path path) : path_(std::move(path)) {
     rewind();
@@ -31,44 +31,41 @@ class VideoFile final : public Stream {
   }
 
  private:
-  std::optional<TimedFrame> read() override {
+  std::optional<TimedFrame> read(const std::stop_token& /*stop*/) override {
     if (trouble.empty()) trouble = decoder_->trouble();
     if (!now_.picture) return std::nullopt;
     TimedFrame timed{decoder_->to_frame(*now_.picture), now_.time,
                      after_.picture ? after_.time - now_.time : now_.duration};
+    // A header's length may be that of the audio, or of a part.
+    const double end = timed.time + timed.duration;
+    if (!after_.picture || (motion.duration > 0 && end > motion.duration)) motion.duration = end;
     advance();
     return timed;
   }
 
   void rewind() {
     decoder_ = std::make_unique<Decoder>(open_input(url_of(path_), nullptr, path_.string()), path_.string());
-    shift_ = 0;
     start();
   }
 
   void start() {
     after_ = decoder_->decode();
-    after_.time += shift_;
     advance();
   }
 
-  /// Where files have been joined, timestamps may start again. Time then goes on from where it was.
   void advance() {
     now_ = std::exchange(after_, decoder_->decode());
-    if (!now_.picture || !after_.picture) return;
-    if (after_.time + shift_ < now_.time - 1) shift_ = now_.time + now_.duration - after_.time;
-    after_.time = std::max(after_.time + shift_, now_.time + 100 * same_time);
+    after_.time = std::max(after_.time, now_.time + 100 * same_time);
   }
 
   Path path_;
   std::unique_ptr<Decoder> decoder_;
   Decoded now_;
   Decoded after_;
-  double shift_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Stream> open_file(const Path& path) { return std::make_unique<VideoFile>(path); }
+std::unique_ptr<FrameStream> open_file(const Path& path) { return std::make_unique<VideoFile>(path); }
 
 }  // namespace tt::video

@@ -18,7 +18,8 @@ struct Encoding {
   const char* codec;
   const char* options;  ///< Close to the original to the eye, and fast enough to record live.
 };
-constexpr Encoding h264{"libx264", "crf=18:preset=veryfast"};
+// With B-frames, an MP4 gets the wrong length if its frames differ in theirs.
+constexpr Encoding h264{"libx264", "crf=18:preset=veryfast:bf=0"};
 constexpr Encoding vp9{"libvpx-vp9", "crf=24:b=0:deadline=realtime:cpu-used=6:row-mt=1"};
 
 void close_output(AVFormatContext* output) {
@@ -70,10 +71,11 @@ class Writer final : public VideoWriter {
     const auto ticks = [&](double seconds) {
       return static_cast<std::int64_t>(std::llround(seconds / av_q2d(codec_->time_base)));
     };
-    yuv->pts = last_stamp_ = std::max(ticks(timed.time), last_stamp_ + 1);
+    const double time = timed.time + (audio_ ? audio_->video_start() : 0);
+    yuv->pts = last_stamp_ = std::max(ticks(time), last_stamp_ + 1);
     durations_[yuv->pts] = std::max<std::int64_t>(ticks(timed.duration), 1);
     encode(yuv.get());
-    if (audio_) check(audio_->copy_until(timed.time + timed.duration), what_);
+    if (audio_) check(audio_->copy_until(time + timed.duration), what_);
   }
 
   std::vector<std::string> finish(bool whole) override {

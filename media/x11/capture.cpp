@@ -5,7 +5,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <thread>
+#include <condition_variable>
+#include <mutex>
 
 #include "core/error.hpp"
 #include "media/x11/display.hpp"
@@ -63,7 +64,7 @@ class SharedPixels {
   void* memory_ = MAP_FAILED;
 };
 
-class Capture final : public Stream {
+class Capture final : public FrameStream {
  public:
   Capture(const CaptureTarget& target, double rate) : target_(target) {
     motion = {.format = target.window ? "window" : "screen", .live = true, .rate = rate};
@@ -90,9 +91,11 @@ class Capture final : public Stream {
       throw Error("there is no window {:#x} to capture; xwininfo gives a window's id", window);
   }
 
-  std::optional<TimedFrame> read() override {
+  std::optional<TimedFrame> read(const std::stop_token& stop) override {
     const std::chrono::duration<double> interval(1 / motion.rate);
-    std::this_thread::sleep_until(due_);
+    std::mutex unshared;
+    std::unique_lock lock(unshared);
+    std::condition_variable_any().wait_until(lock, stop, due_, [] { return false; });
     const Clock::time_point now = Clock::now();
     if (!last_.owner) started_ = due_ = now;
     due_ = std::max(due_ + std::chrono::duration_cast<Clock::duration>(interval), now);
@@ -163,7 +166,7 @@ class Capture final : public Stream {
 
 }  // namespace
 
-std::unique_ptr<Stream> open_capture(const CaptureTarget& target, double rate) {
+std::unique_ptr<FrameStream> open_capture(const CaptureTarget& target, double rate) {
   return std::make_unique<Capture>(target, rate);
 }
 

@@ -72,7 +72,8 @@ void fuzz_preset(std::string_view input) {
 
 std::vector<std::string> preset_seeds() {
   std::vector<std::string> seeds{
-      R"({"version": 1, "inputs": {"w": {"source": "a", "raw": "2x2:nv12", "index": 1}}, /* */ "stages": []})"};
+      R"({"version": 1, "inputs": {"w": {"source": "a", "raw": "2x2:nv12", "index": 1}}, /* */ "stages": []})",
+      R"({"version": 1, "inputs": {"w": ")" + std::string(300, 'x') + R"(/too long"}})"};
   for (const std::string& stage : all_examples())
     seeds.push_back(to_json({parse_stack({stage}), {{"w", "w.npy"}}}, "/"));
   return seeds;

@@ -142,8 +142,8 @@ TEST_F(Corpus, ExrInItsDisplayWindow) {
   for_each(".exr", 29, [](const Path& path) {
     const Frame frame = load_image(path);
     const Imf::RgbaInputFile file(path.c_str());
-    const Imath::Box2i data = file.dataWindow();
-    const Imath::Box2i display = file.displayWindow();
+    const Imath::Box2i& data = file.dataWindow();
+    const Imath::Box2i& display = file.displayWindow();
     if ((file.channels() & Imf::WRITE_C) != 0) {  // OpenCV gets chroma wrong, but the picture is there in RGB too.
       const cv::Mat twin = read_by_opencv(read_file(path.parent_path() / "Rec709.exr"), 3);
       EXPECT_LT(cv::norm(to_mat(frame), twin, cv::NORM_L1 | cv::NORM_RELATIVE), 0.05);

@@ -24,13 +24,13 @@ class Video : public testing::Test {
  protected:
   SourceSpec source(const std::string& name) const { return SourceSpec::parse((folder / name).string()); }
 
-  static std::vector<TimedFrame> all_of(Stream& stream) {
+  static std::vector<TimedFrame> all_of(FrameStream& stream) {
     std::vector<TimedFrame> frames;
     while (auto frame = stream.next()) frames.push_back(*frame);
     return frames;
   }
 
-  static int next_number(Stream& stream) {
+  static int next_number(FrameStream& stream) {
     const auto timed = stream.next();
     return timed ? number_of(timed->frame) : -1;
   }
@@ -87,7 +87,7 @@ TEST_F(Video, SeeksToTheExactFrame) {
        {" -g 12 a.mp4", " -g 12 a.ts", " a.h264", " -g 7 a.webm", " a.avi", " a%02d.png", "+b.mp4", "+b.mkv"}) {
     SCOPED_TRACE(how);
     const bool varies = how[0] == '+';
-    ffmpeg(folder, counting + (varies ? uneven + " -g 12 " + how.substr(1) : how));
+    ffmpeg(folder, varies ? fmt::format("{}{} -g 12 {}", counting, uneven, how.substr(1)) : counting + how);
     const auto stream = source(split(how, " +").back()).open();
     const std::vector<TimedFrame> frames = all_of(*stream);
     ASSERT_EQ(frames.size(), 50);
@@ -119,9 +119,9 @@ TEST_F(Video, ChangesSizeInMidStream) {
 }
 
 TEST_F(Video, ACutOrDamagedFilePlaysWhatIsThereAndSaysWhere) {
-  for (const std::string name : {"a.mp4", "a.mkv", "a.avi"}) {
+  for (const std::string name : {"a.mp4", "a.mkv", "a.avi", "a.ts"}) {
     SCOPED_TRACE(name);
-    ffmpeg(folder, counting + ",noise=alls=20:allf=t -g 5 -movflags faststart " + name);
+    ffmpeg(folder, fmt::format("{},noise=alls=20:allf=t -g 5 -movflags faststart {}", counting, name));
     const std::string whole = read_file(folder / name);
     const std::size_t middle = whole.size() * 2 / 3;
     for (const std::string& bytes : {whole.substr(0, middle), std::string(whole).replace(middle, 1500, 1500, '\xFF')}) {
@@ -130,6 +130,13 @@ TEST_F(Video, ACutOrDamagedFilePlaysWhatIsThereAndSaysWhere) {
       EXPECT_GT(all_of(*stream).size(), 10);
       EXPECT_THAT(stream->trouble, testing::ContainsRegex(name + " is damaged at about [01]\\.[0-9]+ s: ."));
     }
+  }
+}
+
+TEST_F(Video, KeepsAlpha) {
+  for (const std::string how : {"-c:v libvpx-vp9 a.webm", "-c:v qtrle a.mov"}) {
+    ffmpeg(folder, "-f lavfi -i color=red@0.4:s=64x48:d=0.1,format=rgba " + how);
+    EXPECT_NEAR(pixel_at(source(split(how, " ").back()).load().frame, 9, 9).a, 0.4, 0.01) << how;
   }
 }
 

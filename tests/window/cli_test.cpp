@@ -49,7 +49,7 @@ TEST_F(Cli, OddNamesAreOnlyNames) {
 
 TEST_F(Cli, ReadOptionsDescribeTheSourceOrInputBeforeThemAndAPresetKeepsThem) {
   write_file(folder / "a.bin", "\xFF\xFF\x33");
-  write_file(folder / "b.bin", "--\x66");
+  write_file(folder / "b.bin", "--f");
   const Frame expected = make_frame({1, 1, {Sample::u8, 3}}, [](int, int) { return Rgba{0.08F, 0.4F, 0.4F, 1}; });
   EXPECT_EQ(max_difference(applied({"a.bin", "--raw", "1x1:bgr8", "--input", "w=b.bin", "--raw", "1x1:gray8:0:2", "-f",
                                     "multiply:with=w"},

@@ -58,6 +58,27 @@ TEST_F(Clips, KeepEveryFrameTheTimingAndTheAudio) {
   EXPECT_EQ(numbers_in("out.webm").size(), 50);
 }
 
+TEST_F(Clips, TimeGoesOnAcrossJoints) {
+  const std::string part = "-f lavfi -i sine=d=0.8 " + counting + " -t 0.8 -c:v libx264 -c:a aac ";
+  ffmpeg(folder, part + "a.ts");
+  ffmpeg(folder, part + "-output_ts_offset 3600 b.ts");
+  write_file(folder / "all.ts", read_file(folder / "a.ts") + read_file(folder / "a.ts") + read_file(folder / "b.ts"));
+  apply({"all.ts", "-o", "out.mp4"});
+  EXPECT_EQ(numbers_in("out.mp4"), series(60, [](int n) { return n % 20; }));
+  for (const char* stream : {"v", "a"}) EXPECT_NEAR(std::stod(probe("out.mp4", "stream=duration", stream)), 2.45, 0.1);
+}
+
+TEST_F(Clips, KeepALongLastFrameAndAudioThatStartsFirst) {
+  ffmpeg(folder, counting + " -frames 5 -final_delay 300 a.gif");
+  apply({"a.gif", "-o", "a.mp4"});
+  EXPECT_EQ(probe("a.mp4", "stream=duration"), "3.160000\n");
+  apply({"a.mp4", "-o", "again.mp4"});
+  ffmpeg(folder, "-f lavfi -i sine=d=2 -itsoffset 0.4 " + counting + " -c:a ac3 -fps_mode passthrough late.mkv");
+  apply({"late.mkv", "-o", "late.mp4"});
+  EXPECT_NEAR(std::stod(probe("late.mp4", "stream=start_time")), 0.4, 0.02);
+  EXPECT_NEAR(std::stod(probe("late.mp4", "stream=duration", "a")), 2, 0.05);
+}
+
 TEST_F(Clips, KeepColoursAtOddSizesAndTenBits) {
   const Frame orange = make_frame({33, 17, {Sample::u16, 3}}, [](int, int) { return Rgba{0.8F, 0.4F, 0.2F, 1}; });
   for (const char* name : {"f1.png", "f2.png"}) save_image(folder / name, orange);
