@@ -12,8 +12,7 @@ from pathlib import Path
 import cv2  # type: ignore[import]
 
 PHOTOGRAPH = Path(__file__).parent.parent / "assets" / "sample.jpg"
-COUNTS = (50, 500)
-RUNS = 3
+RUNS_BY_COUNT = {50: 3, 500: 1}
 SIGMA = 2
 
 
@@ -26,6 +25,7 @@ def fill(folder: Path, extension: str, count: int) -> None:
 
 
 def time_opencv(sources: Path, results: Path) -> float:
+    os.sync()  # Neither side pays for the other's writes.
     start = time.perf_counter()
     for path in sources.iterdir():
         cv2.imwrite(str(results / path.name), cv2.GaussianBlur(cv2.imread(str(path)), (0, 0), SIGMA))
@@ -36,6 +36,7 @@ def time_ours(sources: Path, results: Path) -> tuple[float, int]:
     """Gives seconds, and the peak of resident memory in MiB."""
     program, *more = sys.argv[1:]
     apply = [program, "apply", str(sources), "-f", f"gaussian:sigma={SIGMA}", "-o", str(results), *more]
+    os.sync()
     done = subprocess.run(["time", "--format", "%e %M", *apply], check=True, stderr=subprocess.PIPE, text=True)
     seconds, kibibytes = done.stderr.split()[-2:]
     return float(seconds), int(kibibytes) // 1024
@@ -44,11 +45,11 @@ def time_ours(sources: Path, results: Path) -> tuple[float, int]:
 def main() -> None:
     print("| Files | texeltap, files a second | OpenCV | Peak memory, MiB |\n|---|--:|--:|--:|")
     for extension in ("jpg", "png"):
-        for count in COUNTS:
+        for count, repeats in RUNS_BY_COUNT.items():
             with tempfile.TemporaryDirectory() as folder:
                 sources, results = Path(folder, "in"), Path(folder)
                 fill(sources, extension, count)
-                runs = [(*time_ours(sources, results), time_opencv(sources, results)) for _ in range(RUNS)]
+                runs = [(*time_ours(sources, results), time_opencv(sources, results)) for _ in range(repeats)]
             ours, memory, opencv = (statistics.median(float(run[i]) for run in runs) for i in range(3))
             print(f"| {count} `.{extension}` | {count / ours:.1f} | {count / opencv:.1f} | {memory:.0f} |", flush=True)
 

@@ -8,7 +8,8 @@
 namespace tt::cpu {
 namespace {
 
-constexpr int strip_width = 256;   // 4 KiB a row, so the largest ring fits a core's second-level cache.
+// Just under 4 KiB a row: the largest ring fits a core's second-level cache, and its rows fall into different sets.
+constexpr int strip_width = 240;
 constexpr int strip_height = 540;  // Tall enough that the rows above and below add little.
 
 /// Pixels whose sums stay in registers over all the taps.

@@ -11,7 +11,8 @@ AudioCopy::AudioCopy(Input source, AVFormatContext& output, std::vector<std::str
     const AVCodecParameters& codec = *from->codecpar;
     if (codec.codec_type != AVMEDIA_TYPE_AUDIO) continue;
     const auto holds = [&](const AVOutputFormat* format) {
-      return avformat_query_codec(format, codec.codec_id, FF_COMPLIANCE_UNOFFICIAL) == 1;
+      return avformat_query_codec(format, codec.codec_id, FF_COMPLIANCE_NORMAL) == 1 ||
+             av_codec_get_tag(format->codec_tag, codec.codec_id) != 0;
     };
     if (!holds(output.oformat)) {
       losses.push_back(fmt::format("the {} audio was left out, as the format cannot hold it{}",

@@ -113,10 +113,12 @@ void Decoder::check_end() {
   const int entries = avformat_index_get_entries_count(stream_);
   const std::int64_t size = avio_size(input_->pb);
   const bool index_overshoots = entries > 0 && size > 0 && avformat_index_get_entry(stream_, entries - 1)->pos >= size;
-  const bool ends_early =
-      input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
-      read_until_ + seconds_of_slack + 1 / motion().rate < static_cast<double>(input_->duration) / AV_TIME_BASE;
-  if (index_overshoots || ends_early) note("the file is cut short");
+  double promised = input_->duration_estimation_method == AVFMT_DURATION_FROM_STREAM
+                        ? static_cast<double>(input_->duration) / AV_TIME_BASE
+                        : 0;
+  if (input_->iformat->name == std::string_view("avi"))
+    promised = seconds(stream_->nb_frames);  // FFmpeg shortens its duration to fit.
+  if (index_overshoots || read_until_ + seconds_of_slack + 1 / motion().rate < promised) note("the file is cut short");
 }
 
 void Decoder::note(std::string_view cause) {
