@@ -61,12 +61,13 @@ TEST_F(Playing, StopsAtTheEndUnlessItLoops) {
   press("l");
   press("space");
   ASSERT_TRUE(comes_to(49));
-  press("l");
+  // The last frame has a duration too. Only a window that has gone idle is past it.
   EXPECT_TRUE(eventually([&] {
     const long before = program->cpu_ticks();
     std::this_thread::sleep_for(std::chrono::milliseconds(500));
     return program->cpu_ticks() == before;
   }));
+  EXPECT_EQ(after("l"), 49);
   press("Home");
   press("space");
   ASSERT_TRUE(eventually([&] { return number_of(result()) > 30; }));
