@@ -9,6 +9,8 @@ int run(const tt::Arguments& arguments) {
   switch (arguments.command) {
     case view: tt::run_viewer(arguments); return 0;
     case apply: return tt::run_apply(arguments);
+    case compare: return tt::run_compare(arguments);
+    case sweep: return tt::run_sweep(arguments);
     case info: tt::run_info(arguments); return 0;
     case filters: tt::run_filters(arguments); return 0;
     case doctor: return tt::run_doctor(arguments);

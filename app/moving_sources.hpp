@@ -22,7 +22,7 @@ struct MovingSources {
   std::vector<std::string> names;
   std::vector<SourceSpec> sources;
 
-  static MovingSources of(const SourceSpec& source, const Preset& preset) {
+  static MovingSources of(const SourceSpec& source, const std::map<std::string, SourceName>& inputs) {
     MovingSources moving;
     const auto consider = [&](std::string_view name, const SourceSpec& spec) {
       if (!spec.streams()) return;
@@ -30,7 +30,7 @@ struct MovingSources {
       moving.sources.push_back(spec);
     };
     consider(source_name, source);
-    for (const auto& [name, given] : preset.needed_inputs()) consider(name, SourceSpec::parse(given));
+    for (const auto& [name, given] : inputs) consider(name, SourceSpec::parse(given));
     return moving;
   }
 

@@ -67,6 +67,9 @@ struct ImageDesc {
     return format.channels == 3 ? Lanes::rgb : Lanes::four;
   }
 
+  /// Two channels of floats, such as flow.
+  TT_HD constexpr bool holds_vectors() const { return lanes() == Lanes::pair && is_float(format.sample); }
+
   TT_HD constexpr ImageDesc with_sample(Sample sample) const {
     ImageDesc changed = *this;
     changed.format.sample = sample;

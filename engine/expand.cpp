@@ -1,14 +1,11 @@
 #include "engine/expand.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include "core/error.hpp"
 
 namespace tt {
 namespace {
-
-using ImageNames = std::map<std::string, int, std::less<>>;
 
 /// Images are keyed by what they hold, not by name, so that renaming a stage keeps the cache.
 ContentId key_of(const Stage& stage, std::span<const int> reads, std::span<const ContentId> keys) {
@@ -75,9 +72,15 @@ int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<c
 
 }  // namespace
 
+int Expansion::image_of(const std::string& name) const {
+  const auto found = names.find(name);
+  if (found == names.end()) throw Error("there is no input or stage named '{}'", name);
+  return found->second;
+}
+
 Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edited_stage) {
   Expansion expansion;
-  ImageNames known;
+  ImageNames& known = expansion.names;
   for (const InputDesc& input : inputs) {
     known[input.name] = expansion.list.add_image(input.desc);
     expansion.keys.push_back(input.content);

@@ -1,9 +1,13 @@
 // The planner's first half: names are resolved, and each stage becomes its own passes.
 #pragma once
 
+#include <map>
+
 #include "engine/plan.hpp"
 
 namespace tt {
+
+using ImageNames = std::map<std::string, int, std::less<>>;
 
 struct Expansion {
   PassList list;
@@ -11,7 +15,11 @@ struct Expansion {
   std::vector<Sample> samples;  ///< For each of those, the type that a result made from it has.
   std::vector<int> edited_inputs;
   std::vector<std::pair<int, int>> remembered;  ///< Stages, and their images.
+  ImageNames names;                             ///< Of the inputs and the stages.
   int last_image = 0;
+
+  /// Throws an `Error` for an unknown name.
+  int image_of(const std::string& name) const;
 };
 
 Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edited_stage);

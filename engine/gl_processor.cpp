@@ -20,9 +20,11 @@ const Plan& GlProcessor::plan(const Stack& stack, std::span<const GlInput> input
 
 GlTexture& GlProcessor::run(const Plan& plan, std::span<const GlInput> inputs) {
   GlTexture& result = plan.in_place ? static_cast<GlTexture&>(*inputs[0].image) : fit(result_, plan.result);
-  if (plan.passes.empty()) return result;
+  if (plan.passes.empty() && !plan.measures) return result;
 
   images_.assign(1, &result);
+  extras_.resize(plan.extras.size());
+  for (std::size_t i = 0; i < extras_.size(); ++i) images_.push_back(&fit(extras_[i], plan.extras[i]));
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (plan.reads_input(i)) images_.push_back(inputs[i].image);
   }
@@ -31,7 +33,9 @@ GlTexture& GlProcessor::run(const Plan& plan, std::span<const GlInput> inputs) {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (plan.reads_input(i)) views_[i] = mapping.view(*inputs[i].image);
   }
-  processor_.run(plan, views_, mapping.view(result));
+  for (const auto& extra : extras_) views_.push_back(mapping.view(*extra));
+  const std::span views(views_);
+  processor_.run(plan, views.first(inputs.size()), mapping.view(result), views.subspan(inputs.size()));
   result.retag(plan.result);
   return result;
 }

@@ -26,11 +26,15 @@ class GlProcessor {
   /// Returns the source itself if the plan is in place, or else a texture that is valid until the next run.
   GlTexture& run(const Plan& plan, std::span<const GlInput> inputs);
 
+  /// Of the last run, and valid until the next.
+  const GlTexture& extra(std::size_t number) const { return *extras_.at(number); }
+
   Processor& processor() { return processor_; }
 
  private:
   Processor processor_;
   std::unique_ptr<GlTexture> result_;
+  std::vector<std::unique_ptr<GlTexture>> extras_;
   // Members so that a steady frame allocates nothing.
   std::vector<InputDesc> descs_;
   std::vector<GlImage*> images_;

@@ -1,9 +1,21 @@
 #include "engine/pass_timer.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace tt {
+namespace {
+
+long long bytes_moved(const Plan& plan, const Pass& pass) {
+  std::set read(pass.inputs.begin(), pass.inputs.end());
+  read.insert(pass.step_inputs.begin(), pass.step_inputs.end());
+  long long bytes = plan.images[pass.output].desc.byte_size();
+  for (const int image : read) bytes += plan.images[image].desc.byte_size();
+  return bytes;
+}
+
+}  // namespace
 
 PassTimer::PassTimer(Backend& backend) : asynchronous_(backend.stream() != nullptr) {
   for (Run& run : runs_) run.watch = backend.make_stopwatch();
@@ -15,9 +27,13 @@ void PassTimer::begin(const Plan& plan) {
   auto& stages = run.timings.stages;
   stages.clear();
   run.entry_of_pass.clear();
+  auto& passes = run.timings.passes;
+  passes.clear();
   for (const Pass& pass : plan.passes) {
+    if (plan.profile)
+      passes.push_back({plan.pass_names[passes.size()], pass.purpose == nullptr, bytes_moved(plan, pass)});
     if (pass.stage < 0) {
-      run.entry_of_pass.push_back(-1);
+      run.entry_of_pass.push_back(pass.purpose == nullptr ? no_stage : not_of_stack);
       continue;
     }
     const std::string& name = plan.stage_names[pass.stage];
@@ -26,7 +42,7 @@ void PassTimer::begin(const Plan& plan) {
   }
   for (const int stage : plan.fused_stages) stages.push_back({plan.stage_names[stage], true});
   run.timings.cost = plan.cost();
-  run.timings.microseconds = 0;
+  run.timings.microseconds = run.timings.stack_microseconds = 0;
   run.timings.disturbed = false;
   run.queued = 0;
   run.complete = plan.passes.empty();
@@ -53,6 +69,8 @@ std::optional<Timings> PassTimer::poll() {
     for (std::size_t pass = 0; pass < run.queued; ++pass) {
       const float time = run.watch->microseconds(pass + 1);
       run.timings.microseconds += time;
+      if (run.entry_of_pass[pass] != not_of_stack) run.timings.stack_microseconds += time;
+      if (pass < run.timings.passes.size()) run.timings.passes[pass].microseconds = time;
       if (run.entry_of_pass[pass] >= 0) run.timings.stages[run.entry_of_pass[pass]].microseconds += time;
     }
     newest = run.timings;

@@ -18,10 +18,19 @@ struct StageTime {
   float microseconds = 0;
 };
 
+struct PassTime {
+  std::string name;
+  bool of_stack = true;  ///< It is no measure, nor a copy to show.
+  long long bytes = 0;   ///< Of the images that it reads and writes, each counted once.
+  float microseconds = 0;
+};
+
 /// What one run took. Stages that did not run are not listed.
 struct Timings {
   std::vector<StageTime> stages;
+  std::vector<PassTime> passes;  ///< Only of a profile.
   float microseconds = 0;
+  float stack_microseconds = 0;
   double cost = 0;
 
   /// The queue waited for the host, which was allocating or loading a kernel, so the figures are too high.
@@ -44,11 +53,14 @@ class PassTimer {
   struct Run {
     std::unique_ptr<Stopwatch> watch;
     Timings timings;
-    std::vector<int> entry_of_pass;  ///< In `timings.stages`, or -1.
+    std::vector<int> entry_of_pass;  ///< In `timings.stages`, or one of the two below.
     std::size_t queued = 0;
     std::chrono::steady_clock::time_point started;
     bool complete = false;
   };
+
+  static constexpr int no_stage = -1;
+  static constexpr int not_of_stack = -2;
 
   bool asynchronous_;
   std::array<Run, 4> runs_;  ///< More than the frames that a driver keeps in flight.

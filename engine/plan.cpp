@@ -5,7 +5,8 @@
 #include <ranges>
 #include <set>
 
-#include "engine/expand.hpp"
+#include "core/error.hpp"
+#include "engine/plan_measures.hpp"
 
 namespace tt {
 namespace {
@@ -53,6 +54,8 @@ Pass fused(Pass first, const Pass& second) {
   }
   first.step_inputs.insert(first.step_inputs.end(), second.step_inputs.begin(), second.step_inputs.end());
   first.output = second.output;
+  if (second.stage > std::max(first.stage, first.fused_stages.empty() ? -1 : first.fused_stages.back()))
+    first.fused_stages.push_back(second.stage);
   return first;
 }
 
@@ -99,6 +102,58 @@ void assign_memory(Plan& plan) {
   }
 }
 
+/// "bloom 3/3 + tonemap", for a stage's last pass with a later stage in it.
+void name_passes(Plan& plan) {
+  const auto of_stage = [](auto passes, int stage) { return std::ranges::count(passes, stage, &Pass::stage); };
+  for (const Pass& pass : plan.passes) {
+    std::string& name = plan.pass_names.emplace_back(pass.purpose != nullptr ? pass.purpose : "store the result");
+    if (pass.stage < 0) continue;
+    name = plan.stage_names[pass.stage];
+    if (const auto count = of_stage(std::span(plan.passes), pass.stage); count > 1)
+      name += fmt::format(" {}/{}", of_stage(std::span(plan.passes).first(plan.pass_names.size()), pass.stage), count);
+    for (const int stage : pass.fused_stages) name += fmt::format(" + {}", plan.stage_names[stage]);
+  }
+}
+
+/// A pass that only copies, and is no part of the stack.
+int add_copy(PassList& list, int image, const char* purpose) {
+  const int copy = list.copy(image, list.desc(image).format.sample);
+  list.passes.back().purpose = purpose;
+  return copy;
+}
+
+/// Adds the passes for all that is wanted beside the stack's last image, and gives the plan its images and passes.
+void add_outputs(Plan& plan, Expansion& expansion, const Stack& stack, std::size_t inputs, const Wants& wants) {
+  PassList& list = expansion.list;
+  const bool changes_source = expansion.last_image != 0;
+  // Rounding to the result's type is a pass of its own until fusion takes it away.
+  const int result = list.copy(expansion.last_image, wants.depth.value_or(expansion.samples[expansion.last_image]));
+  plan.result = list.desc(result);
+  const bool reads_source_later = !wants.extras.empty() || wants.measures.any() || wants.profile;
+  plan.in_place = wants.in_place && plan.result.stored_like(list.desc(0)) && !(changes_source && reads_source_later);
+  if (plan.in_place && !changes_source) list.passes.pop_back();
+
+  std::vector<std::tuple<int, Place, int>> outputs{{result, Place::result, 0}};
+  for (const auto& [stage, image] : expansion.remembered) outputs.emplace_back(image, Place::to_history, stage);
+  for (const std::string& name : wants.extras) {
+    outputs.emplace_back(add_copy(list, expansion.image_of(name), "a copy to show"), Place::extra, plan.extras.size());
+    plan.extras.push_back(list.images.back());
+  }
+  if (wants.profile) outputs.emplace_back(add_copy(list, 0, source_copy_name), Place::scratch, 0);
+  if (wants.measures.any()) {
+    plan.measures = plan_measures(expansion, stack, result, wants.measures);
+    for (const Readout& readout : plan.measures->readouts) outputs.emplace_back(readout.image, Place::readout, 0);
+  }
+
+  expansion.keys.resize(list.images.size(), moving_content);
+  for (std::size_t image = 0; image < list.images.size(); ++image) {
+    const Place place = image < inputs ? Place::input : Place::unused;
+    plan.images.push_back({list.images[image], place, static_cast<int>(image), expansion.keys[image]});
+  }
+  for (const auto& [image, place, index] : outputs) plan.images[image] = {list.desc(image), place, index};
+  plan.passes = std::move(list.passes);
+}
+
 }  // namespace
 
 double Plan::cost() const {
@@ -109,7 +164,7 @@ double Plan::cost() const {
 
 long long Plan::memory() const {
   const auto is_lasting = [](const PlannedImage& image) {
-    return image.place == Place::input || image.place == Place::result;
+    return image.place == Place::input || image.place == Place::result || image.place == Place::extra;
   };
   long long held = 0;
   for (const PlannedImage& image : images)
@@ -130,31 +185,22 @@ long long Plan::memory() const {
 Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants,
                const std::function<bool(ContentId)>& is_cached) {
   Expansion expansion = expand(stack, inputs, wants.edited_stage);
-  const ImageDesc source = inputs[0].desc;
-  // Rounding to the result's type is a pass of its own until fusion takes it away.
-  const int result =
-      expansion.list.copy(expansion.last_image, wants.depth.value_or(expansion.samples[expansion.last_image]));
-  expansion.keys.push_back(moving_content);
-
-  Plan plan{.passes = std::move(expansion.list.passes), .result = expansion.list.desc(result)};
-  plan.in_place = wants.in_place && plan.result.stored_like(source);
+  Plan plan{.profile = wants.profile};
   for (const Stage& stage : stack.stages) plan.stage_names.push_back(stage.name);
-  for (int image = 0; image <= result; ++image) {
-    const Place place = image < std::ssize(inputs) ? Place::input : Place::unused;
-    plan.images.push_back({expansion.list.desc(image), place, image, expansion.keys[image]});
-  }
-  plan.images[result].place = Place::result;
-  for (const auto& [stage, image] : expansion.remembered)
-    plan.images[image] = {plan.images[image].desc, Place::to_history, stage};
-  if (plan.in_place && expansion.last_image == 0) plan.passes.clear();
+  add_outputs(plan, expansion, stack, inputs.size(), wants);
 
-  drop_needless_passes(plan, is_cached);
-  for (const int image : expansion.edited_inputs) {
+  drop_needless_passes(plan, [&](ContentId key) { return !wants.profile && is_cached(key); });
+  std::vector<int> to_cache = expansion.edited_inputs;
+  if (const std::string& subject = wants.measures.subject; wants.caches_subject)
+    to_cache.push_back(subject.empty() ? expansion.last_image : expansion.image_of(subject));
+  for (const int image : to_cache) {
     PlannedImage& wanted = plan.images[image];
-    if (wanted.place == Place::scratch && wanted.key != moving_content) wanted.place = Place::to_cache;
+    if (wanted.place == Place::scratch && wanted.key != moving_content && !wants.profile)
+      wanted.place = Place::to_cache;
   }
   fuse_passes(plan);
   assign_memory(plan);
+  name_passes(plan);
   return plan;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/frame.hpp"
+#include "engine/measures.hpp"
 #include "engine/stack.hpp"
 #include "kernels/pass.hpp"
 
@@ -16,6 +17,9 @@ namespace tt {
 
 /// The content of a picture that changes every frame. Nothing made from it is cached.
 inline constexpr ContentId moving_content = 0;
+
+/// The name of the pass that a profile has for a yardstick.
+inline constexpr const char* source_copy_name = "a copy of the source";
 
 /// A picture that a stack can read. The first of a list is the source.
 struct InputDesc {
@@ -27,9 +31,13 @@ struct InputDesc {
 };
 
 struct Wants {
-  std::optional<Sample> depth;  ///< The result's sample type, if not the source's or the one that a filter names.
-  int edited_stage = -1;        ///< What this stage reads is cached, so that its next change starts from there.
-  bool in_place = false;        ///< The result may overwrite the source, and does if it is stored like it.
+  std::optional<Sample> depth;      ///< The result's sample type, if not the source's or the one that a filter names.
+  int edited_stage = -1;            ///< What this stage reads is cached, so that its next change starts from there.
+  bool in_place = false;            ///< The result may overwrite the source, and does if it is stored like it.
+  std::vector<std::string> extras;  ///< Inputs and stages whose images are wanted too, as they are.
+  Measures measures;
+  bool caches_subject = false;  ///< So that other measures of it need not run the stack.
+  bool profile = false;         ///< The whole stack runs, whatever is cached, and so does a copy of the source.
 
   bool operator==(const Wants&) const = default;
 };
@@ -44,6 +52,8 @@ struct PlannedImage {
     scratch,     ///< From the pool.
     in_place,    ///< Overwrites image number `index`, which nothing reads afterwards.
     result,      ///< The caller's.
+    extra,       ///< The caller's extra number `index`.
+    readout,     ///< From the pool, and held until the run's end.
   };
 
   ImageDesc desc;
@@ -53,12 +63,32 @@ struct PlannedImage {
   int last_reader = -1;  ///< A pass's number.
 };
 
+/// An image that holds the sum of a measure.
+struct Readout {
+  enum class Kind : std::uint8_t { statistics, histogram, differences, ssim, search };
+  Kind kind = Kind::statistics;
+  int image = 0;
+  ImageDesc measured;
+  Region region;
+  int levels = 0;    ///< For differences of integers: they are whole multiples of one over this.
+  std::string name;  ///< Of the image that a search looks at.
+};
+
+struct PlannedMeasures {
+  Figures blank;  ///< What is known without running.
+  std::vector<Readout> readouts;
+};
+
 struct Plan {
   std::vector<PlannedImage> images;  ///< The inputs come first, in their order.
   std::vector<Pass> passes;
   ImageDesc result;
+  std::vector<ImageDesc> extras;
+  std::optional<PlannedMeasures> measures;
+  bool profile = false;
   bool in_place = false;  ///< The caller's result must be its source.
   std::vector<std::string> stage_names;
+  std::vector<std::string> pass_names;
   std::vector<int> fused_stages;  ///< Those that run wholly inside an earlier stage's pass.
 
   bool reads_input(std::size_t number) const { return images.at(number).last_reader >= 0; }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cuda/trace.hpp"
 #include "core/error.hpp"
 #include "core/format_table.hpp"
 
@@ -41,11 +42,12 @@ const Plan& Processor::plan(const Stack& stack, std::span<const InputDesc> input
 }
 
 void Processor::run(const Plan& plan, std::span<const ImageView> inputs, const ImageView& result,
-                    const std::stop_token& stop) {
+                    std::span<const ImageView> extras, const std::stop_token& stop) {
   views_.assign(plan.images.size(), {});
   held_.assign(plan.images.size(), nullptr);
   for (std::size_t number = 0; const PlannedImage& image : plan.images) {
     if (image.place == Place::result) views_[number] = bound(result, image.desc);
+    if (image.place == Place::extra) views_[number] = bound(extras[image.index], image.desc);
     if (image.place == Place::input && plan.reads_input(number))
       views_[number] =
           bound(number < inputs.size() ? inputs[number] : history_.view(number - inputs.size()), image.desc);
@@ -56,6 +58,7 @@ void Processor::run(const Plan& plan, std::span<const ImageView> inputs, const I
     ++number;
   }
   run_passes(plan, stop);
+  if (plan.measures) figures_.fetch(*plan.measures, views_);
   backend_->trim(pool_patience);
 }
 
@@ -65,16 +68,17 @@ void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
   for (int number = 0; const Pass& pass : plan.passes) {
     const PlannedImage& output = plan.images[pass.output];
     auto& memory = held_[pass.output];
-    if (output.place != Place::result) {
+    if (output.place != Place::result && output.place != Place::extra) {
       memory = output.place == Place::in_place ? held_[output.index] : backend_->acquire(output.desc);
       views_[pass.output] = memory->view.as(output.desc);
     }
+    const TraceRange range(plan.pass_names[number].c_str());
     backend_->run(pass, views_, stop);
     if (timer_) timer_->pass_queued();
     if (output.place == Place::to_cache) cache_.put(output.key, memory);
     if (output.place == Place::to_history) history_.remember(plan.stage_names.at(output.index), output.desc, memory);
     for (std::size_t image = 0; image < held_.size(); ++image) {
-      if (plan.images[image].last_reader == number) held_[image].reset();
+      if (plan.images[image].last_reader == number && plan.images[image].place != Place::readout) held_[image].reset();
     }
     ++number;
     if (stop.stop_possible() && pass.cost > cost_worth_waiting_for) backend_->finish();
@@ -83,8 +87,24 @@ void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
 
 Frame Processor::process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
                          const std::stop_token& stop) {
+  return process_all(stack, inputs, std::move(wants), stop).front();
+}
+
+std::vector<Frame> Processor::process_all(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
+                                          const std::stop_token& stop) {
   wants.in_place = false;  // Frames are shared.
-  return retrying([&] { return process_once(stack, inputs, wants, stop); });
+  return retrying([&] {
+    std::vector<Frame> frames;
+    for (const auto& output : queue(stack, inputs, wants, stop)) frames.push_back(backend_->download(output));
+    return frames;
+  });
+}
+
+void Processor::measure(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
+                        const std::stop_token& stop) {
+  wants.in_place = false;
+  retrying([&] { queue(stack, inputs, wants, stop); });
+  backend_->finish();
 }
 
 void Processor::free_memory() {
@@ -94,8 +114,8 @@ void Processor::free_memory() {
   backend_->trim(0);
 }
 
-Frame Processor::process_once(const Stack& stack, std::span<const NamedFrame> inputs, const Wants& wants,
-                              const std::stop_token& stop) {
+std::vector<std::shared_ptr<Image>> Processor::queue(const Stack& stack, std::span<const NamedFrame> inputs,
+                                                     const Wants& wants, const std::stop_token& stop) {
   std::vector<InputDesc> descs;
   for (const auto& [name, frame, moving] : inputs)
     descs.push_back({name, frame.desc, moving ? moving_content : frame.content});
@@ -113,9 +133,12 @@ Frame Processor::process_once(const Stack& stack, std::span<const NamedFrame> in
     if (!upload.image) upload = {inputs[i].frame.content, backend_->upload(inputs[i].frame)};
     views[i] = upload.image->view;
   }
-  const auto result = backend_->acquire(planned.result);
-  run(planned, views, result->view, stop);
-  return backend_->download(result);
+  std::vector outputs{backend_->acquire(planned.result)};
+  std::vector<ImageView> extras(planned.extras.size());
+  for (std::size_t i = 0; i < extras.size(); ++i)
+    extras[i] = outputs.emplace_back(backend_->acquire(planned.extras[i]))->view;
+  run(planned, views, outputs[0]->view, extras, stop);
+  return outputs;
 }
 
 PassTimer& Processor::timer() {

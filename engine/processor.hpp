@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "engine/cache.hpp"
+#include "engine/figure_reader.hpp"
 #include "engine/history.hpp"
 #include "engine/pass_timer.hpp"
 #include "engine/plan.hpp"
@@ -38,11 +39,18 @@ class Processor {
   /// Queues the passes of the newest plan, and does not wait for a GPU. Inputs that it does not read may be empty
   /// views. Throws `Cancelled` between passes.
   void run(const Plan& plan, std::span<const ImageView> inputs, const ImageView& result,
-           const std::stop_token& stop = {});
+           std::span<const ImageView> extras = {}, const std::stop_token& stop = {});
 
   /// From host memory to host memory. The first input is the source. Unchanged inputs are not uploaded again.
   Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants = {},
                 const std::stop_token& stop = {});
+
+  /// The same, but the result is followed by the extras.
+  std::vector<Frame> process_all(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
+                                 const std::stop_token& stop = {});
+
+  /// Runs and waits as `process` does, for the figures and the times alone.
+  void measure(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants, const std::stop_token& stop = {});
 
   /// Calls `work`, which plans and runs. If memory runs out, it frees the cache and the pool and calls it once more. A
   /// second failure says how much the plan needs.
@@ -62,6 +70,7 @@ class Processor {
   /// From the first call on, runs are timed.
   PassTimer& timer();
 
+  FigureReader& figures() { return figures_; }
   Backend& backend() { return *backend_; }
   const Cache& cache() const { return cache_; }
 
@@ -77,14 +86,15 @@ class Processor {
     std::shared_ptr<Image> image;
   };
 
-  Frame process_once(const Stack& stack, std::span<const NamedFrame> inputs, const Wants& wants,
-                     const std::stop_token& stop);
+  std::vector<std::shared_ptr<Image>> queue(const Stack& stack, std::span<const NamedFrame> inputs, const Wants& wants,
+                                            const std::stop_token& stop);
   void free_memory();
   void run_passes(const Plan& plan, const std::stop_token& stop);
 
   std::unique_ptr<Backend> backend_;
   Cache cache_;
   History history_;
+  FigureReader figures_{*backend_};
   std::unique_ptr<PassTimer> timer_;
   std::optional<Request> request_;
   Plan plan_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 #include <set>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -90,6 +91,25 @@ Stage parse_stage(std::string_view text) {
     throw UsageError("{}: {}", stage.filter->name, error.what());
   }
   return stage;
+}
+
+std::string to_text(const Stage& stage) {
+  std::string text = stage.filter->name;
+  char separator = ':';
+  const auto add = [&](std::string_view key, const std::string& value) {
+    text += fmt::format("{}{}=", std::exchange(separator, ','), key);
+    for (const char letter : value) {
+      if (letter == '\\' || letter == ',' || letter == ':') text += '\\';
+      text += letter;
+    }
+  };
+  if (!stage.name.empty() && stage.name != stage.filter->name) add("name", stage.name);
+  if (!stage.from.empty()) add("from", stage.from);
+  for (std::size_t i = 0; i < stage.values.size(); ++i) {
+    const ParamInfo& param = stage.filter->params[i];
+    if (stage.values[i] != param.initial) add(param.spec.key, to_text(stage.values[i]));
+  }
+  return text;
 }
 
 void Stack::insert(Stage stage, std::size_t place) {

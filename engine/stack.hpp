@@ -17,6 +17,10 @@ inline std::string file_input(const std::string& path) { return "file:" + path; 
 /// So is what a stage remembers of the previous frame.
 inline std::string past_input(const std::string& stage) { return "past:" + stage; }
 
+/// And so are the pictures that a result is compared with.
+inline constexpr std::string_view reference_input = "reference:";
+inline constexpr std::string_view snapshot_input = "snapshot:";
+
 /// Throws a `UsageError` unless a stage or an input may be called `name`.
 void check_name(std::string_view name);
 
@@ -39,6 +43,9 @@ struct Stage {
 
 /// Reads `NAME[:KEY=VALUE,...]`, where a backslash makes the next character plain. Throws a `UsageError`.
 Stage parse_stage(std::string_view text);
+
+/// What `parse_stage` reads back, with only the values that are not the filter's own. It cannot say `bypassed`.
+std::string to_text(const Stage& stage);
 
 struct Stack {
   static constexpr std::size_t max_stages = 256;

@@ -1,11 +1,11 @@
 texeltap_module(kernels
   SOURCES backend.cpp filter_info.cpp pass.cpp
-          cpu/backend.cpp cpu/blur.cpp cpu/median.cpp cpu/pointwise.cpp cpu/rows.cpp cpu/shared.cpp cpu/tiles.cpp
-          cpu/whole_image.cpp cpu/window_fold.cpp
+          cpu/backend.cpp cpu/blur.cpp cpu/measures.cpp cpu/median.cpp cpu/pointwise.cpp cpu/rows.cpp 
+          cpu/shared.cpp cpu/tiles.cpp cpu/whole_image.cpp cpu/window_fold.cpp
   WITH_CUDA cuda/backend.cpp cuda/bilateral.cu cuda/blur_floats.cu cuda/blur_tensor.cu cuda/box_bytes.cu
-            cuda/canny.cu cuda/convolve.cu cuda/reduce_enlarge.cu cuda/remap.cu
+            cuda/canny.cu cuda/convolve.cu cuda/histogram.cu cuda/reduce_enlarge.cu cuda/remap.cu
             cuda/median_networks.cu cuda/median_ranks.cu cuda/nlm.cu cuda/pick_bytes.cu cuda/pointwise.cu
-            cuda/shared.cu cuda/sobel.cu cuda/tone_counts.cu cuda/window_fold.cu
+            cuda/shared.cu cuda/sobel.cu cuda/tally.cu cuda/tone_counts.cu cuda/window_fold.cu
   WITHOUT_CUDA cuda/absent.cpp
   USES tt_core)
 target_link_libraries(tt_kernels PRIVATE OpenMP::OpenMP_CXX)

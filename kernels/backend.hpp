@@ -62,6 +62,12 @@ class Backend {
   /// Waits for the queue, and gives the pixels of an image from `acquire`.
   virtual Frame download(const std::shared_ptr<Image>& image) = 0;
 
+  /// Memory for `fetch_row`.
+  virtual std::shared_ptr<void> allocate_host(std::size_t bytes) = 0;
+
+  /// Queues a copy of the first row of an image that has `data`, and does not wait for it.
+  virtual void fetch_row(const ImageView& image, void* to) = 0;
+
   /// Waits for the queue.
   virtual void finish() = 0;
 

@@ -130,18 +130,18 @@ int plan_filter(PassList& passes, std::span<const Value> values, int image, std:
 
 template <class Filter>
 FilterInfo info_of() {
+  constexpr bool temporal = requires { Filter::temporal; };
   FilterInfo info{.name = Filter::about.name,
                   .group = Filter::about.group,
                   .help = Filter::about.help,
-                  .temporal = requires {Filter::temporal;
+                  .temporal = temporal,
+                  .check = [](std::span<const Value> values) { with_values<Filter>(values, {}); },
+                  .plan = plan_filter<Filter>};
+  if constexpr (requires { Filter::result_sample; }) info.result_sample = Filter::result_sample;
+  const auto add = [&](auto member, const ParamSpec& spec) { info.params.push_back(info_of(spec, Filter{}.*member)); };
+  Filter::describe(add);
+  return info;
 }
-, .check = [](std::span<const Value> values) { with_values<Filter>(values, {}); }, .plan = plan_filter<Filter>
-};  // namespace
-if constexpr (requires { Filter::result_sample; }) info.result_sample = Filter::result_sample;
-const auto add = [&](auto member, const ParamSpec& spec) { info.params.push_back(info_of(spec, Filter{}.*member)); };
-Filter::describe(add);
-return info;
-}  // namespace tt
 
 template <class... Filters>
 std::vector<FilterInfo> info_of(List<Filters...> /*filters*/) {

@@ -32,7 +32,7 @@ struct Launch {
 struct TunedKernel {
   bool (*covers)(const Launch&);
   void (*run)(const Launch&);
-  bool required = false;  ///< Its pass is `WholeImage`, and has no shared version.
+  bool required = false;  ///< Its pass is `WholeImage` or a measure, and has no shared version.
 };
 
 template <class Gather>

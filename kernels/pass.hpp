@@ -13,7 +13,7 @@ namespace tt {
 
 /// One launch: a gather or a plain read, then any number of pointwise steps, then the store.
 struct Pass {
-  std::any gather;  ///< One of `GatherTypes`. Empty in a pointwise pass.
+  std::any gather;  ///< One of `GatherTypes`, or a measure. Empty in a pointwise pass.
   Border border = Border::clamp;
   bool premultiply = false;
   std::vector<int> inputs;  ///< The pass's own input, then the gather's image parameters.
@@ -21,8 +21,10 @@ struct Pass {
   std::vector<Step> steps;
   std::vector<int> step_inputs;
   int output = 0;
-  int stage = -1;   ///< The first stage that has work in this pass.
-  double cost = 0;  ///< About how many pixels it reads.
+  int stage = -1;                 ///< The first stage that has work in this pass.
+  std::vector<int> fused_stages;  ///< The others.
+  double cost = 0;                ///< About how many pixels it reads.
+  const char* purpose = nullptr;  ///< What it is for, if it is no part of the stack.
 
   bool pointwise() const { return !gather.has_value(); }
 };
@@ -85,6 +87,9 @@ class PassList {
     }
   }
 
+  /// Any pass. It reads about `reads` pixels for each of `result`.
+  int append(Pass pass, const ImageDesc& result, double reads);
+
  private:
   template <class Part, class... Types>
   static constexpr short kind_of(List<Types...> /*types*/) {
@@ -127,8 +132,6 @@ class PassList {
       reads *= static_cast<float>(desc(image).pixels()) / static_cast<float>(result.pixels());
     return append(std::move(pass), result, reads);
   }
-
-  int append(Pass pass, const ImageDesc& result, double reads);
 };
 
 }  // namespace tt

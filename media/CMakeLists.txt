@@ -1,5 +1,5 @@
 texeltap_module(media
-  SOURCES image_file.cpp image_writer.cpp numbered_name.cpp pattern.cpp profile.cpp raw_layout.cpp read_options.cpp
+  SOURCES image_file.cpp image_writer.cpp numbered_name.cpp pattern.cpp profile.cpp raw_layout.cpp raw_repair.cpp read_options.cpp
           recorder.cpp reel.cpp screen.cpp sequence.cpp source.cpp video.cpp x11/capture.cpp x11/display.cpp
           codecs/cube.cpp codecs/exif.cpp codecs/exr.cpp codecs/flo.cpp codecs/jpeg.cpp codecs/npy.cpp codecs/png.cpp
           codecs/pnm.cpp codecs/raw.cpp codecs/reading.cpp codecs/samples.cpp codecs/stb.cpp codecs/tiff_file.cpp

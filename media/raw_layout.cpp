@@ -11,16 +11,13 @@ namespace {
 
 using Order = RawLayout::Order;
 
-constexpr std::array<std::string_view, 10> order_names{"gray", "rg",   "rgb",  "bgr",  "rgba",
-                                                       "bgra", "nv12", "i420", "yuyv", "p010"};
-
 /// Far beyond any file, and small enough that no sum or product of the layout's numbers overflows.
 constexpr long long max_bytes = 1LL << 44;
 
 int channel_count(Order order) { return std::array{1, 2, 3, 3, 4, 4, 3, 3, 3, 3}.at(static_cast<int>(order)); }
 
 std::string layout_name(const RawLayout& layout) {
-  std::string name(order_names.at(static_cast<int>(layout.order)));
+  std::string name(RawLayout::order_names.at(static_cast<int>(layout.order)));
   if (layout.is_yuv()) return layout.only_plane == 0 ? name : name + '.' + layout.only_plane;
   return name + std::array{"8", "16", "16f", "32f"}.at(static_cast<int>(layout.sample)) +
          (layout.planar ? "-planar" : "");
@@ -28,7 +25,7 @@ std::string layout_name(const RawLayout& layout) {
 
 std::vector<RawLayout> all_layouts() {
   std::vector<RawLayout> all;
-  for (std::size_t number = 0; number < order_names.size(); ++number) {
+  for (std::size_t number = 0; number < RawLayout::order_names.size(); ++number) {
     const RawLayout base{.order = static_cast<Order>(number)};
     if (base.is_yuv()) {
       const Sample sample = base.order == Order::p010 ? Sample::u16 : Sample::u8;

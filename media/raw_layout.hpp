@@ -1,6 +1,7 @@
 // Where the samples of a dump lie: `WxH:LAYOUT[:PITCH[:OFFSET]]`.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,6 +13,8 @@ namespace tt {
 
 struct RawLayout {
   enum class Order : std::uint8_t { gray, rg, rgb, bgr, rgba, bgra, nv12, i420, yuyv, p010 };
+  static constexpr std::array<std::string_view, 10> order_names{"gray", "rg",   "rgb",  "bgr",  "rgba",
+                                                                "bgra", "nv12", "i420", "yuyv", "p010"};
 
   /// One channel's samples. `start` counts from the frame's first byte.
   struct Channel {

@@ -17,7 +17,8 @@ CaptureTarget CaptureTarget::parse_screen(std::string_view text) {
   };
   if (std::max(offset(1), offset(2)) >= max_side)
     throw UsageError("screen: takes nothing, a monitor's number, or WxH+X+Y, not '{}'", text);
-  return {.region = Region{static_cast<int>(offset(1)), static_cast<int>(offset(2)), parse_size(fields[0])}};
+  const Size size = parse_size(fields[0]);
+  return {.region = Region{static_cast<int>(offset(1)), static_cast<int>(offset(2)), size.width, size.height}};
 }
 
 CaptureTarget CaptureTarget::parse_window(std::string_view text) {
@@ -36,8 +37,8 @@ std::vector<CaptureChoice> capture_choices() {
   std::vector<CaptureChoice> choices{{"The whole screen", "screen:"}};
   const std::vector<Region> monitors = display.monitors();
   for (std::size_t i = 0; i < monitors.size() && monitors.size() > 1; ++i)
-    choices.push_back({fmt::format("Monitor {}, {}x{}", i, monitors[i].size.width, monitors[i].size.height),
-                       fmt::format("screen:{}", i)});
+    choices.push_back(
+        {fmt::format("Monitor {}, {}x{}", i, monitors[i].width, monitors[i].height), fmt::format("screen:{}", i)});
   for (const xcb_window_t window : display.windows()) {
     const std::string title = display.title_of(window);
     if (!title.empty() && display.place_of(window) && !display.is_ours(window))

@@ -7,16 +7,10 @@
 #include <vector>
 
 #include "core/format_table.hpp"
+#include "core/region.hpp"
 #include "media/stream.hpp"
 
 namespace tt {
-
-struct Region {
-  int x = 0;
-  int y = 0;
-  Size size;
-  bool operator==(const Region&) const = default;
-};
 
 /// With nothing set, the whole screen.
 struct CaptureTarget {

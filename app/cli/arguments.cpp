@@ -28,6 +28,8 @@ constexpr const char* commands_help = R"(
 
 Other commands, each with its own --help:
   texeltap apply SOURCE... [STACK] -o OUT   Filter files, with no window
+  texeltap compare A B                      Measure the difference between two pictures
+  texeltap sweep SOURCE [STACK] ...         Find the values that come nearest to a reference
   texeltap info FILE                        Describe a file
   texeltap filters [NAME]                   Describe the filters
   texeltap doctor                           Say which mode this machine gets, and why)";
@@ -35,8 +37,9 @@ Other commands, each with its own --help:
 /// The command line's values while they are still text.
 struct Words {
   struct Input {
-    SourceName source;     ///< With "NAME=" before it.
+    SourceName source;     ///< With "NAME=" before it, unless it is the reference.
     std::size_t position;  ///< How many sources came before.
+    bool is_reference = false;
   };
   std::vector<SourceName> sources;
   std::vector<Input> inputs;
@@ -45,12 +48,19 @@ struct Words {
   std::optional<std::string> preset;
   std::optional<std::string> size;
   std::optional<std::string> depth;
+  std::optional<std::string> max_abs;
+  std::optional<std::string> min_psnr;
+  std::optional<std::string> budget;
+  std::vector<std::string> axes;
+  std::string best;
   std::string screenshot;
   std::string mode = "auto";
 };
 
 Command command_named(std::string_view word) {
   if (word == "apply") return Command::apply;
+  if (word == "compare") return Command::compare;
+  if (word == "sweep") return Command::sweep;
   if (word == "info") return Command::info;
   if (word == "filters") return Command::filters;
   return word == "doctor" ? Command::doctor : Command::view;
@@ -107,10 +117,26 @@ void add_stack_options(CLI::App& app, Words& words, Arguments& arguments) {
   })->type_name("NAME=SOURCE");
   add_source_options(app, words);
   const bool window = arguments.command == Command::view;
+  app.footer(std::string(stack_help) + (window ? commands_help : ""));
+  if (arguments.command == Command::sweep) return;
   app.add_option("--frames", arguments.frames,
                  window ? "Draw this many frames, then leave" : "Write at most this many frames")
       ->type_name("N");
-  app.footer(std::string(stack_help) + (window ? commands_help : ""));
+}
+
+void add_sweep_options(CLI::App& app, Words& words, Arguments& arguments) {
+  app.add_option("--vary", words.axes, "A parameter, and STEPS values for it from FROM to TO; repeats")
+      ->required()
+      ->allow_extra_args(false)
+      ->type_name("STAGE.PARAM=FROM:TO:STEPS");
+  add_placed(app, words, "--reference", "What the result should be", [&words](const std::string& value) {
+    words.inputs.push_back({value, words.sources.size(), true});
+  })->type_name("FILE");
+  app.add_option("-o,--output", arguments.output, "A .csv or .json file; by default, CSV is printed")
+      ->type_name("TABLE");
+  app.add_flag("--json", arguments.json, "Print JSON")->excludes("-o");
+  app.add_option("--best", words.best, "Save the best point's preset")->type_name("PRESET");
+  app.add_option("--budget", words.budget, "The best point takes at most this many milliseconds")->type_name("MS");
 }
 
 void add_options(CLI::App& app, Words& words, Arguments& arguments) {
@@ -133,6 +159,19 @@ void add_options(CLI::App& app, Words& words, Arguments& arguments) {
                      "For a folder: png, jpg, tif, exr, webp, pfm, npy, flo, mp4, mov, mkv or webm")
           ->type_name("EXTENSION");
       app.add_option("--depth", words.depth, "The result's sample type: u8, u16, f16 or f32")->type_name("TYPE");
+      break;
+    case Command::compare:
+      app.name("texeltap compare A B")
+          ->description("Measure the difference between two pictures, with integers as 0..1.");
+      app.add_flag("--json", arguments.json, "Print JSON");
+      app.add_option("--max-abs", words.max_abs, "Exit with 1 if any error is larger")->type_name("X");
+      app.add_option("--min-psnr", words.min_psnr, "Exit with 1 if the PSNR is lower")->type_name("DB");
+      add_source_options(app, words);
+      break;
+    case Command::sweep:
+      app.name("texeltap sweep SOURCE")->description("Try a grid of values against a reference, for quality and time.");
+      add_stack_options(app, words, arguments);
+      add_sweep_options(app, words, arguments);
       break;
     case Command::info:
       app.name("texeltap info FILE")->description("Describe a file.");
@@ -158,7 +197,8 @@ Preset preset_of(const Words& words) {
   for (const Stage& stage : stages) preset.stack.add(stage);
 
   std::set<std::string> given;
-  for (const auto& [source, position] : words.inputs) {
+  for (const auto& [source, position, is_reference] : words.inputs) {
+    if (is_reference) continue;
     const std::string& input = source.text;
     const std::size_t equals = input.find('=');
     if (equals == std::string::npos) throw UsageError("--input takes NAME=SOURCE, not '{}'", input);
@@ -200,6 +240,47 @@ void take_sequences_apart(Arguments& arguments) {
   }
 }
 
+std::optional<double> limit_of(const char* flag, const std::optional<std::string>& text, double least) {
+  if (!text) return std::nullopt;
+  const double value = parse_number(flag, *text);
+  if (value < least) throw UsageError("{} cannot be negative", flag);
+  return value;
+}
+
+SourceSpec one_picture(const SourceName& name) {
+  if (std::error_code unreadable; std::filesystem::is_directory(name.text, unreadable))
+    throw UsageError("{} is a folder, where one picture is needed", name.text);
+  return SourceSpec::parse(name);
+}
+
+void interpret_compare(const Words& words, Arguments& arguments) {
+  if (words.sources.size() != 2) throw UsageError("compare takes two pictures, A and B");
+  arguments.max_abs = limit_of("--max-abs", words.max_abs, 0);
+  arguments.min_psnr = limit_of("--min-psnr", words.min_psnr, -INFINITY);
+  arguments.sources = {one_picture(words.sources[0])};
+  arguments.reference = one_picture(words.sources[1]);
+}
+
+void interpret_sweep(const Words& words, Arguments& arguments) {
+  std::vector<std::string> axes = words.axes;
+  for (const SourceName& word : words.sources) {
+    // One --vary may be followed by several axes, which CLI11 takes for sources.
+    std::error_code unreadable;
+    if (word.text.find('=') != std::string::npos && !std::filesystem::exists(word.text, unreadable)) {
+      axes.push_back(word.text);
+    } else {
+      arguments.sources.push_back(one_picture(word));
+    }
+  }
+  std::ranges::transform(axes, std::back_inserter(arguments.axes), SweepAxis::parse);
+  if (arguments.sources.size() != 1) throw UsageError("sweep takes one SOURCE");
+  if (std::ranges::count(words.inputs, true, &Words::Input::is_reference) != 1)
+    throw UsageError("sweep takes one --reference FILE");
+  arguments.reference = one_picture(std::ranges::find(words.inputs, true, &Words::Input::is_reference)->source);
+  arguments.budget = limit_of("--budget", words.budget, 0);
+  arguments.best = words.best;
+}
+
 void interpret(const Words& words, Arguments& arguments) {
   if (words.mode != "auto") arguments.mode = static_cast<Mode>(place_among("mode", words.mode, mode_names));
   if (words.depth) arguments.depth = static_cast<Sample>(place_among("depth", *words.depth, sample_names));
@@ -214,8 +295,14 @@ void interpret(const Words& words, Arguments& arguments) {
     arguments.sources = {SourceSpec::parse(words.sources[0])};
     return;
   }
-  for (const SourceName& source : words.sources)
-    std::ranges::move(list_sources(source), std::back_inserter(arguments.sources));
+  if (arguments.command == Command::compare) {
+    interpret_compare(words, arguments);
+  } else if (arguments.command == Command::sweep) {
+    interpret_sweep(words, arguments);
+  } else {
+    for (const SourceName& source : words.sources)
+      std::ranges::move(list_sources(source), std::back_inserter(arguments.sources));
+  }
   if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
   arguments.preset = preset_of(words);
   check_names(arguments);

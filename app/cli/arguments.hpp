@@ -7,12 +7,13 @@
 
 #include "engine/mode.hpp"
 #include "engine/preset.hpp"
+#include "engine/sweep.hpp"
 #include "media/source.hpp"
 
 namespace tt {
 
 struct Arguments {
-  enum class Command : std::uint8_t { none, view, apply, info, filters, doctor };
+  enum class Command : std::uint8_t { none, view, apply, compare, sweep, info, filters, doctor };
 
   Command command = Command::none;  ///< `none` once help or the version has been printed.
   std::vector<SourceName> given;    ///< The sources as they were named.
@@ -27,6 +28,13 @@ struct Arguments {
   std::string output;
   std::string extension;  ///< For the files in a folder, if not each source's own.
   std::optional<Sample> depth;
+
+  SourceSpec reference;  ///< For `compare`, its B.
+  std::optional<double> max_abs;
+  std::optional<double> min_psnr;
+  std::vector<SweepAxis> axes;
+  std::optional<double> budget;
+  Path best;
 
   std::string filter;
   bool json = false;

@@ -15,7 +15,10 @@ namespace {
 class Clip {
  public:
   Clip(const Arguments& arguments, const SourceSpec& source, const Frame& still)
-      : source_(source), still_(still), most_(arguments.frames), moving_(MovingSources::of(source, arguments.preset)) {
+      : source_(source),
+        still_(still),
+        most_(arguments.frames),
+        moving_(MovingSources::of(source, arguments.preset.needed_inputs())) {
     if (moving_.sources.empty()) return;
     reel_.emplace(moving_.sources);
     step_ = reel_->wait();

@@ -49,20 +49,31 @@ ImageDesc HeadlessRunner::result_desc(const Feed& feed) const {
 Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {
   const Wants wants{.depth = depth, .in_place = true};
   moment_ += feed.follows ? 1 : 2;
-  (gl_ ? gl_->processor() : *processor_).move_to(moment_);
+  processor().move_to(moment_);
+  if (!gl_) return processor_->process(stack_, frames_of(feed), wants);
+  const std::vector<NamedFrame> frames = prepare(feed);
+  if (feed.scene) return run_on_gl(scene_->textures(), frames, wants);
+  GlTexture texture = to_texture(frames.at(0).frame);
+  return run_on_gl({{std::string(source_name), &texture}}, std::span(frames).subspan(1), wants);
+}
+
+std::vector<NamedFrame> HeadlessRunner::frames_of(const Feed& feed) {
+  std::vector<NamedFrame> frames = prepare(feed);
+  if (!feed.scene) return frames;
+  const std::vector<NamedFrame> drawn = scene_->read_back(stack_);
+  frames.insert(frames.begin(), drawn.begin(), drawn.end());
+  return frames;
+}
+
+std::vector<NamedFrame> HeadlessRunner::prepare(const Feed& feed) {
   std::vector<NamedFrame> frames = with_inputs(feed.frames);
   if (feed.scene || !scene_inputs_.empty()) need_gl();
   for (const auto& [name, size] : scene_inputs_) frames.push_back({name, scenes_.at(name, size, feed.time)});
   if (feed.scene) {
     if (!scene_ || scene_->size() != feed.scene) scene_ = std::make_unique<Scene>(*feed.scene);
     scene_->draw(feed.time);
-    if (gl_) return run_on_gl(scene_->textures(), frames, wants);
-    const std::vector<NamedFrame> drawn = scene_->read_back(stack_);
-    frames.insert(frames.begin(), drawn.begin(), drawn.end());
   }
-  if (!gl_) return processor_->process(stack_, frames, wants);
-  GlTexture texture = to_texture(frames.at(0).frame);
-  return run_on_gl({{std::string(source_name), &texture}}, std::span(frames).subspan(1), wants);
+  return frames;
 }
 
 void HeadlessRunner::need_gl() {

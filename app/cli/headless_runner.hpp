@@ -37,8 +37,15 @@ class HeadlessRunner {
   ImageDesc result_desc(const Feed& feed) const;
   Frame run(const Feed& feed, std::optional<Sample> depth);
 
+  /// All that the stack reads, in host memory, and what runs it from there.
+  std::vector<NamedFrame> frames_of(const Feed& feed);
+  Processor& processor() { return gl_ ? gl_->processor() : *processor_; }
+
  private:
   void need_gl();
+
+  /// Draws the scene, and gives all else that the stack reads.
+  std::vector<NamedFrame> prepare(const Feed& feed);
   std::vector<NamedFrame> with_inputs(std::vector<NamedFrame> frames) const;
   Frame run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Wants& wants);
 

@@ -39,17 +39,6 @@ bool is_folder(const Arguments& arguments) {
           !NumberedName::parse(out));
 }
 
-std::set<Path> files_read(const Arguments& arguments) {
-  std::set<Path> read;
-  const auto add = [&](const SourceSpec& source) {
-    for (const SourceSpec& file : source.kind == SourceSpec::Kind::sequence ? source.pictures() : std::vector{source})
-      read.insert(real_path(file.name.text));
-  };
-  std::ranges::for_each(arguments.sources, add);
-  for (const auto& input : arguments.preset.needed_inputs()) add(SourceSpec::parse(input.second));
-  return read;
-}
-
 /// The one of `paths` that `output` would write, if any.
 std::optional<Path> overwritten(const Output& output, const std::set<Path>& paths) {
   if (!output.numbered) return paths.contains(real_path(output.path)) ? std::optional(output.path) : std::nullopt;
@@ -103,6 +92,17 @@ Output output_in_folder(const SourceSpec& source, const Arguments& arguments) {
 }
 
 }  // namespace
+
+std::set<Path> files_read(const Arguments& arguments) {
+  std::set<Path> read;
+  const auto add = [&](const SourceSpec& source) {
+    for (const SourceSpec& file : source.kind == SourceSpec::Kind::sequence ? source.pictures() : std::vector{source})
+      read.insert(real_path(file.name.text));
+  };
+  std::ranges::for_each(arguments.sources, add);
+  for (const auto& input : arguments.preset.needed_inputs()) add(SourceSpec::parse(input.second));
+  return read;
+}
 
 Encoding Encoding::of(const Path& path, const ImageDesc& result, std::optional<Sample> depth) {
   Encoding encoding{file_type_for(path), depth.value_or(result.format.sample)};

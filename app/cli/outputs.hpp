@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <vector>
 
 #include "app/cli/arguments.hpp"
@@ -26,6 +27,9 @@ struct Encoding {
 
   static Encoding of(const Path& path, const ImageDesc& result, std::optional<Sample> depth);
 };
+
+/// The real paths of the sources and the inputs.
+std::set<Path> files_read(const Arguments& arguments);
 
 /// Throws a `UsageError` if a name has no known format, is used twice, or is that of a file to be read.
 std::vector<Output> list_outputs(const Arguments& arguments);

@@ -3,6 +3,10 @@
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
+#include "app/command_line.hpp"
+#include "app/ui/fields.hpp"
+#include "app/ui/panes.hpp"
+
 namespace tt::ui {
 namespace {
 
@@ -38,18 +42,98 @@ bool has_other_parts(const Context& ui) { return ui.status.picture && ui.status.
 void zoom(Context& ui, double (*new_zoom)(double)) {
   if (!ui.status.shown) return;
   const Size picture = displayed_size(*ui.status.shown, ui.status.pixel_aspect);
-  const View view = ui.document.view.resolved(picture, ui.state.picture_area.size);
+  const View view = resolved_view(ui);
   ui.emit(edit::SetView{view.zoomed(new_zoom(view.zoom), {}, picture)});
 }
 
-template <bool View::* Member, bool Toggles>
-void set_view(Context& ui) {
-  View view = ui.document.view;
-  view.*Member = !Toggles || !(view.*Member);
-  ui.emit(edit::SetView{view});
+template <Tool Which>
+Action tool(std::string_view menu, const char* label, int key, int modifiers = 0) {
+  return {menu,
+          label,
+          key,
+          modifiers,
+          [](Context& ui) {
+            const bool on_show = ui.document.inspection.tool == Which && ui.state.panels && ui.state.stack_open;
+            ui.set(&Inspection::tool, on_show ? Tool::none : Which);
+            ui.state.panels = ui.state.stack_open = true;
+          },
+          nullptr,
+          [](const Context& ui) { return ui.document.inspection.tool == Which; }};
 }
 
-template <bool State::* Member>
+template <Versus Way>
+Action versus(const char* label, int key) {
+  return {"Compare",
+          label,
+          key,
+          0,
+          [](Context& ui) { ui.set(&View::versus, ui.document.view.versus == Way ? Versus::off : Way); },
+          nullptr,
+          [](const Context& ui) { return ui.document.view.versus == Way; },
+          Way == Versus::wipe};
+}
+
+void change_display(Context& ui, const auto& change) {
+  Display display = ui.document.view.display;
+  change(display);
+  ui.set(&View::display, display);
+}
+
+template <int Halves>
+void step_exposure(Context& ui) {
+  change_display(ui, [](Display& display) { display.stops = std::clamp(display.stops + Halves / 2.0, -100.0, 100.0); });
+}
+
+template <bool Display::* Member>
+Action display_toggle(const char* label, int key, int modifiers) {
+  return {"Inspect",
+          label,
+          key,
+          modifiers,
+          [](Context& ui) { change_display(ui, [](Display& display) { display.*Member = !(display.*Member); }); },
+          nullptr,
+          [](const Context& ui) { return ui.document.view.display.*Member; }};
+}
+
+void next_channel(Context& ui) {
+  const int channels = ui.status.shown.value_or(ImageDesc{}).format.channels;
+  change_display(
+      ui, [&](Display& display) { display.channel = display.channel + 1 < channels ? display.channel + 1 : -1; });
+}
+
+/// Round the source, the stages and the result.
+template <int Step>
+void step_image(Context& ui) {
+  std::vector names{std::string(), std::string(source_name)};
+  for (const Stage& stage : ui.document.preset.stack.stages) names.push_back(stage.name);
+  const std::size_t place = (std::ranges::find(names, ui.document.shown_image()) - names.begin()) % names.size();
+  ui.set(&Inspection::image, names[(place + names.size() + Step) % names.size()]);
+}
+
+bool points_at_pixel(const Context& ui) { return ui.state.wanted.pointed.has_value(); }
+
+void pin_probe(Context& ui) {
+  Inspection inspection = ui.document.inspection;
+  inspection.toggle_probe(ui.state.wanted.pointed.value_or(Pixel{}));
+  ui.emit(edit::SetInspection{inspection});
+}
+
+void copy_value(Context& ui) {
+  const PixelValues& values = ui.status.values[0];
+  if (values.pointed) copy(ui, value_text(values, *values.pointed));
+}
+
+std::optional<Pixel> worst_pixel(const Context& ui) {
+  const Figures* const figures = ui.status.figures.get();
+  return figures != nullptr && figures->comparison ? figures->comparison->worst : std::nullopt;
+}
+
+template <auto Request>
+void ask_for(Context& ui) {
+  ui.emit(Request);
+}
+
+template <auto Member>
 Action toggle(const char* label, int key, bool starts_group = false) {
   return {"View",
           label,
@@ -71,6 +155,8 @@ std::vector<Action> make_actions() {
       {"File", "Save the result...", 'S', ctrl, ask<Kind::save_result>},
       {"File", "Screenshot of the result", GLFW_KEY_F12, 0, shoot<Shot::result>, nullptr, nullptr, true},
       {"File", "Screenshot of the view", GLFW_KEY_F12, shift, shoot<Shot::view>},
+      {"File", "Screenshot with overlays", GLFW_KEY_F12, ctrl | shift,
+       [](Context& ui) { ui.state.frames_until_overlay_shot = 2; }},
       {"File", "Screenshot of the window", GLFW_KEY_F12, ctrl, shoot<Shot::window>},
       {"File", "Quit", 'Q', ctrl, [](Context& ui) { ui.emit(request::Quit{}); }, nullptr, nullptr, true},
 
@@ -84,25 +170,58 @@ std::vector<Action> make_actions() {
        true},
       {"Edit", "Clear the stack", 0, 0, [](Context& ui) { ui.emit(edit::LoadPreset{{{}, ui.document.preset.inputs}}); },
        [](const Context& ui) { return !ui.document.preset.stack.stages.empty(); }},
+      {"Edit", "Copy the pixel's value", 'C', ctrl, copy_value, points_at_pixel, nullptr, true},
+      {"Edit", "Copy the command line", 'C', ctrl | shift,
+       [](Context& ui) { copy(ui, command_line(ui.document.source(), ui.document.preset)); }},
 
       {"Presets", "Load a preset...", 'O', ctrl | shift, ask<Kind::load_preset>},
       {"Presets", "Save the preset...", 'S', ctrl | shift, ask<Kind::save_preset>},
 
-      {"View", "Fit", 'F', 0, set_view<&View::fit, false>},
+      {"View", "Fit", 'F', 0, [](Context& ui) { ui.set(&View::fit, true); }},
       {"View", "1:1", '1', 0, [](Context& ui) { zoom(ui, [](double) { return 1.0; }); }},
       {"View", "Zoom in", '=', 0,
        [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::floor(std::log2(now)) + 1); }); }},
       {"View", "Zoom out", '-', 0,
        [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::ceil(std::log2(now)) - 1); }); }},
-      {"View", "Before and after", 'W', 0, set_view<&View::wipe, true>, nullptr,
-       [](const Context& ui) { return ui.document.view.wipe; }, true},
-      {"View", "Next source", GLFW_KEY_RIGHT, 0, step_source<1>, has_other_sources},
+      {"View", "Next source", GLFW_KEY_RIGHT, 0, step_source<1>, has_other_sources, nullptr, true},
       {"View", "Previous source", GLFW_KEY_LEFT, 0, step_source<-1>, has_other_sources},
       {"View", "Next page or layer", GLFW_KEY_PAGE_DOWN, 0, step_part<1>, has_other_parts},
       {"View", "Previous page or layer", GLFW_KEY_PAGE_UP, 0, step_part<-1>, has_other_parts},
       toggle<&State::panels>("Side panels", GLFW_KEY_TAB, true),
       toggle<&State::sources_open>("Sources panel", 0),
       toggle<&State::stack_open>("Stack panel", 0),
+
+      tool<Tool::inspect>("Inspect", "Inspect", 'I'),
+      tool<Tool::profile>("Inspect", "Profile", 'T', shift),
+      {"Inspect", "Show the next stage", ']', 0, step_image<1>, nullptr, nullptr, true},
+      {"Inspect", "Show the stage before", '[', 0, step_image<-1>},
+      {"Inspect", "Next channel", 'V', 0, next_channel},
+      {"Inspect", "Brighter", 'E', 0, step_exposure<1>},
+      {"Inspect", "Darker", 'E', shift, step_exposure<-1>},
+      display_toggle<&Display::automatic>("Automatic range", 'A', shift),
+      {"Inspect", "False colour", 'M', 0,
+       [](Context& ui) {
+         change_display(ui, [](Display& display) { display.palette = display.palette < 0 ? 0 : -1; });
+       },
+       nullptr, [](const Context& ui) { return ui.document.view.display.palette >= 0; }},
+      {"Inspect", "Reset the display", '0', 0, [](Context& ui) { ui.set(&View::display, {}); }},
+      {"Inspect", "Pin a probe", 'P', 0, pin_probe, points_at_pixel, nullptr, true},
+      {"Inspect", "Find the first NaN", 'N', 0, ask_for<request::FindNan{}>},
+      {"Inspect", "Stop playing at a NaN", 'N', shift,
+       [](Context& ui) { ui.set(&Inspection::stop_on_nan, !ui.document.inspection.stop_on_nan); }, nullptr,
+       [](const Context& ui) { return ui.document.inspection.stop_on_nan; }},
+      display_toggle<&Display::marks>("Mark NaN and infinity", 0, 0),
+
+      tool<Tool::compare>("Compare", "Compare", 'C'),
+      tool<Tool::tune>("Compare", "Tune", 'T'),
+      {"Compare", "Choose a reference...", 'R', ctrl, ask<Kind::open_reference>, nullptr, nullptr, true},
+      {"Compare", "Pin a snapshot", 'B', 0, ask_for<request::PinSnapshot{}>},
+      versus<Versus::wipe>("Wipe", 'W'),
+      versus<Versus::side_by_side>("Side by side", 'S'),
+      versus<Versus::flicker>("Flicker", 'X'),
+      versus<Versus::difference>("Difference", 'D'),
+      {"Compare", "Go to the worst pixel", 'J', 0, [](Context& ui) { go_to(ui, worst_pixel(ui).value_or(Pixel{})); },
+       [](const Context& ui) { return worst_pixel(ui).has_value(); }, nullptr, true},
 
       {"Playback", "Play", ' ', 0, [](Context& ui) { ui.emit(edit::Play{!ui.document.playing}); }, has_timeline,
        [](const Context& ui) { return ui.document.playing; }},
@@ -114,6 +233,7 @@ std::vector<Action> make_actions() {
       {"Playback", "Record the result", 'R', 0, [](Context& ui) { ui.emit(request::Record{}); }, nullptr,
        [](const Context& ui) { return ui.status.recorded.has_value(); }, true},
 
+      {"Help", "Find a command...", 'P', ctrl, [](Context& ui) { ui.state.open_palette = true; }},
       {"Help", "Mouse and keys", GLFW_KEY_F1, 0, [](Context& ui) { ui.state.open_help = true; }},
   };
 }
@@ -142,6 +262,10 @@ std::string Action::shortcut() const {
 std::span<const Action> all_actions() {
   static const std::vector<Action> actions = make_actions();
   return actions;
+}
+
+void load_builtin_preset(Context& ui, const std::string& name) {
+  ui.emit(edit::LoadPreset{{builtin_preset(name).stack, ui.document.preset.inputs}});
 }
 
 void run_shortcut(Context& ui, int key, int modifiers) {

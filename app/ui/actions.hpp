@@ -24,6 +24,8 @@ struct Action {
 
 std::span<const Action> all_actions();
 
+void load_builtin_preset(Context& ui, const std::string& name);
+
 /// Runs the action that has this shortcut, if there is one and it is enabled.
 void run_shortcut(Context& ui, int key, int modifiers);
 

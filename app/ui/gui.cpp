@@ -45,7 +45,7 @@ int as_printed(const KeyEvent& event) {
 
 }  // namespace
 
-Gui::Gui(Window& window) : window_(window) {
+Gui::Gui(Window& window, const Panels& panels) : window_(window), state_{panels} {
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
   float content_scale = 1;
@@ -81,7 +81,8 @@ void Gui::pass_on_keys(ui::Context& context) {
       ImGui_ImplGlfw_KeyCallback(window_.handle(), event.key, event.scancode, event.action, event.modifiers);
     }
     const int key = as_printed(event);
-    const bool repeats = key == 'Z' || key == ',' || key == '.' || key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
+    const bool repeats =
+        key == 'Z' || key == 'E' || key == ',' || key == '.' || key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
     const bool pressed = event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats);
     const int modifiers = event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | (key == '=' ? 0 : GLFW_MOD_SHIFT));
     if (pressed && (!typing || key == GLFW_KEY_F12)) {
@@ -111,18 +112,14 @@ void Gui::render() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
 bool Gui::has_new_input() {
   const Size size = window_.framebuffer_size();
   const bool resized = std::exchange(last_size_, size) != size;
-  return std::exchange(window_.stirred, false) || resized || !window_.keys.empty();
+  return std::exchange(window_.stirred, false) || resized || !window_.keys.empty() ||
+         state_.frames_until_overlay_shot > 0;
 }
 
 bool Gui::changes_by_itself() const { return !state_.notices.empty() || ImGui::GetIO().WantTextInput; }
 
 void Gui::notify(const std::string& text, bool is_error) {
-  constexpr std::size_t most = 4;
-  // Good news replaces good news: a pile of long paths would hide the picture.
-  std::erase_if(state_.notices,
-                [&](const ui::Notice& notice) { return notice.text == text || (!is_error && !notice.is_error); });
-  if (state_.notices.size() == most) state_.notices.erase(state_.notices.begin());
-  state_.notices.push_back({text, is_error, glfwGetTime() + (is_error ? 12 : 4)});
+  state_.notify(text, is_error);
   window_.stirred = true;
 }
 

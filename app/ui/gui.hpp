@@ -10,7 +10,7 @@ namespace tt {
 /// Dear ImGui on the window: its life, its input and its frames.
 class Gui {
  public:
-  explicit Gui(Window& window);
+  Gui(Window& window, const Panels& panels);
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
   ~Gui();
@@ -22,6 +22,8 @@ class Gui {
   static void render();
 
   Area picture_area() const { return state_.picture_area; }
+  const Panels& panels() const { return state_; }
+  const WantedPixels& wanted_pixels() const { return state_.wanted; }
 
   /// Whether the user has done anything since the last call.
   bool has_new_input();

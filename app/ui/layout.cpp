@@ -62,7 +62,7 @@ void layout(Context& ui) {
 
   menu_bar(ui);
   if (left > 0) place("sources", {0, bar}, {left, height}, 0, [&] { sources_panel(ui); });
-  if (right > 0) place("stack", {window.x - right, bar}, {right, height}, unscrolled, [&] { stack_panel(ui); });
+  if (right > 0) place("stack", {window.x - right, bar}, {right, height}, unscrolled, [&] { right_panel(ui); });
   if (grip > 0) {
     place("left grip", {left, bar}, {grip, height}, bare,
           [&] { splitter(state.sources_width, state.sources_open, 8, pointer); });
@@ -81,12 +81,14 @@ void layout(Context& ui) {
   place("picture", corner, size, bare, [&] { picture_panel(ui); });
   if (strip > 0) place("timeline", {corner.x, corner.y + size.y}, {size.x, strip}, unscrolled, [&] { timeline(ui); });
   vector_legend(ui, {corner.x + size.x, corner.y});
-  notices(ui, corner, size);
+  if (state.frames_until_overlay_shot == 0) notices(ui, corner, size);
 
   ImGui::PushStyleColor(ImGuiCol_WindowBg, colour::bar);
   place("status", {0, bar + height}, {window.x, status}, unscrolled, [&] { status_bar(ui); });
   ImGui::PopStyleColor();
   path_prompt(ui);
+  if (state.frames_until_overlay_shot > 0 && --state.frames_until_overlay_shot == 0)
+    ui.emit(request::Screenshot{Shot::overlaid_view});
 }
 
 }  // namespace tt::ui

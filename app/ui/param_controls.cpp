@@ -4,9 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/ui/ui.hpp"
+#include "app/ui/fields.hpp"
 #include "app/ui/widgets.hpp"
-#include "app/viewer/scene.hpp"
 
 namespace tt::ui {
 namespace {
@@ -32,16 +31,9 @@ double tidied(double value, double span) {
   return std::round(value * steps) / steps + 0.0;  // The sum turns -0 into 0.
 }
 
-/// The value is taken when the field is left, by Enter or otherwise.
 void typed_entry(const Control& control, float width) {
-  auto& buffer = control.ui.state.field;
-  buffer.at(to_text(control.value).copy(buffer.data(), buffer.size() - 1)) = '\0';
-  ImGui::SetNextItemWidth(width);
-  if (ImGui::InputText("##typed", buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll))
-    control.ui.state.typed = buffer.data();
-  if (ImGui::IsItemDeactivatedAfterEdit()) {
-    control.ui.emit(edit::TypeValue{control.stage.name, control.param.spec.key, control.ui.state.typed});
-  }
+  if (const auto typed = text_field(control.ui.state, to_text(control.value), width))
+    control.ui.emit(edit::TypeValue{control.stage.name, control.param.spec.key, *typed});
 }
 
 void number_control(const Control& control) {
@@ -98,27 +90,10 @@ void matrix_control(const Control& control) {
   }
 }
 
-/// Every image that the stage at `place` can name.
-std::vector<std::string> images_before(const Document& document, std::size_t place) {
-  std::vector names{std::string(source_name)};
-  if (document.source().kind == SourceSpec::Kind::scene) names.emplace_back(Scene::depth_name);
-  for (const auto& input : document.preset.inputs) names.push_back(input.first);
-  for (const Stage& stage : std::span(document.preset.stack.stages).first(place)) names.push_back(stage.name);
-  return names;
-}
-
-std::string image_label(const Document& document, const std::string& name) {
-  if (name.empty()) return "none";
-  const auto input = document.preset.inputs.find(name);
-  return input == document.preset.inputs.end()
-             ? name
-             : fmt::format("{} ({})", name, Path(input->second.text).filename().string());
-}
-
 void image_control(const Control& control) {
   Context& ui = control.ui;
   const auto& chosen = std::get<std::string>(control.value);
-  if (!begin_combo(image_label(ui.document, chosen))) return;
+  if (!begin_combo(chosen.empty() ? "none" : image_label(ui.document, chosen))) return;
   int id = 0;
   const auto offer = [&](const std::string& words, bool selected) {
     ImGui::PushID(++id);
@@ -127,7 +102,7 @@ void image_control(const Control& control) {
     return clicked;
   };
   if (control.param.spec.optional && offer("none", chosen.empty())) control.set(std::string());
-  for (const std::string& name : images_before(ui.document, control.place)) {
+  for (const std::string& name : ui.document.images_before(control.place)) {
     if (offer(image_label(ui.document, name), name == chosen)) control.set(name);
   }
   ImGui::Separator();
@@ -147,15 +122,6 @@ void file_control(const Control& control) {
   if (icon_button("browse", Icon::more, "Choose a file")) {
     control.ui.emit(request::AskForPath{{PathUse::Kind::open_input, control.stage.name, control.param.spec.key}});
   }
-}
-
-void label(const char* key, std::string_view help) {
-  const float start = ImGui::GetCursorPosX();
-  ImGui::AlignTextToFramePadding();
-  text(key, colour::dim);
-  tooltip(help);
-  ImGui::SameLine();
-  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + em(5.3F)));
 }
 
 std::string help_of(const ParamInfo& param) {
@@ -197,7 +163,7 @@ void param_controls(Context& ui, std::size_t place) {
 void from_menu(Context& ui, std::size_t place) {
   const Stage& stage = ui.document.preset.stack.stages[place];
   if (ImGui::MenuItem("the stage before", nullptr, stage.from.empty())) ui.emit(edit::SetFrom{stage.name, ""});
-  for (const std::string& name : images_before(ui.document, place)) {
+  for (const std::string& name : ui.document.images_before(place)) {
     if (ImGui::MenuItem(name.c_str(), nullptr, stage.from == name)) ui.emit(edit::SetFrom{stage.name, name});
   }
 }

@@ -1,7 +1,7 @@
-// The pointer over the picture, and what is drawn on top of it. The picture itself is the canvas's.
+// The pointer over the picture. The picture itself is the canvas's.
 #include <algorithm>
 
-#include "app/ui/ui.hpp"
+#include "app/ui/panes.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace tt::ui {
@@ -10,67 +10,111 @@ namespace {
 /// Four notches of the wheel double the zoom.
 constexpr double notches_to_double = 4;
 
-void wipe_label(const char* words, ImVec2 at, bool to_the_left) {
-  const ImVec2 size = ImGui::CalcTextSize(words);
-  const float pad = em(0.3F);
-  const float x = to_the_left ? at.x - size.x - 3 * pad : at.x + 3 * pad;
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled({x - pad, at.y}, {x + size.x + pad, at.y + size.y + pad}, IM_COL32(0, 0, 0, 150), pad);
-  list.AddText({x, at.y + pad / 2}, colour::text, words);
+std::vector<Pane> panes_of(const Context& ui, const ImageDesc& shown, ImVec2 corner, ImVec2 size) {
+  const View& view = ui.document.view;
+  const Size panel = ui.state.picture_area.size;
+  const Size room = view.pane(panel);
+  const double scale = ImGui::GetIO().DisplayFramebufferScale.x;
+  const auto pane = [&](bool of_other, int left, int right, int room_left) {
+    const ImageDesc image = of_other ? ui.status.other.value_or(shown) : shown;
+    const Size picture = displayed_size(image, ui.status.pixel_aspect);
+    const View resolved = view.resolved(picture, room);
+    const Point origin = resolved.origin(picture, room);
+    const auto x = [&](double place) { return static_cast<float>(corner.x + place / scale); };
+    return Pane{of_other,
+                image,
+                {x(left), corner.y},
+                {x(right), corner.y + size.y},
+                {x(room_left + room.width / 2.0), corner.y + size.y / 2},
+                {corner.x + (room_left + origin.x) / scale, corner.y + origin.y / scale},
+                {resolved.zoom * picture.width / image.width / scale, resolved.zoom / scale}};
+  };
+  const int split = view.split(panel);
+  std::vector panes{pane(ui.status.flickers_to_other, split, panel.width, panel.width - room.width)};
+  if (split > 0) panes.push_back(pane(true, 0, split, 0));
+  return panes;
 }
 
 /// Comes before the picture's own button, so that it gets the pointer first.
 void wipe_handle(Context& ui, ImVec2 corner, ImVec2 size) {
-  View view = ui.document.view;
-  const float x = std::floor(corner.x + size.x * static_cast<float>(view.wipe_at));
-  ImGui::SetCursorScreenPos({x - em(0.5F), corner.y});
+  const double place = ui.document.view.wipe_at;
+  ImGui::SetCursorScreenPos({std::floor(corner.x + size.x * static_cast<float>(place)) - em(0.5F), corner.y});
   ImGui::InvisibleButton("wipe", {em(), size.y});
   if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
-  if (ImGui::IsItemActive()) {
-    view.wipe_at = std::clamp((ImGui::GetIO().MousePos.x - corner.x) / size.x, 0.0F, 1.0F);
-    if (view != ui.document.view) ui.emit(edit::SetView{view});
-  }
-  ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled({x - 1, corner.y}, {x + 1, corner.y + size.y}, colour::text);
-  list.AddCircleFilled({x, corner.y + size.y / 2}, em(0.45F), colour::text);
-  wipe_label("before", {x, corner.y + em(0.5F)}, true);
-  wipe_label("after", {x, corner.y + em(0.5F)}, false);
+  if (ImGui::IsItemActive())
+    ui.set(&View::wipe_at, std::clamp((ImGui::GetIO().MousePos.x - corner.x) / size.x, 0.0F, 1.0F));
 }
 
-void follow_pointer(Context& ui, const ImageDesc& shown, ImVec2 corner) {
-  const Size picture = displayed_size(shown, ui.status.pixel_aspect);
+/// With Shift, a drag marks a region and a click clears it. With Ctrl, a drag draws a line and a click pins a probe.
+void mark(Context& ui, const Pane& pane) {
   const ImGuiIO& io = ImGui::GetIO();
-  const Size panel = ui.state.picture_area.size;
-  const double scale = io.DisplayFramebufferScale.x;
-  const Point pointer{(io.MousePos.x - corner.x) * scale, (io.MousePos.y - corner.y) * scale};
-  const View view = ui.document.view.resolved(picture, panel);
+  const auto pixel_at = [&](ImVec2 point) {
+    const Pixel pixel = pane.pixel_at(point);
+    return Pixel{std::clamp(pixel.x, 0, pane.image.width - 1), std::clamp(pixel.y, 0, pane.image.height - 1)};
+  };
+  const Line line{pixel_at(io.MouseClickedPos[0]), pixel_at(io.MousePos)};
+  const bool dragged = io.MouseDragMaxDistanceSqr[0] > io.MouseDragThreshold * io.MouseDragThreshold;
+  const bool marks_region = ui.state.drag == State::Drag::region;
+  Inspection inspection = ui.document.inspection;
+  if (dragged) {
+    inspection.tool = Tool::inspect;
+    if (marks_region) inspection.region = Region::between(line.from, line.to);
+    if (!marks_region) inspection.line = line;
+    ui.state.scroll_to_line = !marks_region;
+  } else if (ImGui::IsItemDeactivated()) {
+    marks_region ? inspection.region.reset() : inspection.toggle_probe(line.to);
+  }
+  if (inspection != ui.document.inspection) ui.emit(edit::SetInspection{inspection});
+}
 
-  if (ImGui::IsItemActive() && !ImGui::IsItemActivated() && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
-    ui.emit(edit::SetView{view.panned({io.MouseDelta.x * scale, io.MouseDelta.y * scale}, picture)});
+void follow_pointer(Context& ui, std::span<const Pane> panes) {
+  const ImGuiIO& io = ImGui::GetIO();
+  const auto pane_at = [&](ImVec2 point) -> const Pane& {
+    return panes.back().holds(point) ? panes.back() : panes.front();
+  };
+  const Size picture = displayed_size(panes[0].image, ui.status.pixel_aspect);
+  const double scale = io.DisplayFramebufferScale.x;
+
+  if (ImGui::IsItemActivated()) {
+    const bool marks = ImGui::IsMouseDown(ImGuiMouseButton_Left) && (io.KeyShift || io.KeyCtrl);
+    const State::Drag mark = io.KeyShift ? State::Drag::region : State::Drag::line;
+    ui.state.drag = marks ? mark : State::Drag::pan;
+  } else if (ui.state.drag != State::Drag::pan && (ImGui::IsItemActive() || ImGui::IsItemDeactivated())) {
+    mark(ui, pane_at(io.MouseClickedPos[0]));
+  } else if (ImGui::IsItemActive() && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {
+    ui.emit(edit::SetView{resolved_view(ui).panned({io.MouseDelta.x * scale, io.MouseDelta.y * scale}, picture)});
   }
   if (!ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)) return;
+  const Pane& pane = pane_at(io.MousePos);
   if (io.MouseWheel != 0) {
-    const Point about{pointer.x - panel.width / 2.0, pointer.y - panel.height / 2.0};
+    const View view = resolved_view(ui);
+    const Point about{(io.MousePos.x - pane.middle.x) * scale, (io.MousePos.y - pane.middle.y) * scale};
     ui.emit(edit::SetView{view.zoomed(view.zoom * std::exp2(io.MouseWheel / notches_to_double), about, picture)});
   }
-  const Point origin = view.origin(picture, panel);
-  const double x = (pointer.x + 0.5 - origin.x) / view.zoom;
-  const double y = (pointer.y + 0.5 - origin.y) / view.zoom;
-  if (x >= 0 && y >= 0 && x < picture.width && y < picture.height)
-    ui.state.pointed_pixel = {static_cast<int>(x * shown.width / picture.width), static_cast<int>(y)};
+  const auto half = static_cast<float>(0.5 / scale);
+  if (const Pixel pixel = pane.pixel_at({io.MousePos.x + half, io.MousePos.y + half}); pixel.inside(pane.image))
+    ui.state.wanted = {pixel, {pixel}};
 }
 
 }  // namespace
 
+View resolved_view(const Context& ui) {
+  const View& view = ui.document.view;
+  return view.resolved(displayed_size(ui.status.shown.value_or(ImageDesc{1, 1}), ui.status.pixel_aspect),
+                       view.pane(ui.state.picture_area.size));
+}
+
 void picture_panel(Context& ui) {
-  ui.state.pointed_pixel.reset();
+  ui.state.wanted = {};
   if (!ui.status.shown) return;
   const ImVec2 corner = ImGui::GetWindowPos();
   const ImVec2 size = ImGui::GetWindowSize();
-  if (ui.document.view.wipe) wipe_handle(ui, corner, size);
+  const std::vector<Pane> panes = panes_of(ui, *ui.status.shown, corner, size);
+  if (ui.document.view.versus == Versus::wipe) wipe_handle(ui, corner, size);
   ImGui::SetCursorScreenPos(corner);
   ImGui::InvisibleButton("picture", size, ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonMiddle);
-  follow_pointer(ui, *ui.status.shown, corner);
+  follow_pointer(ui, panes);
+  overlays(ui, panes);
 }
 
 }  // namespace tt::ui

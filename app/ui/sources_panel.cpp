@@ -121,6 +121,8 @@ void sources_panel(Context& ui) {
   if (ImGui::Button("Open")) ui.emit(request::AskForPath{{PathUse::Kind::open_picture}});
   ImGui::Spacing();
   open_sources(ui);
+  // It comes before the file's details, whose height changes with the layout.
+  if (ui.status.dump) layout_controls(ui, *ui.status.dump);
   if (ui.status.picture && ui.document.source().kind == SourceSpec::Kind::file) file_details(ui, *ui.status.picture);
 
   if (!ui.document.preset.inputs.empty()) {

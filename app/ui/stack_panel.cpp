@@ -1,16 +1,11 @@
 #include <fmt/format.h>
 
+#include "app/figure_text.hpp"
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets.hpp"
 
 namespace tt::ui {
 namespace {
-
-std::string duration_text(float microseconds) {
-  if (microseconds < 1000) return fmt::format("{:.0f} us", microseconds);
-  return microseconds < 1e6F ? fmt::format("{:.1f} ms", microseconds / 1e3F)
-                             : fmt::format("{:.2f} s", microseconds / 1e6F);
-}
 
 void stage_menu(Context& ui, std::size_t place) {
   const auto& stages = ui.document.preset.stack.stages;
@@ -23,6 +18,8 @@ void stage_menu(Context& ui, std::size_t place) {
     from_menu(ui, place);
     ImGui::EndMenu();
   }
+  if (ImGui::MenuItem("Show its output", nullptr, ui.document.inspection.image == name))
+    ui.set(&Inspection::image, ui.document.inspection.image == name ? "" : name);
   ImGui::Separator();
   if (ImGui::MenuItem("Duplicate")) ui.emit(edit::DuplicateStage{name});
   if (ImGui::MenuItem("Reset")) ui.emit(edit::ResetStage{name});
@@ -101,7 +98,7 @@ bool stage_header(Context& ui, std::size_t place) {
 
 }  // namespace
 
-void stack_panel(Context& ui) {
+void stack_panel(Context& ui, float room_below) {
   heading("Stack");
   align_right(ImGui::CalcTextSize("+ Add").x + 2 * ImGui::GetStyle().FramePadding.x);
   if (ImGui::Button("+ Add")) ui.state.open_filter_list = true;
@@ -110,7 +107,7 @@ void stack_panel(Context& ui) {
   ImGui::Spacing();
 
   const auto& stages = ui.document.preset.stack.stages;
-  ImGui::BeginChild("stages");
+  ImGui::BeginChild("stages", {0, -room_below});
   if (stages.empty()) {
     wrapped_text("No filters yet. Add one, or take a stack from the Presets menu.", ImGui::GetContentRegionAvail().x,
                  colour::dim);

@@ -1,24 +1,32 @@
 #include <fmt/format.h>
 
-#include "app/ui/ui.hpp"
+#include "app/figure_text.hpp"
+#include "app/ui/fields.hpp"
+#include "app/ui/panes.hpp"
 #include "app/ui/widgets.hpp"
 #include "core/format_table.hpp"
 
 namespace tt::ui {
 namespace {
 
-std::string figures(const Context& ui) {
+/// With the other image's value too, if there is one.
+std::string pointed_text(const Status& status, bool with_other) {
+  const auto& [own, other] = status.values;
+  if (!own.pointed) return {};
+  const std::string against = with_other ? value_text(other, *own.pointed) : "";
+  return fmt::format("{}  {}{}{}", to_text(*own.pointed), value_text(own, *own.pointed),
+                     against.empty() ? "" : "  against  ", against);
+}
+
+std::string figures(const Context& ui, bool with_other) {
   const Status& status = ui.status;
   std::string line;
   const auto add = [&](const std::string& part) { line += (line.empty() ? "" : "     ") + part; };
   if (!status.busy.empty()) add(status.busy + "...");
-  if (const auto pixel = ui.state.pointed_pixel) add(fmt::format("({}, {})", (*pixel)[0], (*pixel)[1]));
+  add(pointed_text(status, with_other));
   if (status.shown) {
     add(name_of(*status.shown) + (status.shown->linear ? " linear" : ""));
-    add(fmt::format(
-        "{:.0f}%",
-        100 * ui.document.view.resolved(displayed_size(*status.shown, status.pixel_aspect), ui.state.picture_area.size)
-                  .zoom));
+    add(fmt::format("{:.0f}%", 100 * resolved_view(ui).zoom));
   }
   return line;
 }
@@ -27,8 +35,9 @@ std::string figures(const Context& ui) {
 
 void status_bar(Context& ui) {
   const ModeChoice& mode = ui.status.mode;
-  const std::string rate = fmt::format("{:.0f} fps", ui.status.frame_rate);
-  const std::string right = figures(ui);
+  const std::string rate = fmt::format("{:.0f} fps", ui.status.frame_times.rate());
+  std::string right = figures(ui, true);
+  if (ImGui::CalcTextSize(right.c_str()).x > ImGui::GetWindowWidth() - em(13)) right = figures(ui, false);
   const float rate_width = em(4.2F);  // Fixed, so that the other figures stand still.
   const float right_width = ImGui::CalcTextSize(right.c_str()).x + rate_width;
 

@@ -60,6 +60,7 @@ void set_colours(ImGuiStyle& style) {
                                   ImGuiCol_Header, ImGuiCol_HeaderHovered, ImGuiCol_Border});
   set(colour::track, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrab});
   set(colour::accent, {ImGuiCol_DragDropTarget});
+  set(colour::chosen, {ImGuiCol_PlotHistogram});
   set(IM_COL32(86, 166, 255, 90), {ImGuiCol_TextSelectedBg});
   set(IM_COL32(0, 0, 0, 110), {ImGuiCol_ModalWindowDimBg});
   set(0, {ImGuiCol_ScrollbarBg, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive});
@@ -72,6 +73,7 @@ void set_theme(float content_scale, float framebuffer_scale) {
   style.WindowPadding = {10, 8};
   style.FramePadding = {7, 3};
   style.ItemSpacing = {7, 5};
+  style.CellPadding = {3, 1};
   style.FrameRounding = style.PopupRounding = style.WindowRounding = 4;
   style.WindowBorderSize = 0;
   style.ScrollbarSize = 11;

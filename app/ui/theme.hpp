@@ -3,6 +3,8 @@
 
 #include <imgui.h>
 
+#include <array>
+
 namespace tt::ui {
 
 namespace colour {
@@ -15,6 +17,10 @@ inline constexpr ImU32 dim = IM_COL32(148, 148, 156, 255);
 inline constexpr ImU32 accent = IM_COL32(86, 166, 255, 255);
 inline constexpr ImU32 recording = IM_COL32(240, 84, 84, 255);
 inline constexpr ImU32 error = IM_COL32(112, 38, 38, 255);
+inline constexpr ImU32 chosen = IM_COL32(50, 84, 124, 255);
+inline constexpr ImU32 nan = IM_COL32(255, 110, 255, 255);
+inline constexpr std::array<ImU32, 4> channels{IM_COL32(255, 120, 110, 255), IM_COL32(120, 220, 120, 255),
+                                               IM_COL32(130, 165, 255, 255), dim};
 }  // namespace colour
 
 /// `content_scale` is the screen's own, and `framebuffer_scale` the part of it that the window system applies.

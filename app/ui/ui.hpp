@@ -20,21 +20,26 @@ struct Notice {
   double until = 0;
 };
 
-/// What the UI remembers that is not worth saving or undoing.
-struct State {
+/// What the UI remembers that is not worth undoing. Only `Panels` is saved.
+struct State : Panels {
   bool panels = true;
-  bool sources_open = true;
-  bool stack_open = true;
-  float sources_width = 11.5F;  ///< In ems.
-  float stack_width = 20;
 
   std::size_t listed_source = 0;  ///< The one that the list was last scrolled to.
 
   Area picture_area;
-  std::optional<std::array<int, 2>> pointed_pixel;
+  WantedPixels wanted;
+  enum class Drag : std::uint8_t { pan, region, line } drag = Drag::pan;
   std::vector<Notice> notices;
+  int frames_until_overlay_shot = 0;  ///< Meanwhile menus close, and notices are hidden.
+
+  bool logarithmic_counts = false;
+  bool scroll_to_line = false;
+  std::array<SweepAxis, 2> axes;
+  double budget = 0;     ///< In milliseconds, or 0 for none.
+  int plot_against = 0;  ///< Time, or an axis's number from 1.
 
   bool open_filter_list = false;
+  bool open_palette = false;
   std::array<char, 64> search{};
   int search_choice = 0;
   bool adding_stage = false;
@@ -48,6 +53,8 @@ struct State {
   std::array<char, 1 << 15> field{};  ///< Each value field's text in turn. It holds the largest matrix.
   std::string typed;                  ///< In the value field that was edited last.
   int gesture = 0;
+
+  void notify(const std::string& text, bool is_error);
 };
 
 struct Context {
@@ -57,16 +64,36 @@ struct Context {
   std::vector<Command> commands;
 
   void emit(Command command) { commands.push_back(std::move(command)); }
+
+  /// Each emits an edit of one member, if that changes it.
+  template <class Member>
+  void set(Member View::* member, const std::type_identity_t<Member>& value) {
+    View view = document.view;
+    if (std::exchange(view.*member, value) != value) emit(edit::SetView{view});
+  }
+  template <class Member>
+  void set(Member Inspection::* member, const std::type_identity_t<Member>& value) {
+    Inspection inspection = document.inspection;
+    if (std::exchange(inspection.*member, value) != value) emit(edit::SetInspection{inspection});
+  }
 };
 
 void layout(Context& ui);
 void menu_bar(Context& ui);
 void sources_panel(Context& ui);
 void picture_panel(Context& ui);
-void stack_panel(Context& ui);
+void right_panel(Context& ui);
+void stack_panel(Context& ui, float room_below);
 void status_bar(Context& ui);
 bool has_timeline(const Context& ui);
 void timeline(Context& ui);
+
+void inspect_tool(Context& ui);
+void compare_tool(Context& ui);
+void tune_tool(Context& ui);
+void profile_tool(Context& ui);
+void display_controls(Context& ui, const ImageDesc& shown);
+void layout_controls(Context& ui, const Dump& dump);
 
 /// `corner` is the picture's top right one.
 void vector_legend(Context& ui, ImVec2 corner);
@@ -78,6 +105,8 @@ void param_controls(Context& ui, std::size_t place);
 void from_menu(Context& ui, std::size_t place);
 
 void filter_list(Context& ui);
+void command_palette(Context& ui);
+void shortcut_sheet(Context& ui);
 void path_prompt(Context& ui);
 void notices(Context& ui, ImVec2 corner, ImVec2 size);
 

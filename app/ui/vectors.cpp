@@ -34,7 +34,7 @@ void draw_wheel(ImVec2 centre, float radius) {
 }  // namespace
 
 void vector_legend(Context& ui, ImVec2 corner) {
-  if (!ui.status.shown || !holds_vectors(*ui.status.shown)) return;
+  if (!ui.status.shown || !ui.status.shown->holds_vectors()) return;
   View view = ui.document.view;
   const float width = em(7);
   ImGui::SetNextWindowPos({corner.x - em(0.5F), corner.y + em(0.5F)}, ImGuiCond_Always, {1, 0});

@@ -19,6 +19,8 @@ void draw_icon(ImDrawList& list, Icon icon, ImVec2 centre, ImU32 tint) {
     case Icon::more:
       for (const float x : {-1.3F, 0.0F, 1.3F}) list.AddCircleFilled(at(x, 0), unit * 0.4F, tint);
       break;
+    case Icon::plus: list.AddRectFilled(at(-0.2F, -1.3F), at(0.2F, 1.3F), tint); [[fallthrough]];
+    case Icon::minus: list.AddRectFilled(at(-1.3F, -0.2F), at(1.3F, 0.2F), tint); break;
     case Icon::unfolded: list.AddTriangleFilled(at(-1.1F, -0.6F), at(1.1F, -0.6F), at(0, 0.8F), tint); break;
     case Icon::folded: list.AddTriangleFilled(at(-0.6F, -1.1F), at(0.8F, 0), at(-0.6F, 1.1F), tint); break;
     case Icon::checked:
@@ -110,6 +112,39 @@ bool icon_button(const char* id, Icon icon, std::string_view help, ImU32 tint) {
   return clicked;
 }
 
+bool toggle_button(const char* words, bool& on, float width) {
+  const int parts = on ? 2 : 0;
+  for (int i = 0; i < parts; ++i)
+    ImGui::PushStyleColor(i == 0 ? ImGuiCol_Button : ImGuiCol_ButtonHovered, colour::chosen);
+  const bool clicked = ImGui::Button(words, {width, 0});
+  ImGui::PopStyleColor(parts);
+  on = on != clicked;
+  return clicked;
+}
+
+int segments(const char* id, std::span<const std::string_view> names, int chosen) {
+  const float gap = em(0.15F);
+  const auto width_of = [](std::string_view name) { return ImGui::CalcTextSize(std::string(name).c_str()).x; };
+  float spare = ImGui::GetContentRegionAvail().x + gap;
+  for (const std::string_view name : names) spare -= width_of(name) + gap;
+  int clicked = -1;
+  ImGui::PushID(id);
+  ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, ImGui::GetStyle().FramePadding.y});
+  for (int i = 0; const std::string_view name : names) {
+    if (i > 0) ImGui::SameLine(0, gap);
+    const float width = std::max(std::floor(width_of(name) + spare / static_cast<float>(names.size())), em());
+    ImGui::PushID(i);
+    if (bool on = i == chosen;
+        toggle_button(std::string(name).c_str(), on, i + 1 == std::ssize(names) ? -FLT_MIN : width))
+      clicked = i;
+    ImGui::PopID();
+    ++i;
+  }
+  ImGui::PopStyleVar();
+  ImGui::PopID();
+  return clicked;
+}
+
 bool slider(const char* id, float& fraction, float width) {
   ImGui::SetNextItemWidth(std::max(width, 1.0F));
   for (const ImGuiCol part : {ImGuiCol_FrameBg, ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive})
@@ -146,6 +181,21 @@ void close_on_escape() {
 void align_right(float width) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.0F));
+}
+
+void label(const char* name, std::string_view help, float ems) {
+  const float start = ImGui::GetCursorPosX();
+  heading(name);
+  tooltip(help);
+  ImGui::SameLine();
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + em(ems)));
+}
+
+void right_cell(const std::string& words, ImU32 tint) {
+  ImGui::TableNextColumn();
+  const float spare = ImGui::GetContentRegionAvail().x - ImGui::CalcTextSize(words.c_str()).x;
+  ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(spare, 0.0F));
+  text(words, tint);
 }
 
 void heading(std::string_view words) {

@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,8 @@ bool row(const std::string& words, bool selected, float width = 0);
 enum class Icon : std::uint8_t {
   close,
   more,
+  minus,
+  plus,
   unfolded,
   folded,
   checked,
@@ -41,6 +44,12 @@ enum class Icon : std::uint8_t {
 /// With no `tint`, it is dim until it is pointed at.
 bool icon_button(const char* id, Icon icon, std::string_view help, ImU32 tint = 0);
 
+/// A button that stays lit while `on`, which a click turns over. Returns whether it was clicked.
+bool toggle_button(const char* words, bool& on, float width = 0);
+
+/// Buttons that share the rest of the line, with `chosen` lit. Returns the one that was clicked, or -1.
+int segments(const char* id, std::span<const std::string_view> names, int chosen);
+
 /// A track with a knob. Returns whether `fraction` has been dragged.
 bool slider(const char* id, float& fraction, float width);
 
@@ -54,6 +63,12 @@ void close_on_escape();
 
 /// Goes on in the same line, `width` from its right end.
 void align_right(float width);
+
+/// A control's name, with the cursor left `ems` from the line's start.
+void label(const char* name, std::string_view help, float ems = 5.3F);
+
+/// Fills a table's next cell, from its right.
+void right_cell(const std::string& words, ImU32 tint = colour::text);
 
 /// A panel's title, as high as a button.
 void heading(std::string_view words);

@@ -5,25 +5,33 @@ namespace {
 
 constexpr float backdrop = 18.0F / 255;
 constexpr int table_unit = 1;
+constexpr int other_unit = 2;
 
 }  // namespace
+
+Colormap palette_of(const Display& display) {
+  Colormap map{static_cast<Colormap::Map>(display.palette)};
+  map.prepare({});
+  return map;
+}
 
 void Canvas::draw(const Content& content) {
   if (drawn_ == content) return;
   shader_.aim_at({&fit(target_, {content.size.width, content.size.height, {Sample::u8, 3}})});
   if (content.picture && (!drawn_ || drawn_->picture != content.picture)) load_table(content.picture->display_table);
   drawn_ = content;
-  if (content.result.texture == nullptr) {
+  if (content.shown.texture == nullptr) {
     glClearColor(backdrop, backdrop, backdrop, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     return;
   }
-  const int split = content.view.wipe ? static_cast<int>(content.view.wipe_at * content.size.width) : 0;
+  const View& view = content.view;
+  const int pane_left = content.size.width - view.pane(content.size).width;
+  const int split = view.split(content.size);
+  set_display(view.display);
   glEnable(GL_SCISSOR_TEST);
-  glScissor(0, 0, split, content.size.height);
-  if (split > 0) draw_picture(content.source, content);
-  glScissor(split, 0, content.size.width - split, content.size.height);
-  draw_picture(content.result, content);
+  if (split > 0) draw_picture(content.other.texture != nullptr ? content.other : content.shown, content, 0, split, 0);
+  draw_picture(content.shown, content, split, content.size.width, pane_left);
   glDisable(GL_SCISSOR_TEST);
 }
 
@@ -39,25 +47,52 @@ void Canvas::load_table(const std::vector<float>& table) {
   glActiveTexture(GL_TEXTURE0);
 }
 
-void Canvas::draw_picture(const Shown& picture, const Content& content) const {
+void Canvas::set_display(const Display& display) const {
+  const double span = display.high != display.low ? display.high - display.low : 1;
+  glUniform1f(shader_.uniform("exposure"), static_cast<float>(std::exp2(display.stops)));
+  glUniform2f(shader_.uniform("range"), static_cast<float>(display.low), static_cast<float>(1 / span));
+  glUniform1i(shader_.uniform("channel"), display.channel);
+  glUniform1i(shader_.uniform("marks"), static_cast<int>(display.marks));
+  glUniform1i(shader_.uniform("false_colour"), static_cast<int>(display.palette >= 0));
+  glUniform3f(shader_.uniform("backdrop"), backdrop, backdrop, backdrop);
+  if (display.palette >= 0) glUniform1uiv(shader_.uniform("palette"), Colormap::knots, palette_of(display).colours);
+}
+
+void Canvas::set_images(const Shown& picture, const Shown& subtracted, const Content& content) const {
   const ImageDesc& desc = picture.desc;
+  const bool subtracts =
+      subtracted.texture != nullptr && subtracted.desc.same_size(desc) && subtracted.step == picture.step;
+  const Display& display = content.view.display;
+  const bool colours = !subtracts && display.channel < 0 && display.palette < 0;
   const bool profiled =
       content.picture && !content.picture->display_table.empty() && content.picture->profile->suits(desc);
-  const Size size = displayed_size(desc, content.pixel_aspect);
-  const View view = content.view.resolved(size, content.size);
-  const Point origin = view.origin(size, content.size);
-  const double zoom = view.zoom * picture.step;
-  glBindTexture(GL_TEXTURE_2D, picture.texture->name());
-  glUniform2f(shader_.uniform("origin"), static_cast<float>(origin.x), static_cast<float>(origin.y));
-  glUniform2f(shader_.uniform("zoom"), static_cast<float>(zoom * size.width / desc.width), static_cast<float>(zoom));
-  glUniform1i(shader_.uniform("vectors"), static_cast<int>(holds_vectors(desc) ? view.vectors : Vectors::channels));
-  glUniform1f(shader_.uniform("vector_range"), static_cast<float>(view.vector_range));
+  const auto premultiplied = [](const Shown& image) {
+    return static_cast<int>(image.desc.alpha == Alpha::premultiplied);
+  };
+  shader_.bind("picture", 0, *picture.texture);
+  shader_.bind("other", other_unit, subtracts ? *subtracted.texture : *picture.texture);
+  glUniform2i(shader_.uniform("lanes"), static_cast<int>(desc.lanes()), static_cast<int>(subtracted.desc.lanes()));
+  glUniform2i(shader_.uniform("premultiplied"), premultiplied(picture), premultiplied(subtracted));
+  glUniform1f(shader_.uniform("gain"), subtracts ? static_cast<float>(content.view.gain) : 0);
+  glUniform1i(shader_.uniform("vectors"),
+              static_cast<int>(colours && desc.holds_vectors() ? content.view.vectors : Vectors::channels));
+  glUniform1f(shader_.uniform("vector_range"), static_cast<float>(content.view.vector_range));
   glUniform1i(shader_.uniform("profile"), table_unit);
-  glUniform1i(shader_.uniform("profiled"), static_cast<int>(profiled));
-  glUniform1i(shader_.uniform("lanes"), static_cast<int>(desc.lanes()));
-  glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.linear));
-  glUniform1i(shader_.uniform("premultiplied"), static_cast<int>(desc.alpha == Alpha::premultiplied));
-  glUniform3f(shader_.uniform("backdrop"), backdrop, backdrop, backdrop);
+  glUniform1i(shader_.uniform("profiled"), static_cast<int>(colours && profiled));
+  glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.linear && !subtracts && display.palette < 0));
+}
+
+void Canvas::draw_picture(const Shown& picture, const Content& content, int left, int right, int pane_left) const {
+  const Size pane = content.view.pane(content.size);
+  const Size size = displayed_size(picture.desc, content.pixel_aspect);
+  const View view = content.view.resolved(size, pane);
+  const Point origin = view.origin(size, pane);
+  const double zoom = view.zoom * picture.step;
+  set_images(picture, view.versus == Versus::difference ? content.other : Shown{}, content);
+  glUniform2f(shader_.uniform("origin"), static_cast<float>(origin.x + pane_left), static_cast<float>(origin.y));
+  glUniform2f(shader_.uniform("zoom"), static_cast<float>(zoom * size.width / picture.desc.width),
+              static_cast<float>(zoom));
+  glScissor(left, 0, right - left, content.size.height);
   Shader::draw();
 }
 

@@ -7,6 +7,7 @@
 #include "app/viewer/pictures.hpp"
 #include "app/viewer/shader.hpp"
 #include "app/viewer/view.hpp"
+#include "kernels/filters/colormap.hpp"
 
 namespace tt {
 
@@ -17,12 +18,15 @@ struct Area {
   Size size;
 };
 
+/// The colours of a display that has a palette.
+Colormap palette_of(const Display& display);
+
 /// The picture's panel. It is kept in a texture, so that a frame in which only the UI changes costs one blit.
 class Canvas {
  public:
   struct Content {
-    Shown source;
-    Shown result;
+    Shown shown;
+    Shown other;                                   ///< What the view holds it against, if anything.
     std::shared_ptr<const LoadedPicture> picture;  ///< For its colour profile.
     std::uint64_t revision = 0;
     View view;
@@ -41,7 +45,11 @@ class Canvas {
 
  private:
   void load_table(const std::vector<float>& table);
-  void draw_picture(const Shown& picture, const Content& content) const;
+  void set_display(const Display& display) const;
+  void set_images(const Shown& picture, const Shown& subtracted, const Content& content) const;
+
+  /// Fills the columns from `left` to `right`, with a pane that starts at `pane_left`.
+  void draw_picture(const Shown& picture, const Content& content, int left, int right, int pane_left) const;
 
   Shader shader_{"shaders/picture.frag"};
   std::unique_ptr<GlTexture> target_;

@@ -4,12 +4,21 @@
 #include <cstdint>
 
 #include "app/viewer/document.hpp"
+#include "engine/sweep.hpp"
 
 namespace tt {
 
 /// What a path is wanted for.
 struct PathUse {
-  enum class Kind : std::uint8_t { open_picture, open_folder, open_input, load_preset, save_preset, save_result };
+  enum class Kind : std::uint8_t {
+    open_picture,
+    open_folder,
+    open_input,
+    open_reference,
+    load_preset,
+    save_preset,
+    save_result
+  };
   Kind kind = Kind::open_picture;
   std::string stage;  ///< With `key`, the parameter that `open_input` is for.
   std::string key;
@@ -17,7 +26,7 @@ struct PathUse {
   bool saves() const { return kind == Kind::save_preset || kind == Kind::save_result; }
 
   const char* title() const {
-    constexpr std::array titles{"Open a picture", "Open a folder",   "Choose a file",
+    constexpr std::array titles{"Open a picture", "Open a folder",   "Choose a file",  "Choose a reference",
                                 "Load a preset",  "Save the preset", "Save the result"};
     return titles.at(static_cast<int>(kind));
   }
@@ -28,7 +37,7 @@ struct PathUse {
   }
 };
 
-enum class Shot : std::uint8_t { result, view, window };
+enum class Shot : std::uint8_t { result, view, overlaid_view, window };
 
 namespace request {
 
@@ -47,6 +56,16 @@ struct Step { int direction; };
 struct Record {};
 /// Fills `Status::captures`.
 struct ListCaptures {};
+/// Shows the first stage that holds NaN or infinity.
+struct FindNan {};
+/// Keeps what is on show, to compare with.
+struct PinSnapshot {};
+/// With no axes, it cancels the one that is running.
+struct RunSweep { std::vector<SweepAxis> axes; };
+/// Gives the stack the values of one of the last sweep's points.
+struct TakePoint { SweepPoint point; };
+/// Answers the offer of a document that was left behind.
+struct Recover { bool restore; };
 struct Quit {};
 // clang-format on
 
@@ -54,6 +73,7 @@ struct Quit {};
 
 using Command =
     std::variant<Edit, request::AskForPath, request::UsePath, request::Open, request::Drop, request::Screenshot,
-                 request::Seek, request::Step, request::Record, request::ListCaptures, request::Quit>;
+                 request::Seek, request::Step, request::Record, request::ListCaptures, request::FindNan,
+                 request::PinSnapshot, request::RunSweep, request::TakePoint, request::Recover, request::Quit>;
 
 }  // namespace tt

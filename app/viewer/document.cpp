@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/viewer/scene.hpp"
 #include "core/error.hpp"
 
 namespace tt {
@@ -114,6 +115,18 @@ void change(Document& document, const edit::Play& play) { document.playing = pla
 void change(Document& document, const edit::Loop& loop) { document.loop = loop.loop; }
 void change(Document& document, const edit::SetSpeed& set) { document.speed = set.speed; }
 
+void change(Document& document, const edit::SetInspection& set) { document.inspection = set.inspection; }
+
+void change(Document& document, const edit::SetSnapshot& set) {
+  document.snapshot = set.frame;
+  document.inspection.other = snapshot_input;
+}
+
+void change(Document& document, const edit::SetReference& set) {
+  document.inspection.reference = set.source;
+  document.inspection.other = reference_input;
+}
+
 void change(Document& document, const edit::OpenSources& open) {
   auto& sources = document.sources;
   std::set<SourceName> known;
@@ -122,6 +135,16 @@ void change(Document& document, const edit::OpenSources& open) {
     if (known.insert(source.name).second) sources.push_back(source);
   }
   if (!open.sources.empty()) document.current = std::ranges::find(sources, open.sources[0]) - sources.begin();
+}
+
+void change(Document& document, const edit::Restore& restore) {
+  const Document& left = restore.document;
+  change(document, edit::OpenSources{left.sources});
+  change(document, edit::OpenSources{{left.source()}});
+  change(document, edit::LoadPreset{left.preset});
+  document.view = left.view;
+  document.inspection.probes = left.inspection.probes;
+  if (left.inspection.reference) change(document, edit::SetReference{*left.inspection.reference});
 }
 
 void change(Document& document, const edit::SelectSource& select) {
@@ -143,6 +166,39 @@ void change(Document& document, const edit::CloseSource& close) {
 }
 
 }  // namespace
+
+std::vector<std::string> Document::images_before(std::size_t place) const {
+  std::vector names{std::string(source_name)};
+  if (source().kind == SourceSpec::Kind::scene) names.emplace_back(Scene::depth_name);
+  for (const auto& input : preset.inputs) names.push_back(input.first);
+  for (const Stage& stage : std::span(preset.stack.stages).first(place)) names.push_back(stage.name);
+  return names;
+}
+
+std::vector<std::string> Document::images() const {
+  std::vector names = images_before(preset.stack.stages.size());
+  if (snapshot.owner) names.emplace_back(snapshot_input);
+  if (inspection.reference) names.emplace_back(reference_input);
+  return names;
+}
+
+std::string Document::shown_image() const {
+  return !inspection.image.empty() && std::ranges::count(images(), inspection.image) > 0 ? inspection.image : "";
+}
+
+std::string Document::other_image() const {
+  return std::ranges::count(images(), inspection.other) > 0 ? inspection.other : std::string(source_name);
+}
+
+std::map<std::string, SourceName> Document::needed_inputs() const {
+  std::map needed = preset.needed_inputs();
+  const bool compares = view.versus != Versus::off || inspection.tool == Tool::compare || inspection.tool == Tool::tune;
+  for (const std::string& name : {inspection.image, compares ? inspection.other : ""}) {
+    if (const auto input = preset.inputs.find(name); input != preset.inputs.end()) needed.insert(*input);
+    if (name == reference_input && inspection.reference) needed[name] = *inspection.reference;
+  }
+  return needed;
+}
 
 void apply_edit(Document& document, const Edit& edit) {
   std::visit([&](const auto& one) { change(document, one); }, edit);

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/viewer/inspection.hpp"
 #include "app/viewer/view.hpp"
 #include "engine/preset.hpp"
 #include "media/source.hpp"
@@ -16,6 +17,8 @@ struct Document {
   std::size_t current = 0;
   Preset preset;
   View view;
+  Inspection inspection;
+  Frame snapshot;  ///< Empty until one is pinned.
   bool playing = true;
   bool loop = true;
   double speed = 1;
@@ -26,6 +29,19 @@ struct Document {
   int gesture = 0;  ///< Of the last change.
 
   const SourceSpec& source() const { return sources.at(current); }
+
+  /// Every image that the stage at `place` can name.
+  std::vector<std::string> images_before(std::size_t place) const;
+
+  /// Those, for a place after the last stage, and the snapshot and the reference.
+  std::vector<std::string> images() const;
+
+  /// The inspection's two. While one does not exist, as after an undo, the result or the source stands in.
+  std::string shown_image() const;
+  std::string other_image() const;
+
+  /// The preset's, and those that are shown or compared with.
+  std::map<std::string, SourceName> needed_inputs() const;
 };
 
 namespace edit {
@@ -54,6 +70,12 @@ struct SelectSource { std::size_t place; };
 struct SetReadOption { std::string key; std::string value; };
 struct CloseSource { std::size_t place; };
 struct SetView { View view; };
+struct SetInspection { Inspection inspection; };
+/// These two also make it the image to compare with.
+struct SetSnapshot { Frame frame; };
+struct SetReference { SourceName source; };
+/// Takes the sources, the view and, as a step that can be undone, the preset of a document that was left behind.
+struct Restore { Document document; };
 struct Play { bool playing; };
 struct Loop { bool loop; };
 struct SetSpeed { double speed; };
@@ -61,11 +83,11 @@ struct SetSpeed { double speed; };
 
 }  // namespace edit
 
-using Edit =
-    std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
-                 edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::LoadPreset,
-                 edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource, edit::SetReadOption, edit::CloseSource,
-                 edit::SetView, edit::Play, edit::Loop, edit::SetSpeed>;
+using Edit = std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
+                          edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource,
+                          edit::LoadPreset, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource,
+                          edit::SetReadOption, edit::CloseSource, edit::SetView, edit::SetInspection, edit::SetSnapshot,
+                          edit::SetReference, edit::Restore, edit::Play, edit::Loop, edit::SetSpeed>;
 
 /// If it throws, the document is as it was.
 void apply_edit(Document& document, const Edit& edit);

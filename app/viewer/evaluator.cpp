@@ -1,6 +1,7 @@
 #include "app/viewer/evaluator.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/error.hpp"
 
@@ -16,8 +17,20 @@ constexpr std::chrono::milliseconds grace{120};
 
 bool Order::same_as(const Order& other) const {
   const auto content = [](const NamedFrame& input) { return input.frame.content; };
-  return preset == other.preset && scene == other.scene && keeps_scene == other.keeps_scene &&
-         std::ranges::equal(frames, other.frames, {}, content, content);
+  return preset == other.preset && scene == other.scene && measures == other.measures && this->other == other.other &&
+         profile == other.profile && std::ranges::equal(frames, other.frames, {}, content, content);
+}
+
+Wants Order::wants() const {
+  Wants wants{.edited_stage = edited_stage,
+              .in_place = scene && !shows(source_name),
+              .measures = measures,
+              .caches_subject = measures.region && !playing,
+              .profile = profile};
+  for (const std::string& image : std::set{measures.subject, other}) {
+    if (!image.empty() && image != source_name) wants.extras.push_back(image);
+  }
+  return wants;
 }
 
 bool Order::plays_on(const Order& before) const {
@@ -38,6 +51,8 @@ void Evaluator::order(const Order& order) {
   ++order_number_;
   due_ = may_repeat_ = true;
   settled_ = false;
+  if (!order.measures.any()) figures_.reset();
+  if (!order.profile) profile_.reset();
   std::erase_if(times_, [&](const auto& time) { return order.preset.stack.find(time.first) < 0; });
 }
 
@@ -45,11 +60,31 @@ void Evaluator::set_scene_time(double seconds) {
   if (std::exchange(scene_time_, seconds) != seconds && order_.scene && error_.empty()) due_ = true;
 }
 
-bool Evaluator::wants_update() const { return (due_ && !running_) || (gl_ && gl_->processor().timer().waiting()); }
+bool Evaluator::wants_update() const {
+  return (due_ && !running_) || (gl_ && (gl_->processor().timer().waiting() || gl_->processor().figures().waiting()));
+}
+
+Shown Evaluator::image(const std::string& name) const {
+  if (name.empty() || name == source_name) return name.empty() ? result() : source_;
+  const auto found = extras_.find(name);
+  return found == extras_.end() ? Shown{} : found->second;
+}
+
+std::vector<NamedFrame> Evaluator::host_inputs() {
+  std::vector<NamedFrame> inputs;
+  if (scene_) {
+    scene_->draw(scene_time_);
+    const bool inspects_depth = order_.shows(Scene::depth_name) || order_.measures.other == Scene::depth_name;
+    inputs = scene_->read_back(order_.preset.stack, inspects_depth);
+  }
+  inputs.insert(inputs.end(), order_.frames.begin(), order_.frames.end());
+  return inputs;
+}
 
 void Evaluator::update() {
   try {
     if (const auto timings = gl_ ? gl_->processor().timer().poll() : std::nullopt) note(*timings);
+    if (gl_) note(gl_->processor().figures().poll());
     if (running_) {
       if (running_->order_number != order_number_ && Clock::now() - running_->started > grace) worker_.cancel();
       const auto outcome = worker_.take_outcome();
@@ -67,8 +102,9 @@ void Evaluator::update() {
 void Evaluator::evaluate() {
   advance_moment();
   prepare_source();
-  if (std::ranges::all_of(order_.preset.stack.stages,
-                          [](const Stage& stage) { return stage.bypassed && stage.from.empty(); })) {
+  const auto is_idle = [](const Stage& stage) { return stage.bypassed && stage.from.empty(); };
+  if (std::ranges::all_of(order_.preset.stack.stages, is_idle) && order_.wants().extras.empty() &&
+      !order_.measures.any() && !order_.profile) {
     if (scene_) scene_->draw(scene_time_);
     if (scene_) source_ = shown(scene_->colour());
     show({});
@@ -94,6 +130,7 @@ void Evaluator::prepare_source() {
   source_ = {};
   if (!plays_on) {
     result_ = {};
+    extras_.clear();
     times_.clear();
   }
   scene_.reset();
@@ -129,35 +166,39 @@ bool Evaluator::run_on_gl() {
   gl_->processor().move_to(moment_);
 
   if (scene_) scene_->draw(scene_time_);
-  const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_,
-                               {.edited_stage = order_.edited_stage, .in_place = scene_ && !order_.keeps_scene});
+  const Wants wants = order_.wants();
+  const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_, wants);
   if (plan.cost() * microseconds_per_read_ > slow_microseconds) return false;
-  if (std::max(plan.result.width, plan.result.height) > largest_texture_side()) return false;
-  result_ = {};  // The run may replace that texture, and then fail.
+  const auto too_large = [](const ImageDesc& desc) {
+    return std::max(desc.width, desc.height) > largest_texture_side();
+  };
+  if (too_large(plan.result) || std::ranges::any_of(plan.extras, too_large)) return false;
+  result_ = {};  // The run may replace those textures, and then fail.
+  extras_.clear();
   show(shown(gl_->run(plan, gl_inputs_)));
+  for (std::size_t i = 0; i < wants.extras.size(); ++i) extras_[wants.extras[i]] = shown(gl_->extra(i));
   if (scene_) source_ = shown(scene_->colour());
   settled_ = true;
   return true;
 }
 
 void Evaluator::start_apart() {
-  Worker::Job job{order_.preset.stack, {}, {.edited_stage = order_.edited_stage}, moment_};
-  if (scene_) {
-    if (!gl_) scene_->draw(scene_time_);
-    job.inputs = scene_->read_back(job.stack);
-  }
-  job.inputs.insert(job.inputs.end(), order_.frames.begin(), order_.frames.end());
-  running_ = Running{job.inputs[0].frame, order_number_, Clock::now()};
+  Worker::Job job{order_.preset.stack, host_inputs(), order_.wants(), moment_};
+  running_ = Running{job.inputs[0].frame, job.wants.extras, order_number_, Clock::now()};
   worker_.start(std::move(job));
 }
 
 void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome) {
   const bool newest = job.order_number == order_number_;
   if (newest && !outcome.error.empty()) fail(outcome.error);
-  if (!outcome.frame) return;
+  if (outcome.frames.empty()) return;
   result_ = {};
-  show(result_texture_.upload(*outcome.frame));
-  if (scene_ && order_.keeps_scene) {  // The scene itself will have moved on by the time that this is drawn.
+  extras_.clear();
+  show(result_texture_.upload(outcome.frames[0]));
+  for (std::size_t i = 0; i < job.extras.size(); ++i)
+    extras_[job.extras[i]] = extra_textures_.at(i).upload(outcome.frames.at(i + 1));
+  note(outcome.figures);
+  if (scene_ && order_.shows(source_name)) {  // The scene itself will have moved on by the time that this is drawn.
     source_ = shown(scene_->colour());
     source_ = source_texture_.upload(job.source);
   }
@@ -165,7 +206,12 @@ void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome)
   if (outcome.timings) note(*outcome.timings);
 }
 
+void Evaluator::note(std::optional<Figures> figures) {
+  if (figures && order_.measures.any()) figures_ = std::make_shared<Figures>(std::move(*figures));
+}
+
 void Evaluator::note(const Timings& timings) {
+  if (order_.profile && !timings.passes.empty()) profile_ = std::make_shared<Timings>(timings);
   for (const StageTime& time : timings.stages) times_[time.stage] = time;
   if (timings.disturbed) {
     // Once more gives a true figure. A slow stack is not worth it, nor much affected.
@@ -186,6 +232,7 @@ void Evaluator::show(const Shown& result) {
 
 void Evaluator::fail(std::string error) {
   error_ = std::move(error);
+  figures_.reset();
   settled_ = true;
   ++revision_;
   ++results_;

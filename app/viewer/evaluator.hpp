@@ -18,12 +18,17 @@ struct Order {
   Preset preset;
   int edited_stage = -1;
   std::optional<Size> scene;       ///< Set if the scene is the source.
-  bool keeps_scene = false;        ///< The unfiltered scene is on show too, so the stack must not run in place.
   std::vector<NamedFrame> frames;  ///< The source, unless that is the scene, and the named inputs.
   ContentId source_frame = 0;      ///< Changes when what moves has moved on.
   std::uint64_t jumps = 0;         ///< Changes too, if that was not to the next frame.
   bool playing = false;
 
+  Measures measures;  ///< Its subject is on show.
+  std::string other;  ///< So is this image, if one is named.
+  bool profile = false;
+
+  bool shows(std::string_view image) const { return measures.subject == image || other == image; }
+  Wants wants() const;
   bool same_as(const Order& other) const;
   bool plays_on(const Order& before) const;
 };
@@ -47,10 +52,18 @@ class Evaluator {
   const Shown& source() const { return source_; }
   const Shown& result() const { return result_.texture != nullptr ? result_ : source_; }
 
-  /// All of a result that is shown reduced.
-  const Frame& unreduced_result() const {
-    return (result_.texture != nullptr ? result_texture_ : source_texture_).unreduced();
-  }
+  /// One that the order shows, by name. It has no texture until it has been made.
+  Shown image(const std::string& name) const;
+
+  /// All that the last order's stack reads, in host memory. It draws the scene afresh.
+  std::vector<NamedFrame> host_inputs();
+
+  /// Each is null unless it was ordered, and is a new object after each run.
+  const std::shared_ptr<const Figures>& figures() const { return figures_; }
+  const std::shared_ptr<const Timings>& profile() const { return profile_; }
+
+  /// Whether the figures are not yet those of the last order.
+  bool measuring() const { return !settled_ || due_ || running_ || (gl_ && gl_->processor().figures().waiting()); }
 
   /// Counts changes of the textures.
   std::uint64_t revision() const { return revision_; }
@@ -73,6 +86,7 @@ class Evaluator {
   using Clock = std::chrono::steady_clock;
   struct Running {
     Frame source;
+    std::vector<std::string> extras;
     std::uint64_t order_number;
     Clock::time_point started;
   };
@@ -85,6 +99,7 @@ class Evaluator {
   void start_apart();
   void finish_apart(const Running& job, const Worker::Outcome& outcome);
   void note(const Timings& timings);
+  void note(std::optional<Figures> figures);
   void show(const Shown& result);
   void fail(std::string error);
 
@@ -102,12 +117,16 @@ class Evaluator {
   std::unique_ptr<Scene> scene_;
   FrameTexture source_texture_;
   FrameTexture result_texture_;
+  std::array<FrameTexture, 2> extra_textures_;
   ContentId source_content_ = moving_content;
   InputBuffers input_buffers_;
   std::vector<GlInput> gl_inputs_;
 
   Shown source_;
   Shown result_;
+  std::map<std::string, Shown> extras_;
+  std::shared_ptr<const Figures> figures_;
+  std::shared_ptr<const Timings> profile_;
   std::uint64_t revision_ = 0;
   std::uint64_t results_ = 0;
   bool shows_preset_ = false;

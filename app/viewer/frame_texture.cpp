@@ -29,7 +29,7 @@ Shown FrameTexture::upload(const Frame& frame) {
     }
     if (thinned.desc.byte_size() > largest_kept_staging) staging_.reset();
     unreduced_ = step > 1 ? frame : Frame{};
-    return {texture_.get(), frame.desc, step};
+    return {texture_.get(), frame.desc, step, step > 1 ? &unreduced_ : nullptr};
   }
 }
 

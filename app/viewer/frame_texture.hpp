@@ -10,12 +10,16 @@ namespace tt {
 struct Shown {
   const GlTexture* texture = nullptr;
   ImageDesc desc;
-  int step = 1;  ///< The texture has every `step`th pixel.
+  int step = 1;                  ///< The texture has every `step`th pixel.
+  const Frame* whole = nullptr;  ///< All of them, where that is more than 1.
 
   bool operator==(const Shown&) const = default;
 };
 
 inline Shown shown(const GlTexture& texture) { return {&texture, texture.desc()}; }
+
+/// It waits for GL.
+inline Frame frame_of(const Shown& image) { return image.whole != nullptr ? *image.whole : to_frame(*image.texture); }
 
 /// A frame of host memory in a texture, reduced if GL cannot hold it whole.
 class FrameTexture {
@@ -23,9 +27,6 @@ class FrameTexture {
   Shown upload(const Frame& frame);
 
   GlTexture& texture() { return *texture_; }
-
-  /// The last frame, if it had to be reduced.
-  const Frame& unreduced() const { return unreduced_; }
 
  private:
   std::unique_ptr<PixelBuffer> staging_;

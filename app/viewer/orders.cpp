@@ -9,17 +9,23 @@ void Orders::update(const Document& document) {
   const bool scene = source.kind == SourceSpec::Kind::scene;
   order.preset = document.preset;
   order.scene = scene ? std::optional(source.size) : std::nullopt;
-  order.keeps_scene = scene && document.view.wipe;
   order.frames.clear();
   scene_frame_ = 0;
   loading = false;
   error.clear();
   caveat.clear();
+  source_unreadable = false;
   try {
-    playback_.follow(source, document.preset);
+    const std::map inputs = document.needed_inputs();
+    playback_.follow(source, inputs);
+    source_unreadable = true;
     const auto still = scene ? nullptr : need(source_name, source.name);
+    source_unreadable = false;
     if (still) source.refuse_table(*still);
-    for (const auto& [name, given] : order.preset.needed_inputs()) need(name, given);
+    for (const auto& [name, given] : inputs) need(name, given);
+    if (document.inspection.image == snapshot_input || document.inspection.other == snapshot_input) {
+      if (document.snapshot.owner) order.frames.push_back({std::string(snapshot_input), document.snapshot});
+    }
     if (!loading) picture = still;
   } catch (const Error& failure) {
     error = failure.what();

@@ -22,6 +22,7 @@ class Orders {
   Order order;
   bool loading = false;
   std::string error;
+  bool source_unreadable = false;  ///< That is what the error is about.
 
   std::shared_ptr<const LoadedPicture> picture;  ///< The source, if it is still, of the last complete order.
   std::string caveat;                            ///< How a picture or a stream falls short of its file.

@@ -12,10 +12,10 @@ constexpr double most_behind = 0.25;
 
 }  // namespace
 
-void Playback::follow(const SourceSpec& source, const Preset& preset) {
-  std::pair named{source.name, preset.needed_inputs()};
+void Playback::follow(const SourceSpec& source, const std::map<std::string, SourceName>& inputs) {
+  std::pair named{source.name, inputs};
   if (named == followed_) return;
-  MovingSources moving = MovingSources::of(source, preset);
+  MovingSources moving = MovingSources::of(source, inputs);
   followed_ = std::move(named);
   if (moving == moving_) return;
   const bool same_lead = !moving.sources.empty() && !moving_.sources.empty() && moving.sources[0] == moving_.sources[0];

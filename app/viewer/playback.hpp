@@ -25,7 +25,7 @@ class Playback {
   explicit Playback(std::function<void()> wake) : wake_(std::move(wake)) {}
 
   /// Opens what has changed. If the first source stays, so does the time.
-  void follow(const SourceSpec& source, const Preset& preset);
+  void follow(const SourceSpec& source, const std::map<std::string, SourceName>& inputs);
 
   void seek(double time);
   void step(int direction);

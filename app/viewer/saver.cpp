@@ -59,20 +59,26 @@ void Saver::save(const Frame& frame, const Target& target) {
 void Saver::save(const GlTexture& texture, const Target& target) {
   PixelBuffer buffer(texture.desc());
   buffer.copy_from(texture);
-  readings_.push_back({std::move(buffer), false, target});
+  readings_.push_back({std::move(buffer), std::nullopt, target});
 }
 
-void Saver::save_window(Size size, const Target& target) {
+void Saver::save_window(Size size, Region part, const Target& target) {
   PixelBuffer buffer({size.width, size.height, {Sample::u8, 3}});
   buffer.copy_from_framebuffer();
-  readings_.push_back({std::move(buffer), true, target});
+  part = part.inside(buffer.desc());
+  readings_.push_back({std::move(buffer), part, target});
 }
 
 void Saver::update() {
   while (!readings_.empty() && readings_.front().buffer.ready()) {
     const Reading reading = std::move(readings_.front());
     readings_.pop_front();
-    save(reading.bottom_up ? reading.buffer.read().flipped_y() : reading.buffer.read(), reading.target);
+    Frame frame = reading.buffer.read();
+    if (const auto part = reading.window_part) {  // A window's first row is its bottom one.
+      const int bottom = frame.desc.height - part->y - part->height;
+      frame = Frame::over(frame.view().part(part->x, bottom, part->width, part->height), frame.owner).flipped_y();
+    }
+    save(frame, reading.target);
   }
 }
 

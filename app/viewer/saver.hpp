@@ -5,6 +5,7 @@
 
 #include "app/viewer/tasks.hpp"
 #include "core/format_table.hpp"
+#include "core/region.hpp"
 #include "engine/preset.hpp"
 #include "interop/gl_image.hpp"
 #include "media/profile.hpp"
@@ -30,7 +31,8 @@ class Saver {
 
   void save(const Frame& frame, const Target& target);
   void save(const GlTexture& texture, const Target& target);
-  void save_window(Size size, const Target& target);
+  /// Of the bound framebuffer, which has that size.
+  void save_window(Size size, Region part, const Target& target);
 
   void update();
 
@@ -41,7 +43,7 @@ class Saver {
  private:
   struct Reading {
     PixelBuffer buffer;
-    bool bottom_up;
+    std::optional<Region> window_part;
     Target target;
   };
 

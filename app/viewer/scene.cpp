@@ -56,9 +56,9 @@ void Scene::draw(double seconds) {
   Shader::draw();
 }
 
-std::vector<NamedFrame> Scene::read_back(const Stack& stack) {
+std::vector<NamedFrame> Scene::read_back(const Stack& stack, bool with_depth) {
   std::vector<NamedFrame> frames;
-  for (std::size_t i = 0; i < (stack.mentions(depth_name) ? 2U : 1U); ++i) {
+  for (std::size_t i = 0; i < (with_depth || stack.mentions(depth_name) ? 2U : 1U); ++i) {
     const GlTexture& texture = i == 0 ? colour_ : depth_;
     PixelBuffer& buffer = fit(buffers_.at(i), texture.desc());
     buffer.copy_from(texture);

@@ -30,8 +30,8 @@ class Scene {
   const std::vector<GlInput>& textures() const { return textures_; }
   const GlTexture& colour() const { return colour_; }
 
-  /// Copies of them in host memory, the depth only if `stack` may need it.
-  std::vector<NamedFrame> read_back(const Stack& stack);
+  /// Copies of them in host memory, the depth only if it is asked for or `stack` may need it.
+  std::vector<NamedFrame> read_back(const Stack& stack, bool with_depth = false);
 
  private:
   Shader shader_{"shaders/scene.frag"};

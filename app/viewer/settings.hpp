@@ -4,12 +4,27 @@
 #include <functional>
 #include <vector>
 
+#include "app/viewer/inspection.hpp"
+#include "core/format_table.hpp"
 #include "core/source_name.hpp"
 
 namespace tt {
 
+struct Panels {
+  bool sources_open = true;
+  bool stack_open = true;
+  float sources_width = 11.5F;  ///< In ems.
+  float stack_width = 20;
+  float tool_share = 0.62F;  ///< Of the stack panel's height, while a tool is open.
+
+  bool operator==(const Panels&) const = default;
+};
+
 struct Settings {
   std::vector<SourceName> recent;  ///< Files and folders, the newest first.
+  std::optional<Size> window;
+  Panels panels;
+  Tool tool = Tool::none;
 
   /// Puts `source` first.
   void remember(SourceName source);

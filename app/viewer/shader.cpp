@@ -52,6 +52,13 @@ void Shader::aim_at(std::initializer_list<const GlTexture*> targets) const {
   glBindVertexArray(no_vertices_.get());
 }
 
+void Shader::bind(const char* sampler, int unit, const GlTexture& texture) const {
+  glActiveTexture(GL_TEXTURE0 + unit);
+  glBindTexture(GL_TEXTURE_2D, texture.name());
+  glActiveTexture(GL_TEXTURE0);
+  glUniform1i(uniform(sampler), unit);
+}
+
 void Shader::draw() {
   glDrawArrays(GL_TRIANGLES, 0, 3);
   check_gl("draw");

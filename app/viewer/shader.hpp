@@ -19,6 +19,7 @@ class Shader {
   /// Makes the shader current, with its outputs going to `targets`, which are of one size.
   void aim_at(std::initializer_list<const GlTexture*> targets) const;
   GLint uniform(const char* name) const { return glGetUniformLocation(program_.get(), name); }
+  void bind(const char* sampler, int unit, const GlTexture& texture) const;
   static void draw();
 
   GLuint framebuffer() const { return framebuffer_.get(); }

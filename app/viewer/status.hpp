@@ -4,8 +4,13 @@
 #include <optional>
 #include <string>
 
+#include "app/viewer/dump_survey.hpp"
+#include "app/viewer/frame_times.hpp"
 #include "app/viewer/playback.hpp"
 #include "app/viewer/settings.hpp"
+#include "app/viewer/sweeper.hpp"
+#include "app/viewer/value_reader.hpp"
+#include "app/viewer/view.hpp"
 #include "engine/mode.hpp"
 #include "engine/pass_timer.hpp"
 #include "media/picture.hpp"
@@ -23,7 +28,17 @@ struct Status {
   std::string error;   ///< Why the picture is not the stack's result, for as long as that holds.
   std::string caveat;  ///< How the picture falls short of the files, for as long as it does.
   std::string busy;    ///< What has been taking a while.
-  double frame_rate = 0;
+  FrameTimes frame_times;
+  std::string orphan;  ///< In a few words, the document that a window left behind, while it is on offer.
+
+  std::optional<ImageDesc> other;  ///< While the view holds a second image.
+  bool flickers_to_other = false;
+  Display display;                    ///< The view's, with an automatic range filled in.
+  std::array<PixelValues, 2> values;  ///< Of the shown image and of the other.
+  std::shared_ptr<const Figures> figures;
+  std::shared_ptr<const Timings> profile;
+  std::shared_ptr<const SweepProgress> sweep;
+  std::shared_ptr<const Dump> dump;
 
   std::optional<Playback::Position> position;
   bool has_scene = false;

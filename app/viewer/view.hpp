@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "core/format_table.hpp"
+#include "core/region.hpp"
 
 namespace tt {
 
@@ -17,7 +18,21 @@ struct Point {
 /// Ways to show two channels of floats, such as flow. They are in the order of shaders/picture.frag.
 enum class Vectors : std::uint8_t { channels, colours, arrows };
 
-inline bool holds_vectors(const ImageDesc& desc) { return desc.lanes() == Lanes::pair && is_float(desc.format.sample); }
+/// Ways to show a second image with the first.
+enum class Versus : std::uint8_t { off, wipe, side_by_side, flicker, difference };
+
+/// How values become the screen's colours. A value times 2^stops is black at `low` and white at `high`.
+struct Display {
+  int channel = -1;  ///< One alone, or all.
+  double stops = 0;
+  double low = 0;
+  double high = 1;
+  bool automatic = false;  ///< The range follows the image.
+  int palette = -1;        ///< A `Colormap::Map`, for false colour.
+  bool marks = true;       ///< On NaN and infinity.
+
+  bool operator==(const Display&) const = default;
+};
 
 /// The size that a `View` takes a picture to have, if its pixels are `aspect` times as wide as they are high.
 inline Size displayed_size(const ImageDesc& desc, double aspect) {
@@ -32,7 +47,9 @@ struct View {
   bool fit = true;
   double zoom = 1;
   Point centre{0.5, 0.5};  ///< The point in the middle of the panel, in fractions of the picture.
-  bool wipe = false;
+  Display display;
+  Versus versus = Versus::off;
+  double gain = 10;      ///< Of a difference.
   double wipe_at = 0.5;  ///< In fractions of the panel's width.
   Vectors vectors = Vectors::colours;
   double vector_range = 10;  ///< The length that gets the full colour, or the longest arrow.
@@ -43,6 +60,21 @@ struct View {
     view.zoom = new_zoom;
     view.centre = new_centre;
     return view;
+  }
+
+  /// The part of the panel that one picture has. The other functions take this for the panel.
+  Size pane(Size panel) const {
+    return versus == Versus::side_by_side ? Size{std::max(panel.width / 2, 1), panel.height} : panel;
+  }
+
+  /// The other image fills the panel's columns up to this one.
+  int split(Size panel) const {
+    return versus == Versus::wipe ? static_cast<int>(wipe_at * panel.width) : panel.width - pane(panel).width;
+  }
+
+  /// With a pixel in the middle, and large enough to point at.
+  View focused(Pixel pixel, const ImageDesc& image) const {
+    return placed(std::max(fit ? 0 : zoom, 16.0), {(pixel.x + 0.5) / image.width, (pixel.y + 0.5) / image.height});
   }
 
   /// The same view, with `zoom` and `centre` worked out if it is fitted.

@@ -10,8 +10,10 @@
 #include "app/viewer/canvas.hpp"
 #include "app/viewer/evaluator.hpp"
 #include "app/viewer/file_requests.hpp"
+#include "app/viewer/inspector.hpp"
 #include "app/viewer/orders.hpp"
 #include "app/viewer/recording.hpp"
+#include "app/viewer/recovery.hpp"
 #include "app/viewer/saver.hpp"
 #include "core/error.hpp"
 #include "interop/mapping.hpp"
@@ -26,13 +28,28 @@ constexpr int frames_to_settle = 3;
 /// Work that takes less than this is not announced, as the words would only flicker.
 constexpr double seconds_until_busy = 0.25;
 
+std::string summary_of(const Document& document) {
+  const std::size_t stages = document.preset.stack.stages.size();
+  return fmt::format("{} with {} stage{}", document.source().label(), stages, stages == 1 ? "" : "s");
+}
+
+bool is_unattended(const Arguments& arguments) { return arguments.frames || !arguments.screenshot.empty(); }
+
+/// A file that cannot be read is reported once the window is there, when it notes its recent sources.
+Settings settings_for(const Arguments& arguments) try {
+  return is_unattended(arguments) ? Settings{} : change_settings([](Settings& /*settings*/) {});
+} catch (const Error&) {
+  return {};
+}
+
 class Viewer {
  public:
   /// CUDA is starting on another thread, and is waited for only once all else is under way.
-  Viewer(const Arguments& arguments, std::future<CudaStatus> cuda)
+  Viewer(const Arguments& arguments, const Settings& settings, std::future<CudaStatus> cuda)
       : arguments_(arguments),
-        window_(arguments.window_size, true),
-        document_{.sources = arguments.sources, .preset = arguments.preset} {
+        window_(arguments.window_size, true, settings.window),
+        gui_(window_, settings.panels),
+        document_{.sources = arguments.sources, .preset = arguments.preset, .inspection = {.tool = settings.tool}} {
     orders_.update(document_);
     const CudaStatus found = cuda.get();
     status_.mode = choose_mode(arguments.mode, found, probe_interop);
@@ -44,6 +61,7 @@ class Viewer {
     if (!unattended()) {
       report_fallback();
       files_.remember(arguments_.given);
+      attempt([&] { recovery_.look_for_orphan(); });
     }
     while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE && !Recording::interrupted()) {
       wait_for_events();
@@ -51,12 +69,13 @@ class Viewer {
     }
     recording_.stop();
     for (bool done = false; !done;) {  // Closing the window loses no screenshot or recording.
-      done = saver_.idle() && recording_.idle();
+      done = saver_.idle() && recording_.idle() && recovery_.idle();
       if (!done) glfwWaitEventsTimeout(0.01);
       saver_.update();
       for (const auto& sequel : tasks_.take_sequels()) sequel();
     }
-    if (unattended()) report_fallback();
+    recovery_.discard_own();
+    unattended() ? report_fallback() : remember_layout();
     if (unattended() && !playback_.trouble().empty()) report(playback_.trouble());
   }
 
@@ -66,7 +85,7 @@ class Viewer {
     Path path;
   };
 
-  bool unattended() const { return arguments_.frames || !arguments_.screenshot.empty(); }
+  bool unattended() const { return is_unattended(arguments_); }
   bool animating() const { return orders_.has_scene() && document_.playing && status_.error.empty(); }
   bool settled() const { return !status_.error.empty() || (!orders_.loading && evaluator_->settled()); }
 
@@ -77,15 +96,31 @@ class Viewer {
     if (status_.mode.fallback) report(status_.mode.notice());
   }
 
+  void remember_layout() const try {
+    change_settings([&](Settings& settings) {
+      if (!arguments_.window_size) settings.window = window_.size();
+      settings.panels = gui_.panels();
+      settings.tool = document_.inspection.tool;
+    });
+  } catch (const Error& error) {
+    report(error.what());
+  }
+
+  bool waits_for_time() const {
+    return !settled() || gui_.changes_by_itself() || !recording_.idle() || playback_.seconds_until_due() ||
+           recovery_.unsaved() || document_.view.versus == Versus::flicker;
+  }
+
   /// An idle window does nothing.
   void wait_for_events() {
     const bool more_to_draw = (animating() || unattended()) && !evaluator_->working_apart() && !orders_.loading;
-    const bool more_to_do = evaluator_->wants_update() || saver_.reading() || !window_.keys.empty();
+    const bool more_to_do =
+        evaluator_->wants_update() || inspector_.waiting() || saver_.reading() || !window_.keys.empty();
     const bool minimised = glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_TRUE;
     slept_ = frames_left_ == 0 && !more_to_do && (!more_to_draw || minimised);
     if (!slept_) {
       glfwPollEvents();
-    } else if (!settled() || gui_.changes_by_itself() || !recording_.idle() || playback_.seconds_until_due()) {
+    } else if (waits_for_time()) {
       glfwWaitEventsTimeout(
           std::clamp(playback_.seconds_until_due().value_or(1), 1e-4, recording_.has_room() ? 0.1 : 0.005));
     } else {
@@ -104,13 +139,16 @@ class Viewer {
     evaluate();
     const Size size = window_.framebuffer_size();
     const Area area = gui_.picture_area();
-    canvas_.draw({evaluator_->source(), evaluator_->result(), orders_.picture, evaluator_->revision(), document_.view,
-                  area.size, status_.pixel_aspect});
+    Canvas::Content content = inspector_.content(*evaluator_, status_);
+    content.picture = orders_.picture;
+    content.size = area.size;
+    canvas_.draw(content);
     canvas_.present(area, size);
     Gui::render();
     if (unattended() && shown_by_ui) count_frame();
     if (!playback_.moving_on() && (settled() || showing_a_recent_frame())) attempt([&] { take_shots(size); });
     attempt([&] { saver_.update(); });
+    recovery_.update(document_, glfwGetTime());
     glfwSwapBuffers(window_.handle());
   }
 
@@ -129,7 +167,10 @@ class Viewer {
     frames_left_ = frames_to_settle;
     attempt([&] { std::visit([this](const auto& one) { this->carry_out(one); }, command); });
   }
-  void carry_out(const Edit& edit) { apply_edit(document_, edit); }
+  void carry_out(const Edit& edit) {
+    apply_edit(document_, edit);
+    if (!unattended()) recovery_.note_change();
+  }
   void carry_out(const request::Screenshot& screenshot) { shots_.push_back({screenshot.shot, {}}); }
   void carry_out(const request::Seek& seek) { playback_.seek(seek.time); }
   void carry_out(const request::Step& step) {
@@ -143,17 +184,41 @@ class Viewer {
         : recording_.start(status_.position ? status_.position->motion : Motion{.rate = Scene::frame_rate});
   }
   void carry_out(const request::ListCaptures& /*list*/) { status_.captures = capture_choices(); }
+  void carry_out(const request::FindNan& /*find*/) { inspector_.find_nan(); }
+  void carry_out(const request::PinSnapshot& /*pin*/) {
+    const Shown shown = evaluator_->image(document_.shown_image());
+    if (shown.texture == nullptr || !status_.error.empty()) throw Error("there is no picture to pin");
+    execute(edit::SetSnapshot{frame_of(shown)});
+    gui_.notify("Pinned a snapshot to compare with.", false);
+  }
+  void carry_out(const request::RunSweep& run) {
+    sweeper_.cancel();
+    if (run.axes.empty()) return;
+    if (orders_.loading || !orders_.error.empty())
+      throw Error("a sweep cannot start until all its pictures are loaded");
+    sweeper_.start({document_.preset.stack, run.axes}, evaluator_->host_inputs(), document_.other_image(),
+                   status_.mode.mode);
+  }
+  void carry_out(const request::TakePoint& take) {
+    if (!status_.sweep) return;
+    execute(
+        edit::LoadPreset{{status_.sweep->sweep.applied(take.point, document_.preset.stack), document_.preset.inputs}});
+  }
+  void carry_out(const request::Recover& recover) {
+    if (recover.restore && recovery_.orphan() != nullptr) carry_out(Edit{edit::Restore{*recovery_.orphan()}});
+    recovery_.drop_orphan();
+  }
   void carry_out(const request::Quit& /*quit*/) { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
   void carry_out(const auto& file_request) { files_(file_request); }
 
   /// New frames are taken only once the last ones are through, so that a slow stack is never cancelled by them.
-  void advance_playback(double now) {
-    evaluator_->update();
+  void advance_playback(double now, bool held) {
     const bool room = recording_.has_room();
     if (room) attempt([&] { record(now); });
-    const bool every_frame = recording_.active() || document_.preset.stack.temporal();
+    const bool every_frame =
+        recording_.active() || document_.preset.stack.temporal() || document_.inspection.stop_on_nan;
     playback_.update({document_.playing && !unattended(), document_.loop, document_.speed, every_frame}, now,
-                     !evaluator_->working_apart() && room);
+                     !evaluator_->working_apart() && room && !held);
     if (playback_.finished() && document_.playing) execute(edit::Play{false});
   }
 
@@ -165,37 +230,34 @@ class Viewer {
     const Reel::Step* const step = status_.position && !status_.position->motion.live ? playback_.current() : nullptr;
     const std::uint64_t revision = step != nullptr ? orders_.order.source_frame : evaluator_->results();
     if (std::exchange(recorded_revision_, revision) == revision) return;
-    recording_.add(result.step > 1 ? evaluator_->unreduced_result() : to_frame(*result.texture),
-                   step != nullptr ? std::optional(step->duration) : std::nullopt, now);
+    recording_.add(frame_of(result), step != nullptr ? std::optional(step->duration) : std::nullopt, now);
   }
 
   void evaluate() {
     const double now = glfwGetTime();
     const double elapsed = now - std::exchange(last_frame_, now);
-    advance_playback(now);
-    if (animating())
+    evaluator_->update();
+    const bool moving = animating() || (playback_.current() != nullptr && document_.playing && !unattended());
+    const bool held = inspector_.follow_search(*evaluator_, moving);
+    advance_playback(now, held);
+    if (animating() && !held)
       scene_time_ = unattended() ? frames_counted_ / Scene::frame_rate : scene_time_ + std::min(elapsed, 0.25);
     if (!evaluator_->working_apart()) orders_.scene_time = scene_time_;
     orders_.update(document_);
+    inspector_.complete(orders_.order);
     if (!orders_.loading && orders_.error.empty()) evaluator_->order(orders_.order);
     evaluator_->set_scene_time(scene_time_);
     evaluator_->update();
 
     const bool new_picture = std::exchange(results_seen_, evaluator_->results()) != evaluator_->results();
-    const bool moving = animating() || (playback_.current() != nullptr && document_.playing && !unattended());
     if (new_picture && !moving) frames_left_ = std::max(frames_left_, 2);
-    if (moving ? new_picture : !slept_) note_interval(moving ? now - last_picture_ : elapsed);
+    if (moving ? new_picture : !slept_) status_.frame_times.note(moving ? now - last_picture_ : elapsed);
     if (new_picture) last_picture_ = last_settled_ = now;
     update_status(now);
-  }
-
-  /// The rate is that of the median of the last frames, so that one that loaded a picture does not linger in it.
-  void note_interval(double seconds) {
-    intervals_.at(intervals_noted_++ % intervals_.size()) = seconds;
-    auto sorted = intervals_;
-    const std::span known = std::span(sorted).first(std::min(intervals_noted_, sorted.size()));
-    std::ranges::sort(known);
-    status_.frame_rate = 1 / known[(known.size() - 1) / 2];
+    const bool reported = inspector_.report(*evaluator_, gui_.wanted_pixels(), now, status_);
+    const auto sweep = sweeper_.progress();
+    const bool swept = std::exchange(status_.sweep, sweep) != sweep;
+    if ((reported && !moving) || swept) frames_left_ = std::max(frames_left_, 2);
   }
 
   void update_status(double now) {
@@ -205,7 +267,10 @@ class Viewer {
     if (unattended() && !error.empty()) throw Error("{}", error);
     status_.times = evaluator_->times();
     const Shown& result = evaluator_->result();
-    status_.shown = result.texture != nullptr ? std::optional(result.desc) : std::nullopt;
+    const auto dump = survey_.update(document_.source(), orders_.source_unreadable);
+    if (std::exchange(status_.dump, dump) != dump) frames_left_ = frames_to_settle;
+    const Document* const orphan = recovery_.orphan();
+    status_.orphan = orphan != nullptr ? summary_of(*orphan) : "";
     std::string caveat = orders_.caveat;
     if (caveat.empty() && result.step > 1)
       caveat = fmt::format("Too large for OpenGL, so shown at 1/{} of its size. It is filtered and saved whole.",
@@ -238,8 +303,9 @@ class Viewer {
   /// Shots wait until the picture is that of the present stack.
   void take_shots(Size window) {
     for (const auto& [shot, path] : std::exchange(shots_, {})) {
-      if (shot == Shot::window) {
-        saver_.save_window(window, {path, document_.preset});
+      if (const Area area = shot == Shot::window ? Area{.size = window} : gui_.picture_area();
+          shot == Shot::window || shot == Shot::overlaid_view) {
+        saver_.save_window(window, {area.x, area.y, area.size.width, area.size.height}, {path, document_.preset});
       } else if (!status_.error.empty()) {
         throw Error("there is no result to save: {}", status_.error);
       } else if (shot == Shot::view) {
@@ -247,14 +313,14 @@ class Viewer {
       } else {
         const Saver::Target target{path, document_.preset, orders_.picture ? orders_.picture->profile : nullptr};
         const Shown& result = evaluator_->result();
-        result.step > 1 ? saver_.save(evaluator_->unreduced_result(), target) : saver_.save(*result.texture, target);
+        result.whole != nullptr ? saver_.save(*result.whole, target) : saver_.save(*result.texture, target);
       }
     }
   }
 
   const Arguments& arguments_;
   Window window_;  // First, as all that follows needs its context until destroyed.
-  Gui gui_{window_};
+  Gui gui_;
   Document document_;
   Status status_;
   Canvas canvas_;
@@ -267,6 +333,12 @@ class Viewer {
   Orders orders_{pictures_, playback_};
   Recording recording_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
   Saver saver_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
+  Inspector inspector_{document_,
+                       {.execute = [this](const Command& command) { execute(command); },
+                        .tell = [this](const std::string& message) { gui_.notify(message, false); }}};
+  Sweeper sweeper_{Window::wake};
+  DumpSurvey survey_{tasks_};
+  Recovery recovery_{tasks_, [this](const std::string& message) { gui_.notify(message, true); }};
   FileRequests files_{tasks_,
                       document_,
                       {.execute = [this](const Command& command) { execute(command); },
@@ -286,8 +358,6 @@ class Viewer {
   double last_frame_ = 0;
   double last_picture_ = 0;
   double last_settled_ = 0;
-  std::array<double, 31> intervals_{};
-  std::size_t intervals_noted_ = 0;
 };
 
 void check_files(const Arguments& arguments) {
@@ -306,7 +376,7 @@ void check_files(const Arguments& arguments) {
 void run_viewer(const Arguments& arguments) {
   check_files(arguments);
   auto cuda = std::async(std::launch::async, [&] { return arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda(); });
-  Viewer(arguments, std::move(cuda)).run();
+  Viewer(arguments, settings_for(arguments), std::move(cuda)).run();
 }
 
 }  // namespace tt

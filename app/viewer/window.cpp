@@ -16,16 +16,16 @@ std::string last_glfw_error() {
   return description != nullptr ? description : "GLFW gave no reason";
 }
 
-Size size_for_screen() {
-  Size size{1440, 860};
+Size size_for_screen(std::optional<Size> usual) {
+  Size size = usual.value_or(Size{1440, 860});
   if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor()) {
     Size screen;
     float scale = 1;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
     glfwGetMonitorContentScale(monitor, &scale, nullptr);
     const auto limited = [&](int length, int room) {
-      const auto wanted = static_cast<int>(static_cast<float>(length) * scale);
-      return room > 0 ? std::min(wanted, room * 9 / 10) : wanted;
+      const auto wanted = usual ? std::max(length, 320) : static_cast<int>(static_cast<float>(length) * scale);
+      return room > 0 ? std::min(wanted, usual ? room : room * 9 / 10) : wanted;
     };
     size = {limited(size.width, screen.width), limited(size.height, screen.height)};
   }
@@ -36,10 +36,10 @@ Size size_for_screen() {
 
 Window& Window::of(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
 
-Window::Window(std::optional<Size> size, bool visible) {
+Window::Window(std::optional<Size> size, bool visible, std::optional<Size> usual) {
   if (glfwInit() == GLFW_FALSE) throw Error("there is no display ({})", last_glfw_error());
   try {
-    open(size, visible);
+    open(size ? *size : size_for_screen(usual), visible);
   } catch (...) {
     glfwTerminate();
     throw;
@@ -49,15 +49,14 @@ Window::Window(std::optional<Size> size, bool visible) {
 
 Window::~Window() { glfwTerminate(); }
 
-void Window::open(std::optional<Size> size, bool visible) {
+void Window::open(Size size, bool visible) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "texeltap");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "texeltap");
-  const Size chosen = size ? *size : size_for_screen();
-  window_ = glfwCreateWindow(chosen.width, chosen.height, "texeltap", nullptr, nullptr);
+  window_ = glfwCreateWindow(size.width, size.height, "texeltap", nullptr, nullptr);
   if (window_ == nullptr) throw Error("no window with OpenGL 3.3 could be opened ({})", last_glfw_error());
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
@@ -75,6 +74,12 @@ void Window::listen() {
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
     std::copy_n(paths, count, std::back_inserter(of(window).dropped));
   });
+}
+
+Size Window::size() const {
+  Size size;
+  glfwGetWindowSize(window_, &size.width, &size.height);
+  return size;
 }
 
 Size Window::framebuffer_size() const {

@@ -24,14 +24,15 @@ struct KeyEvent {
 /// The process's one GLFW window. Its GL context is current on the thread that made it.
 class Window {
  public:
-  /// Without a size, it takes one that suits the screen.
-  Window(std::optional<Size> size, bool visible);
+  /// Without a size, it takes one that suits the screen: the `usual` one, as far as that fits.
+  Window(std::optional<Size> size, bool visible, std::optional<Size> usual = {});
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
 
   static Window& of(GLFWwindow* handle);
   GLFWwindow* handle() const { return window_; }
+  Size size() const;
   Size framebuffer_size() const;
   void set_title(const std::string& title);
 
@@ -44,7 +45,7 @@ class Window {
   bool stirred = false;  ///< Something happened that the UI may react to.
 
  private:
-  void open(std::optional<Size> size, bool visible);
+  void open(Size size, bool visible);
   void listen();
 
   GLFWwindow* window_ = nullptr;

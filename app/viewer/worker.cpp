@@ -37,7 +37,8 @@ Worker::Outcome Worker::run(const Job& job, const std::stop_token& stop) {
     if (!processor_) processor_ = std::make_unique<Processor>(make_backend(mode_));
     processor_->move_to(job.moment);
     PassTimer& timer = processor_->timer();
-    return {processor_->process(job.stack, job.inputs, job.wants, stop), timer.poll()};
+    return {processor_->process_all(job.stack, job.inputs, job.wants, stop), timer.poll(),
+            processor_->figures().poll()};
   } catch (const Cancelled&) {
     return {};
   } catch (const std::exception& error) {

@@ -21,10 +21,11 @@ class Worker {
     Moment moment = 0;
   };
 
-  /// Has a frame, an error or, if the job was cancelled, neither.
+  /// Has frames, an error or, if the job was cancelled, neither.
   struct Outcome {
-    std::optional<Frame> frame;
+    std::vector<Frame> frames;  ///< The result, then the extras.
     std::optional<Timings> timings;
+    std::optional<Figures> figures;
     std::string error;
   };
 

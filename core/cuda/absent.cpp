@@ -1,5 +1,6 @@
 // Takes the place of this folder in a build without CUDA.
 #include "core/cuda/device.hpp"
+#include "core/cuda/trace.hpp"
 
 namespace tt {
 
@@ -8,5 +9,8 @@ CudaStatus probe_cuda() {
   status.obstacle = {"this build has no CUDA", "build with -DTEXELTAP_CUDA=ON"};
   return status;
 }
+
+void TraceRange::push(const char* /*name*/) {}
+void TraceRange::pop() {}
 
 }  // namespace tt

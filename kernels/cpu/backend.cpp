@@ -30,6 +30,8 @@ class CpuBackend final : public Backend {
  public:
   std::shared_ptr<Image> upload(const Frame& frame) override { return std::make_shared<HostImage>(unpacked(frame)); }
   Frame download(const std::shared_ptr<Image>& image) override { return Frame::over(image->view, image); }
+  std::shared_ptr<void> allocate_host(std::size_t bytes) override { return std::make_shared<char[]>(bytes); }
+  void fetch_row(const ImageView& image, void* to) override { std::memcpy(to, image.data, image.desc.row_size()); }
   void finish() override {}
   std::unique_ptr<Stopwatch> make_stopwatch() override { return std::make_unique<HostStopwatch>(); }
   StreamHandle stream() const override { return nullptr; }
@@ -40,9 +42,10 @@ class CpuBackend final : public Backend {
   }
 
   std::span<const TunedKernel> tuned_kernels() const override {
-    static const std::array table{cpu::pointwise_rows, cpu::blur_tiles,   cpu::box_lines,       cpu::dilate_lines,
-                                  cpu::erode_lines,    cpu::median_ranks, cpu::bilateral_tiles, cpu::convolve_tiles,
-                                  cpu::nlm_tiles,      cpu::tone_counts,  cpu::edge_flood};
+    static const std::array table{cpu::pointwise_rows,   cpu::blur_tiles,   cpu::box_lines,       cpu::dilate_lines,
+                                  cpu::erode_lines,      cpu::median_ranks, cpu::bilateral_tiles, cpu::convolve_tiles,
+                                  cpu::nlm_tiles,        cpu::tone_counts,  cpu::edge_flood,      cpu::value_tally,
+                                  cpu::difference_tally, cpu::ssim_tally,   cpu::ssim_terms,      cpu::value_counts};
     return table;
   }
 

@@ -18,5 +18,10 @@ extern const TunedKernel convolve_tiles;
 extern const TunedKernel nlm_tiles;
 extern const TunedKernel tone_counts;
 extern const TunedKernel edge_flood;
+extern const TunedKernel value_tally;
+extern const TunedKernel difference_tally;
+extern const TunedKernel ssim_tally;
+extern const TunedKernel ssim_terms;
+extern const TunedKernel value_counts;
 
 }  // namespace tt::cpu

@@ -76,6 +76,15 @@ class CudaBackend final : public Backend {
     return frame;
   }
 
+  std::shared_ptr<void> allocate_host(std::size_t bytes) override {
+    const auto memory = std::make_shared<cuda::PinnedMemory>(cuda::allocate_pinned(bytes));
+    return {memory, memory->get()};
+  }
+
+  void fetch_row(const ImageView& image, void* to) override {
+    check(cudaMemcpyAsync(to, image.data, image.desc.row_size(), cudaMemcpyDeviceToHost, stream()), "fetch figures");
+  }
+
   void finish() override { check(cudaStreamSynchronize(stream()), "run a filter"); }
   std::unique_ptr<Stopwatch> make_stopwatch() override { return std::make_unique<EventStopwatch>(stream()); }
   StreamHandle stream() const override { return stream_.get(); }
@@ -96,7 +105,8 @@ class CudaBackend final : public Backend {
         cuda::remap_quads,      cuda::dilate_bytes,    cuda::erode_bytes,       cuda::box_floats,
         cuda::dilate_floats,    cuda::erode_floats,    cuda::median_bytes,      cuda::median_networks,
         cuda::median_ranks,     cuda::bilateral_tiles, cuda::convolve_tiles,    cuda::nlm_tiles,
-        cuda::thin_edge_tiles,  cuda::edge_components, cuda::tone_counts};
+        cuda::thin_edge_tiles,  cuda::edge_components, cuda::tone_counts,       cuda::value_tally,
+        cuda::difference_tally, cuda::ssim_tally,      cuda::ssim_terms,        cuda::value_counts};
     return table;
   }
 

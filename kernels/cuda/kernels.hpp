@@ -30,5 +30,10 @@ extern const TunedKernel nlm_tiles;
 extern const TunedKernel thin_edge_tiles;
 extern const TunedKernel edge_components;
 extern const TunedKernel tone_counts;
+extern const TunedKernel value_tally;
+extern const TunedKernel difference_tally;
+extern const TunedKernel ssim_tally;
+extern const TunedKernel ssim_terms;
+extern const TunedKernel value_counts;
 
 }  // namespace tt::cuda

@@ -15,9 +15,9 @@ namespace tt {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Pixel = std::uint32_t;
+using ScreenPixel = std::uint32_t;
 
-constexpr Pixel mask_colour = 0xFF303030;
+constexpr ScreenPixel mask_colour = 0xFF303030;
 
 /// Memory that the X server copies pixels into.
 class SharedPixels {
@@ -49,9 +49,9 @@ class SharedPixels {
       throw Error("capture needs a display of 24 bits, and this has {}", reply->depth);
     Frame frame = Frame::allocate({size.width, size.height, {Sample::u8, 3}});
     // From blue, green, red and an undefined byte.
-    std::ranges::transform(std::span(static_cast<const Pixel*>(memory_), frame.desc.pixels()),
-                           frame.view().row<Pixel>(0),
-                           [](Pixel p) { return 0xFF000000U | (p & 0xFF) << 16 | (p & 0xFF00) | (p >> 16 & 0xFF); });
+    std::ranges::transform(
+        std::span(static_cast<const ScreenPixel*>(memory_), frame.desc.pixels()), frame.view().row<ScreenPixel>(0),
+        [](ScreenPixel p) { return 0xFF000000U | (p & 0xFF) << 16 | (p & 0xFF00) | (p >> 16 & 0xFF); });
     return frame;
   }
 
@@ -59,7 +59,7 @@ class SharedPixels {
 
  private:
   const x11::Display& display_;
-  std::size_t bytes_ = sizeof(Pixel) * size.width * size.height;
+  std::size_t bytes_ = sizeof(ScreenPixel) * size.width * size.height;
   xcb_shm_seg_t segment_ = xcb_generate_id(display_.get());
   void* memory_ = MAP_FAILED;
 };
@@ -113,7 +113,8 @@ class Capture final : public FrameStream {
   }
 
   std::optional<Frame> read_region(xcb_drawable_t from, const Region& region) {
-    if (!shared_ || shared_->size != region.size) shared_ = std::make_unique<SharedPixels>(display_, region.size);
+    const Size size{region.width, region.height};
+    if (!shared_ || shared_->size != size) shared_ = std::make_unique<SharedPixels>(display_, size);
     return shared_->read(from, region.x, region.y);
   }
 
@@ -121,36 +122,35 @@ class Capture final : public FrameStream {
   std::optional<Frame> read_window(xcb_window_t window, const xcb_get_geometry_reply_t& geometry) {
     if (!display_.succeeds(xcb_composite_name_window_pixmap_checked(display_.get(), window, pixmap_)))
       return std::nullopt;
-    auto frame =
-        read_region(pixmap_, {geometry.border_width, geometry.border_width, {geometry.width, geometry.height}});
+    auto frame = read_region(pixmap_, {geometry.border_width, geometry.border_width, geometry.width, geometry.height});
     xcb_free_pixmap(display_.get(), pixmap_);
     return frame;
   }
 
   std::optional<Frame> read_screen(const xcb_get_geometry_reply_t& screen) {
-    Region region = target_.region.value_or(Region{0, 0, {screen.width, screen.height}});
+    Region region = target_.region.value_or(Region{0, 0, screen.width, screen.height});
     if (target_.monitor) {
       const std::vector<Region> monitors = display_.monitors();
       if (*target_.monitor >= std::ssize(monitors))
         throw Error("there is no monitor {}: the screen has {}, numbered from 0", *target_.monitor, monitors.size());
       region = monitors[*target_.monitor];
     }
-    if (region.x + region.size.width > screen.width || region.y + region.size.height > screen.height) {
-      throw Error("the region {}x{}+{}+{} does not lie inside the screen, which is {}x{}", region.size.width,
-                  region.size.height, region.x, region.y, screen.width, screen.height);
+    if (region.x + region.width > screen.width || region.y + region.height > screen.height) {
+      throw Error("the region {}x{}+{}+{} does not lie inside the screen, which is {}x{}", region.width, region.height,
+                  region.x, region.y, screen.width, screen.height);
     }
     auto frame = read_region(display_.root(), region);
     for (const xcb_window_t window : ours_) {
       if (const auto place = display_.place_of(window); place && frame)
-        mask(frame->view(), {place->x - region.x, place->y - region.y, place->size});
+        mask(frame->view(), {place->x - region.x, place->y - region.y, place->width, place->height});
     }
     return frame;
   }
 
   static void mask(const ImageView& view, const Region& place) {
     const auto column = [&](int x) { return std::clamp(x, 0, view.desc.width); };
-    for (int y = std::max(place.y, 0); y < std::min(place.y + place.size.height, view.desc.height); ++y)
-      std::fill(view.row<Pixel>(y) + column(place.x), view.row<Pixel>(y) + column(place.x + place.size.width),
+    for (int y = std::max(place.y, 0); y < std::min(place.y + place.height, view.desc.height); ++y)
+      std::fill(view.row<ScreenPixel>(y) + column(place.x), view.row<ScreenPixel>(y) + column(place.x + place.width),
                 mask_colour);
   }
 

@@ -49,7 +49,7 @@ std::vector<Region> Display::monitors() const {
   const auto reply = ask(xcb_randr_get_monitors, xcb_randr_get_monitors_reply, root_, 1);
   if (!reply) return regions;
   for (auto at = xcb_randr_get_monitors_monitors_iterator(reply.get()); at.rem > 0; xcb_randr_monitor_info_next(&at))
-    regions.push_back({at.data->x, at.data->y, {at.data->width, at.data->height}});
+    regions.push_back({at.data->x, at.data->y, at.data->width, at.data->height});
   return regions;
 }
 
@@ -66,7 +66,7 @@ std::optional<Region> Display::place_of(xcb_window_t window) const {
   const auto geometry = ask(xcb_get_geometry, xcb_get_geometry_reply, window);
   const auto corner = ask(xcb_translate_coordinates, xcb_translate_coordinates_reply, window, root_, 0, 0);
   if (!state || !geometry || !corner || state->map_state != XCB_MAP_STATE_VIEWABLE) return std::nullopt;
-  return Region{corner->dst_x, corner->dst_y, {geometry->width, geometry->height}};
+  return Region{corner->dst_x, corner->dst_y, geometry->width, geometry->height};
 }
 
 std::string Display::title_of(xcb_window_t window) const {

@@ -1,0 +1,65 @@
+#include <algorithm>
+
+#include "app/figure_text.hpp"
+#include "app/ui/plot.hpp"
+#include "app/ui/ui.hpp"
+#include "app/ui/widgets.hpp"
+
+namespace tt::ui {
+namespace {
+
+void pass_row(const PassTime& pass, float copy_microseconds) {
+  const ImU32 tint = pass.of_stack ? colour::text : colour::dim;
+  ImGui::TableNextColumn();
+  text(elided(pass.name, ImGui::GetContentRegionAvail().x), tint);
+  tooltip(pass.name);
+  right_cell(duration_text(pass.microseconds), tint);
+  const auto figure = [](double value) { return fmt::format("{:.{}f}", value, value < 100 ? 1 : 0); };
+  const bool known = pass.bytes > 0 && pass.microseconds > 0;
+  right_cell(known ? figure(static_cast<double>(pass.bytes) / 1e3 / pass.microseconds) : "", tint);
+  right_cell(copy_microseconds > 0 ? figure(pass.microseconds / copy_microseconds) : "", tint);
+}
+
+void passes_table(const Timings& timings) {
+  const auto copy = std::ranges::find(timings.passes, source_copy_name, &PassTime::name);
+  const float copy_microseconds = copy != timings.passes.end() ? copy->microseconds : 0;
+  if (!ImGui::BeginTable("passes", 4)) return;
+  ImGui::TableSetupColumn("");
+  for (const float width : {3.2F, 2.3F, 2.5F}) ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(width));
+  ImGui::TableNextColumn();
+  text("pass", colour::dim);
+  right_cell("time", colour::dim);
+  right_cell("GB/s", colour::dim);
+  tooltip("The bytes of the images that the pass reads and writes, each counted once, over its time.");
+  right_cell("copies", colour::dim);
+  tooltip("Its time over that of copying the source.");
+  for (const PassTime& pass : timings.passes) {
+    if (pass.of_stack) pass_row(pass, copy_microseconds);
+  }
+  pass_row({.name = "the whole stack", .microseconds = timings.stack_microseconds}, copy_microseconds);
+  for (const PassTime& pass : timings.passes) {
+    if (!pass.of_stack) pass_row(pass, copy_microseconds);
+  }
+  ImGui::EndTable();
+}
+
+void frame_graph(const FrameTimes& times) {
+  std::vector<double> milliseconds(FrameTimes::kept - times.all().size(), NAN);
+  double most = 1;
+  for (const double seconds : times.all()) most = std::max(most, milliseconds.emplace_back(1000 * seconds));
+  const Plot plot("frames", em(4.5F), {1.0 - FrameTimes::kept, 0, false, "frames"},
+                  {0, 1.05 * most, false, "frame time, ms"});
+  plot.curve(milliseconds, colour::text);
+}
+
+}  // namespace
+
+void profile_tool(Context& ui) {
+  if (ui.status.profile) passes_table(*ui.status.profile);
+  ImGui::Separator();
+  frame_graph(ui.status.frame_times);
+  wrapped_text("While this is open, each change runs the whole stack, with nothing cached.",
+               ImGui::GetContentRegionAvail().x, colour::dim);
+}
+
+}  // namespace tt::ui

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "app/viewer/tasks.hpp"
+#include "core/files.hpp"
+#include "media/source.hpp"
+
+namespace tt {
+
+/// A file as plain bytes.
+struct Dump {
+  std::string path;
+  long long bytes = 0;
+  std::vector<long long> pitches;  ///< Likely ones.
+};
+
+/// Looks into the current file, in the background, if it is a dump or could not be read.
+class DumpSurvey {
+ public:
+  explicit DumpSurvey(Tasks& tasks) : tasks_(tasks) {}
+
+  /// Null for any other source, and until it is known.
+  std::shared_ptr<const Dump> update(const SourceSpec& source, bool unreadable);
+
+ private:
+  Tasks& tasks_;
+  std::pair<std::string, std::filesystem::file_time_type> surveyed_;
+  bool busy_ = false;
+  std::shared_ptr<const Dump> dump_;
+};
+
+}  // namespace tt

@@ -1,0 +1,123 @@
+#include "app/viewer/inspector.hpp"
+
+#include "app/figure_text.hpp"
+
+namespace tt {
+namespace {
+
+constexpr double flicker_seconds = 0.5;
+
+/// An automatic range spans the shown channels' finite values, leaving out alpha.
+Display resolved(Display display, const ImageDesc& shown, const Figures* figures) {
+  if (display.channel >= shown.format.channels) display.channel = -1;
+  if (!display.automatic || figures == nullptr || !figures->statistics) return display;
+  const auto& channels = figures->statistics->channels;
+  const int colours = std::min(shown.format.channels - (shown.alpha != Alpha::none ? 1 : 0), 3);
+  double low = INFINITY;
+  double high = -INFINITY;
+  for (int i = 0; i < std::ssize(channels); ++i) {
+    if (display.channel >= 0 ? i != display.channel : i >= colours) continue;
+    low = std::fmin(low, channels[i].least);
+    high = std::fmax(high, channels[i].most);
+  }
+  if (!is_float(shown.format.sample)) {  // The statistics are of values before rounding.
+    low = std::max(low, 0.0);
+    high = std::min(high, 1.0);
+  }
+  if (low < high) std::tie(display.low, display.high) = std::pair(low, high);
+  return display;
+}
+
+std::string finding_text(const BadImage& bad) {
+  const std::string where =
+      fmt::format("{} pixel{}, the first at {}", bad.pixels, bad.pixels > 1 ? "s" : "", to_text(bad.first));
+  if (bad.name == source_name) return fmt::format("The source itself holds NaN or infinity: {}.", where);
+  if (bad.name.empty()) return fmt::format("Rounding the result to f16 makes infinity: {}.", where);
+  return fmt::format("{} is the first stage with NaN or infinity: {}.", bad.name, where);
+}
+
+}  // namespace
+
+void Inspector::complete(Order& order) const {
+  const Inspection& inspection = document_.inspection;
+  const bool inspecting = inspection.tool == Tool::inspect;
+  const bool comparing = inspection.tool == Tool::compare || inspection.tool == Tool::tune;
+  order.other = document_.view.versus != Versus::off ? document_.other_image() : "";
+  order.profile = inspection.tool == Tool::profile;
+  order.measures = {.subject = document_.shown_image(),
+                    .statistics = inspecting || document_.view.display.automatic,
+                    .histogram = inspecting,
+                    .logarithmic = inspecting && inspection.logarithmic_bins,
+                    .other = comparing ? document_.other_image() : "",
+                    .ssim = inspection.tool == Tool::compare,
+                    .every_stage = finding_ || inspection.stop_on_nan};
+  if (order.measures.statistics) order.measures.region = inspection.region;
+}
+
+bool Inspector::follow_search(const Evaluator& evaluator, bool moving) {
+  if (!evaluator.error().empty()) finding_ = false;
+  if (!finding_ && !document_.inspection.stop_on_nan) return false;
+  if (evaluator.measuring()) return true;
+  const std::shared_ptr<const Figures>& figures = evaluator.figures();
+  if (!figures || !figures->measures.every_stage) return evaluator.error().empty();
+  const bool fresh = std::exchange(searched_, figures) != figures;
+  const bool asked = std::exchange(finding_, false);
+  if (!figures->first_bad_image) {
+    if (asked) outlets_.tell("No stage holds NaN or infinity.");
+    return false;
+  }
+  if (!asked && !(fresh && moving)) return false;
+
+  Inspection inspection = document_.inspection;
+  inspection.tool = Tool::inspect;
+  inspection.image = figures->first_bad_image->name;
+  inspection.region.reset();
+  outlets_.execute(edit::SetInspection{inspection});
+  if (moving) outlets_.execute(edit::Play{false});
+  outlets_.tell(finding_text(*figures->first_bad_image));
+  return true;
+}
+
+Shown Inspector::shown(const Evaluator& evaluator) const {
+  const Shown image = evaluator.image(document_.shown_image());
+  return image.texture != nullptr ? image : evaluator.result();
+}
+
+Shown Inspector::other(const Evaluator& evaluator) const {
+  return document_.view.versus != Versus::off ? evaluator.image(document_.other_image()) : Shown{};
+}
+
+bool Inspector::report(const Evaluator& evaluator, const WantedPixels& wanted, double now, Status& status) {
+  const std::array images{shown(evaluator), other(evaluator)};
+  const auto desc_of = [](const Shown& image) {
+    return image.texture != nullptr ? std::optional(image.desc) : std::nullopt;
+  };
+  status.shown = desc_of(images[0]);
+  status.other = desc_of(images[1]);
+  bool changed = std::exchange(status.figures, evaluator.figures()) != evaluator.figures();
+  changed = std::exchange(status.profile, evaluator.profile()) != evaluator.profile() || changed;
+  status.display = resolved(document_.view.display, images[0].desc, status.figures.get());
+  const bool flipped =
+      document_.view.versus == Versus::flicker && std::fmod(now, 2 * flicker_seconds) > flicker_seconds;
+  changed = std::exchange(status.flickers_to_other, flipped && status.other) != (flipped && status.other) || changed;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    if (auto values = readers_.at(i).update(images.at(i), evaluator.revision(), wanted)) {
+      status.values.at(i) = std::move(*values);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+Canvas::Content Inspector::content(const Evaluator& evaluator, const Status& status) const {
+  Canvas::Content content{.shown = shown(evaluator),
+                          .other = other(evaluator),
+                          .revision = evaluator.revision(),
+                          .view = document_.view,
+                          .pixel_aspect = status.pixel_aspect};
+  content.view.display = status.display;
+  if (status.flickers_to_other) std::swap(content.shown, content.other);
+  return content;
+}
+
+}  // namespace tt

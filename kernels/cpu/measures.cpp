@@ -1,0 +1,80 @@
+// Measures, in bands of rows whose sums are merged in order, so that a figure does not depend on the threads.
+#include <vector>
+
+#include "kernels/cpu/kernels.hpp"
+#include "kernels/cpu/rows.hpp"
+#include "kernels/measures/differences.hpp"
+#include "kernels/measures/histogram.hpp"
+#include "kernels/measures/ssim.hpp"
+
+namespace tt::cpu {
+namespace {
+
+constexpr int band_height = 32;
+
+/// Gives what `add(sum, own, other, index)` makes of `empty` in each band.
+template <class Sum, class Add>
+std::vector<Sum> sum_bands(const Launch& launch, Region region, bool reads_other, const Sum& empty, Add add) {
+  std::vector<Sum> sums(divide_up(region.height, band_height));
+  in_parallel(launch, static_cast<int>(sums.size()), 2 * region.width, [&](int band, std::span<Rgba> buffer) {
+    const std::span own = buffer.first(region.width);
+    const std::span other = buffer.last(region.width);
+    const int top = region.y + band * band_height;
+    Sum sum = empty;
+    for (int y = top; y < std::min(top + band_height, region.y + region.height); ++y) {
+      read_row(launch.source(), region.x, y, own);
+      if (reads_other) read_row(launch.in.readers[1], region.x, y, other);
+      for (int i = 0; i < region.width; ++i)
+        add(sum, own[i], other[i], y * launch.source().view.desc.width + region.x + i);
+    }
+    sums[band] = sum;
+  });
+  return sums;
+}
+
+template <class Tally>
+void run_tally(const Launch& launch) {
+  using Sum = Tally::Sum;
+  const Tally& tally = *launch.as<Tally>();
+  const auto add = [&](Sum& sum, Rgba own, Rgba other, unsigned index) { tally.add(sum, own, other, index); };
+  Sum total = Tally::start(launch.source()(tally.region.x, tally.region.y));
+  for (const Sum& band : sum_bands(launch, tally.region, Tally::reads_other, total, add)) Tally::merge(total, band);
+  std::memcpy(launch.out.view.data, &total, sizeof(total));
+}
+
+void count_values(const Launch& launch) {
+  using Sum = CountValues::Sum;
+  const CountValues& count = *launch.as<CountValues>();
+  const Bins bins = count.bins(launch.in);
+  const auto add = [bins](Sum& sum, Rgba own, Rgba /*other*/, unsigned /*index*/) {
+    for (int lane = 0; lane < 4; ++lane) {
+      if (is_finite(lane_of(own, lane))) ++sum.counts[bins.of(lane_of(own, lane))][lane];
+    }
+  };
+  Sum total{.bins = bins};
+  for (const Sum& band : sum_bands(launch, count.region, false, total, add)) {
+    for (int i = 0; i < 4 * Bins::count; ++i) total.counts[i / 4][i % 4] += band.counts[i / 4][i % 4];
+  }
+  std::memcpy(launch.out.view.data, &total, sizeof(total));
+}
+
+void make_ssim_terms(const Launch& launch) {
+  const SsimTerms terms = *launch.as<SsimTerms>();
+  const ImageDesc& desc = launch.out.view.desc;
+  in_parallel(launch, desc.height, desc.width, [&](int y, std::span<Rgba> other) {
+    const std::span own(launch.out.view.row<Rgba>(y), desc.width);
+    read_row(launch.source(), 0, y, own);
+    read_row(launch.in.readers[1], 0, y, other);
+    for (int x = 0; x < desc.width; ++x) own[x] = terms(own[x], other[x]);
+  });
+}
+
+}  // namespace
+
+const TunedKernel value_tally{is<TallyValues>, run_tally<TallyValues>, true};
+const TunedKernel difference_tally{is<TallyDifferences>, run_tally<TallyDifferences>, true};
+const TunedKernel ssim_tally{is<TallySsim>, run_tally<TallySsim>, true};
+const TunedKernel ssim_terms{is<SsimTerms>, make_ssim_terms, true};
+const TunedKernel value_counts{is<CountValues>, count_values, true};
+
+}  // namespace tt::cpu

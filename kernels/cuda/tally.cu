@@ -1,0 +1,94 @@
+// Tallies in two launches: each block sums its share of the region, and one block merges theirs. There are no atomics,
+// so a figure is the same from run to run.
+#include "kernels/cuda/kernels.hpp"
+#include "kernels/cuda/pixels.cuh"
+#include "kernels/measures/differences.hpp"
+#include "kernels/measures/ssim.hpp"
+
+namespace tt::cuda {
+namespace {
+
+constexpr int warps = 8;  // A block is 32 by 8 pixels, which suits the texture cache.
+constexpr int most_blocks_across = 8;
+constexpr int most_blocks_down = 128;
+
+template <class Sum>
+struct Words {
+  unsigned at[sizeof(Sum) / sizeof(unsigned)];
+};
+
+/// Merges the sums of all the block's threads, and stores the total in a row of `out`.
+template <class Tally, class Sum>
+__device__ void store_total(Sum sum, const ImageView& out, int row) {
+  __shared__ Words<Sum> of_warps[warps];
+  for (int distance = 16; distance > 0; distance /= 2) {
+    auto words = bits_as<Words<Sum>>(sum);
+#pragma unroll
+    for (unsigned& word : words.at) word = __shfl_xor_sync(whole_warp, word, distance);
+    Tally::merge(sum, bits_as<Sum>(words));
+  }
+  if (threadIdx.x == 0) of_warps[threadIdx.y] = bits_as<Words<Sum>>(sum);
+  __syncthreads();
+  if (threadIdx.x != 0 || threadIdx.y != 0) return;
+  for (int warp = 1; warp < warps; ++warp) Tally::merge(sum, bits_as<Sum>(of_warps[warp]));
+  *out.row<Sum>(row) = sum;
+}
+
+template <class Tally>
+__global__ void __launch_bounds__(32 * warps) sum_pixels(const Tally tally, const __grid_constant__ Reader own,
+                                                         const __grid_constant__ Reader other, const ImageView parts) {
+  const Region region = tally.region;
+  auto sum = Tally::start(own(region.x, region.y));
+  for (int y = region.y + blockIdx.y * warps + threadIdx.y; y < region.y + region.height; y += gridDim.y * warps) {
+#pragma unroll 4
+    for (int x = region.x + blockIdx.x * 32 + threadIdx.x; x < region.x + region.width; x += gridDim.x * 32) {
+      tally.add(sum, own.interpret(own.stored(x, y)), Tally::reads_other ? other.interpret(other.stored(x, y)) : Rgba{},
+                y * own.view.desc.width + x);
+    }
+  }
+  store_total<Tally>(sum, parts, blockIdx.y * gridDim.x + blockIdx.x);
+}
+
+template <class Tally>
+__global__ void __launch_bounds__(32 * warps)
+    merge_parts(const Tally tally, const __grid_constant__ Reader own, const ImageView parts, const ImageView out) {
+  auto sum = Tally::start(own(tally.region.x, tally.region.y));
+  for (int row = threadIdx.y * 32 + threadIdx.x; row < parts.desc.height; row += 32 * warps)
+    Tally::merge(sum, *parts.row<typename Tally::Sum>(row));
+  store_total<Tally>(sum, out, 0);
+}
+
+template <class Tally>
+void run_tally(const Launch& launch) {
+  const Tally& tally = *launch.as<Tally>();
+  const dim3 block(32, warps);
+  const dim3 grid(lesser(divide_up(tally.region.width, 32), most_blocks_across),
+                  lesser(divide_up(tally.region.height, warps), most_blocks_down));
+  // The scratch has one size, so that dragging a region allocates nothing.
+  const ImageDesc& out = launch.out.view.desc;
+  const auto scratch = launch.backend->acquire(out.with_size(out.width, most_blocks_across * most_blocks_down));
+  const ImageView parts = scratch->view.part(0, 0, out.width, grid.x * grid.y);
+  start(launch, sum_pixels<Tally>, {grid, block}, tally, launch.source(), launch.in.readers[1], parts);
+  start(launch, merge_parts<Tally>, {dim3(1), block}, tally, launch.source(), parts, launch.out.view);
+}
+
+__global__ void make_ssim_terms(const SsimTerms terms, const __grid_constant__ Reader own,
+                                const __grid_constant__ Reader other, const ImageView out) {
+  const int x = blockIdx.x * 32 + threadIdx.x;
+  const int y = blockIdx.y * warps + threadIdx.y;
+  if (x < out.desc.width && y < out.desc.height) store_value(out, x * sizeof(Rgba), y, terms(own(x, y), other(x, y)));
+}
+
+void run_ssim_terms(const Launch& launch) {
+  start(launch, make_ssim_terms, {grid_for(launch, 32, warps), {32, warps}}, *launch.as<SsimTerms>(), launch.source(),
+        launch.in.readers[1], launch.out.view);
+}
+
+}  // namespace
+
+const TunedKernel value_tally{is<TallyValues>, run_tally<TallyValues>, true};
+const TunedKernel difference_tally{is<TallyDifferences>, run_tally<TallyDifferences>, true};
+const TunedKernel ssim_tally{is<TallySsim>, run_tally<TallySsim>, true};
+const TunedKernel ssim_terms{is<SsimTerms>, run_ssim_terms, true};
+
+}  // namespace tt::cuda

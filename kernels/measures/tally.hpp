@@ -1,0 +1,92 @@
+// A measure is a pass that boils an image down to a struct, its `Sum`, which fills the one row of its result.
+// Most are tallies, which the back ends run in parts, in any order:
+//
+//   Region region                                         the pixels that count
+//   Sum start(Rgba first) const                           an empty sum, given the region's first pixel
+//   void add(Sum&, Rgba own, Rgba other, unsigned index)  `other` is from a second image, where `reads_other` is set
+//   static void merge(Sum&, const Sum&)
+//
+// A pixel's `index` counts along the rows of the whole image.
+#pragma once
+
+#include "core/region.hpp"
+#include "core/rgba.hpp"
+
+namespace tt {
+
+inline constexpr unsigned no_index = 0xFFFFFFFF;
+
+TT_HD bool is_finite(float value) { return fabsf(value) < INFINITY; }
+TT_HD bool is_nan(float value) { return !(fabsf(value) <= INFINITY); }
+
+/// One channel lies in linear memory on every back end, so it can be read as a struct.
+template <class Sum>
+inline constexpr ImageDesc holder_of{sizeof(Sum) / sizeof(float), 1, {Sample::f32, 1}};
+
+/// Values that are not finite are counted, and left out of all else.
+struct TallyValues {
+  static constexpr bool reads_other = false;
+  Region region;
+
+  struct Lane {
+    double sum = 0;  ///< It and `squares` are of values less `shift`, so that a large mean leaves the deviation exact.
+    double squares = 0;
+    float shift = 0;
+    float least = INFINITY;
+    float most = -INFINITY;
+    unsigned nans = 0;
+    unsigned infinities = 0;
+  };
+  struct Sum {
+    Lane lanes[4];
+    unsigned bad_pixels = 0;
+    unsigned first_bad = no_index;
+  };
+
+  TT_HD static Sum start(Rgba first) {
+    Sum sum;
+    TT_UNROLL
+    for (int i = 0; i < 4; ++i) sum.lanes[i].shift = is_finite(lane_of(first, i)) ? lane_of(first, i) : 0;
+    return sum;
+  }
+
+  TT_HD static void add(Sum& sum, Rgba own, Rgba /*other*/, unsigned index) {
+    bool bad = false;
+    TT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      Lane& lane = sum.lanes[i];
+      const float value = lane_of(own, i);
+      if (is_finite(value)) {
+        const double shifted = static_cast<double>(value) - lane.shift;
+        lane.sum += shifted;
+        lane.squares += shifted * shifted;
+        lane.least = fast_min(lane.least, value);
+        lane.most = fast_max(lane.most, value);
+      } else {
+        lane.nans += is_nan(value) ? 1 : 0;
+        lane.infinities += is_nan(value) ? 0 : 1;
+        bad = true;
+      }
+    }
+    if (!bad) return;
+    ++sum.bad_pixels;
+    sum.first_bad = lesser(sum.first_bad, index);
+  }
+
+  TT_HD static void merge(Sum& sum, const Sum& part) {
+    TT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      Lane& lane = sum.lanes[i];
+      lane.sum += part.lanes[i].sum;
+      lane.squares += part.lanes[i].squares;
+      lane.least = fast_min(lane.least, part.lanes[i].least);
+      lane.most = fast_max(lane.most, part.lanes[i].most);
+      lane.nans += part.lanes[i].nans;
+      lane.infinities += part.lanes[i].infinities;
+    }
+    sum.bad_pixels += part.bad_pixels;
+    sum.first_bad = lesser(sum.first_bad, part.first_bad);
+  }
+};
+
+}  // namespace tt
