@@ -44,7 +44,7 @@ std::vector<std::pair<std::string, std::string>> lines_of(const Comparison& comp
       {"worst pixel", comparison.worst ? to_text(*comparison.worst) : "none"},
       {"differing pixels", fmt::format("{} ({:.3g}%)", comparison.differing, share)},
       {"PSNR", psnr_text(comparison.psnr)},
-      {"SSIM", std::isnan(comparison.ssim) ? "none" : fmt::format("{:.5f}", comparison.ssim)}};
+      {"SSIM", std::isnan(comparison.ssim) ? "none" : fmt::format("{:.4f}", comparison.ssim)}};
   if (comparison.endpoint_error)
     lines.emplace_back("endpoint error", number_text(*comparison.endpoint_error) + " pixels");
   return lines;

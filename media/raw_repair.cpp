@@ -96,7 +96,9 @@ RawLayout fitted(const RawLayout& before, RawLayout wanted, long long bytes) {
   RawLayout pixel = wanted;
   pixel.size = {1, 1};
   if (wanted.pitch != 0)
-    pixel.pitch = wanted.pitch = std::clamp(wanted.pitch, pixel.least_pitch(), std::max(bytes, pixel.least_pitch()));
+    pixel.pitch = std::clamp(wanted.pitch, pixel.least_pitch(), std::max(bytes, pixel.least_pitch()));
+  if (pixel.frame_size() > bytes) pixel.pitch = 0;  // Planes lie a pitch apart.
+  wanted.pitch = pixel.pitch;
   if (pixel.frame_size() > bytes)
     throw Error("{} needs {} bytes, and the file has {}", pixel.text(), pixel.frame_size(), bytes);
   wanted.offset = std::clamp(wanted.offset, 0LL, bytes - pixel.frame_size());

@@ -24,16 +24,18 @@ texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp uni
                unit/neighbourhood_test.cpp unit/plan_test.cpp unit/pointwise_test.cpp unit/stack_test.cpp
                unit/geometry_test.cpp unit/property_test.cpp unit/tone_test.cpp unit/windows_test.cpp
                unit/arrays_test.cpp unit/codecs_test.cpp unit/corpus_test.cpp unit/exr_test.cpp unit/tiff_test.cpp
-               unit/motion_test.cpp unit/video_test.cpp fuzz/targets.cpp)
+               unit/motion_test.cpp unit/video_test.cpp unit/measures_test.cpp unit/raw_repair_test.cpp
+               fuzz/targets.cpp)
 target_link_libraries(texeltap-unit-tests PRIVATE tt_app opencv JPEG::JPEG PkgConfig::codecs)
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(texeltap-bench-cpu bench/cpu_main.cpp)
 target_link_libraries(texeltap-bench-cpu PRIVATE tt_support opencv OpenMP::OpenMP_CXX)
 
-texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/drop.cpp window/evaluator_test.cpp
+texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/selections.cpp window/evaluator_test.cpp
                window/window_test.cpp window/batch_test.cpp window/folders_test.cpp window/limits_test.cpp
-               window/capture_test.cpp window/clip_test.cpp window/playback_test.cpp)
+               window/capture_test.cpp window/clip_test.cpp window/playback_test.cpp window/figures_test.cpp
+               window/tools_test.cpp)
 target_link_libraries(texeltap-window-tests PRIVATE tt_app PkgConfig::codecs PNG::PNG X11::X11)
 add_dependencies(texeltap-window-tests texeltap)
 
@@ -44,7 +46,8 @@ if(TEXELTAP_CUDA)
   # NVRTC opens its built-ins by name, and only the older kind of run path serves that.
   target_link_options(texeltap-unit-tests PRIVATE LINKER:--disable-new-dtags)
 
-  texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/modes_test.cpp gpu/routes.cu gpu/steady_frame_test.cpp)
+  texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/measures_test.cpp gpu/modes_test.cpp gpu/routes.cu
+                 gpu/steady_frame_test.cpp)
   foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaMallocArray cudaEventCreateWithFlags
           cudaCreateSurfaceObject cudaCreateTextureObject cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage
           cudaStreamSynchronize cudaEventSynchronize _Znwm)

@@ -18,7 +18,7 @@ void tag(const std::string& words, ImVec2 at, float pivot = 0) {
   const float pad = em(0.3F);
   const float x = std::floor(at.x - pivot * (size.x + 2 * pad));
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled({x, at.y}, {x + size.x + 2 * pad, at.y + size.y + pad}, plate, pad);
+  list.AddRectFilled({x, at.y}, {x + size.x + 2 * pad, at.y + size.y + pad}, colour::bar, pad);
   list.AddText({x + pad, std::floor(at.y + pad / 2)}, colour::text, words.c_str());
 }
 
@@ -115,7 +115,7 @@ void legend(const Context& ui, ImVec2 bottom_left) {
   const float width = em(12);
   const ImVec2 corner{bottom_left.x + pad, bottom_left.y - pad - em(1.8F)};
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled({bottom_left.x, corner.y - pad}, {corner.x + width + pad, bottom_left.y}, plate, pad);
+  list.AddRectFilled({bottom_left.x, corner.y - pad}, {corner.x + width + pad, bottom_left.y}, colour::bar, pad);
 
   const Colormap palette = display.palette >= 0 ? palette_of(display) : Colormap{};
   const auto colour_at = [&](int knot) {

@@ -97,7 +97,7 @@ void scatter(Context& ui, const Sweep& sweep, std::span<const SweepPoint* const>
     xs.push_back(by == 0 ? point->milliseconds : point->values[by - 1]);
     ys.push_back(flow ? -point->quality() : point->quality());
   }
-  const Plot plot("sweep", em(6), Axis::around(xs, by == 0 ? "ms" : sweep.axes[by - 1].key),
+  const Plot plot("sweep", em(5), Axis::around(xs, by == 0 ? "ms" : sweep.axes[by - 1].key),
                   Axis::around(ys, flow ? "endpoint error" : "PSNR, dB"));
   if (by == 0 && budget > std::ranges::min(xs) && budget < std::ranges::max(xs))
     plot.list().AddLine(plot.at(budget, -INFINITY), plot.at(budget, INFINITY), colour::dim);
@@ -138,7 +138,7 @@ void results(Context& ui, const SweepProgress& progress) {
     scatter(ui, sweep, points, best);
     std::vector<std::string_view> names{"time"};
     for (const SweepAxis& axis : sweep.axes) names.emplace_back(axis.key);
-    label("plot against", "");
+    label("plot by", "");
     if (const int clicked = segments("against", names, ui.state.plot_against); clicked >= 0)
       ui.state.plot_against = clicked;
   }

@@ -1,5 +1,6 @@
-add_executable(texeltap-bench bare_frame.cu cases.cpp frame_case.cpp kernel_case.cpp main.cpp scan.cpp timing.cpp)
-target_link_libraries(texeltap-bench PRIVATE tt_support CLI11::CLI11)
+add_executable(texeltap-bench bare_frame.cu cases.cpp frame_case.cpp inspect_case.cpp kernel_case.cpp main.cpp
+               scan.cpp timing.cpp)
+target_link_libraries(texeltap-bench PRIVATE tt_support tt_app)
 
 # NPP is only ever the benchmark's peer. Its wheel has no unversioned library names.
 set(places HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_INCLUDE_DIRS} ${TEXELTAP_TOOLKIT} PATH_SUFFIXES include lib)
@@ -7,7 +8,7 @@ find_path(TEXELTAP_NPP_INCLUDE npp.h ${places})
 if(TEXELTAP_NPP_INCLUDE)
   target_sources(texeltap-bench PRIVATE npp_peers.cpp)
   target_include_directories(texeltap-bench SYSTEM PRIVATE ${TEXELTAP_NPP_INCLUDE})
-  foreach(part nppc nppial nppicc nppif nppig nppim)
+  foreach(part nppc nppial nppicc nppif nppig nppim nppist)
     find_library(TEXELTAP_${part} NAMES ${part} lib${part}.so.13 ${places} REQUIRED)
     target_link_libraries(texeltap-bench PRIVATE ${TEXELTAP_${part}})
   endforeach()

@@ -58,6 +58,16 @@ std::vector<Case> all_cases() {
        .desc = {3840, 2160, {Sample::f16, 4}, Alpha::opaque, true},
        .in_place = true,
        .whole_frame = true},
+      {.name = "flow",
+       .stages = {"flow:with=moved"},
+       .target = {2000, microseconds},
+       .desc = rgb.with_size(1920, 1080)},
+      {.name = "histogram", .target = {1.4, times_faster_than_peer}, .in_place = true, .measures = {.histogram = true}},
+      {.name = "inspect",
+       .stages = {"invert"},
+       .target = {500, microseconds_over_peer},
+       .whole_frame = true,
+       .measures = {.statistics = true, .histogram = true, .other = std::string(source_name)}},
   };
 }
 
@@ -74,9 +84,27 @@ std::vector<Frame> sources_of(const Case& which) {
 }
 
 void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs, const Frame& result) {
-  const float difference =
-      test::max_difference(result, Processor(make_cpu_backend()).process(parse_stack(which.stages), inputs));
+  const Frame expected = Processor(make_cpu_backend()).process(parse_stack(which.stages), inputs);
+  if (expected.desc.holds_vectors()) {
+    const double error = test::endpoint_error(result, expected);
+    if (std::isnan(error) || error > 0.01) throw Error("{} is {} pixels from the CPU's result", which.name, error);
+    return;
+  }
+  const float difference = test::max_difference(result, expected);
   if (difference > test::one_level) throw Error("{} is {} levels from the CPU's result", which.name, difference * 255);
+}
+
+void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
+                       const std::optional<Figures>& figures) {
+  Processor cpu(make_cpu_backend());
+  cpu.measure(parse_stack(which.stages), inputs, {.measures = which.measures});
+  const Figures expected = cpu.figures().poll().value_or(Figures{});
+  const auto essence = [](const Figures& all) {
+    const double mean = all.statistics ? all.statistics->channels[0].mean : 0;
+    return std::tuple(all.histogram.value_or(Histogram{}).channels, std::lround(1e5 * mean),
+                      all.comparison.value_or(Comparison{}).differing);
+  };
+  if (!figures || essence(*figures) != essence(expected)) throw Error("{}'s figures are not the CPU's", which.name);
 }
 
 }  // namespace tt::bench

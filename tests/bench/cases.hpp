@@ -9,7 +9,7 @@
 namespace tt::bench {
 
 struct Target {
-  enum class Unit : std::uint8_t { copies, times_faster_than_peer, times_peer, microseconds };
+  enum class Unit : std::uint8_t { copies, times_faster_than_peer, times_peer, microseconds, microseconds_over_peer };
   double value;
   Unit unit;
 };
@@ -22,6 +22,7 @@ struct Case {
   bool in_place = false;
   bool photograph = false;   ///< The built-in one, tiled, in place of random pixels.
   bool whole_frame = false;  ///< Timed by the clock, with map, unmap, blit and glFinish.
+  Measures measures;
 };
 
 struct Result {
@@ -35,12 +36,17 @@ std::vector<Case> all_cases();
 
 Result run_kernel_case(const Case& which);
 Result run_frame_case(const Case& which);
+Result run_inspect_case(const Case& which);
 
 /// The case's sources, one for each turn.
 std::vector<Frame> sources_of(const Case& which);
 
-/// Throws unless `result` is within one 8-bit level of what the CPU back end makes of `inputs`.
+/// Throws unless `result` is within one 8-bit level of what the CPU back end makes of `inputs`. Flow must
+/// be within a mean of 0.01 pixels.
 void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs, const Frame& result);
+
+/// The same for the histogram and the means.
+void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs, const std::optional<Figures>& figures);
 
 /// Times each filter over sizes, sample types and channel counts, and lists the steps that are over twice as slow, in
 /// copies, as a neighbour.

@@ -1,46 +1,12 @@
 // A whole frame by the clock, beside a bare loop of the same calls.
-#include <chrono>
-
 #include "engine/gl_processor.hpp"
 #include "tests/bench/bare_frame.hpp"
 #include "tests/bench/cases.hpp"
+#include "tests/bench/screen.hpp"
 #include "tests/bench/timing.hpp"
 #include "tests/support/frames.hpp"
 
 namespace tt::bench {
-namespace {
-
-/// Stands in for a window, whose buffer swap would be the X server's time and not ours.
-class Screen {
- public:
-  Screen() {
-    glGenFramebuffers(2, framebuffers_.data());
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffers_[0]);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffers_[1]);
-    glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target_.name(), 0);
-  }
-  ~Screen() { glDeleteFramebuffers(2, framebuffers_.data()); }
-
-  void show(const GlTexture& texture) const {
-    glFramebufferTexture(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture.name(), 0);
-    glBlitFramebuffer(0, 0, texture.desc().width, texture.desc().height, 0, 0, target_.desc().width,
-                      target_.desc().height, GL_COLOR_BUFFER_BIT, GL_LINEAR);
-    glFinish();
-  }
-
- private:
-  GlTexture target_{{1920, 1080}};
-  std::array<GLuint, 2> framebuffers_{};
-};
-
-template <class Function>
-double microseconds_of(Function function) {
-  const auto start = std::chrono::steady_clock::now();
-  function();
-  return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
-}
-
-}  // namespace
 
 Result run_frame_case(const Case& which) {
   const std::vector<Frame> frames = sources_of(which);
@@ -76,16 +42,8 @@ Result run_frame_case(const Case& which) {
   check_against_cpu(which, test::inputs_of(frames[0]), to_frame(ours[0]));
   if (has_peer) check_against_cpu(which, test::inputs_of(frames[0]), to_frame(theirs[0]));
 
-  // The two take turns, so that both meet the same clocks.
-  constexpr int warm_up = 60;
-  std::vector<double> our_times;
-  std::vector<double> bare_times;
-  for (int i = 0; i < warm_up + 600; ++i) {
-    our_times.push_back(microseconds_of([&] { our_frame(i % rotation); }));
-    bare_times.push_back(has_peer ? microseconds_of([&] { bare_frame(i % rotation); }) : 0);
-  }
-  return {median({our_times.begin() + warm_up, our_times.end()}), has_peer ? "a bare loop" : "",
-          median({bare_times.begin() + warm_up, bare_times.end()}), LinearImages(frames).time_copy(stream)};
+  const auto [us, peer_us] = time_by_turns(our_frame, has_peer ? Work(bare_frame) : [](int /*image*/) {});
+  return {us, has_peer ? "a bare loop" : "", has_peer ? peer_us : 0, LinearImages(frames).time_copy(stream)};
 }
 
 }  // namespace tt::bench

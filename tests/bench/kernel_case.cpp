@@ -16,7 +16,7 @@ namespace {
 double time_stack(const Case& which, const std::vector<Frame>& sources, const std::vector<NamedFrame>& others,
                   Processor& processor) {
   const Stack stack = parse_stack(which.stages);
-  const Wants wants{.in_place = which.in_place};
+  const Wants wants{.in_place = which.in_place, .measures = which.measures};
   std::vector descs{InputDesc{std::string(source_name), which.desc}};
   for (const NamedFrame& input : others) descs.push_back({input.name, input.frame.desc});
 
@@ -39,6 +39,8 @@ double time_stack(const Case& which, const std::vector<Frame>& sources, const st
   const StreamHandle stream = processor.backend().stream();
   run(Mapping(all, stream), 0);
   check_against_cpu(which, test::inputs_of(sources[0], others), to_frame(static_cast<GlTexture&>(*turns[0].back())));
+  processor.backend().finish();
+  if (wants.measures.any()) check_against_cpu(which, test::inputs_of(sources[0], others), processor.figures().poll());
 
   const Mapping mapping(all, stream);
   return time_on_gpu(stream, [&](int turn) { run(mapping, turn); });
@@ -51,6 +53,7 @@ Result run_kernel_case(const Case& which) {
   const Stack stack = parse_stack(which.stages);
   std::vector<NamedFrame> others = stack.mentions("x") ? test::example_inputs(which.desc) : std::vector<NamedFrame>();
   std::erase_if(others, [&](const NamedFrame& input) { return !stack.mentions(input.name); });
+  if (stack.mentions("moved")) others.push_back({"moved", test::run_on_cpu({"warp:matrix=1 0 2; 0 1 -1"}, frames[0])});
   Processor processor(make_cuda_backend());
   const StreamHandle stream = processor.backend().stream();
   const LinearImages images(frames);

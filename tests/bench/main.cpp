@@ -34,6 +34,8 @@ std::string verdict(const Target& target, const Result& result) {
     return say(result.us / result.copy_us, "copies", result.us <= target.value * result.copy_us);
   if (target.unit == Target::Unit::microseconds) return say(result.us, "microseconds", result.us <= target.value);
   if (result.peer.empty()) return "no peer: ./run bench fetches NPP";
+  if (target.unit == Target::Unit::microseconds_over_peer)
+    return say(result.us - result.peer_us, "microseconds more", result.us - result.peer_us <= target.value);
   const double ratio = result.us / result.peer_us;
   if (target.unit == Target::Unit::times_peer) return say(ratio, "times the peer", ratio <= target.value);
   return say(1 / ratio, "times faster", 1 / ratio >= target.value);
@@ -58,7 +60,8 @@ void run(const std::vector<Case>& cases, bool as_json) {
   if (!as_json) fmt::print("{}, microseconds\n{:16}{:>9}{:>9}{:>10}\n", cuda.device, "case", "ours", "copy", "peer");
   Json list = Json::array();
   for (const Case& which : cases) {
-    const Result result = which.whole_frame ? run_frame_case(which) : run_kernel_case(which);
+    const auto run_whole = which.measures.any() ? run_inspect_case : run_frame_case;
+    const Result result = which.whole_frame ? run_whole(which) : run_kernel_case(which);
     list.push_back(to_json(which, result, cuda.device));
     if (as_json) continue;
     fmt::print("{:16}{:9.1f}{:9.1f}{:>10}  {:21}{}\n", which.name, result.us, result.copy_us,

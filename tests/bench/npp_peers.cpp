@@ -57,6 +57,22 @@ double number(const Stage& stage, std::string_view key) {
   return std::get<double>(stage.values[stage.filter->index_of(key)]);
 }
 
+PeerRoute histogram_route(const Npp& npp) {
+  static std::array levels{257, 257, 257, 257};
+  static std::array lowest{0, 0, 0, 0};
+  static std::array highest{256, 256, 256, 256};
+  std::size_t bytes = 0;
+  check_npp(nppiHistogramEvenGetBufferSize_8u_C4R_Ctx(npp.size, levels.data(), &bytes, npp.context));
+  const auto buffer = std::make_shared<cuda::DeviceMemory>(cuda::allocate_device(bytes));
+  return {"NPP HistogramEven", [=](int i) {
+            auto* const first = static_cast<Npp32s*>(npp.images.result(i));
+            std::array counts{first, first + 256, first + 512, first + 768};
+            check_npp(nppiHistogramEven_8u_C4R_Ctx(static_cast<const Npp8u*>(npp.images.source(i)), npp.step, npp.size,
+                                                   counts.data(), levels.data(), lowest.data(), highest.data(),
+                                                   static_cast<Npp8u*>(buffer->get()), npp.context));
+          }};
+}
+
 std::vector<PeerRoute> gaussian_routes(const Npp& npp, double sigma, auto whole, auto rows, auto columns) {
   const int radius = static_cast<int>(std::ceil(3 * sigma));
   const int count = 2 * radius + 1;
@@ -179,6 +195,7 @@ PeerRoute canny_route(const Npp& npp, const Stage& stage) {
 std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images, const std::vector<NamedFrame>& others,
                                   cudaStream_t stream) {
   const Npp npp{images, context_for(stream)};
+  if (stack.stages.empty()) return {histogram_route(npp)};
   const Stage& stage = stack.stages.at(0);
   const std::string& filter = stage.filter->name;
   if (filter == "exposure") return {colour_twists(npp, stack.stages.size())};

@@ -37,6 +37,18 @@ double time_on_gpu(cudaStream_t stream, const Work& work, std::chrono::milliseco
   return median(times);
 }
 
+std::pair<double, double> time_by_turns(const Work& first, const Work& second) {
+  constexpr int warm_up = 60;
+  std::array<std::vector<double>, 2> times;
+  for (int i = 0; i < 2 * (warm_up + 600); ++i) {
+    const auto start = std::chrono::steady_clock::now();
+    (i % 2 == 0 ? first : second)(i / 2 % rotation);
+    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
+    if (i >= 2 * warm_up) times.at(i % 2).push_back(time.count());
+  }
+  return {median(times[0]), median(times[1])};
+}
+
 LinearImages::LinearImages(const std::vector<Frame>& frames) : desc_(frames[0].desc), memory_(2 * rotation + 1) {
   const std::size_t size = desc_.row_size() * desc_.height;
   std::ranges::generate(memory_, [&] { return cuda::allocate_device(size); });

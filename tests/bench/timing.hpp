@@ -21,6 +21,9 @@ double median(std::vector<double> values);
 double time_on_gpu(cudaStream_t stream, const Work& work,
                    std::chrono::milliseconds warm_up = std::chrono::milliseconds(40));
 
+/// The median times of two kinds of work, by the clock. They take turns, so that both meet the same clock rates.
+std::pair<double, double> time_by_turns(const Work& first, const Work& second);
+
 /// Packed device memory for a copy and for the peers: `rotation` sources, and as many results.
 class LinearImages {
  public:

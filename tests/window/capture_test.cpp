@@ -45,7 +45,7 @@ class Capture : public Viewer {
     return make_frame({width, height, {Sample::u8, 3}}, [](int, int) { return Rgba{0.8F, 0.4F, 0.2F, 1}; });
   }
 
-  std::unique_ptr<Display, decltype(&XCloseDisplay)> x{nullptr, XCloseDisplay};
+  std::unique_ptr<::Display, decltype(&XCloseDisplay)> x{nullptr, XCloseDisplay};
   ::Window orange = 0;
 };
 

@@ -5,7 +5,7 @@
 #include "app/preset_file.hpp"
 #include "core/error.hpp"
 #include "tests/support/files.hpp"
-#include "tests/window/drop.hpp"
+#include "tests/window/selections.hpp"
 
 namespace tt::test {
 namespace {
@@ -37,7 +37,8 @@ void WindowTest::SetUp() {
 
 void WindowTest::start(Words words) {
   if (on_gpu() && std::ranges::count(words, "--mode") == 0) words.insert(words.end(), {"--mode", "cuda-interop"});
-  words.insert(words.begin(), {texeltap_program(), "--size", "1001x701"});
+  words.insert(words.begin(), {texeltap_program()});
+  if (sized) words.insert(words.begin() + 1, {"--size", "1001x701"});
   const char* const path = std::getenv("PATH");
   program = std::make_unique<Process>(
       words, folder.path(),
@@ -71,13 +72,21 @@ void WindowTest::move_to(Spot spot) {
 
 void WindowTest::click(Spot spot) { drag(spot, spot); }
 
-void WindowTest::drag(Spot from, Spot to) {
+void WindowTest::drag(Spot from, Spot to, const std::string& held_key) {
   const auto button = [&](const char* action) {
     xdotool({action, "1"});
     fs::remove(shoot("ctrl+F12"));
   };
   move_to(from);
-  button("mousedown");
+  if (!held_key.empty()) {
+    xdotool({"keydown", held_key});
+    fs::remove(shoot("F12"));
+    xdotool({"mousedown", "1"});
+    fs::remove(shoot("F12"));
+    xdotool({"keyup", held_key});
+  } else {
+    button("mousedown");
+  }
   if (from.x != to.x || from.y != to.y) {
     move_to({(from.x + to.x) / 2, (from.y + to.y) / 2});
     move_to(to);
@@ -86,6 +95,8 @@ void WindowTest::drag(Spot from, Spot to) {
 }
 
 void WindowTest::drop(const Path& file) const { drop_on_focused_window(display_, file); }
+
+std::string WindowTest::clipboard() const { return clipboard_text(display_); }
 
 Path WindowTest::shoot(const std::string& key) {
   const Words before = folder.names();

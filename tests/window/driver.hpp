@@ -32,8 +32,9 @@ class WindowTest : public testing::Test {
   void type(const std::string& text) const { xdotool({"type", "--", text}); }
   void move_to(Spot spot);
   void click(Spot spot);
-  void drag(Spot from, Spot to);
+  void drag(Spot from, Spot to, const std::string& held_key = "");
   void drop(const Path& file) const;
+  std::string clipboard() const;
 
   /// Presses a screenshot's key, and waits for its file.
   Path shoot(const std::string& key = "F12");
@@ -50,7 +51,8 @@ class WindowTest : public testing::Test {
 
   const TemporaryFolder folder;
   const TemporaryFolder
-      tools;  ///< Comes first on the program's PATH. Its file dialogs fail unless a test replaces them.
+      tools;          ///< Comes first on the program's PATH. Its file dialogs fail unless a test replaces them.
+  bool sized = true;  ///< Otherwise the program chooses its size.
   std::unique_ptr<Process> server;
   std::unique_ptr<Process> program;
 

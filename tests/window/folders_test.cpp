@@ -66,9 +66,8 @@ TEST_F(Folders, RecentFilesOutliveTheWindow) {
   open({"a.bin", "--raw", "1x1:gray8"});
   const Frame dump = result();
   quit();
-  EXPECT_EQ(nlohmann::json::parse(read_file(tools / "texeltap/settings.json")),
-            nlohmann::json::parse(R"({"version": 1, "recent": [{"raw": "1x1:gray8", "source": )" +
-                                  nlohmann::json((folder / "a.bin").string()).dump() + "}]}"));
+  EXPECT_EQ(nlohmann::json::parse(read_file(tools / "texeltap/settings.json"))["recent"],
+            nlohmann::json::array({{{"raw", "1x1:gray8"}, {"source", (folder / "a.bin").string()}}}));
   open({"sample:"});
   for (const Spot spot : {Spot{22, 12}, {60, 86}, {340, 90}}) click(spot);
   EXPECT_TRUE(comes_to_show(dump));

@@ -1,4 +1,4 @@
-#include "tests/window/drop.hpp"
+#include "tests/window/selections.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,6 +9,7 @@
 
 // Last, as it defines many common words as macros.
 #include <X11/Xlib.h>
+#include <X11/Xutil.h>
 
 namespace tt::test {
 
@@ -48,6 +49,22 @@ void drop_on_focused_window(const std::string& display_name, const Path& file) {
                       .property = asked.property};
   XSendEvent(display, target, False, NoEventMask, &event);
   receive(ClientMessage);
+}
+
+std::string clipboard_text(const std::string& display_name) {
+  const Handle<Display*, XCloseDisplay> connection(XOpenDisplay(display_name.c_str()));
+  Display* const display = connection.get();
+  if (display == nullptr) throw Error("cannot open display {}", display_name);
+  const ::Window window = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);
+  const Atom clipboard = XInternAtom(display, "CLIPBOARD", False);
+  XConvertSelection(display, clipboard, XInternAtom(display, "UTF8_STRING", False), clipboard, window, CurrentTime);
+  XEvent answer{};
+  if (!eventually([&] { return XCheckTypedEvent(display, SelectionNotify, &answer) == True; }))
+    throw Error("the clipboard's owner did not answer");
+  XTextProperty text{};
+  if (XGetTextProperty(display, window, &text, clipboard) == 0) return {};
+  const Handle<unsigned char*, XFree> owner(text.value);
+  return {text.value, text.value + text.nitems};
 }
 
 }  // namespace tt::test
