@@ -1,14 +1,16 @@
 texeltap_module(app
-  SOURCES command_line.cpp figure_text.cpp preset_file.cpp
+  SOURCES command_line.cpp figure_text.cpp preset_file.cpp watchdog.cpp
           cli/apply.cpp cli/arguments.cpp cli/doctor.cpp cli/filters.cpp cli/headless_runner.cpp cli/info.cpp
-          cli/clip.cpp cli/compare.cpp cli/figures.cpp cli/interrupt.cpp cli/outputs.cpp cli/progress.cpp cli/sweep.cpp
+          cli/clip.cpp cli/compare.cpp cli/figures.cpp cli/interrupt.cpp cli/kernels.cpp cli/outputs.cpp
+          cli/progress.cpp cli/sweep.cpp
           viewer/canvas.cpp viewer/dialog.cpp viewer/document.cpp viewer/evaluator.cpp viewer/file_requests.cpp
           viewer/frame_texture.cpp viewer/pictures.cpp viewer/saver.cpp viewer/scene.cpp viewer/settings.cpp
           viewer/dump_survey.cpp viewer/inspector.cpp viewer/orders.cpp viewer/playback.cpp viewer/recording.cpp
           viewer/recovery.cpp viewer/shader.cpp viewer/sweeper.cpp viewer/tasks.cpp viewer/value_reader.cpp
+          viewer/document_json.cpp viewer/kernel_files.cpp viewer/kernel_host.cpp viewer/kernel_log.cpp viewer/restart.cpp
           viewer/viewer.cpp viewer/window.cpp viewer/worker.cpp
           ui/compare_tool.cpp ui/display_controls.cpp ui/fields.cpp ui/inspect_tool.cpp ui/layout_controls.cpp
-          ui/overlays.cpp
+          ui/kernel_panels.cpp ui/overlays.cpp
           ui/plot.cpp ui/profile_tool.cpp ui/search_lists.cpp ui/shortcut_sheet.cpp ui/tools.cpp ui/tune_tool.cpp
           ui/actions.cpp ui/gui.cpp ui/layout.cpp ui/menu_bar.cpp ui/notices.cpp
           ui/param_controls.cpp ui/path_prompt.cpp ui/picture_panel.cpp ui/sources_panel.cpp ui/stack_panel.cpp

@@ -22,7 +22,7 @@ std::string command_line(const SourceSpec& source, Preset preset) {
   for (std::size_t place = stages.size(); place-- > 0;) {
     // The last stage's `from` chooses the result even when it is bypassed, so a filter that changes nothing stands in.
     if (stages[place].bypassed && place + 1 == stages.size() && !stages[place].from.empty()) {
-      const Stage bypassed = std::exchange(stages[place], Stage::of(find_filter("exposure")));
+      const Stage bypassed = std::exchange(stages[place], Stage::of("exposure"));
       std::tie(stages[place].name, stages[place].from) = std::tie(bypassed.name, bypassed.from);
     }
     if (stages[place].bypassed) preset.stack.remove(place);

@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/viewer/viewer.hpp"
 #include "core/error.hpp"
+#include "kernels/rtc/user_filter.hpp"
 
 namespace {
 
@@ -13,6 +14,7 @@ int run(const tt::Arguments& arguments) {
     case sweep: return tt::run_sweep(arguments);
     case info: tt::run_info(arguments); return 0;
     case filters: tt::run_filters(arguments); return 0;
+    case new_kernel: tt::write_example_kernel(arguments.output, arguments.example); return 0;
     case doctor: return tt::run_doctor(arguments);
     default: return 0;
   }

@@ -1,9 +1,15 @@
 file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*.jpg
-     ${PROJECT_SOURCE_DIR}/assets/presets/*.json)
+     ${PROJECT_SOURCE_DIR}/assets/presets/*.json ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
+# What users' kernels are compiled with.
+foreach(header core/cuda/typed_views core/format core/param_spec core/portable core/rgba core/texel core/view
+               kernels/border kernels/filter kernels/reader
+               kernels/rtc/after kernels/rtc/before kernels/rtc/description kernels/rtc/user)
+  list(APPEND built_in ${PROJECT_SOURCE_DIR}/${header}.hpp)
+endforeach()
 texeltap_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${built_in})
 
 texeltap_module(core
-  SOURCES error.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp
+  SOURCES error.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp subprocess.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   WITH_CUDA cuda/device.cpp cuda/owners.cpp cuda/trace.cpp
   WITHOUT_CUDA cuda/absent.cpp

@@ -1,4 +1,5 @@
-// The files of shaders/ and assets/, built into the program by cmake/Embed.cmake.
+// The files of shaders/, assets/ and examples/kernels/, and the headers for users' kernels, built into the program by
+// cmake/Embed.cmake.
 #pragma once
 
 #include <span>

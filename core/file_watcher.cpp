@@ -7,8 +7,6 @@
 namespace tt {
 namespace {
 
-constexpr std::chrono::milliseconds interval{100};
-
 /// A file that is still being written is given this many looks to come to rest.
 constexpr int patience = 5;
 
@@ -31,8 +29,8 @@ bool FileWatcher::Watch::look() {
   return changed_;
 }
 
-FileWatcher::FileWatcher(std::function<void()> wake)
-    : wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+FileWatcher::FileWatcher(std::function<void()> wake, std::chrono::milliseconds interval)
+    : wake_(std::move(wake)), interval_(interval), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 std::shared_ptr<const FileWatcher::Watch> FileWatcher::watch(const Path& path) {
   auto made = std::make_shared<Watch>(path);
@@ -45,7 +43,7 @@ std::shared_ptr<const FileWatcher::Watch> FileWatcher::watch(const Path& path) {
 void FileWatcher::serve(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (added_.wait(lock, stop, [&] { return !watches_.empty(); }) && !stop.stop_requested()) {
-    added_.wait_for(lock, stop, interval, [] { return false; });
+    added_.wait_for(lock, stop, interval_, [] { return false; });
     std::erase_if(watches_, [](const auto& watch) { return watch.expired(); });
     const auto watches = watches_;
     lock.unlock();

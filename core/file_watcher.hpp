@@ -13,7 +13,7 @@
 
 namespace tt {
 
-/// Notices that files change. It looks at them ten times a second, which unlike inotify also sees a folder that is
+/// Notices that files change. It looks at them at intervals, which unlike inotify also sees a folder that is
 /// replaced, a link that is pointed elsewhere, and a write from another machine.
 class FileWatcher {
  public:
@@ -36,7 +36,7 @@ class FileWatcher {
   };
 
   /// `wake` is called, on another thread, when a watch has changed.
-  explicit FileWatcher(std::function<void()> wake);
+  explicit FileWatcher(std::function<void()> wake, std::chrono::milliseconds interval = std::chrono::milliseconds(100));
 
   /// Call it before reading the file, on any thread. The file is watched for as long as the result is kept.
   std::shared_ptr<const Watch> watch(const Path& path);
@@ -45,6 +45,7 @@ class FileWatcher {
   void serve(const std::stop_token& stop);
 
   std::function<void()> wake_;
+  std::chrono::milliseconds interval_;
   std::mutex mutex_;
   std::condition_variable_any added_;
   std::vector<std::weak_ptr<Watch>> watches_;

@@ -41,6 +41,12 @@ struct Matrix {
   float values[Capacity];
 };
 
+/// That of the source's present frame.
+struct Time {
+  float seconds = 0;
+  int frame = 0;
+};
+
 /// An image-valued parameter. The planner fills it in.
 struct Input {
   int slot = 0;  ///< Its place among the filter's image parameters.

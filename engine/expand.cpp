@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "kernels/rtc/program.hpp"
 
 namespace tt {
 namespace {
 
 /// Images are keyed by what they hold, not by name, so that renaming a stage keeps the cache.
 ContentId key_of(const Stage& stage, std::span<const int> reads, std::span<const ContentId> keys) {
-  std::string text = stage.filter->name;
+  std::string text = stage.filter->program ? fmt::format("#{}", stage.filter->program->id) : stage.filter->name;
   for (std::size_t i = 0; i < stage.values.size(); ++i) {
     if (!stage.filter->params[i].gives_image()) text += ',' + to_text(stage.values[i]);
   }
@@ -53,20 +54,23 @@ std::vector<int> images_read(const Stage& stage, int previous, const ImageNames&
 int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<const int> reads,
                const ImageNames& known) {
   PassList& list = expansion.list;
-  const auto past = known.find(past_input(stage.name));
-  list.past = past == known.end() ? -1 : past->second;
-  list.remembered = -1;
+  for (int memory = 0; memory < PassList::memories; ++memory) {
+    const auto past = known.find(past_input(stage.name, memory));
+    list.past.at(memory) = past == known.end() ? -1 : past->second;
+  }
+  list.remembered.fill(-1);
   const std::size_t first = list.passes.size();
   const int result = stage.filter->plan(list, stage.values, reads[0], reads.subspan(1));
   for (Pass& pass : std::span(list.passes).subspan(first)) pass.stage = number;
   expansion.keys.resize(list.images.size(), moving_content);
   expansion.samples.resize(list.images.size(),
                            stage.filter->result_sample.value_or(Sample{expansion.samples[reads[0]]}));
-  if (list.remembered >= 0) {
-    expansion.remembered.emplace_back(number, list.remembered);
-  } else if (result != reads[0]) {
-    expansion.keys[result] = key_of(stage, reads, expansion.keys);
+  for (int memory = 0; memory < PassList::memories; ++memory) {
+    if (const int image = list.remembered.at(memory); image >= 0)
+      expansion.remembered.emplace_back(past_input(stage.name, memory), image);
   }
+  const bool moves = std::ranges::max(list.remembered) >= 0 || stage.filter->reads_time;
+  if (!moves && result != reads[0]) expansion.keys[result] = key_of(stage, reads, expansion.keys);
   return result;
 }
 

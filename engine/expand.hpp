@@ -14,8 +14,8 @@ struct Expansion {
   std::vector<ContentId> keys;  ///< For each image. Only inputs and the results of stages have one.
   std::vector<Sample> samples;  ///< For each of those, the type that a result made from it has.
   std::vector<int> edited_inputs;
-  std::vector<std::pair<int, int>> remembered;  ///< Stages, and their images.
-  ImageNames names;                             ///< Of the inputs and the stages.
+  std::vector<std::pair<std::string, int>> remembered;  ///< Images, by the name that they have at the next frame.
+  ImageNames names;                                     ///< Of the inputs and the stages.
   int last_image = 0;
 
   /// Throws an `Error` for an unknown name.

@@ -32,8 +32,8 @@ class History {
   /// Each run of a frame remembers it afresh.
   void begin_run() { present_.clear(); }
 
-  void remember(const std::string& stage, const ImageDesc& desc, std::shared_ptr<Image> image) {
-    present_.descs.push_back({past_input(stage), desc});
+  void remember(const std::string& name, const ImageDesc& desc, std::shared_ptr<Image> image) {
+    present_.descs.push_back({name, desc});
     present_.images.push_back(std::move(image));
   }
 

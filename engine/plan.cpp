@@ -42,7 +42,7 @@ bool can_fuse(const Plan& plan, const Pass& first, const Pass& second) {
   const bool gathers_source = !first.pointwise() && std::ranges::count(first.inputs, 0) > 0;
   if (gathers_source && plan.in_place && plan.images[second.output].place == Place::result) return false;
   const PlannedImage& between = plan.images[first.output];
-  return second.pointwise() && between.place == Place::scratch &&
+  return second.pointwise() && between.place == Place::scratch && (first.takes_steps || second.steps.empty()) &&
          first.steps.size() + second.steps.size() <= Step::max_steps &&
          first.step_inputs.size() + second.step_inputs.size() <= Step::max_inputs;
 }
@@ -134,7 +134,10 @@ void add_outputs(Plan& plan, Expansion& expansion, const Stack& stack, std::size
   if (plan.in_place && !changes_source) list.passes.pop_back();
 
   std::vector<std::tuple<int, Place, int>> outputs{{result, Place::result, 0}};
-  for (const auto& [stage, image] : expansion.remembered) outputs.emplace_back(image, Place::to_history, stage);
+  for (const auto& [name, image] : expansion.remembered) {
+    outputs.emplace_back(image, Place::to_history, plan.memory_names.size());
+    plan.memory_names.push_back(name);
+  }
   for (const std::string& name : wants.extras) {
     outputs.emplace_back(add_copy(list, expansion.image_of(name), "a copy to show"), Place::extra, plan.extras.size());
     plan.extras.push_back(list.images.back());

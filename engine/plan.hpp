@@ -48,7 +48,7 @@ struct PlannedImage {
     input,       ///< The caller's input number `index`.
     cached,      ///< In the cache under `key`.
     to_cache,    ///< New, and goes into the cache under `key`.
-    to_history,  ///< New, and is what stage number `index` remembers for the next frame.
+    to_history,  ///< New, and is remembered for the next frame under name number `index`.
     scratch,     ///< From the pool.
     in_place,    ///< Overwrites image number `index`, which nothing reads afterwards.
     result,      ///< The caller's.
@@ -89,6 +89,7 @@ struct Plan {
   bool in_place = false;  ///< The caller's result must be its source.
   std::vector<std::string> stage_names;
   std::vector<std::string> pass_names;
+  std::vector<std::string> memory_names;
   std::vector<int> fused_stages;  ///< Those that run wholly inside an earlier stage's pass.
 
   bool reads_input(std::size_t number) const { return images.at(number).last_reader >= 0; }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/embedded.hpp"
+#include "kernels/rtc/user_filter.hpp"
 
 namespace tt {
 namespace {
@@ -72,7 +73,8 @@ void visit_paths(AnyStage& stage, Visit visit) {
 Stage to_stage(const Json& json, const Path& folder) {
   check_keys(json, {"filter", "name", "from", "bypassed", "params"}, "a stage");
   if (!json.contains("filter")) throw Error("it names no filter");
-  Stage stage = Stage::of(find_filter(member(json, "filter", "").get<std::string>()));
+  const std::string filter = member(json, "filter", "");
+  Stage stage = Stage::of(is_kernel_file(filter) ? resolved(folder, filter) : filter);
   stage.name = member(json, "name", "");
   stage.from = member(json, "from", "");
   stage.bypassed = member(json, "bypassed", false);
@@ -109,7 +111,8 @@ std::map<std::string, SourceName> Preset::needed_inputs() const {
 
 Json to_json(const Value& value) {
   const auto* number = std::get_if<double>(&value);
-  if (number != nullptr && *number == std::trunc(*number)) return static_cast<long long>(*number);
+  if (number != nullptr && *number == std::trunc(*number) && std::abs(*number) < 1e15)
+    return static_cast<long long>(*number);
   return std::visit([](const auto& held) { return Json(held); }, value);
 }
 
@@ -141,11 +144,15 @@ std::string to_json(const Preset& preset, const Path& folder) {
   json["stages"] = Json::array();
   for (Stage stage : preset.stack.stages) {
     visit_paths(stage, [&](std::string& path) { path = relative_to(folder, path); });
-    Json entry{{"filter", stage.filter->name}, {"name", stage.name}};
+    Json entry{{"filter", stage.filter->file.empty() ? stage.filter->name : relative_to(folder, stage.filter->file)},
+               {"name", stage.name}};
     if (!stage.from.empty()) entry["from"] = stage.from;
     if (stage.bypassed) entry["bypassed"] = true;
     for (std::size_t i = 0; i < stage.values.size(); ++i) {
       entry["params"][stage.filter->params[i].spec.key] = to_json(stage.values[i]);
+    }
+    for (const auto& [key, value] : stage.spare) {
+      if (!stage.filter->program) entry["params"][key] = to_json(value);
     }
     json["stages"].push_back(entry);
   }

@@ -76,7 +76,7 @@ void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
     backend_->run(pass, views_, stop);
     if (timer_) timer_->pass_queued();
     if (output.place == Place::to_cache) cache_.put(output.key, memory);
-    if (output.place == Place::to_history) history_.remember(plan.stage_names.at(output.index), output.desc, memory);
+    if (output.place == Place::to_history) history_.remember(plan.memory_names.at(output.index), output.desc, memory);
     for (std::size_t image = 0; image < held_.size(); ++image) {
       if (plan.images[image].last_reader == number && plan.images[image].place != Place::readout) held_[image].reset();
     }

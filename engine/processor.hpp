@@ -27,8 +27,9 @@ class Processor {
 
   explicit Processor(std::unique_ptr<Backend> backend, long long cache_budget = default_cache_budget);
 
-  /// Says which of the source's frames comes next, for temporal stages.
-  void move_to(Moment moment) {
+  /// Says which of the source's frames comes next, for temporal stages and users' kernels.
+  void move_to(Moment moment, Time time = {}) {
+    backend_->time = time;
     if (history_.move_to(moment)) request_.reset();
   }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "kernels/rtc/user_filter.hpp"
 
 namespace tt {
 namespace {
@@ -28,6 +29,34 @@ std::string trimmed(std::string_view text) {
                                          : std::string(text.substr(first, text.find_last_not_of(" \t") + 1 - first));
 }
 
+bool is_unbuilt(const FilterInfo& filter) { return !filter.file.empty() && !filter.program; }
+bool keeps_aside(const Stage& stage, std::string_view key) {
+  return is_unbuilt(*stage.filter) && key != stage.filter->params.back().spec.key;
+}
+
+Stage with_own_values(std::shared_ptr<const FilterInfo> filter) {
+  Stage stage{.filter = std::move(filter)};
+  for (const ParamInfo& param : stage.filter->params) stage.values.push_back(param.initial);
+  return stage;
+}
+
+std::optional<Value> fitted(const ParamInfo& param, const Value& value) try {
+  if (const auto* const text = std::get_if<std::string>(&value)) return param.parse(*text);
+  param.check(value);
+  return value;
+} catch (const UsageError&) {
+  return std::nullopt;
+}
+
+std::string escaped(std::string_view plain) {
+  std::string text;
+  for (const char letter : plain) {
+    if (letter == '\\' || letter == ',' || letter == ':') text += '\\';
+    text += letter;
+  }
+  return text;
+}
+
 void read_settings(Stage& stage, std::string_view text) {
   std::set<std::string> seen;
   while (!text.empty()) {
@@ -44,6 +73,8 @@ void read_settings(Stage& stage, std::string_view text) {
       stage.name = value;
     } else if (key == "from") {
       stage.from = value;
+    } else if (keeps_aside(stage, key)) {
+      stage.spare[key] = value;
     } else {
       const std::size_t index = stage.filter->index_of(key);
       stage.values[index] = stage.filter->params[index].parse(value);
@@ -70,20 +101,48 @@ void check_name(std::string_view name) {
   }
 }
 
-Stage Stage::of(const FilterInfo& filter) {
-  Stage stage{.filter = &filter};
-  for (const ParamInfo& param : filter.params) stage.values.push_back(param.initial);
-  return stage;
+Stage Stage::of(const std::string& filter) {
+  // The built-in filters live for ever, so their pointers own nothing.
+  return with_own_values(is_kernel_file(filter)
+                             ? unbuilt_filter(filter)
+                             : std::shared_ptr<const FilterInfo>(std::shared_ptr<void>(), &find_filter(filter)));
 }
 
 void Stage::set(std::string_view key, const Value& value) {
+  if (keeps_aside(*this, key)) {
+    spare[std::string(key)] = value;
+    return;
+  }
   const std::size_t index = filter->index_of(key);
   filter->params[index].check(value);
   values[index] = value;
 }
 
+void Stage::rebind(std::shared_ptr<const FilterInfo> built) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i] != filter->params[i].initial) spare[filter->params[i].spec.key] = values[i];
+  }
+  filter = std::move(built);
+  values = with_own_values(filter).values;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const ParamInfo& param = filter->params[i];
+    const auto found = spare.find(param.spec.key);
+    const auto value = found != spare.end() ? fitted(param, found->second) : std::nullopt;
+    if (!value) continue;
+    values[i] = *value;
+    spare.erase(found);
+  }
+}
+
+bool Stage::operator==(const Stage& other) const {
+  const bool same_unbuilt = is_unbuilt(*filter) && is_unbuilt(*other.filter) && filter->file == other.filter->file;
+  return (filter == other.filter || same_unbuilt) &&
+         std::tie(name, from, bypassed, values, spare) ==
+             std::tie(other.name, other.from, other.bypassed, other.values, other.spare);
+}
+
 Stage parse_stage(std::string_view text) {
-  Stage stage = Stage::of(find_filter(trimmed(take_until(text, ':'))));
+  Stage stage = Stage::of(trimmed(take_until(text, ':')));
   try {
     read_settings(stage, text);
     stage.filter->check(stage.values);
@@ -94,20 +153,19 @@ Stage parse_stage(std::string_view text) {
 }
 
 std::string to_text(const Stage& stage) {
-  std::string text = stage.filter->name;
+  std::string text = stage.filter->file.empty() ? stage.filter->name : escaped(stage.filter->file);
   char separator = ':';
   const auto add = [&](std::string_view key, const std::string& value) {
-    text += fmt::format("{}{}=", std::exchange(separator, ','), key);
-    for (const char letter : value) {
-      if (letter == '\\' || letter == ',' || letter == ':') text += '\\';
-      text += letter;
-    }
+    text += fmt::format("{}{}={}", std::exchange(separator, ','), key, escaped(value));
   };
   if (!stage.name.empty() && stage.name != stage.filter->name) add("name", stage.name);
   if (!stage.from.empty()) add("from", stage.from);
   for (std::size_t i = 0; i < stage.values.size(); ++i) {
     const ParamInfo& param = stage.filter->params[i];
     if (stage.values[i] != param.initial) add(param.spec.key, to_text(stage.values[i]));
+  }
+  for (const auto& [key, value] : stage.spare) {
+    if (is_unbuilt(*stage.filter)) add(key, to_text(value));
   }
   return text;
 }
@@ -149,11 +207,15 @@ bool Stack::mentions(std::string_view image) const {
 
 bool Stack::temporal() const {
   return std::ranges::any_of(stages, [](const Stage& stage) {
-    for (std::size_t i = 0; i < stage.values.size(); ++i) {
+    for (std::size_t i = 0; i < stage.values.size() && stage.filter->file.empty(); ++i) {
       if (stage.filter->params[i].gives_image() && !std::get<std::string>(stage.values[i]).empty()) return false;
     }
     return stage.filter->temporal && !stage.bypassed;
   });
+}
+
+bool Stack::reads_time() const {
+  return std::ranges::any_of(stages, [](const Stage& stage) { return stage.filter->reads_time && !stage.bypassed; });
 }
 
 Stack parse_stack(const std::vector<std::string>& stages) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +17,9 @@ inline constexpr std::string_view source_name = "source";
 inline std::string file_input(const std::string& path) { return "file:" + path; }
 
 /// So is what a stage remembers of the previous frame.
-inline std::string past_input(const std::string& stage) { return "past:" + stage; }
+inline std::string past_input(const std::string& stage, int memory) {
+  return (memory == 0 ? "past:" : "more past:") + stage;
+}
 
 /// And so are the pictures that a result is compared with.
 inline constexpr std::string_view reference_input = "reference:";
@@ -26,19 +30,28 @@ void check_name(std::string_view name);
 
 /// A filter with values.
 struct Stage {
-  const FilterInfo* filter = nullptr;
+  std::shared_ptr<const FilterInfo> filter;
   std::string name;
   std::string from;  ///< The image that it reads; empty for the stage before.
   bool bypassed = false;
   std::vector<Value> values;  ///< In the order of the filter's parameters.
 
-  /// With the filter's own values, and no name yet.
-  static Stage of(const FilterInfo& filter);
+  /// Values of a kernel file's stage that its present build has no place for. From a command line, all are text.
+  std::map<std::string, Value> spare;
 
-  /// Throws a `UsageError` for an unknown key, or a value that the parameter cannot take.
+  /// With the filter's own values, and no name yet. `filter` is a built-in one, or a kernel file that is not read yet.
+  static Stage of(const std::string& filter);
+
+  /// Takes another build of its kernel file. Values that were changed go over by name, as far as they fit.
+  void rebind(std::shared_ptr<const FilterInfo> built);
+
+  bool checked() const { return !filter->file.empty() && values.back() == Value("on"); }
+
+  /// Throws a `UsageError` for an unknown key, or a value that the parameter cannot take. A kernel file
+  /// that is not built yet takes any.
   void set(std::string_view key, const Value& value);
 
-  bool operator==(const Stage&) const = default;
+  bool operator==(const Stage& other) const;
 };
 
 /// Reads `NAME[:KEY=VALUE,...]`, where a backslash makes the next character plain. Throws a `UsageError`.
@@ -66,6 +79,7 @@ struct Stack {
 
   /// Whether a result depends on earlier frames.
   bool temporal() const;
+  bool reads_time() const;
 
   bool operator==(const Stack&) const = default;
 };

@@ -9,14 +9,14 @@
 
 namespace tt {
 
-std::shared_ptr<Image> Backend::acquire(const ImageDesc& desc) {
+std::shared_ptr<Image> Backend::acquire(const ImageDesc& desc, Backing backing) {
   auto found = std::ranges::find_if(pool_, [&](const Pooled& pooled) {
-    return pooled.image.use_count() == 1 && pooled.image->view.desc.stored_like(desc);
+    return pooled.image.use_count() == 1 && pooled.backing == backing && pooled.image->view.desc.stored_like(desc);
   });
   // Another thread may have been reading a downloaded image until it dropped its pointer.
   std::atomic_thread_fence(std::memory_order_acquire);
   if (found == pool_.end()) {
-    found = pool_.insert(pool_.end(), {allocate(desc)});
+    found = pool_.insert(pool_.end(), {allocate(desc, backing), backing});
     ++allocations_;
   }
   found->idle = 0;
@@ -32,8 +32,14 @@ void Backend::trim(int patience) {
   std::erase_if(pool_, unwanted);
 }
 
+// An image parameter that has alpha is a second frame, and is weighted like the first.
+Reader Launch::reader(std::size_t input) const {
+  const ImageView& view = images[pass->inputs.at(input)];
+  const bool weighted = pass->premultiply && view.desc.alpha != Alpha::none && view.desc.alpha != Alpha::premultiplied;
+  return {view, view.desc.lanes(), pass->border, weighted};
+}
+
 void Backend::run(const Pass& pass, std::span<const ImageView> images, const std::stop_token& stop) {
-  const auto reader_of = [&](int image) { return Reader{images[image], images[image].desc.lanes(), pass.border}; };
   const ImageView& output = images[pass.output];
   Launch launch{.gather = &pass.gather,
                 .in = {},
@@ -43,15 +49,14 @@ void Backend::run(const Pass& pass, std::span<const ImageView> images, const std
                         .step_count = static_cast<int>(pass.steps.size())},
                 .backend = this,
                 .stop = stop,
-                .cost = pass.cost};
-  std::ranges::transform(pass.inputs, launch.in.readers, reader_of);
-  std::ranges::transform(pass.step_inputs, launch.out.inputs, reader_of);
+                .cost = pass.cost,
+                .pass = &pass,
+                .images = images};
+  for (std::size_t i = 0; i < std::min<std::size_t>(pass.inputs.size(), Readers::capacity); ++i)
+    launch.in.readers[i] = launch.reader(i);
+  std::ranges::transform(pass.step_inputs, launch.out.inputs,
+                         [&](int image) { return Reader{images[image], images[image].desc.lanes(), pass.border}; });
   std::ranges::copy(pass.steps, launch.out.steps);
-  // An image parameter that has alpha is a second frame, and is weighted like the first.
-  for (Reader& reader : std::span(launch.in.readers).first(pass.inputs.size())) {
-    reader.premultiply =
-        pass.premultiply && reader.view.desc.alpha != Alpha::none && reader.view.desc.alpha != Alpha::premultiplied;
-  }
 
   const auto table = tuned_kernels();
   const auto row = std::ranges::find_if(

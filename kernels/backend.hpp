@@ -10,6 +10,7 @@
 
 #include "core/cuda/device.hpp"
 #include "core/frame.hpp"
+#include "core/param_spec.hpp"
 
 namespace tt {
 
@@ -22,6 +23,9 @@ struct Image {
   ImageView view;
   virtual ~Image() = default;
 };
+
+/// The kind of a GPU's memory: an array has a `surface`, and linear memory has `data`.
+enum class Backing : std::uint8_t { fastest, array, linear };
 
 /// Times queued work without waiting for it.
 class Stopwatch {
@@ -42,7 +46,7 @@ class Backend {
 
   /// An image from the pool, with undefined pixels. It goes back when the last pointer is dropped, which is safe
   /// while work on it is still queued.
-  std::shared_ptr<Image> acquire(const ImageDesc& desc);
+  std::shared_ptr<Image> acquire(const ImageDesc& desc, Backing backing = Backing::fastest);
 
   /// Frees pooled images that were not in use during the last `patience` calls.
   void trim(int patience);
@@ -76,13 +80,16 @@ class Backend {
   /// Null on the CPU.
   virtual StreamHandle stream() const = 0;
 
+  Time time;  ///< For users' kernels. It is no part of a plan, which would then change at each frame.
+
  private:
-  virtual std::shared_ptr<Image> allocate(const ImageDesc& desc) = 0;
+  virtual std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing backing) = 0;
   virtual std::span<const TunedKernel> tuned_kernels() const = 0;
   virtual void run_untuned(const Launch& launch) = 0;
 
   struct Pooled {
     std::shared_ptr<Image> image;
+    Backing backing;
     int idle = 0;
   };
   std::vector<Pooled> pool_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 
 namespace tt {
 
+class KernelProgram;
 class PassList;
 
 struct FilterInfo {
@@ -22,7 +24,10 @@ struct FilterInfo {
   std::string help;
   std::vector<ParamInfo> params;
   bool temporal = false;
+  bool reads_time = false;
   std::optional<Sample> result_sample;
+  std::string file;                              ///< A user's kernel file. Its last parameter is `checked`.
+  std::shared_ptr<const KernelProgram> program;  ///< Null until that has been built.
 
   /// Throws a `UsageError` if values that are each in range make no sense together. `values` follow `params`.
   std::function<void(std::span<const Value> values)> check;

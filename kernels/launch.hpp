@@ -18,6 +18,11 @@ struct Launch {
   Backend* backend;  ///< For scratch images, and the stream.
   std::stop_token stop;
   double cost;  ///< As in `Pass`.
+  const Pass* pass;
+  std::span<const ImageView> images;
+
+  /// Of any of the pass's inputs, where `in` has room for only the first few.
+  Reader reader(std::size_t input) const;
 
   const Reader& source() const { return in.readers[0]; }
 
@@ -32,7 +37,7 @@ struct Launch {
 struct TunedKernel {
   bool (*covers)(const Launch&);
   void (*run)(const Launch&);
-  bool required = false;  ///< Its pass is `WholeImage` or a measure, and has no shared version.
+  bool required = false;  ///< Its pass is `WholeImage`, a measure or a user's, and has no shared version.
 };
 
 template <class Gather>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <any>
+#include <array>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -13,9 +14,10 @@ namespace tt {
 
 /// One launch: a gather or a plain read, then any number of pointwise steps, then the store.
 struct Pass {
-  std::any gather;  ///< One of `GatherTypes`, or a measure. Empty in a pointwise pass.
+  std::any gather;  ///< One of `GatherTypes`, a measure or a `UserCall`. Empty in a pointwise pass.
   Border border = Border::clamp;
   bool premultiply = false;
+  bool takes_steps = true;
   std::vector<int> inputs;  ///< The pass's own input, then the gather's image parameters.
   Lanes first_lanes = Lanes::four;
   std::vector<Step> steps;
@@ -37,18 +39,19 @@ class PassList {
   std::vector<Pass> passes;
 
   // For the stage that is being planned.
-  int past = -1;        ///< What it remembered of the previous frame, if anything.
-  int remembered = -1;  ///< What it remembers of this one.
+  static constexpr int memories = 2;
+  std::array<int, memories> past{};        ///< What it remembered of the previous frame, or -1.
+  std::array<int, memories> remembered{};  ///< What it remembers of this one.
 
   /// That of the previous frame, or `image` itself if there is none of its size and channels.
   int recall(int image) const {
-    const bool fits =
-        past >= 0 && desc(past).same_size(desc(image)) && desc(past).format.channels == desc(image).format.channels;
-    return fits ? past : image;
+    const bool fits = past[0] >= 0 && desc(past[0]).same_size(desc(image)) &&
+                      desc(past[0]).format.channels == desc(image).format.channels;
+    return fits ? past[0] : image;
   }
 
   /// Keeps a copy, for `recall` to give at the next frame.
-  void remember(int image) { remembered = copy(image, desc(image).format.sample); }
+  void remember(int image, int memory = 0) { remembered.at(memory) = copy(image, desc(image).format.sample); }
 
   ImageDesc desc(int image) const { return images.at(image); }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/cli/kernels.hpp"
 #include "app/moving_sources.hpp"
 #include "app/preset_file.hpp"
 #include "app/viewer/scene.hpp"
@@ -32,6 +33,7 @@ Other commands, each with its own --help:
   texeltap sweep SOURCE [STACK] ...         Find the values that come nearest to a reference
   texeltap info FILE                        Describe a file
   texeltap filters [NAME]                   Describe the filters
+  texeltap new-kernel FILE.cu               Write a kernel of your own to start from
   texeltap doctor                           Say which mode this machine gets, and why)";
 
 /// The command line's values while they are still text.
@@ -55,12 +57,14 @@ struct Words {
   std::string best;
   std::string screenshot;
   std::string mode = "auto";
+  bool allow_kernels = false;
 };
 
 Command command_named(std::string_view word) {
   if (word == "apply") return Command::apply;
   if (word == "compare") return Command::compare;
   if (word == "sweep") return Command::sweep;
+  if (word == "new-kernel") return Command::new_kernel;
   if (word == "info") return Command::info;
   if (word == "filters") return Command::filters;
   return word == "doctor" ? Command::doctor : Command::view;
@@ -107,11 +111,12 @@ void add_source_options(CLI::App& app, Words& words) {
 }
 
 void add_stack_options(CLI::App& app, Words& words, Arguments& arguments) {
-  app.add_option("-f,--filter", words.stages, "Add a stage; repeats")
+  app.add_option("-f,--filter", words.stages, "Add a stage: a filter, or a .cu file; repeats")
       ->allow_extra_args(false)
       ->type_name("NAME[:KEY=VALUE,...]");
   app.add_option("--preset", words.preset, "Start from a preset: a file, a screenshot or a built-in name")
       ->type_name("FILE");
+  app.add_flag("--allow-kernels", words.allow_kernels, "Compile and run the .cu files that the preset names");
   add_placed(app, words, "--input", "Name an image for stages to read; repeats", [&words](const std::string& value) {
     words.inputs.push_back({value, words.sources.size()});
   })->type_name("NAME=SOURCE");
@@ -172,6 +177,13 @@ void add_options(CLI::App& app, Words& words, Arguments& arguments) {
       app.name("texeltap sweep SOURCE")->description("Try a grid of values against a reference, for quality and time.");
       add_stack_options(app, words, arguments);
       add_sweep_options(app, words, arguments);
+      break;
+    case Command::new_kernel:
+      app.name("texeltap new-kernel")->description("Write a kernel of your own to start from. It replaces no file.");
+      app.add_option("FILE", arguments.output, "A name that ends in .cu")->required();
+      app.add_option("--example", arguments.example,
+                     "starter, warm, convolve, trails, tiled_blur, weigh_plane or remap_blend")
+          ->type_name("NAME");
       break;
     case Command::info:
       app.name("texeltap info FILE")->description("Describe a file.");
@@ -305,6 +317,11 @@ void interpret(const Words& words, Arguments& arguments) {
   }
   if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
   arguments.preset = preset_of(words);
+  const auto& stages = arguments.preset.stack.stages;
+  for (const Stage& stage : std::span(stages).last(words.allow_kernels ? stages.size() : words.stages.size())) {
+    if (!stage.filter->file.empty()) arguments.allowed_kernels.insert(real_path(stage.filter->file));
+  }
+  if (arguments.command != Command::view) build_kernels(arguments);
   check_names(arguments);
   if (arguments.command == Command::apply) take_sequences_apart(arguments);
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,12 +14,13 @@
 namespace tt {
 
 struct Arguments {
-  enum class Command : std::uint8_t { none, view, apply, compare, sweep, info, filters, doctor };
+  enum class Command : std::uint8_t { none, view, apply, compare, sweep, info, filters, doctor, new_kernel };
 
   Command command = Command::none;  ///< `none` once help or the version has been printed.
   std::vector<SourceName> given;    ///< The sources as they were named.
   std::vector<SourceSpec> sources;  ///< The same, with the files of each folder and pattern in its place.
   Preset preset;
+  std::set<Path> allowed_kernels;  ///< Real paths.
   std::optional<Mode> mode;
   std::optional<int> frames;
 
@@ -36,11 +38,13 @@ struct Arguments {
   std::optional<double> budget;
   Path best;
 
+  std::string example = "starter";
   std::string filter;
   bool json = false;
 };
 
-/// Also reads the preset, and checks every name in the stack. Throws a `UsageError`, or an `Error` about a file.
+/// Also reads the preset, and checks every name in the stack. Unless the window will, it compiles kernel files.
+/// Throws a `UsageError`, or an `Error` about a file.
 Arguments parse_arguments(int argc, const char* const* argv);
 
 /// Prints "texeltap: `message`" to standard error.

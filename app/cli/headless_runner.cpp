@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/cli/kernels.hpp"
 #include "core/error.hpp"
 #include "engine/expand.hpp"
 #include "interop/mapping.hpp"
@@ -14,6 +15,7 @@ Feed Feed::of(const SourceSpec& source, const Frame& still) {
 }
 
 HeadlessRunner::HeadlessRunner(const Arguments& arguments) : stack_(arguments.preset.stack) {
+  if (!arguments.allowed_kernels.empty()) watchdog_.emplace(std::nullopt, Watchdog::give_up);
   for (const auto& [name, given] : arguments.preset.needed_inputs()) {
     const SourceSpec source = SourceSpec::parse(given);
     if (source.kind == SourceSpec::Kind::scene) {
@@ -47,9 +49,15 @@ ImageDesc HeadlessRunner::result_desc(const Feed& feed) const {
 }
 
 Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {
-  const Wants wants{.depth = depth, .in_place = true};
   moment_ += feed.follows ? 1 : 2;
-  processor().move_to(moment_);
+  frame_ = feed.follows ? frame_ + 1 : 0;
+  processor().move_to(moment_, {static_cast<float>(feed.time), frame_});
+  Frame result = run_stack(feed, {.depth = depth, .in_place = true});
+  refuse_stray_access(stack_);
+  return result;
+}
+
+Frame HeadlessRunner::run_stack(const Feed& feed, const Wants& wants) {
   if (!gl_) return processor_->process(stack_, frames_of(feed), wants);
   const std::vector<NamedFrame> frames = prepare(feed);
   if (feed.scene) return run_on_gl(scene_->textures(), frames, wants);

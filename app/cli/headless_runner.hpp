@@ -7,6 +7,7 @@
 #include "app/cli/arguments.hpp"
 #include "app/viewer/input_buffers.hpp"
 #include "app/viewer/scene.hpp"
+#include "app/watchdog.hpp"
 #include "engine/gl_processor.hpp"
 #include "interop/headless_context.hpp"
 
@@ -43,6 +44,7 @@ class HeadlessRunner {
 
  private:
   void need_gl();
+  Frame run_stack(const Feed& feed, const Wants& wants);
 
   /// Draws the scene, and gives all else that the stack reads.
   std::vector<NamedFrame> prepare(const Feed& feed);
@@ -50,6 +52,7 @@ class HeadlessRunner {
   Frame run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Wants& wants);
 
   const Stack& stack_;
+  std::optional<Watchdog> watchdog_;
   std::vector<NamedFrame> inputs_;
   std::vector<std::pair<std::string, Size>> scene_inputs_;
   std::vector<std::string> notices_;
@@ -58,6 +61,7 @@ class HeadlessRunner {
   std::unique_ptr<GlProcessor> gl_;
   InputBuffers buffers_;
   Moment moment_ = 0;
+  int frame_ = 0;
   std::unique_ptr<Scene> scene_;
   SceneInputs scenes_;
 };

@@ -152,6 +152,7 @@ std::vector<Action> make_actions() {
   return {
       {"File", "Open...", 'O', ctrl, ask<Kind::open_picture>},
       {"File", "Open a folder...", 'K', ctrl, ask<Kind::open_folder>},
+      {"File", "New kernel...", 'N', ctrl, ask<Kind::new_kernel>},
       {"File", "Save the result...", 'S', ctrl, ask<Kind::save_result>},
       {"File", "Screenshot of the result", GLFW_KEY_F12, 0, shoot<Shot::result>, nullptr, nullptr, true},
       {"File", "Screenshot of the view", GLFW_KEY_F12, shift, shoot<Shot::view>},

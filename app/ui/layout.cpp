@@ -72,7 +72,8 @@ void layout(Context& ui) {
 
   const ImVec2 corner{left + grip, bar};
   const float strip = state.panels && has_timeline(ui) ? bar + em(0.5F) : 0;
-  const ImVec2 size{std::max(window.x - left - right - 2 * grip, 1.0F), std::max(height - strip, 1.0F)};
+  const float log = state.panels && !ui.status.kernel_log.empty() ? std::min(em(9), std::floor(height / 3)) : 0;
+  const ImVec2 size{std::max(window.x - left - right - 2 * grip, 1.0F), std::max(height - strip - log, 1.0F)};
   const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
   const auto pixels = [](float length) { return static_cast<int>(std::lround(length)); };
   state.picture_area = {pixels(corner.x * scale.x),
@@ -80,6 +81,7 @@ void layout(Context& ui) {
                         {std::max(pixels(size.x * scale.x), 1), std::max(pixels(size.y * scale.y), 1)}};
   place("picture", corner, size, bare, [&] { picture_panel(ui); });
   if (strip > 0) place("timeline", {corner.x, corner.y + size.y}, {size.x, strip}, unscrolled, [&] { timeline(ui); });
+  if (log > 0) place("log", {corner.x, corner.y + size.y + strip}, {size.x, log}, unscrolled, [&] { kernel_log(ui); });
   vector_legend(ui, {corner.x + size.x, corner.y});
   if (state.frames_until_overlay_shot == 0) notices(ui, corner, size);
 
@@ -87,8 +89,8 @@ void layout(Context& ui) {
   place("status", {0, bar + height}, {window.x, status}, unscrolled, [&] { status_bar(ui); });
   ImGui::PopStyleColor();
   path_prompt(ui);
-  if (state.frames_until_overlay_shot > 0 && --state.frames_until_overlay_shot == 0)
-    ui.emit(request::Screenshot{Shot::overlaid_view});
+  if (state.frames_until_overlay_shot == 1) ui.emit(request::Screenshot{Shot::overlaid_view});
+  state.frames_until_overlay_shot = std::max(state.frames_until_overlay_shot - 1, 0);
 }
 
 }  // namespace tt::ui

@@ -2,6 +2,8 @@
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets.hpp"
 
@@ -26,17 +28,44 @@ float box(const std::string& id, const std::string& words, ImU32 background, ImV
   return size.y + 2 * padding.y;
 }
 
-void recovery_offer(Context& ui, ImVec2 at, float room) {
+/// Returns its height, and sets `answer` if the first button or the second is clicked.
+float question(const char* id, const std::string& words, std::array<const char*, 2> buttons, ImVec2 at, float room,
+               std::optional<bool>& answer) {
   ImGui::SetNextWindowPos(at, ImGuiCond_Always, {0.5F, 0});
   ImGui::SetNextWindowSize({std::min(em(20), room), 0});
-  ImGui::Begin("recovery", nullptr,
+  ImGui::Begin(id, nullptr,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
-  wrapped_text(fmt::format("A window did not close properly. It had {}.", ui.status.orphan),
-               ImGui::GetContentRegionAvail().x);
-  if (ImGui::Button("Restore it")) ui.emit(request::Recover{true});
+  wrapped_text(words, ImGui::GetContentRegionAvail().x);
+  if (ImGui::Button(buttons[0])) answer = true;
   ImGui::SameLine();
-  if (ImGui::Button("Discard it")) ui.emit(request::Recover{false});
+  if (ImGui::Button(buttons[1])) answer = false;
+  const float height = ImGui::GetWindowHeight();
   ImGui::End();
+  return height;
+}
+
+float ask_to_restore(Context& ui, ImVec2 at, float room) {
+  std::optional<bool> restore;
+  const float height =
+      question("recovery", fmt::format("A window did not close properly. It had {}.", ui.status.orphan),
+               {"Restore it", "Discard it"}, at, room, restore);
+  if (restore) ui.emit(request::Recover{*restore});
+  return height;
+}
+
+float ask_to_allow(Context& ui, ImVec2 at, float room) {
+  const std::vector<std::string>& files = ui.status.kernels.unallowed;
+  std::optional<bool> allow;
+  const float height =
+      question("kernels",
+               fmt::format("This stack names code that would run on this machine, with all your rights:\n{}",
+                           fmt::join(files, "\n")),
+               {"Run it", "Bypass it"}, at, room, allow);
+  if (allow == true) ui.emit(request::AllowKernels{files});
+  for (const Stage& stage : ui.document.preset.stack.stages) {
+    if (allow == false && std::ranges::count(files, stage.filter->file) > 0) ui.emit(edit::Bypass{stage.name, true});
+  }
+  return height;
 }
 
 }  // namespace
@@ -52,12 +81,16 @@ void State::notify(const std::string& text, bool is_error) {
 void notices(Context& ui, ImVec2 corner, ImVec2 size) {
   const float middle = corner.x + size.x / 2;
   bool clicked = false;
-  const bool failed = !ui.status.error.empty();
+  const std::string& error = ui.status.error.empty() ? ui.status.kernels.error : ui.status.error;
   float top = corner.y + em(0.6F);
-  if (const std::string& standing = failed ? ui.status.error : ui.status.caveat; !standing.empty())
-    top +=
-        em(0.5F) + box("standing", standing, failed ? colour::error : colour::field, {middle, top}, 0, size.x, clicked);
-  if (!ui.status.orphan.empty()) recovery_offer(ui, {middle, top}, size.x);
+  if (!ui.status.kernels.unallowed.empty()) {
+    top += em(0.5F) + ask_to_allow(ui, {middle, top}, size.x);
+  } else if (const std::string& standing = error.empty() ? ui.status.caveat : error; !standing.empty()) {
+    top += em(0.5F) +
+           box("standing", standing, error.empty() ? colour::field : colour::error, {middle, top}, 0, size.x, clicked);
+    if (clicked) ImGui::SetClipboardText(standing.c_str());
+  }
+  if (!ui.status.orphan.empty()) ask_to_restore(ui, {middle, top}, size.x);
   float bottom = corner.y + size.y;
   for (int number = 0; Notice & notice : ui.state.notices) {
     bottom -= em(0.5F);

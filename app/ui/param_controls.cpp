@@ -157,6 +157,7 @@ void param_controls(Context& ui, std::size_t place) {
     }
     ImGui::PopID();
   }
+  if (!stage.filter->file.empty()) kernel_details(ui, place);
   ImGui::Unindent(em(0.4F));
 }
 

@@ -33,7 +33,8 @@ void path_prompt(Context& ui) {
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   const Path path = with_home(state.path.data());
   std::error_code unreadable;
-  const bool replaces = use.saves() && std::filesystem::exists(path, unreadable);
+  const bool replaces =
+      use.saves() && use.kind != PathUse::Kind::new_kernel && std::filesystem::exists(path, unreadable);
   text(replaces ? "That file exists, and will be replaced." : "Install zenity or kdialog to browse for files.",
        replaces ? colour::text : colour::dim);
 

@@ -40,7 +40,8 @@ void shortcut_sheet(Context& ui) {
   const int rows = divide_up(static_cast<int>(lines.size()), std::clamp(static_cast<int>(window.x / em(20)), 1, 3));
   ImGui::BeginGroup();
   for (int row = 0; const auto& [how, what] : lines) {
-    if (++row > rows || (row == rows && how.empty())) {
+    ++row;
+    if (row > rows || (row == rows && how.empty())) {
       ImGui::EndGroup();
       ImGui::SameLine(0, em(1.5F));
       ImGui::BeginGroup();

@@ -90,7 +90,7 @@ bool is_taken(const Sweep& sweep, const SweepPoint& point, const Stack& stack) {
 void scatter(Context& ui, const Sweep& sweep, std::span<const SweepPoint* const> points, const SweepPoint* best) {
   const double budget = ui.state.budget;
   const int by = std::min(ui.state.plot_against, static_cast<int>(sweep.axes.size()));
-  const bool flow = points[0]->comparison && points[0]->comparison->endpoint_error;
+  const bool flow = points[0]->comparison.value_or(Comparison{}).endpoint_error.has_value();
   std::vector<double> xs;
   std::vector<double> ys;
   for (const SweepPoint* point : points) {

@@ -53,6 +53,7 @@ struct State : Panels {
   std::array<char, 1 << 15> field{};  ///< Each value field's text in turn. It holds the largest matrix.
   std::string typed;                  ///< In the value field that was edited last.
   int gesture = 0;
+  std::map<std::string, float> pinned_times;  ///< Of kernels, by stage.
 
   void notify(const std::string& text, bool is_error);
 };
@@ -100,6 +101,9 @@ void vector_legend(Context& ui, ImVec2 corner);
 
 /// The controls of the stage at `place`, generated from its filter's description.
 void param_controls(Context& ui, std::size_t place);
+
+void kernel_details(Context& ui, std::size_t place);
+void kernel_log(Context& ui);
 
 /// Chooses the image that the stage at `place` reads.
 void from_menu(Context& ui, std::size_t place);

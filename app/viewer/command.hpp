@@ -17,22 +17,24 @@ struct PathUse {
     open_reference,
     load_preset,
     save_preset,
-    save_result
+    save_result,
+    new_kernel
   };
   Kind kind = Kind::open_picture;
   std::string stage;  ///< With `key`, the parameter that `open_input` is for.
   std::string key;
 
-  bool saves() const { return kind == Kind::save_preset || kind == Kind::save_result; }
+  bool saves() const { return kind >= Kind::save_preset; }
 
   const char* title() const {
-    constexpr std::array titles{"Open a picture", "Open a folder",   "Choose a file",  "Choose a reference",
-                                "Load a preset",  "Save the preset", "Save the result"};
+    constexpr std::array titles{"Open a picture", "Open a folder",   "Choose a file",   "Choose a reference",
+                                "Load a preset",  "Save the preset", "Save the result", "Write a new kernel"};
     return titles.at(static_cast<int>(kind));
   }
 
   const char* suggested_name() const {
     if (!saves()) return "";
+    if (kind == Kind::new_kernel) return "mine.cu";
     return kind == Kind::save_preset ? "preset.json" : "result.png";
   }
 };
@@ -46,7 +48,8 @@ struct AskForPath { PathUse use; };
 struct UsePath { PathUse use; Path path; };
 /// Files, folders and patterns. They become recent ones.
 struct Open { std::vector<SourceName> sources; };
-/// A preset, or a screenshot that holds one, restores its stack, and a colour table becomes a stage. Others are opened.
+/// A preset, or a screenshot that holds one, restores its stack, and a colour table or a kernel file becomes a stage.
+/// Others are opened.
 struct Drop { std::vector<Path> paths; };
 struct Screenshot { Shot shot; };
 struct Seek { double time; };
@@ -66,14 +69,17 @@ struct RunSweep { std::vector<SweepAxis> axes; };
 struct TakePoint { SweepPoint point; };
 /// Answers the offer of a document that was left behind.
 struct Recover { bool restore; };
+/// Lets kernel files be compiled and run, for as long as this window is open.
+struct AllowKernels { std::vector<std::string> files; };
+struct ClearLog {};
 struct Quit {};
 // clang-format on
 
 }  // namespace request
 
-using Command =
-    std::variant<Edit, request::AskForPath, request::UsePath, request::Open, request::Drop, request::Screenshot,
-                 request::Seek, request::Step, request::Record, request::ListCaptures, request::FindNan,
-                 request::PinSnapshot, request::RunSweep, request::TakePoint, request::Recover, request::Quit>;
+using Command = std::variant<Edit, request::AskForPath, request::UsePath, request::Open, request::Drop,
+                             request::Screenshot, request::Seek, request::Step, request::Record, request::ListCaptures,
+                             request::FindNan, request::PinSnapshot, request::RunSweep, request::TakePoint,
+                             request::Recover, request::AllowKernels, request::ClearLog, request::Quit>;
 
 }  // namespace tt

@@ -22,7 +22,7 @@ Stage& stage_of(Preset& preset, const std::string& stage) { return preset.stack.
 // Edits of the preset, which can be undone.
 
 void change(Preset& preset, const edit::AddStage& add) {
-  Stage stage = Stage::of(find_filter(add.filter));
+  Stage stage = Stage::of(add.filter);
   for (const ParamInfo& param : stage.filter->params) {
     if (param.kind == ParamKind::image && !param.spec.optional) stage.set(param.spec.key, std::string(source_name));
   }
@@ -110,6 +110,7 @@ void step_back(Document& document, std::vector<Preset>& from, std::vector<Preset
 
 void change(Document& document, const edit::Undo& /*undo*/) { step_back(document, document.undo, document.redo); }
 void change(Document& document, const edit::Redo& /*redo*/) { step_back(document, document.redo, document.undo); }
+void change(Document& document, const edit::Rebind& rebind) { document.preset.stack = rebind.stack; }
 void change(Document& document, const edit::SetView& set) { document.view = set.view; }
 void change(Document& document, const edit::Play& play) { document.playing = play.playing; }
 void change(Document& document, const edit::Loop& loop) { document.loop = loop.loop; }
@@ -143,8 +144,7 @@ void change(Document& document, const edit::Restore& restore) {
   change(document, edit::OpenSources{{left.source()}});
   change(document, edit::LoadPreset{left.preset});
   document.view = left.view;
-  document.inspection.probes = left.inspection.probes;
-  if (left.inspection.reference) change(document, edit::SetReference{*left.inspection.reference});
+  document.inspection = left.inspection;
 }
 
 void change(Document& document, const edit::SelectSource& select) {

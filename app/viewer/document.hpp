@@ -61,6 +61,8 @@ struct TypeValue { std::string stage; std::string key; std::string text; };
 /// Points an image parameter at a source, which becomes a named input, or a file parameter at a path.
 struct UseSource { std::string stage; std::string key; SourceName source; };
 struct LoadPreset { Preset preset; };
+/// The same stages, with other builds of their kernel files. It is no step to undo.
+struct Rebind { Stack stack; };
 struct Undo {};
 struct Redo {};
 /// Lists those that are not open yet, and shows the first.
@@ -85,7 +87,7 @@ struct SetSpeed { double speed; };
 
 using Edit = std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
                           edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource,
-                          edit::LoadPreset, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource,
+                          edit::LoadPreset, edit::Rebind, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource,
                           edit::SetReadOption, edit::CloseSource, edit::SetView, edit::SetInspection, edit::SetSnapshot,
                           edit::SetReference, edit::Restore, edit::Play, edit::Loop, edit::SetSpeed>;
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "kernels/rtc/program.hpp"
 
 namespace tt {
 namespace {
@@ -12,6 +13,18 @@ constexpr double slow_microseconds = 30'000;
 
 /// A job may run this long after it has become stale. Cancelling at once would show nothing during a drag.
 constexpr std::chrono::milliseconds grace{120};
+
+/// What a user's kernel costs is known only once it has run.
+bool kernels_are_quick(const Stack& stack) {
+  for (int place = 0; const Stage& stage : stack.stages) {
+    const auto& program = stage.filter->program;
+    if (program && !stage.bypassed &&
+        program->report(place).value_or(KernelReport{INFINITY}).microseconds > slow_microseconds)
+      return false;
+    ++place;
+  }
+  return true;
+}
 
 }  // namespace
 
@@ -57,7 +70,7 @@ void Evaluator::order(const Order& order) {
 }
 
 void Evaluator::set_scene_time(double seconds) {
-  if (std::exchange(scene_time_, seconds) != seconds && order_.scene && error_.empty()) due_ = true;
+  if (std::exchange(scene_time_, seconds) != seconds && order_.follows_scene_time() && error_.empty()) due_ = true;
 }
 
 bool Evaluator::wants_update() const {
@@ -115,8 +128,9 @@ void Evaluator::evaluate() {
 }
 
 void Evaluator::advance_moment() {
-  const std::tuple now{order_.source_frame, order_.jumps, order_.scene ? scene_time_ : 0};
+  const std::tuple now{order_.source_frame, order_.jumps, order_.follows_scene_time() ? scene_time_ : 0};
   if (now != evaluated_at_) moment_ += order_.jumps == std::get<1>(evaluated_at_) ? 1 : 2;
+  time_ = order_.time.value_or(Time{static_cast<float>(scene_time_), time_.frame + (now != evaluated_at_ ? 1 : 0)});
   evaluated_at_ = now;
 }
 
@@ -147,7 +161,7 @@ void Evaluator::prepare_source() {
 
 // What GL cannot hold, the worker may still manage.
 bool Evaluator::try_on_gl() {
-  if (!gl_ || source_.step > 1) return false;
+  if (!gl_ || source_.step > 1 || !kernels_are_quick(order_.preset.stack)) return false;
   try {
     return gl_->processor().retrying([&] { return run_on_gl(); });
   } catch (const OutOfMemory&) {
@@ -163,7 +177,7 @@ bool Evaluator::run_on_gl() {
     gl_inputs_.assign(1, {std::string(source_name), &source_texture_.texture(), source_content_});
   }
   input_buffers_.append(std::span(order_.frames).subspan(scene_ ? 0 : 1), gl_inputs_);
-  gl_->processor().move_to(moment_);
+  gl_->processor().move_to(moment_, time_);
 
   if (scene_) scene_->draw(scene_time_);
   const Wants wants = order_.wants();
@@ -183,7 +197,7 @@ bool Evaluator::run_on_gl() {
 }
 
 void Evaluator::start_apart() {
-  Worker::Job job{order_.preset.stack, host_inputs(), order_.wants(), moment_};
+  Worker::Job job{order_.preset.stack, host_inputs(), order_.wants(), moment_, time_};
   running_ = Running{job.inputs[0].frame, job.wants.extras, order_number_, Clock::now()};
   worker_.start(std::move(job));
 }

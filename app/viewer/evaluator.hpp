@@ -22,11 +22,13 @@ struct Order {
   ContentId source_frame = 0;      ///< Changes when what moves has moved on.
   std::uint64_t jumps = 0;         ///< Changes too, if that was not to the next frame.
   bool playing = false;
+  std::optional<Time> time;  ///< Of a stream's frame. Without one, time is the scene's.
 
   Measures measures;  ///< Its subject is on show.
   std::string other;  ///< So is this image, if one is named.
   bool profile = false;
 
+  bool follows_scene_time() const { return scene || (!time && preset.stack.reads_time()); }
   bool shows(std::string_view image) const { return measures.subject == image || other == image; }
   Wants wants() const;
   bool same_as(const Order& other) const;
@@ -108,6 +110,7 @@ class Evaluator {
   double scene_time_ = 0;
   std::tuple<ContentId, std::uint64_t, double> evaluated_at_;  ///< The source frame, the jumps and the scene's time.
   Moment moment_ = 0;
+  Time time_;
   bool due_ = false;
   bool settled_ = false;
   bool may_repeat_ = false;

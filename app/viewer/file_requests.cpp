@@ -6,6 +6,7 @@
 #include "app/preset_file.hpp"
 #include "app/viewer/dialog.hpp"
 #include "core/error.hpp"
+#include "kernels/rtc/user_filter.hpp"
 #include "media/image_file.hpp"
 #include "media/image_writer.hpp"
 
@@ -31,7 +32,7 @@ void FileRequests::operator()(const request::UsePath& chosen) {
   switch (chosen.use.kind) {
     case PathUse::Kind::open_picture:
     case PathUse::Kind::open_folder:
-      if (lowercase_extension(path) == ".json" || lowercase_extension(path) == cube_format) {
+      if (lowercase_extension(path) == ".json" || lowercase_extension(path) == cube_format || is_kernel_file(path)) {
         (*this)(request::Drop{{path}});
       } else {
         (*this)(request::Open{{path.string()}});
@@ -49,6 +50,11 @@ void FileRequests::operator()(const request::UsePath& chosen) {
         write_file(path, to_json(preset, path.parent_path()));
         return [this, path] { outlets_.tell(fmt::format("Saved {}", path.string())); };
       });
+      break;
+    case PathUse::Kind::new_kernel:
+      write_example_kernel(path);
+      add_kernel(path);
+      outlets_.tell(fmt::format("Edit {}: each save updates the picture.", path.string()));
       break;
     case PathUse::Kind::save_result:
       file_type_for(path);
@@ -77,6 +83,10 @@ void FileRequests::operator()(const request::Drop& drop) {
     add_table(drop.paths[0]);
     return;
   }
+  if (extension == ".cu") {
+    add_kernel(drop.paths[0]);
+    return;
+  }
   if (extension != ".json" && extension != ".png") {
     (*this)(open);
     return;
@@ -91,8 +101,13 @@ void FileRequests::operator()(const request::Drop& drop) {
   });
 }
 
+void FileRequests::add_kernel(const Path& path) const {
+  outlets_.execute(request::AllowKernels{{path.string()}});
+  outlets_.execute(edit::AddStage{path.string()});
+}
+
 void FileRequests::add_table(const Path& path) const {
-  Stage stage = Stage::of(find_filter("lut"));
+  Stage stage = Stage::of("lut");
   stage.set("file", path.string());
   Preset preset = document_.preset;
   preset.stack.add(stage);

@@ -33,6 +33,7 @@ class FileRequests {
  private:
   Tasks::Sequel then(Command command) const;
   void add_table(const Path& path) const;
+  void add_kernel(const Path& path) const;
 
   Tasks& tasks_;
   const Document& document_;

@@ -62,7 +62,8 @@ bool Inspector::follow_search(const Evaluator& evaluator, bool moving) {
   if (!figures || !figures->measures.every_stage) return evaluator.error().empty();
   const bool fresh = std::exchange(searched_, figures) != figures;
   const bool asked = std::exchange(finding_, false);
-  if (!figures->first_bad_image) {
+  const std::optional<BadImage> bad = figures->first_bad_image;
+  if (!bad) {
     if (asked) outlets_.tell("No stage holds NaN or infinity.");
     return false;
   }
@@ -70,11 +71,11 @@ bool Inspector::follow_search(const Evaluator& evaluator, bool moving) {
 
   Inspection inspection = document_.inspection;
   inspection.tool = Tool::inspect;
-  inspection.image = figures->first_bad_image->name;
+  inspection.image = bad->name;
   inspection.region.reset();
   outlets_.execute(edit::SetInspection{inspection});
   if (moving) outlets_.execute(edit::Play{false});
-  outlets_.tell(finding_text(*figures->first_bad_image));
+  outlets_.tell(finding_text(*bad));
   return true;
 }
 

@@ -34,6 +34,10 @@ void Orders::update(const Document& document) {
 
   const Reel::Step* const step = playback_.current();
   order.source_frame = step != nullptr ? step->frames[0].content : scene_frame_;
+  order.time.reset();
+  if (const auto position = playback_.position())
+    order.time = {static_cast<float>(position->time),
+                  static_cast<int>(std::lround(position->time * position->motion.rate))};
   order.jumps = playback_.jumps();
   order.playing = order.source_frame != 0 && document.playing;
   // What is cached of a frame that is about to pass would never be used.

@@ -14,7 +14,7 @@ class Orders {
 
   void update(const Document& document);
 
-  bool has_scene() const { return order.scene || scene_frame_ != 0; }
+  bool has_scene() const { return order.follows_scene_time() || scene_frame_ != 0; }
 
   double scene_time = 0;  ///< For a scene that is an input.
 

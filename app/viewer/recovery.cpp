@@ -6,8 +6,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <nlohmann/json.hpp>
 
+#include "app/viewer/document_json.hpp"
 #include "core/error.hpp"
 
 namespace tt {
@@ -16,47 +16,19 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-constexpr int version = 1;
 constexpr double seconds_between_saves = 0.3;
 
 Path recovery_folder() { return user_folder("XDG_STATE_HOME", ".local/state") / "recovery"; }
 
-Json absolute_json(const SourceSpec& source) {
-  return to_json(source.on_disk() ? SourceName{real_path(source.name.text).string(), source.name.options}
-                                  : source.name);
-}
+std::string own_ending() { return fmt::format("-{}.json", getpid()); }
 
-std::string text_of(const Document& document) {
-  const View& view = document.view;
-  Json json{{"version", version},
-            {"current", document.current},
-            {"preset", Json::parse(to_json(document.preset, recovery_folder()))},
-            {"view", {{"fit", view.fit}, {"zoom", view.zoom}, {"x", view.centre.x}, {"y", view.centre.y}}},
-            {"probes", Json::array()}};
-  for (const SourceSpec& source : document.sources) json["sources"].push_back(absolute_json(source));
-  for (const Pixel probe : document.inspection.probes) json["probes"].push_back({probe.x, probe.y});
-  if (const auto& reference = document.inspection.reference)
-    json["reference"] = absolute_json(SourceSpec::parse(*reference));
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+Document without_history(const Document& document) {
+  return {document.sources, document.current, document.preset, document.view, document.inspection, {},
+          document.playing, document.loop,    document.speed};
 }
 
 Document document_in(const Path& file) try {
-  const Json json = Json::parse(read_file(file));
-  if (json.at("version") != version)
-    throw Error("it has version {}, and this texeltap reads {}", json["version"].dump(), version);
-  Document document{.current = json.at("current"),
-                    .preset = preset_from_json(json.at("preset").dump(), file.parent_path())};
-  for (const Json& source : json.at("sources"))
-    document.sources.push_back(SourceSpec::parse(source_from_json(source, "/")));
-  if (document.current >= document.sources.size()) throw Error("it has no source number {}", document.current);
-  const Json& view = json.at("view");
-  if (view.at("fit") == false) {
-    document.view = View{}.placed(std::clamp<double>(view.at("zoom"), View::min_zoom, View::max_zoom),
-                                  {std::clamp<double>(view.at("x"), 0, 1), std::clamp<double>(view.at("y"), 0, 1)});
-  }
-  for (const Json& probe : json.at("probes")) document.inspection.probes.push_back({probe.at(0), probe.at(1)});
-  if (json.contains("reference")) document.inspection.reference = source_from_json(json["reference"], "/");
-  return document;
+  return document_from_json(Json::parse(read_file(file)));
 } catch (const std::exception& error) {
   throw Error("cannot read {}, which a window left behind; mend or remove it: {}", file.string(), error.what());
 }
@@ -88,7 +60,7 @@ class Recovery::LockedFile {
   int descriptor_;
 };
 
-void Recovery::look_for_orphan() {
+void Recovery::look_for_orphan(bool restarted) {
   std::error_code none;
   std::vector<std::pair<fs::file_time_type, Path>> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(recovery_folder(), none)) {
@@ -100,6 +72,10 @@ void Recovery::look_for_orphan() {
   for (const auto& [time, path] : files) {
     const auto file = std::make_shared<LockedFile>(path);
     if (!file->try_lock() || !fs::exists(path, none)) continue;
+    if (restarted && path.string().ends_with(own_ending())) {  // A restart keeps the process's number.
+      own_->file = file;
+      continue;
+    }
     orphan_ = document_in(path);
     orphan_file_ = file;
     return;
@@ -116,31 +92,42 @@ void Recovery::update(const Document& document, double now) {
   changed_ = false;
   writing_ = true;
   written_at_ = now;
-  const Document kept{document.sources, document.current, document.preset, document.view, document.inspection};
-  tasks_.start([this, kept, file = own_](const std::stop_token& /*stop*/) mutable {
-    std::string failure;
-    try {
-      if (!file) {
-        fs::create_directories(recovery_folder());
-        const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-        file = std::make_shared<LockedFile>(recovery_folder() / fmt::format("{}-{}.json", now, getpid()));
-        if (!file->try_lock()) throw Error("cannot lock a file in {}", recovery_folder().string());
-      }
-      write_file(file->path, text_of(kept));
-    } catch (const std::exception& error) {
-      failure = message_of(error);
-    }
-    return [this, file, failure] {
-      own_ = file;
+  tasks_.start([this, own = own_, kept = without_history(document)](const std::stop_token& /*stop*/) {
+    return [this, failure = save(*own, kept)] {
       writing_ = false;
-      broken_ = !failure.empty();
-      if (broken_) failed_(fmt::format("This window's work cannot be restored after a crash: {}", failure));
+      note_outcome(failure);
     };
   });
 }
 
+void Recovery::save_now(const Document& document) {
+  if (!broken_) note_outcome(save(*own_, without_history(document)));
+  changed_ = true;  // An older save may still be under way.
+}
+
+std::string Recovery::save(Own& own, const Document& document) try {
+  const std::lock_guard lock(own.mutex);
+  std::shared_ptr<LockedFile>& file = own.file;
+  if (!file) {
+    fs::create_directories(recovery_folder());
+    file = std::make_shared<LockedFile>(
+        recovery_folder() /
+        fmt::format("{}{}", std::chrono::system_clock::now().time_since_epoch().count(), own_ending()));
+    if (!file->try_lock()) throw Error("cannot lock a file in {}", recovery_folder().string());
+  }
+  write_file(file->path, to_json(document).dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  return {};
+} catch (const std::exception& error) {
+  return message_of(error);
+}
+
+void Recovery::note_outcome(const std::string& failure) {
+  if (!failure.empty() && !std::exchange(broken_, true))
+    failed_(fmt::format("This window's work cannot be restored after a crash: {}", failure));
+}
+
 void Recovery::discard_own() {
-  if (own_) own_->remove();
+  if (own_->file) own_->file->remove();
 }
 
 }  // namespace tt

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 #include "app/viewer/document.hpp"
@@ -17,7 +18,7 @@ class Recovery {
   Recovery(Tasks& tasks, std::function<void(const std::string&)> failed) : tasks_(tasks), failed_(std::move(failed)) {}
 
   /// Takes over the newest document that was left behind, if there is one. Throws if it cannot be read.
-  void look_for_orphan();
+  void look_for_orphan(bool restarted);
   const Document* orphan() const { return orphan_ ? &*orphan_ : nullptr; }
   void drop_orphan();
 
@@ -25,6 +26,7 @@ class Recovery {
 
   /// Saves a changed document in the background, at most a few times a second.
   void update(const Document& document, double now);
+  void save_now(const Document& document);
   bool unsaved() const { return changed_ && !broken_; }
   bool idle() const { return !writing_; }
 
@@ -33,10 +35,18 @@ class Recovery {
 
  private:
   class LockedFile;
+  struct Own {
+    std::mutex mutex;
+    std::shared_ptr<LockedFile> file;
+  };
+
+  /// Returns why it failed, if it did.
+  static std::string save(Own& own, const Document& document);
+  void note_outcome(const std::string& failure);
 
   Tasks& tasks_;
   std::function<void(const std::string&)> failed_;
-  std::shared_ptr<LockedFile> own_;
+  std::shared_ptr<Own> own_ = std::make_shared<Own>();
   std::shared_ptr<LockedFile> orphan_file_;
   std::optional<Document> orphan_;
   bool changed_ = false;

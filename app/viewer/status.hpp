@@ -6,6 +6,7 @@
 
 #include "app/viewer/dump_survey.hpp"
 #include "app/viewer/frame_times.hpp"
+#include "app/viewer/kernel_files.hpp"
 #include "app/viewer/playback.hpp"
 #include "app/viewer/settings.hpp"
 #include "app/viewer/sweeper.hpp"
@@ -39,6 +40,9 @@ struct Status {
   std::shared_ptr<const Timings> profile;
   std::shared_ptr<const SweepProgress> sweep;
   std::shared_ptr<const Dump> dump;
+
+  KernelsState kernels;
+  std::vector<std::string> kernel_log;
 
   std::optional<Playback::Position> position;
   bool has_scene = false;

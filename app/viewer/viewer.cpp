@@ -11,6 +11,7 @@
 #include "app/viewer/evaluator.hpp"
 #include "app/viewer/file_requests.hpp"
 #include "app/viewer/inspector.hpp"
+#include "app/viewer/kernel_host.hpp"
 #include "app/viewer/orders.hpp"
 #include "app/viewer/recording.hpp"
 #include "app/viewer/recovery.hpp"
@@ -35,33 +36,47 @@ std::string summary_of(const Document& document) {
 
 bool is_unattended(const Arguments& arguments) { return arguments.frames || !arguments.screenshot.empty(); }
 
-/// A file that cannot be read is reported once the window is there, when it notes its recent sources.
-Settings settings_for(const Arguments& arguments) try {
-  return is_unattended(arguments) ? Settings{} : change_settings([](Settings& /*settings*/) {});
-} catch (const Error&) {
-  return {};
+/// What a first start has in place of a handover. Settings that cannot be read are reported once the window is there,
+/// when it notes its recent sources.
+Handover fresh_start(const Arguments& arguments) {
+  Settings settings;
+  try {
+    if (!is_unattended(arguments)) settings = change_settings([](Settings& /*settings*/) {});
+  } catch (const Error&) {
+    settings = {};
+  }
+  const Size size = settings.window.value_or(Size{});
+  return {{.sources = arguments.sources, .preset = arguments.preset, .inspection = {.tool = settings.tool}},
+          arguments.allowed_kernels,
+          {0, 0, size.width, size.height},
+          settings.panels};
 }
 
 class Viewer {
  public:
   /// CUDA is starting on another thread, and is waited for only once all else is under way.
-  Viewer(const Arguments& arguments, const Settings& settings, std::future<CudaStatus> cuda)
+  Viewer(const Arguments& arguments, const Handover& start, std::future<CudaStatus> cuda)
       : arguments_(arguments),
-        window_(arguments.window_size, true, settings.window),
-        gui_(window_, settings.panels),
-        document_{.sources = arguments.sources, .preset = arguments.preset, .inspection = {.tool = settings.tool}} {
+        restarted_(!start.guilty.empty()),
+        window_(arguments.window_size, true,
+                start.window.width > 0 ? std::optional(Size{start.window.width, start.window.height}) : std::nullopt),
+        gui_(window_, start.panels),
+        document_(start.document),
+        kernels_(tasks_, kernel_watcher_, document_, start, {arguments.mode, unattended(), Window::wake}) {
+    if (restarted_) window_.move_to({start.window.x, start.window.y});
     orders_.update(document_);
     const CudaStatus found = cuda.get();
     status_.mode = choose_mode(arguments.mode, found, probe_interop);
     status_.device = status_.mode.mode == Mode::cpu ? "" : found.device;
+    kernels_.aim_at(status_.mode.mode == Mode::cpu ? 0 : found.capability);
     evaluator_ = std::make_unique<Evaluator>(status_.mode.mode, Window::wake);
   }
 
   void run() {
     if (!unattended()) {
-      report_fallback();
+      if (!restarted_) report_fallback();
       files_.remember(arguments_.given);
-      attempt([&] { recovery_.look_for_orphan(); });
+      attempt([&] { recovery_.look_for_orphan(restarted_); });
     }
     while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE && !Recording::interrupted()) {
       wait_for_events();
@@ -75,6 +90,7 @@ class Viewer {
       for (const auto& sequel : tasks_.take_sequels()) sequel();
     }
     recovery_.discard_own();
+    kernels_.close();
     unattended() ? report_fallback() : remember_layout();
     if (unattended() && !playback_.trouble().empty()) report(playback_.trouble());
   }
@@ -98,7 +114,7 @@ class Viewer {
 
   void remember_layout() const try {
     change_settings([&](Settings& settings) {
-      if (!arguments_.window_size) settings.window = window_.size();
+      if (!arguments_.window_size && !restarted_) settings.window = {window_.place().width, window_.place().height};
       settings.panels = gui_.panels();
       settings.tool = document_.inspection.tool;
     });
@@ -168,13 +184,14 @@ class Viewer {
     attempt([&] { std::visit([this](const auto& one) { this->carry_out(one); }, command); });
   }
   void carry_out(const Edit& edit) {
+    const auto held = kernels_.lock();
     apply_edit(document_, edit);
     if (!unattended()) recovery_.note_change();
   }
   void carry_out(const request::Screenshot& screenshot) { shots_.push_back({screenshot.shot, {}}); }
   void carry_out(const request::Seek& seek) { playback_.seek(seek.time); }
   void carry_out(const request::Step& step) {
-    apply_edit(document_, edit::Play{false});
+    execute(edit::Play{false});
     playback_.step(step.direction);
   }
   void carry_out(const request::Record& /*record*/) {
@@ -208,6 +225,10 @@ class Viewer {
     if (recover.restore && recovery_.orphan() != nullptr) carry_out(Edit{edit::Restore{*recovery_.orphan()}});
     recovery_.drop_orphan();
   }
+  void carry_out(const request::AllowKernels& allow) {
+    for (const std::string& file : allow.files) kernels_.allow(file);
+  }
+  void carry_out(const request::ClearLog& /*clear*/) { status_.kernel_log.clear(); }
   void carry_out(const request::Quit& /*quit*/) { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
   void carry_out(const auto& file_request) { files_(file_request); }
 
@@ -243,7 +264,10 @@ class Viewer {
     if (animating() && !held)
       scene_time_ = unattended() ? frames_counted_ / Scene::frame_rate : scene_time_ + std::min(elapsed, 0.25);
     if (!evaluator_->working_apart()) orders_.scene_time = scene_time_;
+    if (kernels_.update([&] { return window_.place(); }, gui_.panels(), recording_.active()) && !unattended())
+      recovery_.save_now(document_);
     orders_.update(document_);
+    orders_.loading = orders_.loading || (kernels_.state().loading && kernels_.state().blocker.empty());
     inspector_.complete(orders_.order);
     if (!orders_.loading && orders_.error.empty()) evaluator_->order(orders_.order);
     evaluator_->set_scene_time(scene_time_);
@@ -261,7 +285,9 @@ class Viewer {
   }
 
   void update_status(double now) {
-    const std::string& error = orders_.error.empty() && !orders_.loading ? evaluator_->error() : orders_.error;
+    std::string error = orders_.error.empty() && !orders_.loading ? evaluator_->error() : orders_.error;
+    if (!kernels_.state().blocker.empty()) error = kernels_.state().blocker;
+    if (kernels_.report(status_)) frames_left_ = frames_to_settle;
     if (error != status_.error) frames_left_ = frames_to_settle;
     status_.error = error;
     if (unattended() && !error.empty()) throw Error("{}", error);
@@ -319,15 +345,18 @@ class Viewer {
   }
 
   const Arguments& arguments_;
+  const bool restarted_;
   Window window_;  // First, as all that follows needs its context until destroyed.
   Gui gui_;
   Document document_;
   Status status_;
   Canvas canvas_;
-  std::unique_ptr<Evaluator> evaluator_;
 
   FileWatcher watcher_{Window::wake};  // Before the tasks, which use it.
+  FileWatcher kernel_watcher_{Window::wake, KernelFiles::watch_interval};
   Tasks tasks_{Window::wake};
+  KernelHost kernels_;  // Before all that runs kernels, so that its watchdog outlasts them.
+  std::unique_ptr<Evaluator> evaluator_;
   Pictures pictures_{tasks_, watcher_};
   Playback playback_{Window::wake};
   Orders orders_{pictures_, playback_};
@@ -362,6 +391,10 @@ class Viewer {
 
 void check_files(const Arguments& arguments) {
   if (!arguments.screenshot.empty()) file_type_for(arguments.screenshot);
+  for (const Path& kernel : arguments.allowed_kernels) {
+    if (std::error_code unreadable; !std::filesystem::exists(kernel, unreadable))
+      throw Error("there is no {}; texeltap new-kernel writes one to start from", kernel.string());
+  }
   std::vector<SourceSpec> all = arguments.sources;
   for (const auto& input : arguments.preset.needed_inputs()) all.push_back(SourceSpec::parse(input.second));
   for (const SourceSpec& source : all) {
@@ -374,9 +407,10 @@ void check_files(const Arguments& arguments) {
 }  // namespace
 
 void run_viewer(const Arguments& arguments) {
+  const std::optional<Handover> handover = take_handover();
   check_files(arguments);
   auto cuda = std::async(std::launch::async, [&] { return arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda(); });
-  Viewer(arguments, settings_for(arguments), std::move(cuda)).run();
+  Viewer(arguments, handover ? *handover : fresh_start(arguments), std::move(cuda)).run();
 }
 
 }  // namespace tt

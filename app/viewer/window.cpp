@@ -76,11 +76,14 @@ void Window::listen() {
   });
 }
 
-Size Window::size() const {
-  Size size;
-  glfwGetWindowSize(window_, &size.width, &size.height);
-  return size;
+Region Window::place() const {
+  Region place;
+  glfwGetWindowPos(window_, &place.x, &place.y);
+  glfwGetWindowSize(window_, &place.width, &place.height);
+  return place;
 }
+
+void Window::move_to(Pixel corner) { glfwSetWindowPos(window_, corner.x, corner.y); }
 
 Size Window::framebuffer_size() const {
   Size size;

@@ -7,6 +7,7 @@
 
 #include "core/files.hpp"
 #include "core/format_table.hpp"
+#include "core/region.hpp"
 
 struct GLFWwindow;
 
@@ -32,7 +33,8 @@ class Window {
 
   static Window& of(GLFWwindow* handle);
   GLFWwindow* handle() const { return window_; }
-  Size size() const;
+  Region place() const;  ///< On the screen.
+  void move_to(Pixel corner);
   Size framebuffer_size() const;
   void set_title(const std::string& title);
 

@@ -35,7 +35,7 @@ void Worker::serve(const std::stop_token& stop) {
 Worker::Outcome Worker::run(const Job& job, const std::stop_token& stop) {
   try {
     if (!processor_) processor_ = std::make_unique<Processor>(make_backend(mode_));
-    processor_->move_to(job.moment);
+    processor_->move_to(job.moment, job.time);
     PassTimer& timer = processor_->timer();
     return {processor_->process_all(job.stack, job.inputs, job.wants, stop), timer.poll(),
             processor_->figures().poll()};

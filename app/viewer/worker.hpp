@@ -19,6 +19,7 @@ class Worker {
     std::vector<NamedFrame> inputs;
     Wants wants;
     Moment moment = 0;
+    Time time;
   };
 
   /// Has frames, an error or, if the job was cancelled, neither.

@@ -37,7 +37,7 @@ class CpuBackend final : public Backend {
   StreamHandle stream() const override { return nullptr; }
 
  private:
-  std::shared_ptr<Image> allocate(const ImageDesc& desc) override {
+  std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing /*backing*/) override {
     return std::make_shared<HostImage>(Frame::allocate(desc));
   }
 
@@ -45,7 +45,8 @@ class CpuBackend final : public Backend {
     static const std::array table{cpu::pointwise_rows,   cpu::blur_tiles,   cpu::box_lines,       cpu::dilate_lines,
                                   cpu::erode_lines,      cpu::median_ranks, cpu::bilateral_tiles, cpu::convolve_tiles,
                                   cpu::nlm_tiles,        cpu::tone_counts,  cpu::edge_flood,      cpu::value_tally,
-                                  cpu::difference_tally, cpu::ssim_tally,   cpu::ssim_terms,      cpu::value_counts};
+                                  cpu::difference_tally, cpu::ssim_tally,   cpu::ssim_terms,      cpu::value_counts,
+                                  cpu::user_rows};
     return table;
   }
 

@@ -23,5 +23,6 @@ extern const TunedKernel difference_tally;
 extern const TunedKernel ssim_tally;
 extern const TunedKernel ssim_terms;
 extern const TunedKernel value_counts;
+extern const TunedKernel user_rows;
 
 }  // namespace tt::cpu

@@ -10,11 +10,11 @@ namespace {
 using cuda::check;
 
 struct DeviceImage final : Image {
-  explicit DeviceImage(const ImageDesc& desc) {
+  DeviceImage(const ImageDesc& desc, Backing backing) {
     constexpr long long alignment = 256;
     view = {.desc = desc, .pitch = (desc.row_size() + alignment - 1) / alignment * alignment};
     // A thread's quad of four floats a pixel is four stores. In linear memory each would fill only half of a sector.
-    if (desc.format.pixel_size() == 16) {
+    if (backing == Backing::array || (backing == Backing::fastest && desc.format.pixel_size() == 16)) {
       array = cuda::allocate_array(desc);
       texture = cuda::make_texture(array.get(), desc.format, cuda::Fetch::scaled);
       surface = cuda::make_surface(array.get());
@@ -95,7 +95,9 @@ class CudaBackend final : public Backend {
     long long size;
   };
 
-  std::shared_ptr<Image> allocate(const ImageDesc& desc) override { return std::make_shared<DeviceImage>(desc); }
+  std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing backing) override {
+    return std::make_shared<DeviceImage>(desc, backing);
+  }
 
   std::span<const TunedKernel> tuned_kernels() const override {
     // The first row that covers a pass runs it.
@@ -106,7 +108,8 @@ class CudaBackend final : public Backend {
         cuda::dilate_floats,    cuda::erode_floats,    cuda::median_bytes,      cuda::median_networks,
         cuda::median_ranks,     cuda::bilateral_tiles, cuda::convolve_tiles,    cuda::nlm_tiles,
         cuda::thin_edge_tiles,  cuda::edge_components, cuda::tone_counts,       cuda::value_tally,
-        cuda::difference_tally, cuda::ssim_tally,      cuda::ssim_terms,        cuda::value_counts};
+        cuda::difference_tally, cuda::ssim_tally,      cuda::ssim_terms,        cuda::value_counts,
+        cuda::user_kernel};
     return table;
   }
 

@@ -35,5 +35,6 @@ extern const TunedKernel difference_tally;
 extern const TunedKernel ssim_tally;
 extern const TunedKernel ssim_terms;
 extern const TunedKernel value_counts;
+extern const TunedKernel user_kernel;
 
 }  // namespace tt::cuda

@@ -1,5 +1,5 @@
 add_executable(texeltap-bench bare_frame.cu cases.cpp frame_case.cpp inspect_case.cpp kernel_case.cpp main.cpp
-               scan.cpp timing.cpp)
+               reload_case.cpp scan.cpp timing.cpp)
 target_link_libraries(texeltap-bench PRIVATE tt_support tt_app)
 
 # NPP is only ever the benchmark's peer. Its wheel has no unversioned library names.

@@ -12,7 +12,7 @@ std::vector<Case> all_cases() {
   constexpr ImageDesc floats{3840, 2160, {Sample::f32, 4}};
   constexpr ImageDesc rgb{3840, 2160, {Sample::u8, 3}};
   return {
-      {.name = "frame", .stages = {"invert"}, .target = {1.15, times_peer}, .in_place = true, .whole_frame = true},
+      {.name = "frame", .stages = {"invert"}, .target = {1.15, times_peer}, .in_place = true, .run = run_frame_case},
       {.name = "invert", .stages = {"invert"}, .target = {1.25, copies}, .in_place = true},
       {"pointwise-8",
        {"exposure:stops=0.3", "white-balance:temperature=0.2,tint=0.1", "levels:black=0.05,white=0.95,gamma=0.9",
@@ -57,7 +57,7 @@ std::vector<Case> all_cases() {
        .target = {1200, microseconds},
        .desc = {3840, 2160, {Sample::f16, 4}, Alpha::opaque, true},
        .in_place = true,
-       .whole_frame = true},
+       .run = run_frame_case},
       {.name = "flow",
        .stages = {"flow:with=moved"},
        .target = {2000, microseconds},
@@ -66,8 +66,9 @@ std::vector<Case> all_cases() {
       {.name = "inspect",
        .stages = {"invert"},
        .target = {500, microseconds_over_peer},
-       .whole_frame = true,
+       .run = run_inspect_case,
        .measures = {.statistics = true, .histogram = true, .other = std::string(source_name)}},
+      {.name = "reload", .target = {300'000, microseconds}, .run = run_reload_case},
   };
 }
 

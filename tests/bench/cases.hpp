@@ -14,17 +14,6 @@ struct Target {
   Unit unit;
 };
 
-struct Case {
-  std::string name;
-  std::vector<std::string> stages;
-  Target target;
-  ImageDesc desc{3840, 2160};
-  bool in_place = false;
-  bool photograph = false;   ///< The built-in one, tiled, in place of random pixels.
-  bool whole_frame = false;  ///< Timed by the clock, with map, unmap, blit and glFinish.
-  Measures measures;
-};
-
 struct Result {
   double us = 0;
   std::string peer;  ///< Empty if there is none.
@@ -32,11 +21,28 @@ struct Result {
   double copy_us = 0;
 };
 
-std::vector<Case> all_cases();
+struct Case;
 
+/// Times launches between CUDA events.
 Result run_kernel_case(const Case& which);
+
+/// These go by the clock, with map, unmap, blit and glFinish.
 Result run_frame_case(const Case& which);
 Result run_inspect_case(const Case& which);
+Result run_reload_case(const Case& which);
+
+struct Case {
+  std::string name;
+  std::vector<std::string> stages;
+  Target target;
+  ImageDesc desc{3840, 2160};
+  bool in_place = false;
+  bool photograph = false;  ///< The built-in one, tiled, in place of random pixels.
+  Result (*run)(const Case&) = run_kernel_case;
+  Measures measures;
+};
+
+std::vector<Case> all_cases();
 
 /// The case's sources, one for each turn.
 std::vector<Frame> sources_of(const Case& which);

@@ -60,8 +60,7 @@ void run(const std::vector<Case>& cases, bool as_json) {
   if (!as_json) fmt::print("{}, microseconds\n{:16}{:>9}{:>9}{:>10}\n", cuda.device, "case", "ours", "copy", "peer");
   Json list = Json::array();
   for (const Case& which : cases) {
-    const auto run_whole = which.measures.any() ? run_inspect_case : run_frame_case;
-    const Result result = which.whole_frame ? run_whole(which) : run_kernel_case(which);
+    const Result result = which.run(which);
     list.push_back(to_json(which, result, cuda.device));
     if (as_json) continue;
     fmt::print("{:16}{:9.1f}{:9.1f}{:>10}  {:21}{}\n", which.name, result.us, result.copy_us,

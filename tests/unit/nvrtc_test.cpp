@@ -1,9 +1,14 @@
-#include <gtest/gtest.h>
 #include <nvrtc.h>
 
 #include <array>
 #include <string>
 
+#include "kernels/rtc/program.hpp"
+#include "tests/support/expect.hpp"
+#include "tests/support/frames.hpp"
+#include "tests/support/kernel_folder.hpp"
+
+namespace tt::test {
 namespace {
 
 // NVRTC compiles with no GPU, and with no standard library.
@@ -27,4 +32,51 @@ TEST(Nvrtc, CompilesEveryFilterWithTheReaderAndTheWriter) {
   EXPECT_EQ(result, NVRTC_SUCCESS) << log;
 }
 
+/// The examples, and the blocks of docs/kernels.md.
+std::vector<std::string> published_kernels() {
+  std::vector<std::string> texts;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (is_kernel_file(file.path)) texts.emplace_back(file.bytes);
+  }
+  const std::string manual = read_file(Path(TEXELTAP_SOURCE_DIR) / "docs/kernels.md");
+  constexpr std::string_view opening = "```cuda\n";
+  for (std::size_t start = 0; (start = manual.find(opening, start)) != std::string::npos;) {
+    start += opening.size();
+    texts.push_back(manual.substr(start, manual.find("```", start) - start));
+  }
+  return texts;
+}
+
+TEST(Nvrtc, CompilesEveryPublishedKernelToTheSameFilterAsTheCpusCompiler) {
+  const KernelFolder folder;
+  const std::vector<std::string> texts = published_kernels();
+  ASSERT_GE(texts.size(), 10);
+  for (const std::string& text : texts) {
+    SCOPED_TRACE(text);
+    const Stage cpu = folder.stage(text);
+    const Stage gpu = folder.stage(text, "checked=on", 90);
+    const KernelProgram& a = *cpu.filter->program;
+    const KernelProgram& b = *gpu.filter->program;
+    EXPECT_EQ(a.defaults, b.defaults);
+    EXPECT_TRUE(std::ranges::equal(a.fields, b.fields, {}, &rtc::Field::offset, &rtc::Field::offset));
+    EXPECT_NE(b.compiled.code.find(b.compiled.entry + '\0'), std::string::npos);
+  }
+}
+
+TEST(Nvrtc, WithoutAGpuAFullKernelIsCompiledForItsErrors) {
+  const KernelFolder folder;
+  const Stack stack{{folder.example("tiled_blur")}};
+  EXPECT_REFUSED(Processor(make_cpu_backend()).process(stack, inputs_of(random_frame({8, 8}))), Error, "needs a GPU");
+  const std::string views = "struct F { Surface<Rgba8> out; };\n";
+  EXPECT_REFUSED(folder.stage(views + "\n__global__ void k(F v) { nothing(); }"), Error,
+                 "mine.cu:3: error: identifier");
+  EXPECT_REFUSED(folder.stage(views + "__global__ void k(F v, int more) {}"), Error, "by value, and nothing else");
+  EXPECT_REFUSED(folder.stage("struct F {};\n__global__ void k(F v) {}"), Error, "needs a view named out");
+  EXPECT_EQ(
+      folder.stage(views + "extern \"C\" __global__ void __launch_bounds__(256) k(const __grid_constant__ F v) {}")
+          .filter->program->compiled.entry,
+      "k");
+}
+
 }  // namespace
+}  // namespace tt::test

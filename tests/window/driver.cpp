@@ -48,6 +48,10 @@ void WindowTest::start(Words words) {
 
 void WindowTest::open(const Words& words) {
   start(words);
+  focus();
+}
+
+void WindowTest::focus() {
   xdotool({"search", "--sync", "--name", " - texeltap$", "windowmove", "0", "0", "windowfocus", "--sync"});
   move_to({500, 8});
 }

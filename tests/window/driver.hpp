@@ -24,6 +24,7 @@ class WindowTest : public testing::Test {
   /// Starts the program in `folder`, with a window of 1001x701. `open` also waits until it takes keys.
   void start(Words words);
   void open(const Words& words);
+  void focus();
   Finished quit();
 
   const std::string& display() const { return display_; }

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace tt {
+
+struct ProgramEnd {
+  int status = 0;  ///< Negative if a signal ended it.
+  std::string output;
+};
+
+enum class Captured : std::uint8_t { output, output_and_errors };
+
+/// Runs a program from the PATH, with no shell, and waits for it. Gives nothing if it cannot be started. `stop` ends
+/// it.
+std::optional<ProgramEnd> run_program(std::vector<std::string> words, Captured capture,
+                                      const std::stop_token& stop = {});
+
+}  // namespace tt

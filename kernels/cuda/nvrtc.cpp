@@ -1,0 +1,94 @@
+// NVRTC, loaded on first use: it is 100 MB that most starts do not need.
+#include <dlfcn.h>
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "core/error.hpp"
+#include "kernels/rtc/compiler.hpp"
+
+namespace tt::rtc {
+namespace {
+
+struct Library {
+  void* handle = nullptr;
+  std::string version;
+  Path headers;  ///< Its toolkit's, such as cuda_fp16.h.
+
+  template <class Function>
+  Function* find(const char* name) const {
+    void* const symbol = dlsym(handle, name);
+    if (symbol == nullptr) throw Error("NVRTC has no {}", name);
+    return reinterpret_cast<Function*>(symbol);
+  }
+};
+
+#define TT_NVRTC(library, name) (library).find<decltype(name)>(#name)
+
+/// The one that the program was built with or, failing that, the system's.
+Library load() {
+  const Path name = fmt::format("libnvrtc.so.{}", TEXELTAP_CUDA_MAJOR);
+  Library library{dlopen((TEXELTAP_CUDA_LIBRARIES / name).c_str(), RTLD_NOW)};
+  if (library.handle == nullptr) library.handle = dlopen(name.c_str(), RTLD_NOW);
+  if (library.handle == nullptr) throw Error("this kernel file needs NVRTC, from the CUDA toolkit: {}", dlerror());
+  int major = 0;
+  int minor = 0;
+  const auto version = TT_NVRTC(library, nvrtcVersion);
+  version(&major, &minor);
+  library.version = fmt::format("{}.{}", major, minor);
+
+  // NVRTC asks for its built-ins by name, and does not look beside itself.
+  Dl_info place{};
+  dladdr(reinterpret_cast<void*>(version), &place);
+  const Path folder = Path(place.dli_fname).parent_path();
+  dlopen((folder / fmt::format("libnvrtc-builtins.so.{}", library.version)).c_str(), RTLD_NOW);
+  library.headers = folder.parent_path() / "include";
+  return library;
+}
+
+const Library& nvrtc() {
+  static const Library library = load();
+  return library;
+}
+
+}  // namespace
+
+std::string nvrtc_version() { return nvrtc().version; }
+
+Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options,
+                            const std::string& kernel) {
+  const Library& library = nvrtc();
+  const std::string headers = fmt::format("-I{}", library.headers.string());
+  std::vector words(options.size() + 1, headers.c_str());
+  std::ranges::transform(options, words.begin(), &std::string::c_str);
+
+  nvrtcProgram program = nullptr;
+  if (TT_NVRTC(library, nvrtcCreateProgram)(&program, text.c_str(), "texeltap", 0, nullptr, nullptr) != NVRTC_SUCCESS)
+    throw Error("NVRTC could not start");
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
+                                                                            TT_NVRTC(library, nvrtcDestroyProgram));
+  const auto fetch = [&](auto get_size, auto get) {
+    std::size_t size = 0;
+    get_size(program, &size);
+    std::string bytes(size, '\0');
+    get(program, bytes.data());
+    return bytes;
+  };
+  if (!kernel.empty()) TT_NVRTC(library, nvrtcAddNameExpression)(program, kernel.c_str());
+  const nvrtcResult result =
+      TT_NVRTC(library, nvrtcCompileProgram)(program, static_cast<int>(words.size()), words.data());
+  Compiled compiled{.log = fetch(TT_NVRTC(library, nvrtcGetProgramLogSize), TT_NVRTC(library, nvrtcGetProgramLog))};
+  std::erase(compiled.log, '\0');
+  if (result != NVRTC_SUCCESS) {
+    compiled.log += TT_NVRTC(library, nvrtcGetErrorString)(result);
+    return compiled;
+  }
+  compiled.code = fetch(TT_NVRTC(library, nvrtcGetCUBINSize), TT_NVRTC(library, nvrtcGetCUBIN));
+  const char* entry = "";
+  if (!kernel.empty()) TT_NVRTC(library, nvrtcGetLoweredName)(program, kernel.c_str(), &entry);
+  compiled.entry = entry;
+  return compiled;
+}
+
+}  // namespace tt::rtc

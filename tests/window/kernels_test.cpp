@@ -1,0 +1,177 @@
+// Users' kernels under the running program: edited, broken, mended, faulted and stalled.
+#include <fstream>
+
+#include "app/preset_file.hpp"
+#include "tests/support/kernel_folder.hpp"
+#include "tests/window/cli.hpp"
+#include "tests/window/viewer.hpp"
+
+namespace tt::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// `body` sees `c`, `at` and the parameter `gain`.
+std::string kernel(std::string_view body, std::string_view before = "") {
+  return fmt::format(R"({}
+struct Mine {{
+  float gain = 1;
+  static constexpr void describe(auto& param) {{ param(&Mine::gain, {{.key = "gain", .range = {{0, 2}}}}); }}
+  TT_HD Rgba operator()(Rgba c, const auto& at) const {{ {} }}
+}};)",
+                     before, body);
+}
+
+const std::string scales = kernel("return c * gain;");
+const std::string faults = kernel("return c * *reinterpret_cast<volatile float*>(16 + 4L * at.x);");
+
+/// It ends by itself after 15 seconds.
+const std::string stalls =
+    kernel("if (at.x + at.y == 0) for (const auto start = now(); now() - start < 15;); return c;", R"(
+#ifdef __CUDACC__
+__device__ long long now() { long long t; asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(t)); return t / 1000000000; }
+#else
+#include <ctime>
+long long now() { return std::time(nullptr); }
+#endif)");
+
+class Kernels : public Viewer {
+ protected:
+  bool comes_to_show(const Words& stages) {
+    const Frame expected = run_on_cpu(stages, picture);
+    return eventually([&] { return max_difference(middle_of_view(picture.desc), expected) <= one_level; });
+  }
+
+  /// A click on the standing message copies it.
+  std::string message() {
+    click({424, 48});
+    return clipboard();
+  }
+
+  /// Saves `text` under a window with a view and some history, and expects all of it back after the restart.
+  void expect_survives(const std::string& text, const std::string& cause) {
+    write_file(folder / "mine.cu", scales);
+    open({"in.png", "-f", "invert", "-f", "mine.cu:gain=0.5"});
+    press("1");
+    click({681, 78});
+    press("b");
+    ASSERT_TRUE(comes_to_show({"exposure:stops=-1"}));
+    write_file(folder / "mine.cu", text);
+    ASSERT_TRUE(eventually([&] { return program->command_line().find("--size") == std::string::npos; }));
+    focus();
+    EXPECT_TRUE(comes_to_show({}));
+    EXPECT_THAT(message(), testing::AllOf(HasSubstr(cause), HasSubstr("could not be kept: the snapshot")));
+
+    write_file(folder / "mine.cu", kernel("return c * gain * 0.5F;"));
+    const Stack kept = stack();
+    ASSERT_EQ(kept.stages.size(), 2);
+    EXPECT_TRUE(kept.stages[0].bypassed && kept.stages[1].bypassed);
+    ASSERT_TRUE(eventually([&] { return cache.names("texeltap/kernels").size() == 3; }));
+    window();
+    press("ctrl+z");
+    EXPECT_TRUE(comes_to_show({"invert", "exposure:stops=-2"}));
+    EXPECT_EQ(quit().status, 0);
+    EXPECT_THAT(tools.names("texeltap/recovery"), testing::IsEmpty());
+  }
+
+  const KernelFolder cache;
+};
+
+TEST_F(Kernels, AreEditedBrokenAndMendedWithTheirValuesKept) {
+  write_file(folder / "mine.cu", scales);
+  open({"in.png", "-f", "mine.cu:gain=0.5"});
+  press("1");
+  ASSERT_TRUE(comes_to_show({"exposure:stops=-1"}));
+
+  write_file(folder / "mine.cu", kernel("return c * gain * factor;", "#include \"factor.h\""));
+  ASSERT_TRUE(eventually([&] { return shows_an_error(); }));
+  EXPECT_THAT(message(), testing::AllOf(testing::StartsWith("mine.cu:1:"), HasSubstr("factor.h")));
+  EXPECT_TRUE(comes_to_show({"exposure:stops=-1"}));
+
+  write_file(folder / "factor.h", "constexpr float factor = 0.5F;");
+  EXPECT_TRUE(comes_to_show({"exposure:stops=-2"}));
+  std::ofstream(folder / "factor.h") << "constexpr float factor = 0.25F;";  // In place, where the others were renamed.
+  EXPECT_TRUE(comes_to_show({"exposure:stops=-3"}));
+  EXPECT_FALSE(shows_an_error());
+}
+
+TEST_F(Kernels, AFaultLosesNothing) { expect_survives(faults, "illegal"); }
+TEST_F(Kernels, NorDoesAStall) { expect_survives(stalls, "more than 5 seconds"); }
+
+TEST_F(Kernels, APresetsKernelWaitsForTheUsersWord) {
+  write_file(folder / "mine.cu", scales);
+  write_file(folder / "p.json", R"({"version": 1, "stages": [{"filter": "mine.cu", "params": {"gain": 0.5}}]})");
+  open({"in.png", "--preset", "p.json"});
+  EXPECT_EQ(stack().stages.at(0).spare.at("gain"), Value(0.5));
+  EXPECT_THAT(cache.names(), testing::Not(testing::Contains("texeltap")));
+  const Frame asking = window();
+  int button = 200;  // The lowest in the question, whose height depends on the path.
+  while (button > 0 && std::lround(pixel_at(asking, 258, button).r * 255) != 48) --button;
+  click({275, button - 8});
+  press("1");
+  EXPECT_TRUE(comes_to_show({"exposure:stops=-1"}));
+}
+
+TEST_F(Kernels, WhatTheyPrintGoesIntoACappedLog) {
+  write_file(folder / "mine.cu", kernel(R"(printf("at %d\n", at.x); return c;)"));
+  open({"in.png", "-f", "mine.cu"});
+  ASSERT_TRUE(eventually([&] { return view().desc.height < 600; }));
+  click({540, 530});
+  const Words lines = split(clipboard(), "\n");
+  EXPECT_THAT(lines, testing::AllOf(testing::SizeIs(1000), testing::Each(testing::MatchesRegex("at [0-9]+"))));
+  EXPECT_EQ(quit().out, "");
+}
+
+TEST_F(Kernels, TheMenuWritesAStarterAndAddsIt) {
+  open({"in.png"});
+  answer_prompt("ctrl+n", "new.cu");
+  EXPECT_TRUE(eventually([&] { return knobs().size() == 2; }));
+  EXPECT_GT(max_difference(result(), picture), 0.1);
+}
+
+class KernelCli : public Cli {
+  const KernelFolder cache_;
+};
+
+TEST_F(KernelCli, NewKernelNeverOverwrites) {
+  ASSERT_EQ(run({"new-kernel", "a.cu"}).status, 0);
+  EXPECT_EQ(max_difference(applied({"in.png", "-f", "a.cu:amount=0"}, "out.png"), picture), 0);
+  write_file(folder / "a.cu", "mine");
+  EXPECT_EQ(run({"new-kernel", "a.cu", "--example", "warm"}).status, 1);
+  EXPECT_EQ(read_file(folder / "a.cu"), "mine");
+  EXPECT_THAT(run({"new-kernel", "b.cu", "--example", "worm"}).err, HasSubstr("did you mean 'warm'"));
+  EXPECT_EQ(folder.names(), (Words{"a.cu", "in.png", "out.png", "w.npy"}));
+}
+
+TEST_F(KernelCli, ApplyReportsErrorsFaultsAndStrayAccess) {
+  const auto outcome = [&](const std::string& text, const std::string& stage = "k.cu") {
+    write_file(folder / "k.cu", text);
+    const Finished finished = run({"apply", "in.png", "-f", stage, "-o", "out.png"});
+    return std::pair(finished.status, finished.err);
+  };
+  EXPECT_THAT(outcome(kernel("return d;")), testing::Pair(1, HasSubstr("k.cu:5:")));
+  EXPECT_THAT(outcome(faults), testing::Pair(1, HasSubstr("illegal")));
+  EXPECT_THAT(outcome(scales, "k.cu:gian=1"), testing::Pair(2, HasSubstr("did you mean 'gain'")));
+  EXPECT_THAT(outcome("struct F { TT_HD Rgba operator()(const auto& image, int x, int y) const { return image(x, y - "
+                      "(x == 9)); } };",
+                      "k.cu:checked=on"),
+              testing::Pair(1, HasSubstr("it reads (9, -1) of its input")));
+  EXPECT_EQ(folder.names(), (Words{"in.png", "k.cu", "w.npy"}));
+}
+
+TEST_F(KernelCli, APresetsKernelNeedsAFlagAndItsNameIsOnlyAName) {
+  const std::string name = "-$(touch x) \"a\\b\".CU";
+  write_file(folder / name, scales);
+  write_file(folder / "p.json",
+             R"({"version": 1, "stages": [{"filter": "-$(touch x) \"a\\b\".CU", "params": {"gain": 0.5}}]})");
+  const Finished refused = run({"apply", "in.png", "--preset", "p.json", "-o", "out.png"});
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, HasSubstr("--allow-kernels"));
+  EXPECT_LE(max_difference(applied({"in.png", "--preset", "p.json", "--allow-kernels"}, "out.png"),
+                           run_on_cpu({"exposure:stops=-1"}, picture)),
+            one_level);
+  EXPECT_EQ(folder.names(), (Words{name, "in.png", "out.png", "p.json", "w.npy"}));
+}
+
+}  // namespace
+}  // namespace tt::test
