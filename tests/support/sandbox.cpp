@@ -75,8 +75,6 @@ void Process::signal(int number) const { kill(pid_, number); }
 
 std::string Process::output_so_far() const { return read_file(logs_ / "out"); }
 
-std::string Process::command_line() const { return read_file(fmt::format("/proc/{}/cmdline", pid_)); }
-
 long Process::cpu_ticks() const {
   const Words fields = split(read_file(fmt::format("/proc/{}/stat", pid_)), " ");
   return std::stol(fields.at(13)) + std::stol(fields.at(14));

@@ -50,9 +50,6 @@ class Process {
   void signal(int number) const;
   std::string output_so_far() const;
 
-  /// With a zero byte after each word. It changes when the program replaces itself.
-  std::string command_line() const;
-
   /// User and system time, in clock ticks.
   long cpu_ticks() const;
 

@@ -56,18 +56,21 @@ class Kernels : public Viewer {
     click({681, 78});
     press("b");
     ASSERT_TRUE(comes_to_show({"exposure:stops=-1"}));
+    xdotool({"getwindowfocus", "set_window", "--name", "old"});  // So that only its successor is found.
     write_file(folder / "mine.cu", text);
-    ASSERT_TRUE(eventually([&] { return program->command_line().find("--size") == std::string::npos; }));
     focus();
     EXPECT_TRUE(comes_to_show({}));
     EXPECT_THAT(message(), testing::AllOf(HasSubstr(cause), HasSubstr("could not be kept: the snapshot")));
 
-    write_file(folder / "mine.cu", kernel("return c * gain * 0.5F;"));
+    write_file(folder / "mine.cu", R"(struct Mended {
+      float gain = 1, more = 0.5F;
+      static constexpr void describe(auto& param) { param(&Mended::more, {.key = "more"}); param(&Mended::gain, {.key = "gain"}); }
+      TT_HD Rgba operator()(Rgba c) const { return c * gain * more; }
+    };)");
     const Stack kept = stack();
     ASSERT_EQ(kept.stages.size(), 2);
     EXPECT_TRUE(kept.stages[0].bypassed && kept.stages[1].bypassed);
-    ASSERT_TRUE(eventually([&] { return cache.names("texeltap/kernels").size() == 3; }));
-    window();
+    ASSERT_TRUE(eventually([&] { return knobs().size() == 2; }));
     press("ctrl+z");
     EXPECT_TRUE(comes_to_show({"invert", "exposure:stops=-2"}));
     EXPECT_EQ(quit().status, 0);
