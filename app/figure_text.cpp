@@ -42,7 +42,8 @@ std::vector<std::pair<std::string, std::string>> lines_of(const Comparison& comp
   std::vector<std::pair<std::string, std::string>> lines{
       {"largest error", std::isinf(comparison.max_abs) ? "NaN or infinite" : number_text(comparison.max_abs, 6)},
       {"worst pixel", comparison.worst ? to_text(*comparison.worst) : "none"},
-      {"differing pixels", fmt::format("{} ({:.3g}%)", comparison.differing, share)},
+      {"differing pixels",
+       fmt::format("{} ({:.4g}%)", comparison.differing, share < 100 ? std::min(share, 99.99) : share)},
       {"PSNR", psnr_text(comparison.psnr)},
       {"SSIM", std::isnan(comparison.ssim) ? "none" : fmt::format("{:.4f}", comparison.ssim)}};
   if (comparison.endpoint_error)

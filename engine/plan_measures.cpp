@@ -44,16 +44,23 @@ class MeasurePlanner {
     add(Kind::differences, TallyDifferences{Region::all_of(a), lanes, vectors}, both);
     readouts.back().levels = is_float(a.format.sample) || is_float(b.format.sample) ? 0 : 65535;
 
-    constexpr int radius = TallySsim::radius;
+    constexpr int radius = SsimMoments::radius;
+    constexpr int window = 2 * radius + 1;
     const Region valid{radius, radius, a.width - 2 * radius, a.height - 2 * radius};
+    const ImageDesc holder{a.width, a.height, {Sample::f32, 4}};
+    SsimMoments moments;
+    std::copy_n(SymmetricBlur::gaussian(SsimMoments::sigma, radius + 0.5F, Border::clamp).taps, radius + 1,
+                moments.taps);
     both.purpose = "SSIM";
     for (int lane = 0; lane < 4 && ssim && valid.width > 0 && valid.height > 0; ++lane) {
       if ((lanes >> lane & 1) == 0) continue;
-      both.gather = SsimTerms{lane};
-      const int terms = list_.append(both, {a.width, a.height, {Sample::f32, 4}}, 2);
-      const int means = list_.add(SymmetricBlur::gaussian(TallySsim::sigma, radius + 0.5F, Border::clamp), terms);
-      list_.passes.back().purpose = both.purpose;
-      add(Kind::ssim, TallySsim{valid}, {.inputs = {means}, .purpose = both.purpose});
+      moments.lane = lane;
+      moments.vertical = false;
+      both.gather = moments;
+      const int rows = list_.append(both, holder, 2 * window);
+      moments.vertical = true;
+      const int whole = list_.append({.gather = moments, .inputs = {rows}, .purpose = both.purpose}, holder, window);
+      add(Kind::ssim, TallySsim{valid}, {.inputs = {whole}, .purpose = both.purpose});
     }
     return {};
   }

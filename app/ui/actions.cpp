@@ -115,6 +115,7 @@ bool points_at_pixel(const Context& ui) { return ui.state.wanted.pointed.has_val
 void pin_probe(Context& ui) {
   Inspection inspection = ui.document.inspection;
   inspection.toggle_probe(ui.state.wanted.pointed.value_or(Pixel{}));
+  ui.state.scroll_to_marks = true;
   ui.emit(edit::SetInspection{inspection});
 }
 

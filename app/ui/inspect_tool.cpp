@@ -184,7 +184,7 @@ void inspect_tool(Context& ui) {
       "These figures are of values before rounding, with integers as 0..1. In the picture, Shift+drag marks a region, "
       "Ctrl+drag draws a line and Ctrl+click pins a probe.",
       ImGui::GetContentRegionAvail().x, colour::dim);
-  if (std::exchange(ui.state.scroll_to_line, false)) ImGui::SetScrollHereY(1);
+  if (std::exchange(ui.state.scroll_to_marks, false)) ImGui::SetScrollHereY(1);
 }
 
 }  // namespace tt::ui

@@ -36,8 +36,8 @@ void kernel_details(Context& ui, std::size_t place) {
   if (ImGui::Button("Pin this version")) {
     ui.state.pinned_times[stage.name] = report->microseconds;
     ui.emit(edit::Play{false});
+    ui.set(&Inspection::tool, Tool::compare);  // First, as it carries the rest of the inspection as it was.
     ui.emit(request::PinSnapshot{});
-    ui.set(&Inspection::tool, Tool::compare);
   }
   tooltip("Keeps this picture and this time, for the next versions to be compared with.");
   if (!report->stray.empty()) wrapped_text(fmt::format("Out of range: {}.", report->stray), width, colour::nan);

@@ -60,9 +60,10 @@ void mark(Context& ui, const Pane& pane) {
     inspection.tool = Tool::inspect;
     if (marks_region) inspection.region = Region::between(line.from, line.to);
     if (!marks_region) inspection.line = line;
-    ui.state.scroll_to_line = !marks_region;
+    ui.state.scroll_to_marks = !marks_region;
   } else if (ImGui::IsItemDeactivated()) {
     marks_region ? inspection.region.reset() : inspection.toggle_probe(line.to);
+    ui.state.scroll_to_marks = !marks_region;
   }
   if (inspection != ui.document.inspection) ui.emit(edit::SetInspection{inspection});
 }

@@ -86,6 +86,16 @@ bool is_taken(const Sweep& sweep, const SweepPoint& point, const Stack& stack) {
   return true;
 }
 
+/// The varied values may differ, as they do once a point is taken.
+bool is_current(const SweepProgress& progress, const Document& document) try {
+  const Sweep& sweep = progress.sweep;
+  return progress.pictures == document.compared_pictures() &&
+         (sweep.points.empty() ||
+          sweep.applied(sweep.points[0], document.preset.stack) == sweep.applied(sweep.points[0], sweep.stack));
+} catch (const Error&) {
+  return false;
+}
+
 /// Points over the budget are dim, the best has the accent, and the stack's own has a ring.
 void scatter(Context& ui, const Sweep& sweep, std::span<const SweepPoint* const> points, const SweepPoint* best) {
   const double budget = ui.state.budget;
@@ -126,7 +136,9 @@ void results(Context& ui, const SweepProgress& progress) {
   for (const SweepPoint& point : std::span(sweep.points).first(progress.done)) {
     std::isnan(point.quality()) ? void(failed = &point) : points.push_back(&point);
   }
-  if (best != nullptr && !progress.running) {
+  if (!is_current(progress, ui.document)) {
+    heading("Out of date: sweep again.");
+  } else if (best != nullptr && !progress.running) {
     if (ImGui::Button("Take the best")) ui.emit(request::TakePoint{*best});
     tooltip(sweep.describe(*best));
     ImGui::SameLine();

@@ -33,7 +33,7 @@ struct State : Panels {
   int frames_until_overlay_shot = 0;  ///< Meanwhile menus close, and notices are hidden.
 
   bool logarithmic_counts = false;
-  bool scroll_to_line = false;
+  bool scroll_to_marks = false;
   std::array<SweepAxis, 2> axes;
   double budget = 0;     ///< In milliseconds, or 0 for none.
   int plot_against = 0;  ///< Time, or an axis's number from 1.

@@ -126,6 +126,7 @@ void change(Document& document, const edit::SetSnapshot& set) {
 void change(Document& document, const edit::SetReference& set) {
   document.inspection.reference = set.source;
   document.inspection.other = reference_input;
+  if (document.inspection.tool != Tool::tune) document.inspection.tool = Tool::compare;
 }
 
 void change(Document& document, const edit::OpenSources& open) {
@@ -184,6 +185,13 @@ std::vector<std::string> Document::images() const {
 
 std::string Document::shown_image() const {
   return !inspection.image.empty() && std::ranges::count(images(), inspection.image) > 0 ? inspection.image : "";
+}
+
+std::string Document::compared_pictures() const {
+  const std::string other = other_image();
+  const std::string reference = other == reference_input ? inspection.reference.value_or("").text : "";
+  return fmt::format("{}\n{}\n{}\n{}", source().name.text, other, reference,
+                     other == snapshot_input ? snapshot.content : 0);
 }
 
 std::string Document::other_image() const {

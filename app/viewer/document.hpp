@@ -40,6 +40,9 @@ struct Document {
   std::string shown_image() const;
   std::string other_image() const;
 
+  /// Changes when the source or the other image is another.
+  std::string compared_pictures() const;
+
   /// The preset's, and those that are shown or compared with.
   std::map<std::string, SourceName> needed_inputs() const;
 };

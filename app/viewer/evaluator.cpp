@@ -15,15 +15,10 @@ constexpr double slow_microseconds = 30'000;
 constexpr std::chrono::milliseconds grace{120};
 
 /// What a user's kernel costs is known only once it has run.
-bool kernels_are_quick(const Stack& stack) {
-  for (int place = 0; const Stage& stage : stack.stages) {
-    const auto& program = stage.filter->program;
-    if (program && !stage.bypassed &&
-        program->report(place).value_or(KernelReport{INFINITY}).microseconds > slow_microseconds)
-      return false;
-    ++place;
-  }
-  return true;
+bool may_be_slow(const Pass& pass) {
+  const auto* const call = std::any_cast<UserCall>(&pass.gather);
+  return call != nullptr &&
+         call->program->report(pass.stage).value_or(KernelReport{INFINITY}).microseconds > slow_microseconds;
 }
 
 }  // namespace
@@ -60,9 +55,10 @@ Evaluator::Evaluator(Mode mode, std::function<void()> wake) : worker_(mode, std:
 void Evaluator::order(const Order& order) {
   if (order_number_ > 0 && order.same_as(order_)) return;
   shows_preset_ = (shows_preset_ || settled_) && order.plays_on(order_);
+  may_repeat_ = !order.plays_on(order_);
   order_ = order;
   ++order_number_;
-  due_ = may_repeat_ = true;
+  due_ = true;
   settled_ = false;
   if (!order.measures.any()) figures_.reset();
   if (!order.profile) profile_.reset();
@@ -161,7 +157,7 @@ void Evaluator::prepare_source() {
 
 // What GL cannot hold, the worker may still manage.
 bool Evaluator::try_on_gl() {
-  if (!gl_ || source_.step > 1 || !kernels_are_quick(order_.preset.stack)) return false;
+  if (!gl_ || source_.step > 1) return false;
   try {
     return gl_->processor().retrying([&] { return run_on_gl(); });
   } catch (const OutOfMemory&) {
@@ -183,6 +179,7 @@ bool Evaluator::run_on_gl() {
   const Wants wants = order_.wants();
   const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_, wants);
   if (plan.cost() * microseconds_per_read_ > slow_microseconds) return false;
+  if (std::ranges::any_of(plan.passes, may_be_slow)) return false;
   const auto too_large = [](const ImageDesc& desc) {
     return std::max(desc.width, desc.height) > largest_texture_side();
   };

@@ -44,7 +44,7 @@ bool KernelHost::report(Status& status) {
 void KernelHost::on_fault(const KernelFault& fault) {
   if (setup_.unattended || closing_) Watchdog::give_up(fault);
   try {
-    const auto held = lock();
+    const std::lock_guard held(mutex_);
     Handover handover{document_, files_.allowed, window_, panels_};
     blame(handover, fault, recording_ ? std::vector<std::string>{"the recording"} : std::vector<std::string>{});
     if (log_) log_->release();

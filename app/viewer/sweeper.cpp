@@ -2,12 +2,11 @@
 
 namespace tt {
 
-void Sweeper::start(Sweep sweep, std::vector<NamedFrame> inputs, std::string reference, Mode mode) {
+void Sweeper::start(SweepProgress progress, std::vector<NamedFrame> inputs, std::string reference, Mode mode) {
   thread_ = {};
-  SweepProgress progress{std::move(sweep)};
   publish(progress);
-  thread_ = std::jthread([this, progress, inputs = std::move(inputs), reference = std::move(reference),
-                          mode](const std::stop_token& stop) mutable {
+  thread_ = std::jthread([this, progress = std::move(progress), inputs = std::move(inputs),
+                          reference = std::move(reference), mode](const std::stop_token& stop) mutable {
     std::vector<SweepPoint>& points = progress.sweep.points;
     try {
       Processor processor(make_backend(mode));

@@ -12,6 +12,7 @@ namespace tt {
 
 struct SweepProgress {
   Sweep sweep;
+  std::string pictures;  ///< `Document::compared_pictures`, when it started.
   std::size_t done = 0;
   bool running = true;
 };
@@ -22,7 +23,7 @@ class Sweeper {
   /// `wake` is called on that thread after each point.
   explicit Sweeper(std::function<void()> wake) : wake_(std::move(wake)) {}
 
-  void start(Sweep sweep, std::vector<NamedFrame> inputs, std::string reference, Mode mode);
+  void start(SweepProgress progress, std::vector<NamedFrame> inputs, std::string reference, Mode mode);
 
   /// The points that are done stay.
   void cancel() { thread_.request_stop(); }

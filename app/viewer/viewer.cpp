@@ -213,8 +213,8 @@ class Viewer {
     if (run.axes.empty()) return;
     if (orders_.loading || !orders_.error.empty())
       throw Error("a sweep cannot start until all its pictures are loaded");
-    sweeper_.start({document_.preset.stack, run.axes}, evaluator_->host_inputs(), document_.other_image(),
-                   status_.mode.mode);
+    sweeper_.start({{document_.preset.stack, run.axes}, document_.compared_pictures()}, evaluator_->host_inputs(),
+                   document_.other_image(), status_.mode.mode);
   }
   void carry_out(const request::TakePoint& take) {
     if (!status_.sweep) return;

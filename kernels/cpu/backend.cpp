@@ -45,7 +45,7 @@ class CpuBackend final : public Backend {
     static const std::array table{cpu::pointwise_rows,   cpu::blur_tiles,   cpu::box_lines,       cpu::dilate_lines,
                                   cpu::erode_lines,      cpu::median_ranks, cpu::bilateral_tiles, cpu::convolve_tiles,
                                   cpu::nlm_tiles,        cpu::tone_counts,  cpu::edge_flood,      cpu::value_tally,
-                                  cpu::difference_tally, cpu::ssim_tally,   cpu::ssim_terms,      cpu::value_counts,
+                                  cpu::difference_tally, cpu::ssim_tally,   cpu::ssim_moments,    cpu::value_counts,
                                   cpu::user_rows};
     return table;
   }

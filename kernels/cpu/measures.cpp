@@ -1,4 +1,5 @@
 // Measures, in bands of rows whose sums are merged in order, so that a figure does not depend on the threads.
+#include <array>
 #include <vector>
 
 #include "kernels/cpu/kernels.hpp"
@@ -58,14 +59,23 @@ void count_values(const Launch& launch) {
   std::memcpy(launch.out.view.data, &total, sizeof(total));
 }
 
-void make_ssim_terms(const Launch& launch) {
-  const SsimTerms terms = *launch.as<SsimTerms>();
+void make_ssim_moments(const Launch& launch) {
+  constexpr int radius = SsimMoments::radius;
+  const SsimMoments moments = *launch.as<SsimMoments>();
   const ImageDesc& desc = launch.out.view.desc;
-  in_parallel(launch, desc.height, desc.width, [&](int y, std::span<Rgba> other) {
-    const std::span own(launch.out.view.row<Rgba>(y), desc.width);
-    read_row(launch.source(), 0, y, own);
-    read_row(launch.in.readers[1], 0, y, other);
-    for (int x = 0; x < desc.width; ++x) own[x] = terms(own[x], other[x]);
+  const int padded = desc.width + 2 * radius;
+  in_parallel(launch, desc.height, 2 * padded, [&](int y, std::span<Rgba> buffer) {
+    std::array<const Rgba*, 2 * radius + 1> lines{};
+    for (int k = 0; k <= 2 * radius; ++k)
+      lines[k] =
+          moments.vertical ? launch.source().view.row<Rgba>(clamped(y + k - radius, 0, desc.height - 1)) : &buffer[k];
+    if (!moments.vertical) {
+      read_row(launch.source(), -radius, y, buffer.first(padded));
+      read_row(launch.in.readers[1], -radius, y, buffer.last(padded));
+      for (int x = 0; x < padded; ++x) buffer[x] = moments.of(buffer[x], buffer[padded + x]);
+    }
+    Rgba* const out = launch.out.view.row<Rgba>(y);
+    for (int x = 0; x < desc.width; ++x) out[x] = moments.along([&](int k) { return lines[radius + k][x]; });
   });
 }
 
@@ -74,7 +84,7 @@ void make_ssim_terms(const Launch& launch) {
 const TunedKernel value_tally{is<TallyValues>, run_tally<TallyValues>, true};
 const TunedKernel difference_tally{is<TallyDifferences>, run_tally<TallyDifferences>, true};
 const TunedKernel ssim_tally{is<TallySsim>, run_tally<TallySsim>, true};
-const TunedKernel ssim_terms{is<SsimTerms>, make_ssim_terms, true};
+const TunedKernel ssim_moments{is<SsimMoments>, make_ssim_moments, true};
 const TunedKernel value_counts{is<CountValues>, count_values, true};
 
 }  // namespace tt::cpu

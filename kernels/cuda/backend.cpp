@@ -108,7 +108,7 @@ class CudaBackend final : public Backend {
         cuda::dilate_floats,    cuda::erode_floats,    cuda::median_bytes,      cuda::median_networks,
         cuda::median_ranks,     cuda::bilateral_tiles, cuda::convolve_tiles,    cuda::nlm_tiles,
         cuda::thin_edge_tiles,  cuda::edge_components, cuda::tone_counts,       cuda::value_tally,
-        cuda::difference_tally, cuda::ssim_tally,      cuda::ssim_terms,        cuda::value_counts,
+        cuda::difference_tally, cuda::ssim_tally,      cuda::ssim_moments,      cuda::value_counts,
         cuda::user_kernel};
     return table;
   }

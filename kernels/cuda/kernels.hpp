@@ -33,7 +33,7 @@ extern const TunedKernel tone_counts;
 extern const TunedKernel value_tally;
 extern const TunedKernel difference_tally;
 extern const TunedKernel ssim_tally;
-extern const TunedKernel ssim_terms;
+extern const TunedKernel ssim_moments;
 extern const TunedKernel value_counts;
 extern const TunedKernel user_kernel;
 

@@ -3,6 +3,9 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
+#include <mutex>
+#include <vector>
+
 #include "core/error.hpp"
 #include "core/portable.hpp"
 
@@ -25,6 +28,15 @@ void check_driver(CUresult result, const char* what) {
   throw Error("CUDA could not {}: {}", what, text != nullptr ? text : "an unknown error");
 }
 
+/// Unloading waits for any kernel that is running, which the UI's thread must not. It is left to the next load.
+std::mutex retired_mutex;
+std::vector<CUmodule> retired;
+
+std::vector<CUmodule> take_retired() {
+  const std::lock_guard lock(retired_mutex);
+  return std::exchange(retired, {});
+}
+
 int attribute(CUfunction function, CUfunction_attribute which) {
   int value = 0;
   check_driver(TT_DRIVER(cuFuncGetAttribute)(&value, which, function), "describe a kernel");
@@ -36,13 +48,13 @@ int attribute(CUfunction function, CUfunction_attribute which) {
 // Freeing nothing makes the runtime's context current on this thread, as the driver's calls need.
 Module::Module(const std::string& cubin) {
   check(cudaFree(nullptr), "start");
+  for (CUmodule old : take_retired()) TT_DRIVER(cuModuleUnload)(old);
   check_driver(TT_DRIVER(cuModuleLoadData)(&module_, cubin.data()), "load a kernel");
 }
 
 Module::~Module() {
-  static const auto unload =
-      reinterpret_cast<decltype(&cuModuleUnload)>(dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuModuleUnload"));
-  if (cudaFree(nullptr) == cudaSuccess) unload(module_);
+  const std::lock_guard lock(retired_mutex);
+  retired.push_back(module_);
 }
 
 Module::Kernel Module::kernel(const char* symbol) const {

@@ -72,16 +72,22 @@ void run_tally(const Launch& launch) {
   start(launch, merge_parts<Tally>, {dim3(1), block}, tally, launch.source(), parts, launch.out.view);
 }
 
-__global__ void make_ssim_terms(const SsimTerms terms, const __grid_constant__ Reader own,
-                                const __grid_constant__ Reader other, const ImageView out) {
+/// The textures clamp by themselves.
+__global__ void make_ssim_moments(const __grid_constant__ SsimMoments moments, const __grid_constant__ Reader own,
+                                  const __grid_constant__ Reader other, const ImageView out) {
   const int x = blockIdx.x * 32 + threadIdx.x;
   const int y = blockIdx.y * warps + threadIdx.y;
-  if (x < out.desc.width && y < out.desc.height) store_value(out, x * sizeof(Rgba), y, terms(own(x, y), other(x, y)));
+  if (x >= out.desc.width || y >= out.desc.height) return;
+  const auto column = [&](int k) { return own.stored(x, y + k); };
+  const auto row = [&](int k) {
+    return moments.of(own.interpret(own.stored(x + k, y)), other.interpret(other.stored(x + k, y)));
+  };
+  store_value(out, x * sizeof(Rgba), y, moments.vertical ? moments.along(column) : moments.along(row));
 }
 
-void run_ssim_terms(const Launch& launch) {
-  start(launch, make_ssim_terms, {grid_for(launch, 32, warps), {32, warps}}, *launch.as<SsimTerms>(), launch.source(),
-        launch.in.readers[1], launch.out.view);
+void run_ssim_moments(const Launch& launch) {
+  start(launch, make_ssim_moments, {grid_for(launch, 32, warps), {32, warps}}, *launch.as<SsimMoments>(),
+        launch.source(), launch.in.readers[1], launch.out.view);
 }
 
 }  // namespace
@@ -89,6 +95,6 @@ void run_ssim_terms(const Launch& launch) {
 const TunedKernel value_tally{is<TallyValues>, run_tally<TallyValues>, true};
 const TunedKernel difference_tally{is<TallyDifferences>, run_tally<TallyDifferences>, true};
 const TunedKernel ssim_tally{is<TallySsim>, run_tally<TallySsim>, true};
-const TunedKernel ssim_terms{is<SsimTerms>, run_ssim_terms, true};
+const TunedKernel ssim_moments{is<SsimMoments>, run_ssim_moments, true};
 
 }  // namespace tt::cuda

@@ -1,28 +1,44 @@
-// Wang's structural similarity of one channel: `SsimTerms`, a Gaussian blur, and `TallySsim`.
+// Wang's structural similarity of one channel: `SsimMoments` along rows, the same along columns, and `TallySsim`.
 //
-// With s = x + y and d = x - y, the five usual moments come down to four, which fill one pixel. It also keeps the
-// variance of d, which is what the result hangs on, free of cancellation in f32.
+// With s = x + y and d = x - y, the five usual moments come down to four, which fill one pixel: the means of s and d,
+// and their variances.
 #pragma once
 
 #include "kernels/measures/tally.hpp"
 
 namespace tt {
 
-struct SsimTerms {
+struct SsimMoments {
+  static constexpr int radius = 5;
+  static constexpr float sigma = 1.5F;
   int lane = 0;
+  bool vertical = false;  ///< Then it reads the moments along rows, and otherwise the two images.
+  float taps[radius + 1]{};
 
-  TT_HD Rgba operator()(Rgba own, Rgba other) const {
-    const float s = lane_of(own, lane) + lane_of(other, lane);
-    const float d = lane_of(own, lane) - lane_of(other, lane);
-    return {s, d, s * s, d * d};
+  /// Those of one pixel alone.
+  TT_HD Rgba of(Rgba own, Rgba other) const {
+    return {lane_of(own, lane) + lane_of(other, lane), lane_of(own, lane) - lane_of(other, lane), 0, 0};
+  }
+
+  /// `line(k)` gives the moments k from the middle. A variance is the mean of theirs plus that of their means, and is
+  /// taken about the middle one: a mean of squares would cancel to noise in values far from 0.
+  TT_HD Rgba along(const auto& line) const {
+    const Rgba middle = line(0);
+    Rgba sum{};
+    TT_UNROLL
+    for (int k = -radius; k <= radius; ++k) {
+      const Rgba part = line(k);
+      const float s = part.r - middle.r;
+      const float d = part.g - middle.g;
+      sum += Rgba{s, d, part.b + s * s, part.a + d * d} * taps[k < 0 ? -k : k];
+    }
+    return {middle.r + sum.r, middle.g + sum.g, sum.b - sum.r * sum.r, sum.a - sum.g * sum.g};
   }
 };
 
 /// Windows that hold no number are left out.
 struct TallySsim {
   static constexpr bool reads_other = false;
-  static constexpr int radius = 5;
-  static constexpr float sigma = 1.5F;
   Region region;
 
   struct Sum {
@@ -32,15 +48,13 @@ struct TallySsim {
 
   TT_HD static Sum start(Rgba /*first*/) { return {}; }
 
-  TT_HD static void add(Sum& sum, Rgba means, Rgba /*other*/, unsigned /*index*/) {
-    if (!is_finite(means.b + means.a)) return;
+  TT_HD static void add(Sum& sum, Rgba moments, Rgba /*other*/, unsigned /*index*/) {
+    if (!is_finite(moments.r * moments.r + moments.g * moments.g + moments.b + moments.a)) return;
     const auto likeness = [](float of_s, float of_d, float constant) {
       return 1 - of_d / ((of_s + of_d) / 2 + constant);
     };
-    const float s = means.r * means.r;
-    const float d = means.g * means.g;
-    sum.total +=
-        likeness(s, d, 0.01F * 0.01F) * likeness(fast_max(means.b - s, 0), fast_max(means.a - d, 0), 0.03F * 0.03F);
+    sum.total += likeness(moments.r * moments.r, moments.g * moments.g, 0.01F * 0.01F) *
+                 likeness(moments.b, moments.a, 0.03F * 0.03F);
     ++sum.windows;
   }
 

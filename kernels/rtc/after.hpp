@@ -1,5 +1,5 @@
 // Goes after a user's file, and makes what the host calls. It is no part of the program's own build.
-// TT_FILTER names the file's struct, and TT_KERNEL its `__global__` function, if it has one.
+// TT_FILTER and TT_FILTER_NAME name the file's struct, and TT_KERNEL its `__global__` function, if it has one.
 #pragma once
 
 namespace tt::rtc {
@@ -10,7 +10,8 @@ using Filter = TT_FILTER;
 constexpr auto shape = Header::Shape::global;
 constexpr bool takes_filter(void (*)(Filter)) { return true; }
 constexpr bool takes_filter(...) { return false; }
-static_assert(takes_filter(static_cast<decltype(&TT_KERNEL)>(nullptr)), "the kernel takes the file's last struct, by value, and nothing else");
+static_assert(takes_filter(static_cast<decltype(&TT_KERNEL)>(nullptr)),
+              "the kernel takes the file's last struct, " TT_FILTER_NAME ", by value, and nothing else");
 #else
 /// The stage's input, then its other images.
 struct Images {
@@ -59,9 +60,9 @@ TT_HD Rgba run_prepared(const Any& filter, const Images& images, int x, int y, L
       result = filter(c);
     } else {
       constexpr bool takes_place = requires(Place at) { filter(c, at); };
-      static_assert(takes_place,
-                    "the file's last struct needs a const operator() of (Rgba c), (Rgba c, const auto& at) or (const "
-                    "auto& image, int x, int y)");
+      static_assert(takes_place, "the file's last struct, " TT_FILTER_NAME
+                                 ", needs a const operator() of (Rgba c), (Rgba c, const auto& at) or (const "
+                                 "auto& image, int x, int y)");
       if constexpr (takes_place) result = filter(c, Place{images, x, y});
     }
     const bool keeps_alpha = !requires { Any::sets_alpha; } && lanes != Lanes::four;

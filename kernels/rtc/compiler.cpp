@@ -17,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int oldest_capability = 75;
+constexpr const char* missing_return_is_an_error = "--diag-error=117,940";
 constexpr std::size_t most_cached = 200;
 constexpr std::size_t most_error_lines = 8;
 
@@ -42,7 +43,9 @@ std::string unit_of(const KernelSource& source, Target target) {
                       as_literal(source.path.string()), source.text);
   if (source.filter.empty()) return unit;
   if (!source.kernel.empty()) unit += fmt::format("#define TT_KERNEL {}\n", source.kernel);
-  return unit + fmt::format("#define TT_FILTER {}\n#include \"kernels/rtc/after.hpp\"\n", source.filter);
+  return unit +
+         fmt::format("#define TT_FILTER {0}\n#define TT_FILTER_NAME \"{0}\"\n#include \"kernels/rtc/after.hpp\"\n",
+                     source.filter);
 }
 
 /// NVRTC writes `FILE(LINE):`.
@@ -76,11 +79,12 @@ std::string errors_in(const std::string& log, const KernelSource& source, const 
 
 Compiled compile_for_cpu(const std::string& unit, const Path& includes, const ScratchFolder& scratch) {
   const Path library = scratch.path / "kernel.so";
-  const auto end =
-      run_program({system_compiler(), "-std=c++20", "-O2", "-w", "-fno-math-errno", "-shared", "-fPIC",
-                   "-fvisibility=hidden", "-Wl,--no-undefined", "-iquote", scratch.path.string(), "-iquote",
-                   includes.string(), "-o", library.string(), scratch.add("kernel.cpp", unit).string()},
-                  Captured::output_and_errors);
+  std::vector<std::string> words = split(system_compiler(), " ");
+  words.insert(words.end(), {"-std=c++20", "-O2", "-Werror=return-type", "-fno-math-errno", "-shared", "-fPIC",
+                             "-fvisibility=hidden", "-Wl,--no-undefined"});
+  words.insert(words.end(),
+               {"-iquote", scratch.path, "-iquote", includes, "-o", library, scratch.add("kernel.cpp", unit)});
+  const auto end = run_program(words, Captured::output_and_errors);
   if (!end)
     throw Error("without a GPU, a kernel file needs a C++ compiler, and {} cannot be started; CXX names another",
                 system_compiler());
@@ -97,10 +101,11 @@ Compiled compile_afresh(const KernelSource& source, const std::string& unit, int
   Compiled compiled =
       capability == 0
           ? compile_for_cpu(unit, includes, scratch)
-          : compile_with_nvrtc(unit,
-                               {"-std=c++20", "-default-device", "-w", fmt::format("-arch=sm_{}", capability),
-                                fmt::format("-I{}", scratch.path.string()), fmt::format("-I{}", includes.string())},
-                               source.filter.empty() ? "" : kernel);
+          : compile_with_nvrtc(
+                unit,
+                {"-std=c++20", "-default-device", missing_return_is_an_error, fmt::format("-arch=sm_{}", capability),
+                 fmt::format("-I{}", scratch.path.string()), fmt::format("-I{}", includes.string())},
+                source.filter.empty() ? "" : kernel);
   if (compiled.code.empty()) throw Error("{}", errors_in(compiled.log, source, scratch.path));
   if (source.filter.empty())
     throw Error("{}:1: error: it holds no struct to be the filter; texeltap new-kernel writes an example",

@@ -74,9 +74,23 @@ std::string_view function_after(std::span<const std::string_view> tokens) {
   return {};
 }
 
+/// Leaves out what lies under `#if 0`.
+std::vector<std::string_view> live_tokens(std::string_view text) {
+  std::vector<std::string_view> live;
+  int dead_depth = 0;
+  for (const std::string_view token : tokens_of(text)) {
+    std::vector<std::string> words = token.starts_with('#') ? split(token, "# \t\r\n/") : std::vector<std::string>();
+    words.resize(2);
+    if (words[0].starts_with("if") && (dead_depth > 0 || words[1] == "0")) ++dead_depth;
+    if ((dead_depth > 0 && words[0] == "endif") || (dead_depth == 1 && words[0].starts_with("el"))) --dead_depth;
+    if (dead_depth == 0) live.push_back(token);
+  }
+  return live;
+}
+
 /// Only what stands directly in the file, or in its namespaces, counts.
 void find_names(KernelSource& source) {
-  const std::vector<std::string_view> tokens = tokens_of(source.text);
+  const std::vector<std::string_view> tokens = live_tokens(source.text);
   std::vector<std::string> scopes{"::"};  // A qualifier for each open brace, which is empty inside code.
   std::size_t statement = 0;
   for (std::size_t i = 0; i < tokens.size(); ++i) {

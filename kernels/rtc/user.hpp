@@ -7,6 +7,18 @@
 
 namespace tt {
 
+// The arithmetic that the built-in filters happen not to need.
+TT_HD Rgba operator+(float x, Rgba y) { return y + x; }
+TT_HD Rgba operator-(float x, Rgba y) { return splat(x) - y; }
+TT_HD Rgba operator-(Rgba x) { return x * -1.0F; }
+TT_HD Rgba operator*(float x, Rgba y) { return y * x; }
+TT_HD Rgba operator/(Rgba x, Rgba y) { return {x.r / y.r, x.g / y.g, x.b / y.b, x.a / y.a}; }
+TT_HD Rgba operator/(Rgba x, float y) { return x / splat(y); }
+TT_HD Rgba& operator+=(Rgba& x, float y) { return x = x + y; }
+TT_HD Rgba& operator-=(Rgba& x, const auto& y) { return x = x - y; }
+TT_HD Rgba& operator*=(Rgba& x, const auto& y) { return x = x * y; }
+TT_HD Rgba& operator/=(Rgba& x, const auto& y) { return x = x / y; }
+
 /// How a result differs from the stage's input. Its size is that of the input or of the image parameter `size_of`,
 /// times `scale`, unless `width` or `height` says otherwise.
 struct ResultSpec {
@@ -29,6 +41,12 @@ struct BlockSpec {
 
 /// Stands in place of an image parameter's spec.
 enum class Past : unsigned char { input, output };
+
+#ifdef TT_CHECKED
+inline constexpr bool checked_mode = true;
+#else
+inline constexpr bool checked_mode = false;
+#endif
 
 /// The first access outside an image, in checked mode.
 struct StrayAccess {
@@ -54,9 +72,8 @@ struct ViewData {
 
  protected:
   /// Always true, except in checked mode.
-  TT_HD bool admits([[maybe_unused]] int x, [[maybe_unused]] int y, [[maybe_unused]] bool is_write) const {
-#ifdef TT_CHECKED
-    if (x >= 0 && y >= 0 && x < width && y < height) return true;
+  TT_HD bool admits(int x, int y, bool is_write) const {
+    if (!checked_mode || (x >= 0 && y >= 0 && x < width && y < height)) return true;
 #ifdef __CUDA_ARCH__
     const bool first = atomicExch(&stray->count, 1) == 0;
 #else
@@ -64,9 +81,6 @@ struct ViewData {
 #endif
     if (first) *stray = {1, image, x, y, is_write};
     return false;
-#else
-    return true;
-#endif
   }
 };
 

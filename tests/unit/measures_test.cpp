@@ -134,8 +134,17 @@ TEST(Comparison, MatchesPlainDefinitionsOnAPhotograph) {
     const cv::Mat b = to_mat(photograph);
     EXPECT_NEAR(comparison.max_abs, cv::norm(a, b, cv::NORM_INF), 1e-12);
     EXPECT_NEAR(comparison.psnr, cv::PSNR(a, b, 1), 1e-4);
-    EXPECT_NEAR(comparison.ssim, plain_ssim(a, b), 1e-4);
+    EXPECT_NEAR(comparison.ssim, plain_ssim(a, b), 1e-6);
   }
+}
+
+TEST(Comparison, SsimHoldsFarFromZero) {
+  const auto noisy_step = [](unsigned seed) {
+    const Frame noise = random_frame(floats, seed);
+    return make_frame(floats, [&](int x, int y) { return pixel_at(noise, x, y) * 0.1F + (x < 20 ? 100.0F : 1000.0F); });
+  };
+  EXPECT_NEAR(compared(noisy_step(1), noisy_step(2)).ssim, plain_ssim(to_mat(noisy_step(1)), to_mat(noisy_step(2))),
+              1e-4);
 }
 
 TEST(Comparison, CountsPixelsAndFindsTheWorst) {

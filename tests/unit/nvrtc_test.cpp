@@ -63,6 +63,25 @@ TEST(Nvrtc, CompilesEveryPublishedKernelToTheSameFilterAsTheCpusCompiler) {
   }
 }
 
+TEST(Nvrtc, BothCompilersTakeCommonCudaAndRefuseAMissingReturn) {
+  const KernelFolder folder;
+  const std::string text = R"(
+      __constant__ float weights[2]{0.5F, 2};
+      struct F { __device__ Rgba operator()(Rgba c) const {
+        const float3 v = make_float3(__saturatef(7), __expf(0), __fdividef(1, 4));
+        assert(v.x == v.y);
+        c *= weights[1];
+        return 1 - v.z * c / weights[0];
+      } };)";
+  folder.stage(text, "", 90);
+  const Frame frame = random_frame({8, 8});
+  EXPECT_LE(max_difference(Processor(make_cpu_backend()).process({{folder.stage(text)}}, inputs_of(frame)),
+                           run_on_cpu({"invert"}, frame)),
+            0);
+  EXPECT_REFUSED(folder.stage("struct F {\n Rgba operator()(Rgba c) const { c.r = 1; } };", "", 90), Error,
+                 "mine.cu:2: error");
+}
+
 TEST(Nvrtc, WithoutAGpuAFullKernelIsCompiledForItsErrors) {
   const KernelFolder folder;
   const Stack stack{{folder.example("tiled_blur")}};

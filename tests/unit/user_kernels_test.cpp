@@ -147,8 +147,9 @@ TEST_F(UserKernel, ErrorsNameTheFileAndTheLine) {
   EXPECT_REFUSED(folder.stage(pointwise("", "", "colour")), Error, "mine.cu:4:");
   write_file(folder / "part.h", "\n\nint x = ;");
   EXPECT_REFUSED(folder.stage("#include \"part.h\"\n" + pointwise("", "")), Error, "part.h:3:");
+  EXPECT_REFUSED(folder.stage("struct F {\n Rgba operator()(Rgba c) const { c.r = 1; } };"), Error, "mine.cu:2:");
   EXPECT_REFUSED(folder.stage("int x;"), Error, "holds no struct");
-  EXPECT_REFUSED(folder.stage("struct F { Rgba operator()(int) const; };"), Error, "needs a const operator()");
+  EXPECT_REFUSED(folder.stage("struct F { Rgba operator()(int) const; };"), Error, "::F, needs a const operator()");
   EXPECT_REFUSED(folder.stage(pointwise("long a = 1;", R"(param(&F::a, {.key = "a"});)")), Error,
                  "a parameter is a float");
   EXPECT_REFUSED(folder.stage(pointwise("float a = 9;", R"(param(&F::a, {.key = "a", .range = {0, 1}});)")), Error,
@@ -164,7 +165,8 @@ TEST_F(UserKernel, IsReadAsEditorsSaveIt) {
       "= 1'000; };\r\n"
       "/* } */ struct Real final {\r\n  struct Inner { char c = '}'; };\r\n  __device__ Rgba operator()(Rgba c) const "
       "{ return c * (1.0F / TWO); }\r\n};\r\n"
-      "template <class T> struct Later {};\r\n}  // no newline";
+      "template <class T> struct Later {};\r\n#if 0 // Old\r\n#ifdef X\r\n#endif\r\nstruct Old {};\r\n#endif\r\n}  // "
+      "no newline";
   EXPECT_EQ(max_difference(run(folder.stage(text), picture), run_on_cpu({"exposure:stops=-1"}, picture)), 0);
 }
 

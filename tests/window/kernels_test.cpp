@@ -98,6 +98,18 @@ TEST_F(Kernels, AreEditedBrokenAndMendedWithTheirValuesKept) {
   EXPECT_FALSE(shows_an_error());
 }
 
+TEST_F(Kernels, ANewVersionIsHeldAgainstThePinnedOne) {
+  write_file(folder / "mine.cu", scales);
+  open({"in.png", "-f", "mine.cu:gain=0.5"});
+  press("1");
+  ASSERT_TRUE(comes_to_show({"exposure:stops=-1"}));
+  click({710, 166});
+  press("d");
+  EXPECT_TRUE(comes_to_show({"color-matrix:matrix=0 0 0; 0 0 0; 0 0 0"}));
+  write_file(folder / "mine.cu", kernel("return c * gain + 0.2F;"));
+  EXPECT_TRUE(comes_to_show({"threshold:level=-1"}));
+}
+
 TEST_F(Kernels, AFaultLosesNothing) { expect_survives(faults, "illegal"); }
 TEST_F(Kernels, NorDoesAStall) { expect_survives(stalls, "more than 5 seconds"); }
 
@@ -163,7 +175,7 @@ TEST_F(KernelCli, ApplyReportsErrorsFaultsAndStrayAccess) {
 }
 
 TEST_F(KernelCli, APresetsKernelNeedsAFlagAndItsNameIsOnlyAName) {
-  const std::string name = "-$(touch x) \"a\\b\".CU";
+  const std::string name = R"(-$(touch x) "a\b".CU)";
   write_file(folder / name, scales);
   write_file(folder / "p.json",
              R"({"version": 1, "stages": [{"filter": "-$(touch x) \"a\\b\".CU", "params": {"gain": 0.5}}]})");

@@ -226,7 +226,6 @@ TEST_F(Tools, GoesToTheWorstPixel) {
   open({"other.png"});
   answer_prompt("ctrl+r", "in.png");
   window();
-  press("c");
   EXPECT_TRUE(eventually([&] {
     press("j");
     const Frame shown = view();
