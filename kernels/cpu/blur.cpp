@@ -19,15 +19,27 @@ static_assert(strip_width % block == 0);
 /// `lines[radius + k]` points at the pixels that lie k from those of `sum`. Whole blocks are read and written.
 [[gnu::target_clones("avx2", "default")]] void add_lines(const SymmetricBlur& blur, const Rgba* const* lines, Rgba* sum,
                                                          std::size_t count) {
-  using Pair [[gnu::vector_size(2 * sizeof(Rgba)), gnu::aligned(alignof(float)), gnu::may_alias]] = float;
+  // Copies, not casts: a pixel is only half as aligned as a pair.
+  using Pair [[gnu::vector_size(2 * sizeof(Rgba))]] = float;
   for (std::size_t first = 0; first < count; first += block) {
-    const auto pairs = [&](int k) { return reinterpret_cast<const Pair*>(lines[blur.radius + k] + first); };
     Pair sums[block / 2];
-    for (int i = 0; i < block / 2; ++i) sums[i] = pairs(0)[i] * blur.taps[0];
-    for (int k = 1; k <= blur.radius; ++k) {
-      for (int i = 0; i < block / 2; ++i) sums[i] += pairs(-k)[i] * blur.taps[k] + pairs(k)[i] * blur.taps[k];
+    Pair before;
+    Pair after;
+    for (int i = 0; i < block / 2; ++i) {
+      std::memcpy(&after, lines[blur.radius] + first + 2 * i, sizeof(Pair));
+      sums[i] = after * blur.taps[0];
     }
-    for (int i = 0; i < block / 2; ++i) reinterpret_cast<Pair*>(sum + first)[i] = sums[i];
+    for (int k = 1; k <= blur.radius; ++k) {
+      for (int i = 0; i < block / 2; ++i) {
+        std::memcpy(&before, lines[blur.radius - k] + first + 2 * i, sizeof(Pair));
+        std::memcpy(&after, lines[blur.radius + k] + first + 2 * i, sizeof(Pair));
+        sums[i] += before * blur.taps[k] + after * blur.taps[k];
+      }
+    }
+    for (int i = 0; i < block / 2; ++i) {
+      after = sums[i];
+      std::memcpy(static_cast<void*>(sum + first + 2 * i), &after, sizeof(Pair));
+    }
   }
 }
 
