@@ -92,7 +92,7 @@ std::string UserArguments::stray_text() const {
   if (stray.count == 0) return {};
   const bool of_input = stray.image >= 0 && stray.image < std::ssize(images);
   const ViewData& view = of_input ? images[stray.image] : out;
-  return fmt::format("it {} ({}, {}) of {}, which is {}x{}", stray.is_write != 0 ? "writes" : "reads", stray.x, stray.y,
+  return fmt::format("it {} ({}, {}) of {}, which is {}x{}", stray.is_write ? "writes" : "reads", stray.x, stray.y,
                      of_input ? call.names[stray.image] : "its result", view.width, view.height);
 }
 

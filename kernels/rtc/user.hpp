@@ -54,7 +54,7 @@ struct StrayAccess {
   int image;  ///< 0 for the stage's input, then the others in their order, and -1 for the result.
   int x;
   int y;
-  int is_write;
+  bool is_write;
 };
 
 /// What all views hold.
