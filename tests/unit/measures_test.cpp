@@ -70,10 +70,13 @@ TEST(Statistics, OfARegionMatchOpenCvInEveryFormat) {
       cv::Scalar mean;
       cv::Scalar deviation;
       cv::meanStdDev(part, mean, deviation);
+      double least = 0;
+      double most = 0;
+      cv::minMaxLoc(part, &least, &most);
       EXPECT_NEAR(channel.mean, mean[0], 1e-7);
       EXPECT_NEAR(channel.deviation, deviation[0], 1e-7);
-      EXPECT_NEAR(channel.least, *std::min_element(part.begin<double>(), part.end<double>()), 1e-7);
-      EXPECT_NEAR(channel.most, *std::max_element(part.begin<double>(), part.end<double>()), 1e-7);
+      EXPECT_NEAR(channel.least, least, 1e-7);
+      EXPECT_NEAR(channel.most, most, 1e-7);
     }
   }
 }

@@ -93,7 +93,7 @@ TEST_F(Cli, SweepLosesNothing) {
 }
 
 TEST_F(Cli, ACopiedCommandLineGivesTheSameResultThroughAShell) {
-  const std::string odd = "-it's $(a) `b`; \"c\",d:e\\ *";
+  const std::string odd = R"(-it's $(a) `b`; "c",d:e\ *)";
   std::filesystem::copy(folder / "in.png", folder / odd);
   write_file(folder / (odd + ".cube"), "LUT_1D_SIZE 2\n0 0 1\n1 0.5 0\n");
   Preset preset{parse_stack({"convolve:kernel=0 1 0; 1 -3 1; 0 1 0", "invert", "lut", "sobel:name=edge,from=invert",
@@ -106,7 +106,7 @@ TEST_F(Cli, ACopiedCommandLineGivesTheSameResultThroughAShell) {
 
   const std::string line = command_line(SourceSpec::parse(odd), preset);
   ASSERT_THAT(line, testing::StartsWith("texeltap "));
-  const std::string script = "texeltap() { \"$0\" apply \"$@\" -o copied.png; }; " + line;
+  const std::string script = R"(texeltap() { "$0" apply "$@" -o copied.png; }; )" + line;
   const Finished finished = Process({"sh", "-c", script, texeltap_program()}, folder.path()).wait();
   ASSERT_EQ(finished.status, 0) << line << '\n' << finished.err;
   EXPECT_EQ(

@@ -38,7 +38,7 @@ class Tools : public Viewer {
   }
 
   /// At 1:1, where the picture is in the middle.
-  Spot spot_of(Pixel pixel, const ImageDesc& image) const {
+  static Spot spot_of(Pixel pixel, const ImageDesc& image) {
     return {213 + (422 - image.width + 1) / 2 + pixel.x, 24 + (649 - image.height + 1) / 2 + pixel.y};
   }
 
