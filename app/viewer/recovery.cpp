@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 
 #include "app/viewer/document_json.hpp"
 #include "core/error.hpp"
+#include "core/handle.hpp"
 
 namespace tt {
 namespace {
@@ -46,15 +48,26 @@ class Recovery::LockedFile {
 
   bool try_lock() const { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0; }
 
+  /// Unlike `write_file`'s, this draft has a known name, so one that a crash or a restart cuts short is removed too.
+  void write(std::string_view text) const {
+    const Handle<std::FILE*, std::fclose> draft(std::fopen(draft_path().c_str(), "wbe"));
+    const bool written = draft && std::fwrite(text.data(), 1, text.size(), draft.get()) == text.size() &&
+                         std::fflush(draft.get()) == 0 && fdatasync(fileno(draft.get())) == 0;
+    if (!written) throw Error("cannot write {}: {}", draft_path().string(), std::strerror(errno));
+    fs::rename(draft_path(), path);
+  }
+
   void remove() const {
     std::error_code stays;
     fs::remove(path, stays);
+    fs::remove(draft_path(), stays);
     fs::remove(lock_path(), stays);
   }
 
   const Path path;
 
  private:
+  Path draft_path() const { return Path(path).replace_extension(".part"); }
   Path lock_path() const { return Path(path).replace_extension(".lock"); }
 
   int descriptor_;
@@ -65,8 +78,7 @@ void Recovery::look_for_orphan(bool restarted) {
   std::vector<std::pair<fs::file_time_type, Path>> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(recovery_folder(), none)) {
     const Path& path = entry.path();
-    if (path.extension() == ".json" && !path.filename().string().starts_with('.'))
-      files.emplace_back(entry.last_write_time(none), path);
+    if (path.extension() == ".json") files.emplace_back(entry.last_write_time(none), path);
   }
   std::ranges::sort(files, std::greater());
   for (const auto& [time, path] : files) {
@@ -115,7 +127,7 @@ std::string Recovery::save(Own& own, const Document& document) try {
         fmt::format("{}{}", std::chrono::system_clock::now().time_since_epoch().count(), own_ending()));
     if (!file->try_lock()) throw Error("cannot lock a file in {}", recovery_folder().string());
   }
-  write_file(file->path, to_json(document).dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
+  file->write(to_json(document).dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
   return {};
 } catch (const std::exception& error) {
   return message_of(error);
