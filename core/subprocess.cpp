@@ -10,9 +10,14 @@
 
 namespace tt {
 
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+  return pointers;
+}
+
 std::optional<ProgramEnd> run_program(std::vector<std::string> words, Captured capture, const std::stop_token& stop) {
-  std::vector<char*> argv(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+  const std::vector<char*> argv = pointers_to(words);
 
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return std::nullopt;

@@ -83,7 +83,7 @@ void FileRequests::operator()(const request::Drop& drop) {
     add_table(drop.paths[0]);
     return;
   }
-  if (extension == ".cu") {
+  if (drop.paths.size() == 1 && is_kernel_file(drop.paths[0])) {
     add_kernel(drop.paths[0]);
     return;
   }

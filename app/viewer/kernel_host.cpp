@@ -34,7 +34,7 @@ bool KernelHost::update(const std::function<Region()>& window, const Panels& pan
 
 bool KernelHost::report(Status& status) {
   const auto is_guilty = [&](const Stage& stage) { return stage.bypassed && stage.filter->file == guilty_; };
-  if (std::ranges::none_of(document_.preset.stack.stages, is_guilty) && !guilty_.empty()) fault_.clear();
+  if (std::ranges::none_of(document_.preset.stack.stages, is_guilty)) fault_.clear();
   KernelsState kernels = files_.state();
   if (kernels.error.empty()) kernels.error = fault_;
   const bool printed = log_ && log_->take(status.kernel_log);

@@ -10,6 +10,7 @@
 
 #include "app/viewer/document_json.hpp"
 #include "core/error.hpp"
+#include "core/subprocess.hpp"
 
 namespace tt {
 namespace {
@@ -31,12 +32,6 @@ Json to_json(const Handover& handover) {
       {"panels", {panels.sources_open, panels.stack_open, panels.sources_width, panels.stack_width, panels.tool_share}},
       {"guilty", handover.guilty},
       {"message", handover.message}};
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
-  return pointers;
 }
 
 }  // namespace
