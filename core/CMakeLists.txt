@@ -11,6 +11,6 @@ texeltap_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${built_in})
 texeltap_module(core
   SOURCES error.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp subprocess.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
-  WITH_CUDA cuda/device.cpp cuda/owners.cpp cuda/trace.cpp
+  WITH_CUDA cuda/device.cpp cuda/driver.cpp cuda/owners.cpp cuda/trace.cpp
   WITHOUT_CUDA cuda/absent.cpp
-  USES fmt::fmt Threads::Threads $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+  USES fmt::fmt Threads::Threads ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)

@@ -30,8 +30,10 @@ void copy_planes(const Frame& from, const Frame& to) {
 
 template <class Change>
 Frame rearranged(Frame frame, Change change) {
-  for (Plane& plane : frame.planes) {
-    if (plane.first != nullptr) change(plane);
+  for (int number = 0; Plane & plane : frame.planes) {
+    const int shift = frame.yuv && number > 0 ? 1 : 0;
+    if (plane.first != nullptr) change(plane, frame.desc.width >> shift, frame.desc.height >> shift);
+    ++number;
   }
   frame.content = new_content_id();
   return frame;
@@ -63,7 +65,7 @@ Frame Frame::over(const ImageView& view, std::shared_ptr<const void> owner) {
 std::optional<ImageView> Frame::as_view() const {
   const Plane& lead = planes[0];
   const int pixel_size = desc.format.pixel_size();
-  if (lead.y_stride <= 0 || lead.y_stride % pixel_size != 0) return std::nullopt;
+  if (on_device || lead.y_stride <= 0 || lead.y_stride % pixel_size != 0) return std::nullopt;
   if (reinterpret_cast<std::uintptr_t>(lead.first) % pixel_size != 0) return std::nullopt;
   for (std::ptrdiff_t channel = 0; channel < desc.format.stored_channels(); ++channel) {
     const Plane& plane = planes.at(channel);
@@ -79,26 +81,26 @@ ImageView Frame::view() const {
 }
 
 Frame Frame::flipped_x() const {
-  return rearranged(*this, [&](Plane& plane) {
-    plane = {plane.first + (desc.width - 1) * plane.x_stride, -plane.x_stride, plane.y_stride};
+  return rearranged(*this, [](Plane& plane, int width, int) {
+    plane = {plane.first + (width - 1) * plane.x_stride, -plane.x_stride, plane.y_stride};
   });
 }
 
 Frame Frame::flipped_y() const {
-  return rearranged(*this, [&](Plane& plane) {
-    plane = {plane.first + (desc.height - 1) * plane.y_stride, plane.x_stride, -plane.y_stride};
+  return rearranged(*this, [](Plane& plane, int, int height) {
+    plane = {plane.first + (height - 1) * plane.y_stride, plane.x_stride, -plane.y_stride};
   });
 }
 
 Frame Frame::transposed() const {
-  Frame frame = rearranged(*this, [](Plane& plane) { std::swap(plane.x_stride, plane.y_stride); });
+  Frame frame = rearranged(*this, [](Plane& plane, int, int) { std::swap(plane.x_stride, plane.y_stride); });
   std::swap(frame.desc.width, frame.desc.height);
   return frame;
 }
 
 Frame Frame::thinned(int step) const {
-  Frame frame =
-      rearranged(*this, [&](Plane& plane) { plane = {plane.first, plane.x_stride * step, plane.y_stride * step}; });
+  Frame frame = rearranged(
+      *this, [&](Plane& plane, int, int) { plane = {plane.first, plane.x_stride * step, plane.y_stride * step}; });
   frame.desc = desc.with_size(divide_up(desc.width, step), divide_up(desc.height, step));
   return frame;
 }
@@ -112,6 +114,7 @@ void fill_fourth_channel(const ImageView& view) {
 }
 
 void unpack(const Frame& frame, const ImageView& to) {
+  if (frame.on_device) throw Error("a {} frame that lies on the GPU was read from the host", name_of(frame.desc));
   if (const auto from = frame.as_view()) {
     for (int y = 0; y < to.desc.height; ++y) std::memcpy(to.row<char>(y), from->row<char>(y), to.desc.row_size());
     return;

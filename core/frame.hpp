@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "core/view.hpp"
+#include "core/yuv.hpp"
 
 namespace tt {
 
@@ -23,13 +24,19 @@ struct Plane {
   std::ptrdiff_t y_stride = 0;
 };
 
-/// Pixels in host memory, in any layout. A plane for each channel covers packed RGB, BGR, planar, bottom-up and
+/// Pixels in any layout. A plane for each channel covers packed RGB, BGR, planar, bottom-up and
 /// transposed data alike. Copies share the pixels, which nobody changes once the frame has been handed on.
 struct Frame {
   ImageDesc desc;
   std::array<Plane, 4> planes{};
   ContentId content = 0;
   std::shared_ptr<const void> owner;
+
+  /// Only a CUDA back end can read such a frame. All work on it has finished.
+  bool on_device = false;
+
+  /// Set if the planes are Y', Cb and Cr, the last two of half the width and height. Codes fill a sample's high bits.
+  std::optional<YuvMatrix> yuv;
 
   /// A frame in the stored layout, with no padding and undefined pixels. Throws if the size is over the limit,
   /// or `OutOfMemory`.
@@ -55,7 +62,7 @@ struct Frame {
 /// Sets the fourth stored channel to 1, as an image of three must have it.
 void fill_fourth_channel(const ImageView& view);
 
-/// Copies `frame` into host memory in the stored layout.
+/// Copies a frame in host memory into the stored layout there.
 void unpack(const Frame& frame, const ImageView& to);
 
 /// `frame` itself if it has the stored layout, else a copy that has.

@@ -20,7 +20,10 @@ const Plan& GlProcessor::plan(const Stack& stack, std::span<const GlInput> input
 
 GlTexture& GlProcessor::run(const Plan& plan, std::span<const GlInput> inputs) {
   GlTexture& result = plan.in_place ? static_cast<GlTexture&>(*inputs[0].image) : fit(result_, plan.result);
-  if (plan.passes.empty() && !plan.measures) return result;
+  if (plan.passes.empty() && !plan.measures) {
+    fill(result);
+    return result;
+  }
 
   images_.assign(1, &result);
   extras_.resize(plan.extras.size());
@@ -31,13 +34,24 @@ GlTexture& GlProcessor::run(const Plan& plan, std::span<const GlInput> inputs) {
   const Mapping mapping(images_, processor_.backend().stream());
   views_.assign(inputs.size(), {});
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (plan.reads_input(i)) views_[i] = mapping.view(*inputs[i].image);
+    if (plan.reads_input(i)) views_[i] = filled(*inputs[i].image, mapping);
   }
   for (const auto& extra : extras_) views_.push_back(mapping.view(*extra));
   const std::span views(views_);
   processor_.run(plan, views.first(inputs.size()), mapping.view(result), views.subspan(inputs.size()));
   result.retag(plan.result);
   return result;
+}
+
+void GlProcessor::fill(GlImage& image) {
+  if (image.awaited.on_device) filled(image, Mapping(std::array{&image}, processor_.backend().stream()));
+}
+
+ImageView GlProcessor::filled(GlImage& image, const Mapping& mapping) {
+  const Frame frame = std::exchange(image.awaited, {});
+  const ImageView view = mapping.view(image);
+  if (frame.on_device) processor_.backend().unpack(frame, view);
+  return view;
 }
 
 }  // namespace tt

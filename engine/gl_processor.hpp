@@ -9,6 +9,8 @@
 
 namespace tt {
 
+class Mapping;
+
 struct GlInput {
   std::string name;
   GlImage* image = nullptr;  ///< A texture, or a pixel buffer, which is read where it lies.
@@ -26,12 +28,17 @@ class GlProcessor {
   /// Returns the source itself if the plan is in place, or else a texture that is valid until the next run.
   GlTexture& run(const Plan& plan, std::span<const GlInput> inputs);
 
+  /// Unpacks the frame that an image awaits, if any. `run` does so for the inputs that it reads.
+  void fill(GlImage& image);
+
   /// Of the last run, and valid until the next.
   const GlTexture& extra(std::size_t number) const { return *extras_.at(number); }
 
   Processor& processor() { return processor_; }
 
  private:
+  ImageView filled(GlImage& image, const Mapping& mapping);
+
   Processor processor_;
   std::unique_ptr<GlTexture> result_;
   std::vector<std::unique_ptr<GlTexture>> extras_;

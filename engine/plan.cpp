@@ -129,7 +129,8 @@ void add_outputs(Plan& plan, Expansion& expansion, const Stack& stack, std::size
   // Rounding to the result's type is a pass of its own until fusion takes it away.
   const int result = list.copy(expansion.last_image, wants.depth.value_or(expansion.samples[expansion.last_image]));
   plan.result = list.desc(result);
-  const bool reads_source_later = !wants.extras.empty() || wants.measures.any() || wants.profile;
+  const bool reads_source_later =
+      !wants.extras.empty() || !wants.gaps_from.empty() || wants.measures.any() || wants.profile;
   plan.in_place = wants.in_place && plan.result.stored_like(list.desc(0)) && !(changes_source && reads_source_later);
   if (plan.in_place && !changes_source) list.passes.pop_back();
 
@@ -141,6 +142,13 @@ void add_outputs(Plan& plan, Expansion& expansion, const Stack& stack, std::size
   for (const std::string& name : wants.extras) {
     outputs.emplace_back(add_copy(list, expansion.image_of(name), "a copy to show"), Place::extra, plan.extras.size());
     plan.extras.push_back(list.images.back());
+  }
+  if (!wants.gaps_from.empty()) {
+    const int subject = wants.measures.subject.empty() ? result : expansion.image_of(wants.measures.subject);
+    if (const auto gaps = plan_gaps(list, subject, expansion.image_of(wants.gaps_from))) {
+      outputs.emplace_back(*gaps, Place::extra, plan.extras.size());
+      plan.extras.push_back(list.desc(*gaps));
+    }
   }
   if (wants.profile) outputs.emplace_back(add_copy(list, 0, source_copy_name), Place::scratch, 0);
   if (wants.measures.any()) {

@@ -36,6 +36,8 @@ struct Wants {
   bool in_place = false;            ///< The result may overwrite the source, and does if it is stored like it.
   std::vector<std::string> extras;  ///< Inputs and stages whose images are wanted too, as they are.
   Measures measures;
+  std::string
+      gaps_from;  ///< One more extra is then the `Gaps` between the measures' subject and this image, if they fit.
   bool caches_subject = false;  ///< So that other measures of it need not run the stack.
   bool profile = false;         ///< The whole stack runs, whatever is cached, and so does a copy of the source.
 

@@ -12,6 +12,12 @@ namespace {
 
 using Kind = Readout::Kind;
 
+Pass reading_both(const PassList& list, int own, int other, const char* purpose) {
+  return {.premultiply = list.desc(own).alpha == Alpha::premultiplied || list.desc(other).alpha == Alpha::premultiplied,
+          .inputs = {own, other},
+          .purpose = purpose};
+}
+
 class MeasurePlanner {
  public:
   explicit MeasurePlanner(PassList& list) : list_(list) {}
@@ -38,9 +44,7 @@ class MeasurePlanner {
     if (!a.same_size(b)) return fmt::format("the sizes differ: {}x{} and {}x{}", a.width, a.height, b.width, b.height);
     const unsigned lanes = compared_lanes(a.lanes(), b.lanes());
     const bool vectors = a.holds_vectors() && b.holds_vectors();
-    Pass both{.premultiply = a.alpha == Alpha::premultiplied || b.alpha == Alpha::premultiplied,
-              .inputs = {own, other},
-              .purpose = "differences"};
+    Pass both = reading_both(list_, own, other, "differences");
     add(Kind::differences, TallyDifferences{Region::all_of(a), lanes, vectors}, both);
     readouts.back().levels = is_float(a.format.sample) || is_float(b.format.sample) ? 0 : 65535;
 
@@ -93,6 +97,16 @@ class MeasurePlanner {
 };
 
 }  // namespace
+
+std::optional<int> plan_gaps(PassList& list, int own, int other) {
+  const ImageDesc a = list.desc(own);
+  const ImageDesc b = list.desc(other);
+  if (!a.same_size(b)) return std::nullopt;
+  Pass pass = reading_both(list, own, other, "the difference to show");
+  pass.gather = Gaps{};
+  const bool bytes = a.format.sample == Sample::u8 && b.format.sample == Sample::u8 && !pass.premultiply;
+  return list.append(std::move(pass), {a.width, a.height, {bytes ? Sample::u8 : Sample::f32, 4}}, 2);
+}
 
 PlannedMeasures plan_measures(Expansion& expansion, const Stack& stack, int result, const Measures& measures) {
   MeasurePlanner planner(expansion.list);

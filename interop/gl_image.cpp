@@ -56,6 +56,8 @@ PixelBuffer::PixelBuffer(const ImageDesc& desc) : GlImage(desc) {
 
 void PixelBuffer::write(const Frame& frame) {
   retag(frame.desc);
+  awaited = frame.on_device ? frame : Frame{};
+  if (frame.on_device) return;
   with_host_view(*this, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_RANGE_BIT,
                  [&](const ImageView& to) { unpack(frame, to); });
 }
@@ -110,6 +112,8 @@ GlTexture::GlTexture(const ImageDesc& desc) : GlImage(desc) {
 
 void GlTexture::copy_from(const PixelBuffer& buffer) {
   retag(buffer.desc());
+  awaited = buffer.awaited;
+  if (awaited.on_device) return;
   const auto bound_buffer = bind_for_unpacking(buffer.name());
   const auto bound_texture = bind_texture(name());
   const auto row_length = set_row_length(GL_UNPACK_ROW_LENGTH, buffer);

@@ -23,6 +23,9 @@ class GlImage {
   /// Changes the tags. `desc` must be stored like the present one.
   void retag(const ImageDesc& desc);
 
+  /// A frame on the GPU that is this image's content, until a `GlProcessor` has unpacked it here.
+  Frame awaited;
+
   GlImage(GlImage&&) = default;
   GlImage& operator=(GlImage&&) = delete;  // It would delete the GL object before unregistering it.
 
@@ -47,7 +50,8 @@ class PixelBuffer : public GlImage {
  public:
   explicit PixelBuffer(const ImageDesc& desc);
 
-  /// `frame` may have any layout, and must otherwise be stored like this buffer, which takes its tags.
+  /// `frame` may have any layout, and must otherwise be stored like this buffer, which takes its tags. One on the GPU
+  /// becomes `awaited`.
   void write(const Frame& frame);
 
   /// These two queue a copy into the buffer, and return at once.

@@ -7,7 +7,7 @@ texeltap_module(kernels
             cuda/canny.cu cuda/convolve.cu cuda/histogram.cu cuda/reduce_enlarge.cu cuda/remap.cu
             cuda/median_networks.cu cuda/median_ranks.cu cuda/nlm.cu cuda/pick_bytes.cu cuda/pointwise.cu
             cuda/shared.cu cuda/sobel.cu cuda/tally.cu cuda/tone_counts.cu cuda/window_fold.cu
-            cuda/module.cpp cuda/nvrtc.cpp cuda/user.cpp
+            cuda/fetch.cu cuda/gaps.cu cuda/narrow_bytes.cu cuda/unpack.cu cuda/module.cpp cuda/nvrtc.cpp cuda/user.cpp
   WITHOUT_CUDA cuda/absent.cpp
   USES tt_core)
 target_link_libraries(tt_kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})

@@ -63,13 +63,16 @@ class Backend {
   /// The frame's pixels where passes can read them.
   virtual std::shared_ptr<Image> upload(const Frame& frame) = 0;
 
+  /// Queues the same into an image that has the frame's format. The frame lies where this back end works.
+  virtual void unpack(const Frame& frame, const ImageView& to) = 0;
+
   /// Waits for the queue, and gives the pixels of an image from `acquire`.
   virtual Frame download(const std::shared_ptr<Image>& image) = 0;
 
   /// Memory for `fetch_row`.
   virtual std::shared_ptr<void> allocate_host(std::size_t bytes) = 0;
 
-  /// Queues a copy of the first row of an image that has `data`, and does not wait for it.
+  /// Queues a copy of the first row of an image of `f32` that has `data`, and does not wait for it.
   virtual void fetch_row(const ImageView& image, void* to) = 0;
 
   /// Waits for the queue.

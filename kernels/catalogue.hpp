@@ -38,6 +38,7 @@
 #include "kernels/filters/warp.hpp"
 #include "kernels/filters/white_balance.hpp"
 #include "kernels/filters/window_fold.hpp"
+#include "kernels/measures/gaps.hpp"
 
 namespace tt {
 
@@ -129,6 +130,6 @@ TT_HD constexpr auto select(List<Parts...> /*parts*/) {
 using StepTypes = decltype(select<true>(parts_of(Catalogue{})) + List<Premultiply, Unpremultiply>{});
 
 /// All that needs a launch of its own.
-using GatherTypes = decltype(select<false>(parts_of(Catalogue{})));
+using GatherTypes = decltype(select<false>(parts_of(Catalogue{})) + List<Gaps>{});
 
 }  // namespace tt

@@ -9,6 +9,7 @@ texeltap_module(media
 # It lies beside the programs, and has its own copy of core.
 add_library(texeltap-video MODULE video/audio_copy.cpp video/converter.cpp video/decoder.cpp video/demuxer.cpp
             video/device.cpp video/ffmpeg.cpp video/file.cpp video/module.cpp video/writer.cpp)
+target_sources(texeltap-video PRIVATE $<IF:$<BOOL:${TEXELTAP_CUDA}>,video/nvdec.cpp,video/nvdec_absent.cpp>)
 target_link_libraries(texeltap-video PRIVATE tt_core PkgConfig::ffmpeg)
 target_link_options(texeltap-video PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(texeltap-video PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET hidden)

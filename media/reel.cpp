@@ -14,8 +14,8 @@ constexpr double rounding = 1e-3;
 /// The streams, and the frame that each is at.
 class InStep {
  public:
-  explicit InStep(const std::vector<SourceSpec>& sources) : shown_(sources.size()) {
-    for (const SourceSpec& source : sources) streams_.push_back(source.open());
+  InStep(const std::vector<SourceSpec>& sources, Decoding decoding) : shown_(sources.size()) {
+    for (const SourceSpec& source : sources) streams_.push_back(source.open(decoding));
   }
 
   const Motion& motion() const { return streams_[0]->motion; }
@@ -60,9 +60,10 @@ class InStep {
 
 }  // namespace
 
-Reel::Reel(std::vector<SourceSpec> sources, std::function<void()> wake)
-    : wake_(std::move(wake)),
-      thread_([this, sources = std::move(sources)](const std::stop_token& stop) { serve(sources, stop); }) {}
+Reel::Reel(std::vector<SourceSpec> sources, std::function<void()> wake, Decoding decoding)
+    : wake_(std::move(wake)), thread_([this, decoding, sources = std::move(sources)](const std::stop_token& stop) {
+        serve(sources, decoding, stop);
+      }) {}
 
 Reel::State Reel::state() const {
   const std::lock_guard lock(mutex_);
@@ -106,8 +107,8 @@ bool Reel::has_work() const {
   return !exhausted_ && (motion_ && motion_->live ? !resting_ : steps_.size() < steps_ahead);
 }
 
-void Reel::serve(const std::vector<SourceSpec>& sources, const std::stop_token& stop) try {
-  InStep streams(sources);
+void Reel::serve(const std::vector<SourceSpec>& sources, Decoding decoding, const std::stop_token& stop) try {
+  InStep streams(sources, decoding);
   std::unique_lock lock(mutex_);
   motion_ = streams.motion();
   while (changed_.wait(lock, stop, [&] { return has_work(); }) && !stop.stop_requested()) {

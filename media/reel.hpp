@@ -28,7 +28,8 @@ class Reel {
   };
 
   /// `wake` is called, on the reel's thread, when the state has changed.
-  explicit Reel(std::vector<SourceSpec> sources, std::function<void()> wake = [] {});
+  explicit Reel(
+      std::vector<SourceSpec> sources, std::function<void()> wake = [] {}, Decoding decoding = Decoding::software);
 
   State state() const;
 
@@ -45,7 +46,7 @@ class Reel {
 
  private:
   bool has_work() const;
-  void serve(const std::vector<SourceSpec>& sources, const std::stop_token& stop);
+  void serve(const std::vector<SourceSpec>& sources, Decoding decoding, const std::stop_token& stop);
 
   std::function<void()> wake_;
   mutable std::mutex mutex_;

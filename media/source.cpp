@@ -97,11 +97,11 @@ std::string SourceSpec::label() const {
   return on_disk() && !file.empty() ? file : name.text;
 }
 
-std::unique_ptr<FrameStream> SourceSpec::open() const {
+std::unique_ptr<FrameStream> SourceSpec::open(Decoding decoding) const {
   if (kind == Kind::sequence) return open_sequence(pictures(), reading.rate.value_or(25));
   if (kind == Kind::capture) return open_capture(capture, reading.rate.value_or(60));
   if (kind == Kind::camera) return video_module().open_device("v4l2", fmt::format("/dev/video{}", camera));
-  return video_module().open_file(name.text);
+  return video_module().open_file(name.text, decoding);
 }
 
 std::vector<SourceSpec> SourceSpec::pictures() const {

@@ -36,7 +36,7 @@ struct SourceSpec {
   bool moves() const { return streams() || kind == Kind::scene; }
   bool endless() const { return moves() && !on_disk(); }
 
-  std::unique_ptr<FrameStream> open() const;
+  std::unique_ptr<FrameStream> open(Decoding decoding = Decoding::software) const;
 
   /// A sequence's pictures. Throws an `Error` if there are none.
   std::vector<SourceSpec> pictures() const;

@@ -24,9 +24,13 @@ struct Motion {
   double duration = 0;  ///< 0 if it is not known.
   double rate = 0;      ///< Frames a second, on average.
   double pixel_aspect = 1;
+  bool on_gpu = false;  ///< NVDEC decodes it.
 };
 
-/// A source's frames, in the stored layout. One thread uses it at a time.
+/// With `on_gpu`, the frames of a video that NVDEC can decode stay there.
+enum class Decoding : std::uint8_t { software, on_gpu };
+
+/// A source's frames. Those in host memory have the stored layout. One thread uses it at a time.
 class FrameStream {
  public:
   virtual ~FrameStream() = default;

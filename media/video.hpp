@@ -29,7 +29,7 @@ class VideoWriter {
 };
 
 struct VideoModule {
-  std::unique_ptr<FrameStream> (*open_file)(const Path& path);
+  std::unique_ptr<FrameStream> (*open_file)(const Path& path, Decoding decoding);
 
   /// Through one of libavdevice's input formats, such as "v4l2".
   std::unique_ptr<FrameStream> (*open_device)(const std::string& format, const std::string& device);

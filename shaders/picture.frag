@@ -5,10 +5,9 @@
 uniform sampler2D picture;
 uniform vec2 origin;  // The picture's top left corner, in screen pixels.
 uniform vec2 zoom;
-uniform sampler2D other;
-uniform float gain;  // If it is not 0, the difference from `other` is drawn.
-uniform ivec2 lanes;  // tt::Lanes, of each of the two.
-uniform bvec2 premultiplied;
+uniform float gain;  // If it is not 0, the picture is of differences. One in the fourth lane shows in all three colours.
+uniform int lanes;  // tt::Lanes
+uniform bool premultiplied;
 uniform bool linear;
 uniform int channel;  // One alone, or -1.
 uniform float exposure;
@@ -63,19 +62,10 @@ bool met_nan = false;
 bool met_infinity = false;
 
 // The chosen channels. The fourth lane is alpha, or data.
-vec4 spread(vec4 c, int kind) {
-  if (channel >= 0) return vec4(vec3(c[kind == 0 ? 0 : channel]), 1.0);
-  if (kind <= 1) return vec4(c.rrr, kind == 1 ? c.g : 1.0);
-  return vec4(c.rgb, kind >= 4 ? c.a : 1.0);
-}
-
-// As in kernels/measures/differences.hpp. A difference in the fourth lane shows in all three colours.
-vec4 difference(vec4 a, vec4 b) {
-  if (channel < 0 && premultiplied.x && lanes.y != 5 && !premultiplied.y) b.rgb *= b.a;
-  if (channel < 0 && premultiplied.y && lanes.x != 5 && !premultiplied.x) a.rgb *= a.a;
-  bvec4 same = bvec4(uvec4(equal(a, b)) | (uvec4(isnan(a)) & uvec4(isnan(b))));
-  vec4 gap = mix(abs(a - b), vec4(0.0), same);
-  return vec4((gap.rgb + gap.a) * gain, 1.0);
+vec4 spread(vec4 c) {
+  if (channel >= 0) return vec4(vec3(c[lanes == 0 ? 0 : channel]), 1.0);
+  if (lanes <= 1) return vec4(c.rrr, lanes == 1 ? c.g : 1.0);
+  return vec4(c.rgb, lanes >= 4 ? c.a : 1.0);
 }
 
 vec3 knot(int i) { return vec3((uvec3(palette[i]) >> uvec3(16u, 8u, 0u)) & 255u) / 255.0; }
@@ -89,13 +79,13 @@ vec3 through_palette(vec3 c) {
 
 // Display colour times alpha, and alpha.
 vec4 shown(ivec2 at) {
-  vec4 c = spread(texelFetch(picture, at, 0), lanes.x);
-  if (gain != 0.0) c = difference(c, spread(texelFetch(other, at, 0), lanes.y));
+  vec4 c = spread(texelFetch(picture, at, 0));
+  if (gain != 0.0) c.rgb = (c.rgb + (channel < 0 ? c.a : 0.0)) * gain;
   met_nan = met_nan || any(isnan(c));
   met_infinity = met_infinity || any(isinf(c));
   if (vectors != 0) return vec4(wheel(c.xy), 1.0);
-  if (lanes.x == 5) c.a = 1.0;
-  if (premultiplied.x && c.a > 0.0) c.rgb /= c.a;
+  if (lanes == 5) c.a = 1.0;
+  if (premultiplied && c.a > 0.0) c.rgb /= c.a;
   if (gain == 0.0) c.rgb = (c.rgb * exposure - range.x) * range.y;
   if (false_colour) c.rgb = through_palette(c.rgb);
   c = mix(clamp(c, 0.0, 1.0), vec4(0.0), isnan(c));

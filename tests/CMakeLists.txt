@@ -47,7 +47,7 @@ if(TEXELTAP_CUDA)
   target_link_options(texeltap-unit-tests PRIVATE LINKER:--disable-new-dtags)
 
   texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/measures_test.cpp gpu/modes_test.cpp gpu/routes.cu
-                 gpu/steady_frame_test.cpp gpu/user_kernels_test.cpp)
+                 gpu/steady_frame_test.cpp gpu/user_kernels_test.cpp gpu/video_test.cpp)
   foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaMallocArray cudaEventCreateWithFlags
           cudaCreateSurfaceObject cudaCreateTextureObject cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage
           cudaStreamSynchronize cudaEventSynchronize _Znwm)

@@ -47,7 +47,8 @@ void file_controls(Context& ui, const Playback::Position& position, float room) 
     ImGui::SameLine();
   }
   heading(times);
-  tooltip(fmt::format("Frame {:.0f}, at {:.4g} a second", position.time * position.motion.rate, position.motion.rate));
+  tooltip(fmt::format("Frame {:.0f}, at {:.4g} a second, decoded {}", position.time * position.motion.rate,
+                      position.motion.rate, position.motion.on_gpu ? "by NVDEC" : "in software"));
   ImGui::SameLine();
   speed_control(ui);
 }

@@ -5,7 +5,6 @@ namespace {
 
 constexpr float backdrop = 18.0F / 255;
 constexpr int table_unit = 1;
-constexpr int other_unit = 2;
 
 }  // namespace
 
@@ -31,7 +30,8 @@ void Canvas::draw(const Content& content) {
   set_display(view.display);
   glEnable(GL_SCISSOR_TEST);
   if (split > 0) draw_picture(content.other.texture != nullptr ? content.other : content.shown, content, 0, split, 0);
-  draw_picture(content.shown, content, split, content.size.width, pane_left);
+  const bool subtracts = view.versus == Versus::difference && content.gaps.texture != nullptr;
+  draw_picture(subtracts ? content.gaps : content.shown, content, split, content.size.width, pane_left);
   glDisable(GL_SCISSOR_TEST);
 }
 
@@ -51,35 +51,32 @@ void Canvas::set_display(const Display& display) const {
   const double span = display.high != display.low ? display.high - display.low : 1;
   glUniform1f(shader_.uniform("exposure"), static_cast<float>(std::exp2(display.stops)));
   glUniform2f(shader_.uniform("range"), static_cast<float>(display.low), static_cast<float>(1 / span));
-  glUniform1i(shader_.uniform("channel"), display.channel);
   glUniform1i(shader_.uniform("marks"), static_cast<int>(display.marks));
   glUniform1i(shader_.uniform("false_colour"), static_cast<int>(display.palette >= 0));
   glUniform3f(shader_.uniform("backdrop"), backdrop, backdrop, backdrop);
   if (display.palette >= 0) glUniform1uiv(shader_.uniform("palette"), Colormap::knots, palette_of(display).colours);
 }
 
-void Canvas::set_images(const Shown& picture, const Shown& subtracted, const Content& content) const {
+void Canvas::set_image(const Shown& picture, const Content& content) const {
   const ImageDesc& desc = picture.desc;
-  const bool subtracts =
-      subtracted.texture != nullptr && subtracted.desc.same_size(desc) && subtracted.step == picture.step;
+  const bool subtracts = picture == content.gaps;
   const Display& display = content.view.display;
   const bool colours = !subtracts && display.channel < 0 && display.palette < 0;
   const bool profiled =
       content.picture && !content.picture->display_table.empty() && content.picture->profile->suits(desc);
-  const auto premultiplied = [](const Shown& image) {
-    return static_cast<int>(image.desc.alpha == Alpha::premultiplied);
-  };
+  const bool gap_of_alpha = subtracts && display.channel == 1 && content.shown.desc.alpha != Alpha::none &&
+                            content.shown.desc.format.channels == 2;
   shader_.bind("picture", 0, *picture.texture);
-  shader_.bind("other", other_unit, subtracts ? *subtracted.texture : *picture.texture);
-  glUniform2i(shader_.uniform("lanes"), static_cast<int>(desc.lanes()), static_cast<int>(subtracted.desc.lanes()));
-  glUniform2i(shader_.uniform("premultiplied"), premultiplied(picture), premultiplied(subtracted));
+  glUniform1i(shader_.uniform("channel"), gap_of_alpha ? 3 : display.channel);
+  glUniform1i(shader_.uniform("lanes"), static_cast<int>(desc.lanes()));
+  glUniform1i(shader_.uniform("premultiplied"), static_cast<int>(desc.alpha == Alpha::premultiplied));
   glUniform1f(shader_.uniform("gain"), subtracts ? static_cast<float>(content.view.gain) : 0);
   glUniform1i(shader_.uniform("vectors"),
               static_cast<int>(colours && desc.holds_vectors() ? content.view.vectors : Vectors::channels));
   glUniform1f(shader_.uniform("vector_range"), static_cast<float>(content.view.vector_range));
   glUniform1i(shader_.uniform("profile"), table_unit);
   glUniform1i(shader_.uniform("profiled"), static_cast<int>(colours && profiled));
-  glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.linear && !subtracts && display.palette < 0));
+  glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.linear && display.palette < 0));
 }
 
 void Canvas::draw_picture(const Shown& picture, const Content& content, int left, int right, int pane_left) const {
@@ -88,7 +85,7 @@ void Canvas::draw_picture(const Shown& picture, const Content& content, int left
   const View view = content.view.resolved(size, pane);
   const Point origin = view.origin(size, pane);
   const double zoom = view.zoom * picture.step;
-  set_images(picture, view.versus == Versus::difference ? content.other : Shown{}, content);
+  set_image(picture, content);
   glUniform2f(shader_.uniform("origin"), static_cast<float>(origin.x + pane_left), static_cast<float>(origin.y));
   glUniform2f(shader_.uniform("zoom"), static_cast<float>(zoom * size.width / picture.desc.width),
               static_cast<float>(zoom));

@@ -27,6 +27,7 @@ class Canvas {
   struct Content {
     Shown shown;
     Shown other;                                   ///< What the view holds it against, if anything.
+    Shown gaps;                                    ///< Between the two.
     std::shared_ptr<const LoadedPicture> picture;  ///< For its colour profile.
     std::uint64_t revision = 0;
     View view;
@@ -46,7 +47,7 @@ class Canvas {
  private:
   void load_table(const std::vector<float>& table);
   void set_display(const Display& display) const;
-  void set_images(const Shown& picture, const Shown& subtracted, const Content& content) const;
+  void set_image(const Shown& picture, const Content& content) const;
 
   /// Fills the columns from `left` to `right`, with a pane that starts at `pane_left`.
   void draw_picture(const Shown& picture, const Content& content, int left, int right, int pane_left) const;

@@ -21,18 +21,27 @@ bool may_be_slow(const Pass& pass) {
          call->program->report(pass.stage).value_or(KernelReport{INFINITY}).microseconds > slow_microseconds;
 }
 
+/// The names of a plan's extras, in their order.
+std::vector<std::string> extras_of(const Wants& wants) {
+  std::vector names = wants.extras;
+  names.emplace_back(Evaluator::gaps_name);
+  return names;
+}
+
 }  // namespace
 
 bool Order::same_as(const Order& other) const {
   const auto content = [](const NamedFrame& input) { return input.frame.content; };
   return preset == other.preset && scene == other.scene && measures == other.measures && this->other == other.other &&
-         profile == other.profile && std::ranges::equal(frames, other.frames, {}, content, content);
+         gaps == other.gaps && profile == other.profile &&
+         std::ranges::equal(frames, other.frames, {}, content, content);
 }
 
 Wants Order::wants() const {
   Wants wants{.edited_stage = edited_stage,
               .in_place = scene && !shows(source_name),
               .measures = measures,
+              .gaps_from = gaps ? other : "",
               .caches_subject = measures.region && !playing,
               .profile = profile};
   for (const std::string& image : std::set{measures.subject, other}) {
@@ -106,13 +115,21 @@ void Evaluator::update() {
   } catch (const std::exception& error) {
     fail(message_of(error));
   }
+  fill_source();
+}
+
+/// A frame that lies on the GPU reaches its texture in the stack's own map or, if no stack has read it, here.
+void Evaluator::fill_source() try {
+  if (gl_ && source_.texture != nullptr && !scene_) gl_->fill(source_texture_.texture());
+} catch (const std::exception& error) {
+  fail(message_of(error));
 }
 
 void Evaluator::evaluate() {
   advance_moment();
   prepare_source();
   const auto is_idle = [](const Stage& stage) { return stage.bypassed && stage.from.empty(); };
-  if (std::ranges::all_of(order_.preset.stack.stages, is_idle) && order_.wants().extras.empty() &&
+  if (std::ranges::all_of(order_.preset.stack.stages, is_idle) && order_.wants().extras.empty() && !order_.gaps &&
       !order_.measures.any() && !order_.profile) {
     if (scene_) scene_->draw(scene_time_);
     if (scene_) source_ = shown(scene_->colour());
@@ -187,7 +204,7 @@ bool Evaluator::run_on_gl() {
   result_ = {};  // The run may replace those textures, and then fail.
   extras_.clear();
   show(shown(gl_->run(plan, gl_inputs_)));
-  for (std::size_t i = 0; i < wants.extras.size(); ++i) extras_[wants.extras[i]] = shown(gl_->extra(i));
+  for (std::size_t i = 0; i < plan.extras.size(); ++i) extras_[extras_of(wants).at(i)] = shown(gl_->extra(i));
   if (scene_) source_ = shown(scene_->colour());
   settled_ = true;
   return true;
@@ -195,7 +212,7 @@ bool Evaluator::run_on_gl() {
 
 void Evaluator::start_apart() {
   Worker::Job job{order_.preset.stack, host_inputs(), order_.wants(), moment_, time_};
-  running_ = Running{job.inputs[0].frame, job.wants.extras, order_number_, Clock::now()};
+  running_ = Running{job.inputs[0].frame, extras_of(job.wants), order_number_, Clock::now()};
   worker_.start(std::move(job));
 }
 
@@ -206,8 +223,8 @@ void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome)
   result_ = {};
   extras_.clear();
   show(result_texture_.upload(outcome.frames[0]));
-  for (std::size_t i = 0; i < job.extras.size(); ++i)
-    extras_[job.extras[i]] = extra_textures_.at(i).upload(outcome.frames.at(i + 1));
+  for (std::size_t i = 0; i + 1 < outcome.frames.size(); ++i)
+    extras_[job.extras.at(i)] = extra_textures_.at(i).upload(outcome.frames.at(i + 1));
   note(outcome.figures);
   if (scene_ && order_.shows(source_name)) {  // The scene itself will have moved on by the time that this is drawn.
     source_ = shown(scene_->colour());

@@ -26,6 +26,7 @@ struct Order {
 
   Measures measures;  ///< Its subject is on show.
   std::string other;  ///< So is this image, if one is named.
+  bool gaps = false;  ///< And so is the picture of their difference.
   bool profile = false;
 
   bool follows_scene_time() const { return scene || (!time && preset.stack.reads_time()); }
@@ -53,6 +54,9 @@ class Evaluator {
   /// Neither has a texture before the first order. `result` is the source while the stack has given none for it.
   const Shown& source() const { return source_; }
   const Shown& result() const { return result_.texture != nullptr ? result_ : source_; }
+
+  /// No stage or input can have this name.
+  static constexpr const char* gaps_name = ":gaps";
 
   /// One that the order shows, by name. It has no texture until it has been made.
   Shown image(const std::string& name) const;
@@ -96,6 +100,7 @@ class Evaluator {
   void evaluate();
   void advance_moment();
   void prepare_source();
+  void fill_source();
   bool try_on_gl();
   bool run_on_gl();
   void start_apart();
@@ -120,7 +125,7 @@ class Evaluator {
   std::unique_ptr<Scene> scene_;
   FrameTexture source_texture_;
   FrameTexture result_texture_;
-  std::array<FrameTexture, 2> extra_textures_;
+  std::array<FrameTexture, 3> extra_textures_;
   ContentId source_content_ = moving_content;
   InputBuffers input_buffers_;
   std::vector<GlInput> gl_inputs_;

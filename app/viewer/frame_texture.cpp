@@ -15,6 +15,10 @@ constexpr int largest_step = 16;
 }  // namespace
 
 Shown FrameTexture::upload(const Frame& frame) {
+  if (frame.on_device) {
+    fit(texture_, frame.desc).awaited = frame;
+    return shown(*texture_);
+  }
   for (int step = divide_up(std::max(frame.desc.width, frame.desc.height), largest_texture_side());; ++step) {
     const Frame thinned = frame.thinned(step);
     try {

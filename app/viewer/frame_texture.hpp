@@ -21,7 +21,7 @@ inline Shown shown(const GlTexture& texture) { return {&texture, texture.desc()}
 /// It waits for GL.
 inline Frame frame_of(const Shown& image) { return image.whole != nullptr ? *image.whole : to_frame(*image.texture); }
 
-/// A frame of host memory in a texture, reduced if GL cannot hold it whole.
+/// A frame in a texture. One in host memory is reduced if GL cannot hold it whole, and one on the GPU is awaited.
 class FrameTexture {
  public:
   Shown upload(const Frame& frame);

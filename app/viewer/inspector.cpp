@@ -43,6 +43,7 @@ void Inspector::complete(Order& order) const {
   const bool inspecting = inspection.tool == Tool::inspect;
   const bool comparing = inspection.tool == Tool::compare || inspection.tool == Tool::tune;
   order.other = document_.view.versus != Versus::off ? document_.other_image() : "";
+  order.gaps = document_.view.versus == Versus::difference;
   order.profile = inspection.tool == Tool::profile;
   order.measures = {.subject = document_.shown_image(),
                     .statistics = inspecting || document_.view.display.automatic,
@@ -113,6 +114,7 @@ bool Inspector::report(const Evaluator& evaluator, const WantedPixels& wanted, d
 Canvas::Content Inspector::content(const Evaluator& evaluator, const Status& status) const {
   Canvas::Content content{.shown = shown(evaluator),
                           .other = other(evaluator),
+                          .gaps = evaluator.image(Evaluator::gaps_name),
                           .revision = evaluator.revision(),
                           .view = document_.view,
                           .pixel_aspect = status.pixel_aspect};

@@ -20,7 +20,7 @@ void Playback::follow(const SourceSpec& source, const std::map<std::string, Sour
   if (moving == moving_) return;
   const bool same_lead = !moving.sources.empty() && !moving_.sources.empty() && moving.sources[0] == moving_.sources[0];
   moving_ = std::move(moving);
-  reel_ = moving_.sources.empty() ? nullptr : std::make_unique<Reel>(moving_.sources, wake_);
+  reel_ = moving_.sources.empty() ? nullptr : std::make_unique<Reel>(moving_.sources, wake_, decoding);
   if (reel_ && same_lead && current_) reel_->seek(current_->time);
   state_ = {};
   current_.reset();

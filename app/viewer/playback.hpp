@@ -55,6 +55,8 @@ class Playback {
   std::optional<Position> position() const;
   const std::string& trouble() const { return state_.trouble; }
 
+  Decoding decoding = Decoding::software;
+
  private:
   bool take(Reel& reel);
   void play(Reel& reel, const Pace& pace, double elapsed);

@@ -47,6 +47,7 @@ std::optional<PixelValues> ValueReader::update(const Shown& image, std::uint64_t
   if (image == image_ && wanted == wanted_ && (revision == revision_ || wanted.all.empty())) return arrived;
   image_ = image;
   revision_ = revision;
+  places_stale_ = places_stale_ || wanted.all != wanted_.all;
   wanted_ = wanted;
   if (image.texture == nullptr || wanted.all.empty()) return PixelValues{};
   if (image.whole != nullptr) return values_of([&](int i) { return stored_at(*image.whole, wanted.all[i]); });
@@ -54,7 +55,7 @@ std::optional<PixelValues> ValueReader::update(const Shown& image, std::uint64_t
   return arrived;
 }
 
-void ValueReader::gather(const GlTexture& texture) {
+void ValueReader::upload_places() {
   using Place = Texel<float, 2>;
   const int rows = divide_up(static_cast<int>(wanted_.all.size()), row_length);
   const Frame places = Frame::allocate({row_length, rows, Place::format});
@@ -63,9 +64,12 @@ void ValueReader::gather(const GlTexture& texture) {
   std::ranges::transform(wanted_.all, all.begin(),
                          [](Pixel pixel) { return Place{{static_cast<float>(pixel.x), static_cast<float>(pixel.y)}}; });
   places_.upload(places);
+}
 
+void ValueReader::gather(const GlTexture& texture) {
+  if (std::exchange(places_stale_, false)) upload_places();
   if (!shader_) shader_.emplace("shaders/gather.frag");
-  shader_->aim_at({&fit(gathered_, {row_length, rows, {Sample::f32, 4}})});
+  shader_->aim_at({&fit(gathered_, places_.texture().desc().with_channels(4))});
   shader_->bind("picture", 0, texture);
   shader_->bind("places", places_unit, places_.texture());
   Shader::draw();

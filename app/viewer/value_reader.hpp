@@ -42,12 +42,14 @@ class ValueReader {
   bool waiting() const { return waiting_; }
 
  private:
+  void upload_places();
   void gather(const GlTexture& texture);
   PixelValues values_of(const auto& read) const;
 
   Shown image_;
   std::uint64_t revision_ = 0;
   WantedPixels wanted_;
+  bool places_stale_ = true;
   bool waiting_ = false;
 
   std::optional<Shader> shader_;

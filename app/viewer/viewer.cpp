@@ -64,10 +64,11 @@ class Viewer {
         document_(start.document),
         kernels_(tasks_, kernel_watcher_, document_, start, {arguments.mode, unattended(), Window::wake}) {
     if (restarted_) window_.move_to({start.window.x, start.window.y});
-    orders_.update(document_);
+    if (MovingSources::of(document_.source(), document_.needed_inputs()).sources.empty()) orders_.update(document_);
     const CudaStatus found = cuda.get();
     status_.mode = choose_mode(arguments.mode, found, probe_interop);
     status_.device = status_.mode.mode == Mode::cpu ? "" : found.device;
+    if (status_.mode.mode == Mode::cuda_interop) playback_.decoding = Decoding::on_gpu;
     kernels_.aim_at(status_.mode.mode == Mode::cpu ? 0 : found.capability);
     evaluator_ = std::make_unique<Evaluator>(status_.mode.mode, Window::wake);
   }

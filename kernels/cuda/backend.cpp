@@ -64,10 +64,25 @@ class CudaBackend final : public Backend {
 
   std::shared_ptr<Image> upload(const Frame& frame) override {
     auto image = acquire(frame.desc);
-    const Frame staged = pinned_frame(frame.desc);
-    unpack(frame, staged.view());
-    copy(staged.view(), *image, cudaMemcpyHostToDevice);
+    if (frame.on_device) {
+      unpack(frame, image->view);
+    } else {
+      const Frame staged = pinned_frame(frame.desc);
+      tt::unpack(frame, staged.view());
+      copy(staged.view(), *image, cudaMemcpyHostToDevice);
+    }
     return image;
+  }
+
+  void unpack(const Frame& frame, const ImageView& to) override {
+    cuda::unpack_on_device(frame, to, *this);
+    for (Reading& reading : readings_) {
+      if (reading.owner && cudaEventQuery(reading.done.get()) != cudaErrorNotReady) reading.owner.reset();
+    }
+    auto free = std::ranges::find(readings_, nullptr, &Reading::owner);
+    if (free == readings_.end()) free = readings_.emplace(free);
+    free->owner = frame.owner;
+    check(cudaEventRecord(free->done.get(), stream()), "record an event");
   }
 
   Frame download(const std::shared_ptr<Image>& image) override {
@@ -81,9 +96,7 @@ class CudaBackend final : public Backend {
     return {memory, memory->get()};
   }
 
-  void fetch_row(const ImageView& image, void* to) override {
-    check(cudaMemcpyAsync(to, image.data, image.desc.row_size(), cudaMemcpyDeviceToHost, stream()), "fetch figures");
-  }
+  void fetch_row(const ImageView& image, void* to) override { cuda::fetch_words(image, to, *this); }
 
   void finish() override { check(cudaStreamSynchronize(stream()), "run a filter"); }
   std::unique_ptr<Stopwatch> make_stopwatch() override { return std::make_unique<EventStopwatch>(stream()); }
@@ -95,6 +108,12 @@ class CudaBackend final : public Backend {
     long long size;
   };
 
+  /// Keeps a frame's memory from being used again while a kernel may still be reading it.
+  struct Reading {
+    std::shared_ptr<const void> owner;
+    cuda::Event done = cuda::make_event(cudaEventDisableTiming);
+  };
+
   std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing backing) override {
     return std::make_shared<DeviceImage>(desc, backing);
   }
@@ -102,14 +121,14 @@ class CudaBackend final : public Backend {
   std::span<const TunedKernel> tuned_kernels() const override {
     // The first row that covers a pass runs it.
     static const std::array table{
-        cuda::pointwise_quads,  cuda::sobel_bytes,     cuda::blur_tensor_cores, cuda::box_tensor_cores,
-        cuda::box_running_sums, cuda::blur_floats,     cuda::reduce_pixels,     cuda::enlarge_quads,
-        cuda::remap_quads,      cuda::dilate_bytes,    cuda::erode_bytes,       cuda::box_floats,
-        cuda::dilate_floats,    cuda::erode_floats,    cuda::median_bytes,      cuda::median_networks,
-        cuda::median_ranks,     cuda::bilateral_tiles, cuda::convolve_tiles,    cuda::nlm_tiles,
-        cuda::thin_edge_tiles,  cuda::edge_components, cuda::tone_counts,       cuda::value_tally,
-        cuda::difference_tally, cuda::ssim_tally,      cuda::ssim_moments,      cuda::value_counts,
-        cuda::user_kernel};
+        cuda::pointwise_quads,   cuda::narrow_bytes,     cuda::sobel_bytes,      cuda::sobel_floats,
+        cuda::blur_tensor_cores, cuda::box_tensor_cores, cuda::box_running_sums, cuda::blur_floats,
+        cuda::reduce_pixels,     cuda::enlarge_quads,    cuda::remap_quads,      cuda::dilate_bytes,
+        cuda::erode_bytes,       cuda::box_floats,       cuda::dilate_floats,    cuda::erode_floats,
+        cuda::median_bytes,      cuda::median_networks,  cuda::median_ranks,     cuda::bilateral_tiles,
+        cuda::convolve_tiles,    cuda::nlm_tiles,        cuda::thin_edge_tiles,  cuda::edge_components,
+        cuda::tone_counts,       cuda::value_tally,      cuda::difference_tally, cuda::ssim_tally,
+        cuda::ssim_moments,      cuda::value_counts,     cuda::gaps_of_bytes,    cuda::user_kernel};
     return table;
   }
 
@@ -151,6 +170,7 @@ class CudaBackend final : public Backend {
 
   cuda::Stream stream_ = cuda::make_stream();
   std::vector<std::shared_ptr<Pinned>> pinned_;
+  std::vector<Reading> readings_;
 };
 
 }  // namespace

@@ -120,7 +120,7 @@ struct Strip {
 };
 
 /// Blocks that fit a multiprocessor without spilling registers.
-constexpr int occupancy(int blocks, bool plain) { return greater((plain ? 7 : 5) - blocks, 2); }
+constexpr int occupancy(int blocks, bool plain) { return clamped((plain ? 7 : 5) - blocks, 2, 4); }
 
 template <int Blocks, bool Plain>
 __global__ void __launch_bounds__(32 * warps, occupancy(Blocks, Plain))
@@ -171,8 +171,11 @@ auto kernel_for(int radius) {
 void run_blur(const Launch& launch, const SymmetricBlur& filter) {
   const int radius = filter.radius;
   const auto kernel = is_plain(launch.out) ? kernel_for<true>(radius) : kernel_for<false>(radius);
-  // Each strip starts with turns that give no result, so wide filters want tall strips, and small images short ones.
-  const int strip_height = side * clamped(launch.out.view.desc.height / 128, 2, 16);
+  // Each strip starts with turns that give no result, so strips are as tall as they can be while one wave of blocks
+  // fills the GPU. Where that would be very few rows of them, the last wave's gaps cost more.
+  const ImageDesc& desc = launch.out.view.desc;
+  const int rows = resident_blocks(kernel, 32 * warps) / divide_up(desc.width, side * warps);
+  const int strip_height = side * (rows < 4 ? 16 : greater(divide_up(desc.height, side * rows), 2));
   start(launch, kernel, {grid_for(launch, side * warps, strip_height), {32, warps}}, half_taps(filter), launch.source(),
         launch.out, strip_height);
 }

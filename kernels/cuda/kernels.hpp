@@ -6,9 +6,13 @@
 namespace tt::cuda {
 
 void run_shared_version(const Launch& launch);
+void unpack_on_device(const Frame& frame, const ImageView& to, Backend& backend);
+void fetch_words(const ImageView& image, void* to, Backend& backend);
 
 extern const TunedKernel pointwise_quads;
+extern const TunedKernel narrow_bytes;
 extern const TunedKernel sobel_bytes;
+extern const TunedKernel sobel_floats;
 extern const TunedKernel blur_tensor_cores;
 extern const TunedKernel box_tensor_cores;
 extern const TunedKernel box_running_sums;
@@ -35,6 +39,7 @@ extern const TunedKernel difference_tally;
 extern const TunedKernel ssim_tally;
 extern const TunedKernel ssim_moments;
 extern const TunedKernel value_counts;
+extern const TunedKernel gaps_of_bytes;
 extern const TunedKernel user_kernel;
 
 }  // namespace tt::cuda

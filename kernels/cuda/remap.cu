@@ -76,25 +76,25 @@ __device__ __forceinline__ bool sample_from_box(const Reader& source, Surroundin
   const ImageDesc& desc = source.view.desc;
   const bool inside = (left | top) >= 0 && left + width <= desc.width && top + height <= desc.height;
   const int column = threadIdx.x % 8 * 4;
-  const auto fill = [&](auto load) {
+  if (inside) {
     constexpr int batch = 3;
 #pragma unroll 1
     for (int first = threadIdx.x % 32 / 8; first < height && column < width; first += 4 * batch) {
       uint4 quads[batch];
 #pragma unroll
       for (int i = 0; i < batch; ++i) {
-        if (first + 4 * i < height) quads[i] = load(left + column, top + first + 4 * i);
+        if (first + 4 * i < height) quads[i] = load_word<uint4>(source.view, 4 * (left + column), top + first + 4 * i);
       }
 #pragma unroll
       for (int i = 0; i < 4 * batch; ++i) {
         if (first + i / 4 * 4 < height) box[first + i / 4 * 4][column + i % 4] = word_of(quads[i / 4], i % 4);
       }
     }
-  };
-  if (inside) {
-    fill([&](int x, int y) { return load_word<uint4>(source.view, 4 * x, y); });
   } else {
-    fill([&](int x, int y) { return load_rgba8_quad(source, x, resolve(y, desc.height, source.border)); });
+    for (int row = threadIdx.x % 32 / 8; row < height && column < width; row += 4) {
+      for (int i = 0; i < 4; ++i)
+        box[row][column + i] = load_rgba8(source, left + column + i, resolve(top + row, desc.height, source.border));
+    }
   }
   __syncwarp();
 
@@ -122,12 +122,12 @@ __global__ void __launch_bounds__(quad_layout::threads, Plain ? 12 : 6)
   load_maps(in, patch.x, patch.y, xs, ys);
   if (!sample_from_box(in.readers[0], boxes[threadIdx.x / 32], xs, ys, patch)) {
 #pragma unroll 1
-    for (int i = 0; i < 4; ++i) {  // Rotating keeps the arrays in registers.
-      const Rgba c = in.between(xs[0], ys[0]);
-#pragma unroll
-      for (int k = 0; k < 3; ++k) xs[k] = xs[k + 1], ys[k] = ys[k + 1], patch.pixels[0][k] = patch.pixels[0][k + 1];
-      patch.pixels[0][3] = c;
+    for (int x = patch.x; x < patch.x + 4; ++x) {
+      Patch<1, 1> one{
+          x, patch.y, 0, {{in.between(in.readers[1].stored(x, patch.y).r, in.readers[2].stored(x, patch.y).r)}}};
+      if (x < out.view.desc.width) write<Plain>(out, one);
     }
+    return;
   }
   write<Plain>(out, patch);
 }

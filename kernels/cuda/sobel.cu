@@ -1,4 +1,5 @@
-// Sobel on RGBA8, two channels an instruction. Every sum is a whole number below 2048, which halves hold exactly.
+// Sobel. On RGBA8 it takes two channels an instruction. Every sum is a whole number below 2048, which halves hold
+// exactly.
 #include <cuda_fp16.h>
 
 #include "kernels/cuda/byte_window.cuh"
@@ -82,8 +83,43 @@ void run(const Launch& launch) {
         {grid_for(launch, 4 * block.x, rows * block.y), block}, *launch.as<Sobel>(), launch.source(), launch.out);
 }
 
+constexpr int float_rows = 3;
+
+/// Any other format. A thread takes a short column, and so fetches five times a pixel, not nine.
+__global__ void __launch_bounds__(threads)
+    sobel_column(const Sobel filter, const __grid_constant__ Reader in, const __grid_constant__ Writer out) {
+  Patch<float_rows, 1> patch;
+  patch.x = blockIdx.x * blockDim.x + threadIdx.x;
+  patch.y = float_rows * (blockIdx.y * blockDim.y + threadIdx.y);
+  patch.row_step = 1;
+  if (patch.x >= out.view.desc.width) return;
+  const bool inside = texture_serves(in, patch.x - 1, patch.y - 1, 3, float_rows + 2);
+  Rgba window[float_rows + 2][3];
+#pragma unroll
+  for (int i = 0; i < 3 * (float_rows + 2); ++i)
+    window[i / 3][i % 3] = in.stored(patch.x - 1 + i % 3, patch.y - 1 + i / 3);
+  if (!inside || in.lanes < Lanes::rgb) {
+#pragma unroll
+    for (int i = 0; i < 3 * (float_rows + 2); ++i) {
+      Rgba& pixel = window[i / 3][i % 3];
+      pixel = inside ? spread(pixel, in.lanes) : in(patch.x - 1 + i % 3, patch.y - 1 + i / 3);
+    }
+  }
+#pragma unroll
+  for (int row = 0; row < float_rows; ++row)
+    patch.pixels[row][0] = filter([&](int x, int y) { return window[y][x]; }, 1, row + 1);
+  write(out, patch);
+}
+
+void run_floats(const Launch& launch) {
+  const dim3 block(32, threads / 32);
+  start(launch, sobel_column, {grid_for(launch, block.x, float_rows * block.y), block}, *launch.as<Sobel>(),
+        launch.source(), launch.out);
+}
+
 }  // namespace
 
 const TunedKernel sobel_bytes{covers, run};
+const TunedKernel sobel_floats{is<Sobel>, run_floats};
 
 }  // namespace tt::cuda

@@ -21,6 +21,14 @@ inline dim3 grid_for(const Launch& launch, int width, int height) {
   return {static_cast<unsigned>(divide_up(desc.width, width)), static_cast<unsigned>(divide_up(desc.height, height))};
 }
 
+/// How many blocks of a kernel the whole GPU runs at once.
+template <class... Parameters>
+int resident_blocks(void (*kernel)(Parameters...), int threads) {
+  int blocks = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, 0), "describe a kernel");
+  return blocks * device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
 template <class... Parameters, class... Arguments>
 void start(const Launch& launch, void (*kernel)(Parameters...), Shape shape, const Arguments&... arguments) {
   if (shape.shared_bytes > 48 * 1024) {

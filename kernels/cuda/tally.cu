@@ -9,6 +9,7 @@ namespace tt::cuda {
 namespace {
 
 constexpr int warps = 8;  // A block is 32 by 8 pixels, which suits the texture cache.
+constexpr int batch = 3;  // Fetches that a thread has under way.
 constexpr int most_blocks_across = 8;
 constexpr int most_blocks_down = 128;
 
@@ -38,12 +39,22 @@ template <class Tally>
 __global__ void __launch_bounds__(32 * warps) sum_pixels(const Tally tally, const __grid_constant__ Reader own,
                                                          const __grid_constant__ Reader other, const ImageView parts) {
   const Region region = tally.region;
+  const int right = region.x + region.width;
+  const int step = gridDim.x * 32;
   auto sum = Tally::start(own(region.x, region.y));
   for (int y = region.y + blockIdx.y * warps + threadIdx.y; y < region.y + region.height; y += gridDim.y * warps) {
-#pragma unroll 4
-    for (int x = region.x + blockIdx.x * 32 + threadIdx.x; x < region.x + region.width; x += gridDim.x * 32) {
-      tally.add(sum, own.interpret(own.stored(x, y)), Tally::reads_other ? other.interpret(other.stored(x, y)) : Rgba{},
-                y * own.view.desc.width + x);
+    for (int first = region.x + blockIdx.x * 32 + threadIdx.x; first < right; first += batch * step) {
+      Rgba pixels[batch][2]{};
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {  // The textures clamp what overhangs.
+        pixels[i][0] = own.stored(first + i * step, y);
+        if (Tally::reads_other) pixels[i][1] = other.stored(first + i * step, y);
+      }
+#pragma unroll
+      for (int i = 0; i < batch; ++i) {
+        if (const int x = first + i * step; x < right)
+          tally.add(sum, own.interpret(pixels[i][0]), other.interpret(pixels[i][1]), y * own.view.desc.width + x);
+      }
     }
   }
   store_total<Tally>(sum, parts, blockIdx.y * gridDim.x + blockIdx.x);

@@ -36,6 +36,7 @@ struct CountValues {
   struct Sum {
     unsigned counts[Bins::count][4];
     Bins bins;
+    unsigned long cleared_for;  ///< See kernels/cuda/histogram.cu.
   };
 
   TT_HD Bins bins(const Readers& in) const {

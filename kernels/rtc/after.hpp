@@ -85,13 +85,16 @@ TT_HD Rgba run(const Any& filter, const Images& images, int x, int y, Lanes lane
 constexpr Description<Filter> description{shape};
 
 #ifdef __CUDACC__
-template <class Stored>
-__device__ void store(const Reader& out, int x, int y, Rgba c) {
-  const auto texel = encode_colour<Stored>(c, out.lanes);
-  if (out.view.surface != 0) {
-    SurfaceView<Stored>{out.view.surface}.write(x, y, texel);
+/// A texel's bytes, which are the first of `bits`.
+template <int Size>
+__device__ void store(const ImageView& out, int x, int y, uint4 bits) {
+  using Word = SurfaceWord<Size>;
+  Word word;
+  memcpy(&word, &bits, Size);
+  if (out.surface != 0) {
+    surf2Dwrite(word, out.surface, x * Size, y);
   } else {
-    out.view.row<Stored>(y)[x] = texel;
+    out.row<Word>(y)[x] = word;
   }
 }
 
@@ -100,8 +103,22 @@ __device__ void fill(const Reader& out, auto colour_at) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= out.view.desc.width || y >= out.view.desc.height) return;
-  const Rgba c = colour_at(x, y);
-  with_texel_type(out.view.desc.format, [&]<class Stored>(Stored) { store<Stored>(out, x, y, c); });
+  // Going by sample type and then by size, not by each of the twelve formats, keeps the compiler's time short.
+  const Format format = out.view.desc.format;
+  Rgba c = colour_at(x, y);
+  if (format.channels < 3) c = decode(encode_colour<Texel<float, 2>>(c, out.lanes), Lanes::pair);
+  uint4 bits{};
+  with_sample_type(format.sample, [&]<class T>(T) {
+    const auto texel = encode<Texel<T, 4>>(c, out.lanes);
+    memcpy(&bits, &texel, sizeof(texel));
+  });
+  switch (format.pixel_size()) {
+    case 1: return store<1>(out.view, x, y, bits);
+    case 2: return store<2>(out.view, x, y, bits);
+    case 4: return store<4>(out.view, x, y, bits);
+    case 8: return store<8>(out.view, x, y, bits);
+    default: return store<16>(out.view, x, y, bits);
+  }
 }
 
 extern "C" {

@@ -20,14 +20,18 @@ Frame upright(Frame frame, const std::int32_t* matrix) {
   if (turns(matrix)) frame = frame.transposed();
   if (matrix[turns(matrix) ? 3 : 0] < 0) frame = frame.flipped_x();
   if (matrix[turns(matrix) ? 1 : 4] < 0) frame = frame.flipped_y();
-  return unpacked(frame);
+  return frame.on_device ? frame : unpacked(frame);
+}
+
+bool has_webm_alpha(const AVStream& stream) {
+  const AVDictionaryEntry* const mode = av_dict_get(stream.metadata, "alpha_mode", nullptr, 0);
+  return mode != nullptr && mode->value[0] == '1';
 }
 
 /// FFmpeg's own decoders ignore the alpha that WebM keeps beside VP8 and VP9.
 const AVCodec* decoder_for(const AVStream& stream) {
   const AVCodecID id = stream.codecpar->codec_id;
-  const AVDictionaryEntry* const mode = av_dict_get(stream.metadata, "alpha_mode", nullptr, 0);
-  if (mode != nullptr && mode->value[0] == '1' && (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9)) {
+  if (has_webm_alpha(stream) && (id == AV_CODEC_ID_VP8 || id == AV_CODEC_ID_VP9)) {
     if (const AVCodec* const vpx = avcodec_find_decoder_by_name(id == AV_CODEC_ID_VP8 ? "libvpx" : "libvpx-vp9"))
       return vpx;
   }
@@ -36,7 +40,8 @@ const AVCodec* decoder_for(const AVStream& stream) {
 
 }  // namespace
 
-Decoder::Decoder(Input input, std::string name) : demuxer_(std::move(input)), name_(std::move(name)) {
+Decoder::Decoder(Input input, std::string name, Decoding decoding)
+    : demuxer_(std::move(input)), name_(std::move(name)) {
   if (stream_ == nullptr) throw Error("cannot read {}: it holds no video", name_);
   const AVCodecParameters& parameters = *stream_->codecpar;
   const AVCodec* const codec = decoder_for(*stream_);
@@ -46,21 +51,22 @@ Decoder::Decoder(Input input, std::string name) : demuxer_(std::move(input)), na
                 parameters.codec_id == AV_CODEC_ID_NONE ? av_fourcc_make_string(tag.data(), parameters.codec_tag)
                                                         : avcodec_get_name(parameters.codec_id));
   }
-  codec_.reset(avcodec_alloc_context3(codec));
+  if (decoding == Decoding::on_gpu && !has_webm_alpha(*stream_)) nvdec_ = Nvdec::for_stream(parameters);
+  codec_ = nvdec_ ? nvdec_->make_decoder() : Codec(avcodec_alloc_context3(codec));
   const std::string what = fmt::format("cannot decode the {} video in {}", codec->name, name_);
   check(avcodec_parameters_to_context(codec_.get(), &parameters), what);
   codec_->pkt_timebase = stream_->time_base;
   codec_->max_pixels = max_pixels;
-  codec_->thread_count = 0;
+  if (!nvdec_) codec_->thread_count = 0;
   if (input_->pb == nullptr)
     codec_->thread_type = FF_THREAD_SLICE;  // Each frame thread would delay a camera by a frame.
-  check(avcodec_open2(codec_.get(), codec, nullptr), what);
+  check(avcodec_open2(codec_.get(), nullptr, nullptr), what);
   if (const std::string complaint = take_complaint(); !complaint.empty())
     trouble_ = fmt::format("{} is damaged: {}", name_, complaint);
 }
 
 Motion Decoder::motion() const {
-  Motion motion{.format = fmt::format("{} video", avcodec_get_name(codec_->codec_id))};
+  Motion motion{.format = fmt::format("{} video", avcodec_get_name(codec_->codec_id)), .on_gpu = tried_gpu()};
   const AVRational rate = stream_->avg_frame_rate.num > 0 ? stream_->avg_frame_rate : stream_->r_frame_rate;
   motion.rate = rate.num > 0 && rate.den > 0 ? av_q2d(rate) : 25;
   if (input_->duration > 0) motion.duration = static_cast<double>(input_->duration) / AV_TIME_BASE;
@@ -137,6 +143,7 @@ bool Decoder::jump(double time) {
 
 Frame Decoder::to_frame(const AVFrame& picture) {
   check_size(picture.width, picture.height);
+  if (picture.format == AV_PIX_FMT_CUDA) return upright(nvdec_->keep(picture), display_matrix(*stream_));
   const AVPixFmtDescriptor& from = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(picture.format));
   const bool deep = from.comp[0].depth > 8;
   const bool alpha = (from.flags & AV_PIX_FMT_FLAG_ALPHA) != 0;

@@ -3,6 +3,7 @@
 #include "media/stream.hpp"
 #include "media/video/converter.hpp"
 #include "media/video/demuxer.hpp"
+#include "media/video/nvdec.hpp"
 
 namespace tt::video {
 
@@ -13,11 +14,13 @@ struct Decoded {
   double duration = 0;  ///< By the file's own word.
 };
 
-/// Decodes a file's or a device's main video stream in software, and goes on past damage.
+/// Decodes a file's or a device's main video stream, and goes on past damage.
 class Decoder {
  public:
   /// `name` is for messages.
-  Decoder(Input input, std::string name);
+  Decoder(Input input, std::string name, Decoding decoding = Decoding::software);
+
+  bool tried_gpu() const { return nvdec_ != nullptr; }
 
   Motion motion() const;
   Decoded decode(const std::stop_token& stop = {});
@@ -25,7 +28,7 @@ class Decoder {
   /// Goes to a key frame at or before `time`, if the file has timestamps and can.
   bool jump(double time);
 
-  /// In RGB or grey, and upright. Another thread may be decoding meanwhile.
+  /// Upright and, unless it lies on the GPU, in RGB or grey. Another thread may be decoding meanwhile.
   Frame to_frame(const AVFrame& picture);
 
   /// Where the first damage was met, and what it was.
@@ -41,6 +44,7 @@ class Decoder {
   AVFormatContext* input_ = &demuxer_.file();
   std::string name_;
   AVStream* stream_ = video_of(*input_);
+  std::unique_ptr<Nvdec> nvdec_;
   Codec codec_;
   Packet packet_{av_packet_alloc()};
   Converter converter_;

@@ -9,8 +9,12 @@ namespace {
 /// It decodes one frame ahead, as only the next frame's time says for sure how long a frame lasts.
 class VideoFile final : public FrameStream {
  public:
-  explicit VideoFile(Path path) : path_(std::move(path)) {
+  VideoFile(Path path, Decoding decoding) : path_(std::move(path)), decoding_(decoding) {
     rewind();
+    if (decoder_->tried_gpu() && (!now_.picture || now_.picture->format != AV_PIX_FMT_CUDA)) {
+      decoding_ = Decoding::software;  // Which has more threads, and other decoders.
+      rewind();
+    }
     motion = decoder_->motion();
     if (!now_.picture) throw Error("cannot read {}: it has no frame that can be decoded", path_.string());
   }
@@ -44,11 +48,13 @@ class VideoFile final : public FrameStream {
   }
 
   void rewind() {
-    decoder_ = std::make_unique<Decoder>(open_input(url_of(path_), nullptr, path_.string()), path_.string());
+    decoder_ = std::make_unique<Decoder>(open_input(url_of(path_), nullptr, path_.string()), path_.string(), decoding_);
     start();
   }
 
   void start() {
+    now_ = {};
+    after_ = {};
     after_ = decoder_->decode();
     advance();
   }
@@ -59,6 +65,7 @@ class VideoFile final : public FrameStream {
   }
 
   Path path_;
+  Decoding decoding_;
   std::unique_ptr<Decoder> decoder_;
   Decoded now_;
   Decoded after_;
@@ -66,6 +73,8 @@ class VideoFile final : public FrameStream {
 
 }  // namespace
 
-std::unique_ptr<FrameStream> open_file(const Path& path) { return std::make_unique<VideoFile>(path); }
+std::unique_ptr<FrameStream> open_file(const Path& path, Decoding decoding) {
+  return std::make_unique<VideoFile>(path, decoding);
+}
 
 }  // namespace tt::video

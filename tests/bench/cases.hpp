@@ -30,6 +30,7 @@ Result run_kernel_case(const Case& which);
 Result run_frame_case(const Case& which);
 Result run_inspect_case(const Case& which);
 Result run_reload_case(const Case& which);
+Result run_video_case(const Case& which);
 
 struct Case {
   std::string name;

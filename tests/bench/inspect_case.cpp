@@ -1,5 +1,4 @@
 // A frame of the viewer with its tools on, beside the same frame with them off.
-#include "app/viewer/canvas.hpp"
 #include "app/viewer/value_reader.hpp"
 #include "engine/gl_processor.hpp"
 #include "tests/bench/cases.hpp"
@@ -12,7 +11,7 @@ namespace tt::bench {
 Result run_inspect_case(const Case& which) {
   const std::vector<Frame> frames = sources_of(which);
   const Stack stack = parse_stack(which.stages);
-  const Wants wants{.measures = which.measures};
+  const Wants wants{.measures = which.measures, .gaps_from = which.measures.other};
   std::vector<GlTexture> inspected;
   std::vector<GlTexture> plain;
   for (const Frame& frame : frames) {
@@ -22,7 +21,6 @@ Result run_inspect_case(const Case& which) {
   std::array<GlProcessor, 2> processors;
   for (GlProcessor& processor : processors) processor.processor().timer();  // As in the window.
   const Screen screen;
-  Canvas canvas;
   ValueReader probe;
   std::array inputs{GlInput{std::string(source_name)}};
   std::uint64_t revision = 0;
@@ -36,12 +34,7 @@ Result run_inspect_case(const Case& which) {
     figures = processor.processor().figures().poll();
     const Shown result = shown(processor.run(processor.plan(stack, inputs, wants), inputs));
     values = probe.update(result, ++revision, {Pixel{412, 96}, {{412, 96}}});
-    canvas.draw({.shown = result,
-                 .other = shown(inspected[image]),
-                 .revision = revision,
-                 .view = {.versus = Versus::difference},
-                 .size = Screen::size});
-    screen.show(*canvas.texture());
+    screen.show(processor.extra(0));
   };
   const auto plain_frame = [&](int image) {
     GlProcessor& processor = processors[1];
@@ -57,6 +50,9 @@ Result run_inspect_case(const Case& which) {
   const Rgba* const probed = values ? values->at({412, 96}) : nullptr;
   if (probed == nullptr || std::abs(probed->g + test::pixel_at(frames[0], 412, 96).g - 1) > 1e-6)
     throw Error("the probe read a wrong value");
+  const float gap = test::pixel_at(to_frame(processors[0].extra(0)), 412, 96).g;
+  if (std::abs(gap - std::abs(2 * test::pixel_at(frames[1], 412, 96).g - 1)) > 1e-6)
+    throw Error("the difference view is wrong");
   const auto [ours, peer] = time_by_turns(inspecting_frame, plain_frame);
   return {ours, "frame", peer, LinearImages(frames).time_copy(processors[0].processor().backend().stream())};
 }

@@ -67,6 +67,21 @@ TEST_F(Measuring, AgreesOnNanAndInfinity) {
                    {});
 }
 
+TEST_F(Measuring, DrawsTheSameGapsAsTheCpu) {
+  for (const int width : {67, 68}) {
+    for (const ImageDesc& desc : every_kind(width, 21)) {
+      const auto inputs = inputs_of(random_frame(desc), {{"b", random_frame(desc, 2)}});
+      const Wants wants{.gaps_from = "b"};
+      GlProcessor gl;
+      run_through_gl(gl, {}, inputs, wants);
+      EXPECT_LE(
+          max_difference(to_frame(gl.extra(0)), Processor(make_cpu_backend()).process_all({}, inputs, wants).at(1)),
+          1e-6)
+          << name_of(desc);
+    }
+  }
+}
+
 TEST_F(Measuring, ExtrasArriveInTexturesOfTheirOwn) {
   const Frame source = random_frame({451, 300});
   GlProcessor gl;

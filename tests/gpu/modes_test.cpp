@@ -7,6 +7,12 @@
 namespace tt::test {
 namespace {
 
+std::string largest_convolution() {
+  std::string stage = "convolve:kernel=";
+  for (int i = 0; i < 31 * 31; ++i) stage += fmt::format("{}{}", (i * 37 % 11 - 4) / 1000.0, i % 31 == 30 ? ';' : ' ');
+  return stage;
+}
+
 class Modes : public GpuTest {
  protected:
   void SetUp() override {
@@ -111,9 +117,7 @@ TEST_F(Modes, ConvertEveryIntegerToTheSameFloat) {
 
 /// Each of the tuned kernels' classes of radius, on images smaller than a tile and than the window too.
 TEST_F(Modes, AgreeOnEveryWindow) {
-  std::string large = "convolve:kernel=";
-  for (int i = 0; i < 31 * 31; ++i) large += fmt::format("{}{}", (i * 37 % 11 - 4) / 1000.0, i % 31 == 30 ? ';' : ' ');
-  std::vector<std::pair<std::string, float>> cases{{large, 1e-4},
+  std::vector<std::pair<std::string, float>> cases{{largest_convolution(), 1e-4},
                                                    {"convolve:kernel=1 -2 0.5 0 3", 1e-4},
                                                    {"bilateral:radius=15,sigma_color=0.3", 1e-4},
                                                    {"bilateral:radius=0", 1e-4},
@@ -133,6 +137,8 @@ TEST_F(Modes, AgreeOnEveryWindow) {
   for (const ImageDesc& desc : {ImageDesc{5, 3},
                                 {17, 33, {Sample::u8, 3}},
                                 {271, 67},
+                                {37, 131, {Sample::u8, 1}},
+                                {38, 41, {Sample::u8, 2}},
                                 {67, 150, {Sample::f32, 1}},
                                 {70, 35, {Sample::u16, 2}},
                                 {70, 35, {Sample::f16, 4}, Alpha::straight},
@@ -153,6 +159,21 @@ TEST_F(Modes, AgreeOnTheLargestNlmAndOnLongEdges) {
   const Frame smooth =
       run_on_cpu({"gaussian:sigma=3", "contrast:amount=6"}, random_frame({1500, 1100, {Sample::u8, 1}}));
   expect_agreement({"canny:low=0.01,high=0.9"}, inputs_of(smooth), 0);
+}
+
+// At this size each of these starts in several bands of rows. The CPU checks a column that crosses them all.
+TEST_F(Modes, AgreeOnWorkThatStartsInBands) {
+  const Frame wide = random_frame({4096, 4099, {Sample::u8, 1}});
+  const Frame narrow = run_on_cpu({"crop:x=0,y=0,width=32,height=4099"}, wide);
+  for (const std::string& stage : {largest_convolution(), std::string("bilateral:radius=15,sigma_color=0.3"),
+                                   std::string("median:radius=15"), std::string("nlm:search=15,strength=0.3")}) {
+    const Stack stack = parse_stack({stage, "crop:x=0,y=0,width=4,height=4099"});
+    const Frame expected = cpu.process(stack, inputs_of(narrow));
+    for (const bool tuned : {true, !stage.starts_with("bilateral")}) {
+      copying->backend().use_tuned_kernels(tuned);
+      EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level) << stage.substr(0, 9);
+    }
+  }
 }
 
 TEST_F(Modes, AgreeOnResampling) {

@@ -56,13 +56,15 @@ std::map<std::string, std::string> files_that_claim(std::uint32_t side) {
 }
 
 TEST_F(Limits, AFalseHeaderIsRefusedBeforeAnythingIsAllocated) {
+  // A child's peak starts from what this process holds.
+  const long least = apply_within(3'000'000'000, {"missing.png", "-o", "out.npy"}).peak_kibibytes;
   for (const auto& [side, cause] : {std::pair{16000, "cut short"}, {60000, "over the limit"}}) {
     for (const auto& [extension, bytes] : files_that_claim(side)) {
       write_file(folder / ("a." + extension), bytes);
       const Finished finished = apply_within(3'000'000'000, {"a." + extension, "-o", "out.npy"});
       EXPECT_EQ(finished.status, 1);
       EXPECT_THAT(finished.err, ContainsRegex(fmt::format("cannot read a.{}: .*{}", extension, cause)));
-      EXPECT_LT(finished.peak_kibibytes, 100'000) << extension;
+      EXPECT_LT(finished.peak_kibibytes, least + 50'000) << extension;
     }
   }
 }
