@@ -13,6 +13,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# Most of a file's time, in the compiler and in clang-tidy, goes on library headers, so files are taken in batches.
+option(CMAKE_UNITY_BUILD "Compile C++ files in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 8)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

@@ -13,5 +13,8 @@ texeltap_module(kernels
 target_link_libraries(tt_kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 set_source_files_properties(cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
   "TEXELTAP_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR};TEXELTAP_CUDA_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
+# Each kernel's file uses the same few names, and is mostly its own code.
+file(GLOB kernel_files cpu/*.cpp cuda/*.cu)
+set_source_files_properties(${kernel_files} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Clamping is vectorised only if comparisons need not trap.
 set_source_files_properties(cpu/rows.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -38,6 +38,7 @@ texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp windo
                window/kernels_test.cpp window/tools_test.cpp)
 target_link_libraries(texeltap-window-tests PRIVATE tt_app PkgConfig::codecs PNG::PNG X11::X11)
 add_dependencies(texeltap-window-tests texeltap)
+set_source_files_properties(window/selections.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Xlib's names clash.
 
 if(TEXELTAP_CUDA)
   find_library(TEXELTAP_NVRTC NAMES nvrtc libnvrtc.so.13 HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)

@@ -6,10 +6,10 @@ namespace tt {
 namespace {
 
 constexpr int sphere_count = 8;
-using Vectors = std::array<std::array<float, 4>, sphere_count>;
+using Uniforms = std::array<std::array<float, 4>, sphere_count>;
 
 /// Colour and mirror of a chrome ball and four painted ones, then the light of three lamps.
-constexpr Vectors paints{{{0.95F, 0.93F, 0.9F, 0.9F},
+constexpr Uniforms paints{{{0.95F, 0.93F, 0.9F, 0.9F},
                           {0.85F, 0.08F, 0.06F, 0},
                           {0.05F, 0.55F, 0.6F, 0},
                           {1, 0.72F, 0.3F, 0.8F},
@@ -18,8 +18,8 @@ constexpr Vectors paints{{{0.95F, 0.93F, 0.9F, 0.9F},
                           {0.8F, 5, 12, 0},
                           {10, 0.9F, 6, 0}}};
 
-Vectors spheres_at(float time) {
-  Vectors spheres{{{0, 1, 0, 1}}};
+Uniforms spheres_at(float time) {
+  Uniforms spheres{{{0, 1, 0, 1}}};
   for (int i = 0; i < 4; ++i) {
     const auto n = static_cast<float>(i);
     const float angle = 0.25F * time + 1.571F * n + 0.5F;
