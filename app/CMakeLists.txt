@@ -1,11 +1,11 @@
 texeltap_module(app
-  SOURCES command_line.cpp figure_text.cpp preset_file.cpp watchdog.cpp
+  SOURCES command_line.cpp figure_text.cpp watchdog.cpp
           cli/apply.cpp cli/arguments.cpp cli/doctor.cpp cli/filters.cpp cli/headless_runner.cpp cli/info.cpp
           cli/clip.cpp cli/compare.cpp cli/figures.cpp cli/interrupt.cpp cli/kernels.cpp cli/outputs.cpp
           cli/progress.cpp cli/sweep.cpp
           viewer/canvas.cpp viewer/dialog.cpp viewer/document.cpp viewer/evaluator.cpp viewer/file_requests.cpp
           viewer/frame_texture.cpp viewer/pictures.cpp viewer/saver.cpp viewer/scene.cpp viewer/settings.cpp
-          viewer/dump_survey.cpp viewer/inspector.cpp viewer/orders.cpp viewer/playback.cpp viewer/recording.cpp
+          viewer/inbox.cpp viewer/dump_survey.cpp viewer/inspector.cpp viewer/orders.cpp viewer/playback.cpp viewer/recording.cpp
           viewer/recovery.cpp viewer/shader.cpp viewer/sweeper.cpp viewer/tasks.cpp viewer/value_reader.cpp
           viewer/document_json.cpp viewer/kernel_files.cpp viewer/kernel_host.cpp viewer/kernel_log.cpp viewer/restart.cpp
           viewer/viewer.cpp viewer/window.cpp viewer/worker.cpp
@@ -15,7 +15,7 @@ texeltap_module(app
           ui/actions.cpp ui/gui.cpp ui/layout.cpp ui/menu_bar.cpp ui/notices.cpp
           ui/param_controls.cpp ui/path_prompt.cpp ui/picture_panel.cpp ui/sources_panel.cpp ui/stack_panel.cpp
           ui/status_bar.cpp ui/timeline.cpp ui/vectors.cpp ui/theme.cpp ui/widgets.cpp
-  USES tt_engine tt_media CLI11::CLI11 PkgConfig::imgui glfw Fontconfig::Fontconfig ${CMAKE_DL_LIBS})
+  USES tt_share tt_preset_file CLI11::CLI11 PkgConfig::imgui glfw Fontconfig::Fontconfig ${CMAKE_DL_LIBS})
 target_compile_definitions(tt_app PRIVATE GLFW_INCLUDE_NONE TEXELTAP_VERSION="${PROJECT_VERSION}")
 
 add_executable(texeltap main.cpp)

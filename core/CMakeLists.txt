@@ -9,7 +9,8 @@ endforeach()
 texeltap_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${built_in})
 
 texeltap_module(core
-  SOURCES error.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp subprocess.cpp
+  SOURCES array_layout.cpp error.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp
+          raw_layout.cpp subprocess.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   WITH_CUDA cuda/device.cpp cuda/driver.cpp cuda/owners.cpp cuda/trace.cpp
   WITHOUT_CUDA cuda/absent.cpp

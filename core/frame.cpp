@@ -28,11 +28,31 @@ void copy_planes(const Frame& from, const Frame& to) {
   });
 }
 
+template <class T, class Stored>
+void convert_rows(const Planes& planes, const ImageView& to) {
+  for (int y = 0; y < to.desc.height; ++y) {
+    for (int x = 0; x < to.desc.width; ++x) to.row<Stored>(y)[x] = encode<Stored>(planes.read<T>(x, y), Lanes::pair);
+  }
+}
+
+void convert_planes(const Planes& planes, const ImageView& to) {
+  with_number_type(planes.number, [&]<class T>(T) {
+    constexpr bool may_be_yuv = std::is_same_v<T, unsigned char> || std::is_same_v<T, unsigned short>;
+    using Channel = std::conditional_t<may_be_yuv, T, float>;
+    if (planes.channels > 2) return convert_rows<T, Texel<Channel, 4>>(planes, to);
+    planes.channels == 1 ? convert_rows<T, Texel<Channel, 1>>(planes, to)
+                         : convert_rows<T, Texel<Channel, 2>>(planes, to);
+  });
+}
+
 template <class Change>
 Frame rearranged(Frame frame, Change change) {
   for (int number = 0; Plane & plane : frame.planes) {
-    const int shift = frame.yuv && number > 0 ? 1 : 0;
-    if (plane.first != nullptr) change(plane, frame.desc.width >> shift, frame.desc.height >> shift);
+    const bool chroma = frame.yuv && number > 0;
+    if (plane.first != nullptr) {
+      change(plane, divide_up(frame.desc.width, chroma ? 2 : 1),
+             divide_up(frame.desc.height, chroma && frame.yuv->half_height ? 2 : 1));
+    }
     ++number;
   }
   frame.content = new_content_id();
@@ -65,7 +85,7 @@ Frame Frame::over(const ImageView& view, std::shared_ptr<const void> owner) {
 std::optional<ImageView> Frame::as_view() const {
   const Plane& lead = planes[0];
   const int pixel_size = desc.format.pixel_size();
-  if (on_device || lead.y_stride <= 0 || lead.y_stride % pixel_size != 0) return std::nullopt;
+  if (on_device || converts() || lead.y_stride <= 0 || lead.y_stride % pixel_size != 0) return std::nullopt;
   if (reinterpret_cast<std::uintptr_t>(lead.first) % pixel_size != 0) return std::nullopt;
   for (std::ptrdiff_t channel = 0; channel < desc.format.stored_channels(); ++channel) {
     const Plane& plane = planes.at(channel);
@@ -78,6 +98,21 @@ std::optional<ImageView> Frame::as_view() const {
 ImageView Frame::view() const {
   if (const auto view = as_view()) return *view;
   throw Error("a {} frame was used before it was unpacked", name_of(desc));
+}
+
+Planes Frame::as_planes() const {
+  return {{planes[0], planes[1], planes[2], planes[3]},
+          desc.format.channels,
+          number.value_or(as_number(desc.format.sample)),
+          yuv.has_value(),
+          yuv.value_or(YuvPlanes{})};
+}
+
+Frame Frame::rows(int top, int count) const {
+  Frame frame = rearranged(
+      *this, [&](Plane& plane, int, int height) { plane.first = plane.at(0, height < desc.height ? top / 2 : top); });
+  frame.desc.height = count;
+  return frame;
 }
 
 Frame Frame::flipped_x() const {
@@ -99,6 +134,7 @@ Frame Frame::transposed() const {
 }
 
 Frame Frame::thinned(int step) const {
+  if (yuv && step > 1) return unpacked(*this).thinned(step);
   Frame frame = rearranged(
       *this, [&](Plane& plane, int, int) { plane = {plane.first, plane.x_stride * step, plane.y_stride * step}; });
   frame.desc = desc.with_size(divide_up(desc.width, step), divide_up(desc.height, step));
@@ -119,7 +155,7 @@ void unpack(const Frame& frame, const ImageView& to) {
     for (int y = 0; y < to.desc.height; ++y) std::memcpy(to.row<char>(y), from->row<char>(y), to.desc.row_size());
     return;
   }
-  copy_planes(frame, Frame::over(to, nullptr));
+  frame.converts() ? convert_planes(frame.as_planes(), to) : copy_planes(frame, Frame::over(to, nullptr));
   if (to.desc.format.channels == 3) fill_fourth_channel(to);
 }
 

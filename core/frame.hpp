@@ -6,8 +6,8 @@
 #include <memory>
 #include <optional>
 
+#include "core/planes.hpp"
 #include "core/view.hpp"
-#include "core/yuv.hpp"
 
 namespace tt {
 
@@ -17,13 +17,6 @@ using ContentId = std::uint64_t;
 /// An id that no other image of this process has.
 ContentId new_content_id();
 
-/// Where one channel's samples lie. Strides are in bytes, and may be negative.
-struct Plane {
-  unsigned char* first = nullptr;
-  std::ptrdiff_t x_stride = 0;
-  std::ptrdiff_t y_stride = 0;
-};
-
 /// Pixels in any layout. A plane for each channel covers packed RGB, BGR, planar, bottom-up and
 /// transposed data alike. Copies share the pixels, which nobody changes once the frame has been handed on.
 struct Frame {
@@ -32,11 +25,11 @@ struct Frame {
   ContentId content = 0;
   std::shared_ptr<const void> owner;
 
-  /// Only a CUDA back end can read such a frame. All work on it has finished.
+  /// Only a CUDA back end can read such a frame. Work on it has finished, or is ahead of that back end's own.
   bool on_device = false;
 
-  /// Set if the planes are Y', Cb and Cr, the last two of half the width and height. Codes fill a sample's high bits.
-  std::optional<YuvMatrix> yuv;
+  std::optional<Number> number;  ///< What the planes hold, if that may not be the sample type of `desc`.
+  std::optional<YuvPlanes> yuv;
 
   /// A frame in the stored layout, with no padding and undefined pixels. Throws if the size is over the limit,
   /// or `OutOfMemory`.
@@ -50,6 +43,13 @@ struct Frame {
 
   /// The same, for a frame known to be in the stored layout. Throws for any other.
   ImageView view() const;
+
+  /// Whether its values have to be worked out, and not just moved.
+  bool converts() const { return yuv || number.value_or(Number::u8) > Number::f32; }
+  Planes as_planes() const;
+
+  /// `count` rows from `top`, which in 4:2:0 is even.
+  Frame rows(int top, int count) const;
 
   Frame flipped_x() const;
   Frame flipped_y() const;

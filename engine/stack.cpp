@@ -141,6 +141,17 @@ bool Stage::operator==(const Stage& other) const {
              std::tie(other.name, other.from, other.bypassed, other.values, other.spare);
 }
 
+void build_kernel(Stage& stage, const CudaStatus& cuda) {
+  stage.rebind(
+      build_filter(rtc::KernelSource::read(stage.filter->file), {cuda.usable ? cuda.capability : 0, stage.checked()}));
+  try {
+    for (const auto& [key, value] : stage.spare)
+      stage.set(key, stage.filter->params[stage.filter->index_of(key)].parse(to_text(value)));
+  } catch (const UsageError& error) {
+    throw UsageError("{}: {}", stage.name, error.what());
+  }
+}
+
 Stage parse_stage(std::string_view text) {
   Stage stage = Stage::of(trimmed(take_until(text, ':')));
   try {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/cuda/device.hpp"
 #include "kernels/filter_info.hpp"
 
 namespace tt {
@@ -53,6 +54,10 @@ struct Stage {
 
   bool operator==(const Stage& other) const;
 };
+
+/// Compiles a kernel file's stage, for the CPU unless `cuda` is usable. Throws a `UsageError` for a value that has no
+/// place.
+void build_kernel(Stage& stage, const CudaStatus& cuda);
 
 /// Reads `NAME[:KEY=VALUE,...]`, where a backslash makes the next character plain. Throws a `UsageError`.
 Stage parse_stage(std::string_view text);

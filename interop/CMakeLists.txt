@@ -1,5 +1,12 @@
 texeltap_module(interop
-  SOURCES gl.cpp gl_image.cpp headless_context.cpp
+  SOURCES adopted.cpp gl.cpp gl_image.cpp headless_context.cpp
   WITH_CUDA mapping.cpp
   WITHOUT_CUDA absent.cpp
   USES tt_core glad PkgConfig::egl)
+
+# Passes pictures between processes, with no GL.
+texeltap_module(share
+  SOURCES share/message.cpp share/packing.cpp share/receiver.cpp share/sender.cpp share/slot.cpp share/socket.cpp
+  WITH_CUDA share/device.cpp
+  WITHOUT_CUDA share/absent.cpp
+  USES tt_core)

@@ -10,8 +10,11 @@ Mapping::Mapping(std::span<GlImage* const> /*images*/, StreamHandle stream) : st
 
 Mapping::~Mapping() = default;
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): it is not static where there is CUDA.
+// NOLINTBEGIN(readability-convert-member-functions-to-static): they are not static where there is CUDA.
 ImageView Mapping::view(const GlImage& /*image*/) const { throw Error("{}", probe_cuda().obstacle.cause); }
+
+unsigned char* Mapping::memory(const PixelBuffer& /*buffer*/) const { throw Error("{}", probe_cuda().obstacle.cause); }
+// NOLINTEND(readability-convert-member-functions-to-static)
 
 std::optional<Obstacle> probe_interop() { return probe_cuda().obstacle; }
 

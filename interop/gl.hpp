@@ -24,6 +24,7 @@ inline int largest_texture_side() { return gl_integer(GL_MAX_TEXTURE_SIZE); }
 
 inline void delete_texture(GLuint name) { glDeleteTextures(1, &name); }
 inline void delete_buffer(GLuint name) { glDeleteBuffers(1, &name); }
+inline void delete_framebuffer(GLuint name) { glDeleteFramebuffers(1, &name); }
 inline void delete_fence(GLsync fence) { glDeleteSync(fence); }
 
 /// Sets a piece of GL's state, such as a binding, until the end of the scope.

@@ -18,9 +18,15 @@ auto bind_for_packing(GLuint name) {
   return ScopedState(glBindBuffer, GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, name);
 }
 
+/// All that says how a buffer's rows lie, as a library's caller may have changed any of it.
 auto set_row_length(GLenum which, const PixelBuffer& buffer) {
-  return ScopedState(glPixelStorei, which, which,
-                     static_cast<GLint>(buffer.pitch() / buffer.desc().format.pixel_size()));
+  const auto set = [&](GLenum for_packing, GLenum for_unpacking, GLint value) {
+    const GLenum name = which == GL_PACK_ROW_LENGTH ? for_packing : for_unpacking;
+    return ScopedState(glPixelStorei, name, name, value);
+  };
+  return std::array{set(which, which, static_cast<GLint>(buffer.pitch() / buffer.desc().format.pixel_size())),
+                    set(GL_PACK_SKIP_ROWS, GL_UNPACK_SKIP_ROWS, 0), set(GL_PACK_SKIP_PIXELS, GL_UNPACK_SKIP_PIXELS, 0),
+                    set(GL_PACK_SWAP_BYTES, GL_UNPACK_SWAP_BYTES, 0)};
 }
 
 long long size_of(const PixelBuffer& buffer) { return buffer.pitch() * buffer.desc().height; }
@@ -47,7 +53,7 @@ void GlImage::retag(const ImageDesc& desc) {
   desc_ = desc;
 }
 
-PixelBuffer::PixelBuffer(const ImageDesc& desc) : GlImage(desc) {
+PixelBuffer::PixelBuffer(const ImageDesc& desc) : GlImage(desc, false) {
   glGenBuffers(1, new_buffer());
   const auto bound = bind_for_unpacking(name());
   glBufferData(GL_PIXEL_UNPACK_BUFFER, size_of(*this), nullptr, GL_DYNAMIC_COPY);
@@ -93,7 +99,7 @@ Frame PixelBuffer::read() const {
   return frame;
 }
 
-GlTexture::GlTexture(const ImageDesc& desc) : GlImage(desc) {
+GlTexture::GlTexture(const ImageDesc& desc) : GlImage(desc, true) {
   const int limit = largest_texture_side();
   if (std::max(desc.width, desc.height) > limit) {
     throw Error("{} holds textures of at most {} on a side, not {}", gl_renderer(), limit, name_of(desc));

@@ -14,8 +14,8 @@ class Registration;
 class GlImage {
  public:
   const ImageDesc& desc() const { return desc_; }
-  GLuint name() const { return is_texture() ? texture_.get() : buffer_.get(); }
-  bool is_texture() const { return static_cast<bool>(texture_); }
+  GLuint name() const { return lent_ != 0 ? lent_ : texture_.get() + buffer_.get(); }
+  bool is_texture() const { return is_texture_; }
 
   /// A pixel buffer's bytes from one row to the next, padded so that a texture object can lie over it.
   long long pitch() const;
@@ -30,7 +30,8 @@ class GlImage {
   GlImage& operator=(GlImage&&) = delete;  // It would delete the GL object before unregistering it.
 
  protected:
-  explicit GlImage(const ImageDesc& desc) : desc_(desc) {}
+  GlImage(const ImageDesc& desc, bool is_texture, GLuint lent = 0)
+      : desc_(desc), is_texture_(is_texture), lent_(lent) {}
   ~GlImage() = default;
   GLuint* new_texture() { return texture_.out(); }
   GLuint* new_buffer() { return buffer_.out(); }
@@ -38,6 +39,8 @@ class GlImage {
  private:
   friend class Mapping;
   ImageDesc desc_;
+  bool is_texture_;
+  GLuint lent_;  ///< Or else one of these two is ours.
   Handle<GLuint, delete_texture> texture_;
   Handle<GLuint, delete_buffer> buffer_;
   std::shared_ptr<Registration> registration_;  ///< Made by the first map. Last, so that it is the first to go.
@@ -49,6 +52,9 @@ class GlTexture;
 class PixelBuffer : public GlImage {
  public:
   explicit PixelBuffer(const ImageDesc& desc);
+
+  /// Somebody else's, with a layout of its own: only `Mapping::memory` is of use with it.
+  PixelBuffer(const ImageDesc& desc, GLuint lent) : GlImage(desc, false, lent) {}
 
   /// `frame` may have any layout, and must otherwise be stored like this buffer, which takes its tags. One on the GPU
   /// becomes `awaited`.
@@ -69,6 +75,9 @@ class PixelBuffer : public GlImage {
 class GlTexture : public GlImage {
  public:
   explicit GlTexture(const ImageDesc& desc);
+
+  /// Somebody else's.
+  GlTexture(const ImageDesc& desc, GLuint lent) : GlImage(desc, true, lent) {}
 
   /// `buffer` must be stored like this texture, which takes its tags.
   void copy_from(const PixelBuffer& buffer);

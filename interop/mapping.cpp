@@ -101,6 +101,15 @@ ImageView Mapping::view(const GlImage& image) const {
   return image.registration_->view(image);
 }
 
+unsigned char* Mapping::memory(const PixelBuffer& buffer) const {
+  if (!holds(buffer)) throw Error("a GL buffer was used that this frame did not map");
+  void* data = nullptr;
+  std::size_t size = 0;
+  check(cudaGraphicsResourceGetMappedPointer(&data, &size, buffer.registration_->resource()),
+        "find a mapped GL object");
+  return static_cast<unsigned char*>(data);
+}
+
 ImageView Mapping::checked(const GlImage& image, Format asked) const {
   if (!asked.stored_like(image.desc().format)) {
     throw Error("a view of {} was asked of a GL object that holds {}", name_of(asked), name_of(image.desc().format));

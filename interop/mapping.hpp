@@ -30,6 +30,8 @@ class Mapping {
   /// For passes, which branch on the format at run time.
   ImageView view(const GlImage& image) const;
 
+  unsigned char* memory(const PixelBuffer& buffer) const;
+
   // Typed views. Each throws, naming both formats, unless `Stored` is the image's own.
 
   /// Over a pixel buffer, this reads the mapped memory itself.

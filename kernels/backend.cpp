@@ -32,6 +32,12 @@ void Backend::trim(int patience) {
   std::erase_if(pool_, unwanted);
 }
 
+long long Backend::pooled_bytes() const {
+  long long bytes = 0;
+  for (const Pooled& pooled : pool_) bytes += pooled.image->view.desc.byte_size();
+  return bytes;
+}
+
 // An image parameter that has alpha is a second frame, and is weighted like the first.
 Reader Launch::reader(std::size_t input) const {
   const ImageView& view = images[pass->inputs.at(input)];

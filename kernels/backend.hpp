@@ -54,6 +54,8 @@ class Backend {
   /// How many images the pool has ever had to allocate.
   std::uint64_t allocations() const { return allocations_; }
 
+  long long pooled_bytes() const;
+
   /// `images` is indexed by the pass's image numbers. Throws `Cancelled` if it gave up because of `stop`.
   void run(const Pass& pass, std::span<const ImageView> images, const std::stop_token& stop);
 
@@ -65,6 +67,16 @@ class Backend {
 
   /// Queues the same into an image that has the frame's format. The frame lies where this back end works.
   virtual void unpack(const Frame& frame, const ImageView& to) = 0;
+
+  /// The reverse, for as many rows from `top` of an image from `acquire` as the frame has. It waits only for a frame in
+  /// host memory.
+  virtual void pack(const std::shared_ptr<Image>& from, int top, const Frame& to) = 0;
+
+  /// The frame's own memory, if passes can work on it as it lies, and otherwise null.
+  virtual std::shared_ptr<Image> borrow(const Frame& frame) = 0;
+
+  /// Makes one queue wait for what another has been given so far. Either may be `stream()`.
+  virtual void order(StreamHandle /*earlier*/, StreamHandle /*later*/) {}
 
   /// Waits for the queue, and gives the pixels of an image from `acquire`.
   virtual Frame download(const std::shared_ptr<Image>& image) = 0;

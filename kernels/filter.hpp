@@ -18,6 +18,10 @@
 //   void prepare(const ImageDesc& input)          works out constants, once and on the host
 //   Border border                                 for a gather; the default is clamp
 //   float cost() const                            for a gather: about how many pixels it reads for each that it writes
+//   int reach() const                             the rows above and below that a result depends on, if nothing else,
+//   not even
+//                                                 its place, matters; by default 0 if it is pointwise, else
+//                                                 `whole_reach`
 //   static constexpr bool averages = true         for a gather, or a recipe of such: weight colour by alpha
 //   static constexpr bool picks = true            for a gather that only picks values: keep the input's sample type
 //   static constexpr bool sets_alpha = true       for a pointwise filter; otherwise alpha passes through
@@ -30,6 +34,8 @@
 #include "kernels/border.hpp"
 
 namespace tt {
+
+inline constexpr int whole_reach = 1 << 20;
 
 struct About {
   const char* name;

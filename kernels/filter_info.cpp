@@ -129,6 +129,16 @@ int plan_filter(PassList& passes, std::span<const Value> values, int image, std:
 }
 
 template <class Filter>
+int reach_of(std::span<const Value> values) {
+  if constexpr (requires(Filter filter) { filter.reach(); }) {
+    const auto filter = with_values<Filter>(values, {});
+    if constexpr (requires { filter.border; }) return filter.border == Border::wrap ? whole_reach : filter.reach();
+    return filter.reach();
+  }
+  return Pointwise<Filter> ? 0 : whole_reach;
+}
+
+template <class Filter>
 FilterInfo info_of() {
   constexpr bool temporal = requires { Filter::temporal; };
   FilterInfo info{.name = Filter::about.name,
@@ -136,7 +146,8 @@ FilterInfo info_of() {
                   .help = Filter::about.help,
                   .temporal = temporal,
                   .check = [](std::span<const Value> values) { with_values<Filter>(values, {}); },
-                  .plan = plan_filter<Filter>};
+                  .plan = plan_filter<Filter>,
+                  .reach = reach_of<Filter>};
   if constexpr (requires { Filter::result_sample; }) info.result_sample = Filter::result_sample;
   const auto add = [&](auto member, const ParamSpec& spec) { info.params.push_back(info_of(spec, Filter{}.*member)); };
   Filter::describe(add);

@@ -35,6 +35,9 @@ struct FilterInfo {
   /// Appends the filter's passes and returns its result's number. `inputs` has an image for each image parameter.
   std::function<int(PassList& passes, std::span<const Value> values, int image, std::span<const int> inputs)> plan;
 
+  /// As in kernels/filter.hpp. Null for a kernel file.
+  std::function<int(std::span<const Value> values)> reach;
+
   /// The place of a parameter in `params`. Throws a `UsageError` that suggests the nearest key.
   std::size_t index_of(std::string_view key) const;
 };

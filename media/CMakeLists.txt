@@ -1,19 +1,18 @@
 texeltap_module(media
-  SOURCES image_file.cpp image_writer.cpp numbered_name.cpp pattern.cpp profile.cpp raw_layout.cpp raw_repair.cpp read_options.cpp
+  SOURCES image_file.cpp image_writer.cpp numbered_name.cpp pattern.cpp profile.cpp raw_repair.cpp read_options.cpp
           recorder.cpp reel.cpp screen.cpp sequence.cpp source.cpp video.cpp x11/capture.cpp x11/display.cpp
           codecs/cube.cpp codecs/exif.cpp codecs/exr.cpp codecs/flo.cpp codecs/jpeg.cpp codecs/npy.cpp codecs/png.cpp
           codecs/pnm.cpp codecs/raw.cpp codecs/reading.cpp codecs/samples.cpp codecs/stb.cpp codecs/tiff_file.cpp
           codecs/tiff_read.cpp codecs/tiff_write.cpp codecs/webp.cpp
   USES tt_core JPEG::JPEG PNG::PNG PkgConfig::codecs PkgConfig::xcb ${CMAKE_DL_LIBS})
 
-# It lies beside the programs, and has its own copy of core.
+# It has its own copy of core.
 add_library(texeltap-video MODULE video/audio_copy.cpp video/converter.cpp video/decoder.cpp video/demuxer.cpp
             video/device.cpp video/ffmpeg.cpp video/file.cpp video/module.cpp video/writer.cpp)
 target_sources(texeltap-video PRIVATE $<IF:$<BOOL:${TEXELTAP_CUDA}>,video/nvdec.cpp,video/nvdec_absent.cpp>)
 target_link_libraries(texeltap-video PRIVATE tt_core PkgConfig::ffmpeg)
 target_link_options(texeltap-video PRIVATE LINKER:--exclude-libs,ALL)
-set_target_properties(texeltap-video PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} CXX_VISIBILITY_PRESET hidden)
-set_target_properties(tt_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(texeltap-video PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(video.cpp PROPERTIES COMPILE_DEFINITIONS
-                            TEXELTAP_VIDEO_MODULE="$<TARGET_FILE_NAME:texeltap-video>")
+                            "TEXELTAP_VIDEO_MODULE=\"$<TARGET_FILE_NAME:texeltap-video>\";TEXELTAP_LIB_FROM_BIN=\"${lib_from_bin}\"")
 add_dependencies(tt_media texeltap-video)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <functional>
 #include <memory>
 #include <optional>
@@ -27,6 +29,15 @@ struct Picture {
   std::optional<Axes> axes;        ///< How an array's last three axes were read.
   std::vector<std::string> notes;  ///< What was guessed, or left unused.
 };
+
+/// Says how an array's axes are read, with a note if that is a guess.
+inline void note_axes(Picture& picture, const ArrayLayout& layout) {
+  if (layout.axes.size() > 2) picture.axes = layout.likely_order();
+  if (!layout.ambiguous()) return;
+  const bool last = picture.axes == Axes::hwc;
+  picture.notes.push_back(fmt::format("its shape ({}) was read with the channels {}; --axes {} reads it otherwise",
+                                      layout.shape(), last ? "last" : "first", last ? "chw" : "hwc"));
+}
 
 /// Is told what is about to be allocated for a file, and may wait for room or throw.
 using Admit = std::function<void(long long bytes)>;

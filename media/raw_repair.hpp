@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "media/raw_layout.hpp"
+#include "core/raw_layout.hpp"
 
 namespace tt {
 

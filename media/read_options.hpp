@@ -5,18 +5,12 @@
 #include <optional>
 #include <string_view>
 
+#include "core/array_layout.hpp"
+#include "core/raw_layout.hpp"
 #include "core/source_name.hpp"
 #include "core/yuv.hpp"
-#include "media/raw_layout.hpp"
 
 namespace tt {
-
-/// The meaning of an array's last three axes. With `nhw`, the first of them counts grey pictures.
-enum class Axes : std::uint8_t { hwc, chw, nhw };
-
-inline constexpr std::array<std::string_view, 3> axes_names{"hwc", "chw", "nhw"};
-
-constexpr std::string_view name_of(Axes axes) { return axes_names.at(static_cast<int>(axes)); }
 
 struct ReadOptions {
   std::optional<RawLayout> raw;

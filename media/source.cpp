@@ -60,6 +60,11 @@ void take_prefix(SourceSpec& spec, const std::string& prefix, const std::string&
     spec.kind = capture;
     spec.capture = prefix == "screen:" ? CaptureTarget::parse_screen(rest) : CaptureTarget::parse_window(rest);
   }
+  if (prefix == "show:") {
+    if (rest.empty()) throw UsageError("show: takes the name that a program gives texeltap::show");
+    spec.kind = received;
+    spec.sent_name = rest;
+  }
   if (prefix == "camera:") {
     const auto number = rest.empty() ? 0 : parse_count(rest);
     if (!number) throw UsageError("camera: takes the N of /dev/videoN, not '{}'", rest);
@@ -71,7 +76,8 @@ void take_prefix(SourceSpec& spec, const std::string& prefix, const std::string&
 void check_options(const SourceSpec& spec) {
   using enum SourceSpec::Kind;
   for (const auto& option : spec.name.options) {
-    const bool applies = spec.kind == sequence || spec.kind == (option.first == "rate" ? capture : file);
+    const bool applies = spec.kind == sequence ||
+                         (option.first == "rate" ? spec.kind == capture : spec.kind == file || spec.kind == received);
     if (!applies) throw UsageError("--{} does not apply to {}", option.first, spec.name.text);
   }
 }
@@ -93,6 +99,7 @@ SourceSpec SourceSpec::parse(const SourceName& name) {
 }
 
 std::string SourceSpec::label() const {
+  if (kind == Kind::received) return sent_name;
   const std::string file = Path(name.text).filename().string();
   return on_disk() && !file.empty() ? file : name.text;
 }
@@ -126,6 +133,8 @@ Picture SourceSpec::load(const Admit& admit) const {
   }
   if (kind == Kind::sample) return decode_picture(embedded("assets/sample.jpg"));
   if (kind == Kind::pattern) return {.frame = make_pattern(pattern, size.width, size.height), .format = "pattern"};
+  if (kind == Kind::received)
+    throw UsageError("{} comes from another program, and only the window receives those", name.text);
   if (kind == Kind::scene) throw UsageError("the scene is drawn by OpenGL, so it is no file to read");
   return load_picture(name.text, reading, admit);
 }

@@ -13,7 +13,7 @@
 namespace tt {
 
 struct SourceSpec {
-  enum class Kind : std::uint8_t { file, sample, pattern, scene, video, sequence, capture, camera };
+  enum class Kind : std::uint8_t { file, sample, pattern, scene, received, video, sequence, capture, camera };
 
   Kind kind = Kind::file;
   SourceName name;
@@ -22,9 +22,14 @@ struct SourceSpec {
   Size size{1280, 720};  ///< Of a pattern or the scene.
   CaptureTarget capture;
   long long camera = 0;
+  std::string sent_name;  ///< Under which another program shows it.
 
   /// A path, a numbered name, or a prefix such as `scene:`. An existing path beats the others. Throws a `UsageError`.
   static SourceSpec parse(const SourceName& name);
+
+  static SourceSpec received_as(const std::string& name) {
+    return {.kind = Kind::received, .name = "show:" + name, .sent_name = name};
+  }
 
   /// A short name to show.
   std::string label() const;

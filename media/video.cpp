@@ -26,7 +26,9 @@ bool starts_like_video(std::string_view start) {
 }
 
 const VideoModule* load_module() {
-  const Path file = std::filesystem::read_symlink("/proc/self/exe").replace_filename(TEXELTAP_VIDEO_MODULE);
+  const Path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  Path file = folder / TEXELTAP_VIDEO_MODULE;  // In a build.
+  if (!std::filesystem::exists(file)) file = folder / TEXELTAP_LIB_FROM_BIN / "texeltap" / TEXELTAP_VIDEO_MODULE;
   void* const library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
   const void* const module = library != nullptr ? dlsym(library, "texeltap_video_module") : nullptr;
   if (module == nullptr) throw Error("video needs FFmpeg's libraries and texeltap's module for them: {}", dlerror());

@@ -12,6 +12,7 @@ build_packages=(
 virtual_display_packages=(xvfb xauth)
 test_packages=(
   ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
+  dpkg-dev file python3-dev python3-distributed python3-numpy python3-pytest
   "${virtual_display_packages[@]}"
 )
 bench_batch_packages=(python3-opencv time)
@@ -25,4 +26,5 @@ toolkit_wheels=(
 )
 toolkit_driver=580
 npp_wheel=nvidia-npp==13.0.1.2
+nanobind_wheel=nanobind==3.1.0
 ruff_wheel=ruff==0.14.0

@@ -89,6 +89,12 @@ configure() {
   cmake -S "$root" --preset default --log-level=WARNING "${options[@]}" >&2
 }
 
+configure_tests() {
+  need_packages "${build_packages[@]}" "${test_packages[@]}"
+  [[ -d $wheels/nanobind ]] || fetch_wheels "$nanobind_wheel"
+  configure TEXELTAP_TESTS=ON TEXELTAP_PYTHON=ON Python_EXECUTABLE=/usr/bin/python3 "$@"
+}
+
 # Silent when there is nothing to do.
 compile() {
   ninja -C "$build" "$@" | sed -u '/^ninja: \(Entering\|no work\)/d; /Re-checking globbed/d' >&2

@@ -25,7 +25,7 @@ texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp uni
                unit/geometry_test.cpp unit/property_test.cpp unit/tone_test.cpp unit/windows_test.cpp
                unit/arrays_test.cpp unit/codecs_test.cpp unit/corpus_test.cpp unit/exr_test.cpp unit/tiff_test.cpp
                unit/motion_test.cpp unit/video_test.cpp unit/measures_test.cpp unit/raw_repair_test.cpp
-               unit/user_kernels_test.cpp fuzz/targets.cpp)
+               unit/inbox_test.cpp unit/user_kernels_test.cpp fuzz/targets.cpp)
 target_link_libraries(texeltap-unit-tests PRIVATE tt_app opencv JPEG::JPEG PkgConfig::codecs)
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -35,7 +35,7 @@ target_link_libraries(texeltap-bench-cpu PRIVATE tt_support opencv OpenMP::OpenM
 texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/selections.cpp window/evaluator_test.cpp
                window/window_test.cpp window/batch_test.cpp window/folders_test.cpp window/limits_test.cpp
                window/capture_test.cpp window/clip_test.cpp window/playback_test.cpp window/figures_test.cpp
-               window/kernels_test.cpp window/tools_test.cpp)
+               window/kernels_test.cpp window/received_test.cpp window/tools_test.cpp)
 target_link_libraries(texeltap-window-tests PRIVATE tt_app PkgConfig::codecs PNG::PNG X11::X11)
 add_dependencies(texeltap-window-tests texeltap)
 set_source_files_properties(window/selections.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Xlib's names clash.
@@ -48,10 +48,19 @@ if(TEXELTAP_CUDA)
   target_link_options(texeltap-unit-tests PRIVATE LINKER:--disable-new-dtags)
 
   texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/measures_test.cpp gpu/modes_test.cpp gpu/routes.cu
-                 gpu/steady_frame_test.cpp gpu/user_kernels_test.cpp gpu/video_test.cpp)
+                 gpu/steady_frame_test.cpp gpu/user_kernels_test.cpp gpu/video_test.cpp gpu/library_test.cpp
+                 gpu/adoption_test.cpp gpu/share_test.cpp)
+  target_link_libraries(texeltap-gpu-tests PRIVATE texeltap::texeltap)
   foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaMallocArray cudaEventCreateWithFlags
           cudaCreateSurfaceObject cudaCreateTextureObject cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage
           cudaStreamSynchronize cudaEventSynchronize _Znwm)
     target_link_options(texeltap-gpu-tests PRIVATE LINKER:--wrap=${function})
   endforeach()
+endif()
+
+add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR} ${CMAKE_CUDA_COMPILER})
+if(TEXELTAP_PYTHON)
+  add_test(NAME Python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(Python PROPERTIES ENVIRONMENT_MODIFICATION
+                       "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${PROJECT_BINARY_DIR}")
 endif()

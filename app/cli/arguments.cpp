@@ -6,11 +6,11 @@
 
 #include "app/cli/kernels.hpp"
 #include "app/moving_sources.hpp"
-#include "app/preset_file.hpp"
 #include "app/viewer/scene.hpp"
 #include "core/error.hpp"
 #include "core/format_table.hpp"
 #include "engine/expand.hpp"
+#include "library/preset_file.hpp"
 #include "media/image_writer.hpp"
 #include "media/numbered_name.hpp"
 #include "media/video.hpp"
@@ -22,7 +22,7 @@ using Command = Arguments::Command;
 
 constexpr const char* stack_help = R"(
 A SOURCE is a picture, a video, a folder, a pattern with %04d, screen:[N|WxH+X+Y], window:ID,
-camera:N, scene:[WxH], pattern:NAME[:WxH] or sample:.
+camera:N, show:NAME, scene:[WxH], pattern:NAME[:WxH] or sample:.
 Every stage also takes name= and from=. `texeltap filters` lists the filters.)";
 
 constexpr const char* commands_help = R"(

@@ -1,7 +1,6 @@
 #include "app/cli/kernels.hpp"
 
 #include "kernels/rtc/program.hpp"
-#include "kernels/rtc/user_filter.hpp"
 
 namespace tt {
 
@@ -13,14 +12,7 @@ void build_kernels(Arguments& arguments) {
       throw Error(
           "the preset names {}, which is code that would run on this machine; if you trust it, pass --allow-kernels",
           file);
-    const CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
-    stage.rebind(build_filter(rtc::KernelSource::read(file), {cuda.usable ? cuda.capability : 0, stage.checked()}));
-    try {
-      for (const auto& [key, value] : stage.spare)
-        stage.set(key, stage.filter->params[stage.filter->index_of(key)].parse(to_text(value)));
-    } catch (const UsageError& error) {
-      throw UsageError("{}: {}", stage.name, error.what());
-    }
+    build_kernel(stage, arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda());
   }
 }
 

@@ -147,6 +147,7 @@ Action toggle(const char* label, int key, bool starts_group = false) {
 }
 
 bool has_frames(const Context& ui) { return ui.status.position && !ui.status.position->motion.live; }
+bool can_step(const Context& ui) { return has_frames(ui) || ui.status.received; }
 bool has_other_sources(const Context& ui) { return ui.document.sources.size() > 1; }
 
 std::vector<Action> make_actions() {
@@ -227,8 +228,8 @@ std::vector<Action> make_actions() {
 
       {"Playback", "Play", ' ', 0, [](Context& ui) { ui.emit(edit::Play{!ui.document.playing}); }, has_timeline,
        [](const Context& ui) { return ui.document.playing; }},
-      {"Playback", "Next frame", '.', 0, [](Context& ui) { ui.emit(request::Step{1}); }, has_frames},
-      {"Playback", "Previous frame", ',', 0, [](Context& ui) { ui.emit(request::Step{-1}); }, has_frames},
+      {"Playback", "Next frame", '.', 0, [](Context& ui) { ui.emit(request::Step{1}); }, can_step},
+      {"Playback", "Previous frame", ',', 0, [](Context& ui) { ui.emit(request::Step{-1}); }, can_step},
       {"Playback", "To the start", GLFW_KEY_HOME, 0, [](Context& ui) { ui.emit(request::Seek{0}); }, has_frames},
       {"Playback", "Loop", 'L', 0, [](Context& ui) { ui.emit(edit::Loop{!ui.document.loop}); }, has_frames,
        [](const Context& ui) { return ui.document.loop; }},

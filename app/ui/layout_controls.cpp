@@ -69,7 +69,8 @@ void layout_controls(Context& ui, const Dump& dump) {
   const std::optional<RawLayout>& raw = ui.document.source().reading.raw;
   ImGui::Spacing();
   if (!raw) {
-    if (ImGui::Button("Read as a raw dump", {-FLT_MIN, 0})) set_layout(ui, [&] { return first_guess(dump); });
+    if (ImGui::Button(dump.sent ? "Mend the layout" : "Read as a raw dump", {-FLT_MIN, 0}))
+      set_layout(ui, [&] { return dump.sent ? *dump.sent : first_guess(dump); });
     return;
   }
   heading(fmt::format("Layout of {} bytes", dump.bytes));
@@ -90,6 +91,8 @@ void layout_controls(Context& ui, const Dump& dump) {
   const bool too_small = layout.offset + layout.frame_size() > dump.bytes && layout == *raw;
   if (layout != *raw || (too_small && ImGui::Button("Fit it into the file", {-FLT_MIN, 0})))
     set_layout(ui, [&] { return fitted(*raw, layout, dump.bytes); });
+
+  if (ui.status.received && ImGui::Button("As it was sent", {-FLT_MIN, 0})) ui.emit(edit::SetReadOption{"raw", ""});
 
   label("copy", "", label_ems);
   constexpr std::array<std::string_view, 2> forms{"--raw", "CUDA"};

@@ -123,7 +123,8 @@ void sources_panel(Context& ui) {
   open_sources(ui);
   // It comes before the file's details, whose height changes with the layout.
   if (ui.status.dump) layout_controls(ui, *ui.status.dump);
-  if (ui.status.picture && ui.document.source().kind == SourceSpec::Kind::file) file_details(ui, *ui.status.picture);
+  if (ui.status.picture && (ui.status.received || ui.document.source().kind == SourceSpec::Kind::file))
+    file_details(ui, *ui.status.picture);
 
   if (!ui.document.preset.inputs.empty()) {
     ImGui::Spacing();

@@ -29,10 +29,14 @@ void speed_control(Context& ui) {
   end_combo();
 }
 
-/// `room` is left free at its right.
-void file_controls(Context& ui, const Playback::Position& position, float room) {
+void step_buttons(Context& ui) {
   if (button("back", Icon::step_back, "Previous frame (,)")) ui.emit(request::Step{-1});
   if (button("on", Icon::step_on, "Next frame (.)")) ui.emit(request::Step{1});
+}
+
+/// `room` is left free at its right.
+void file_controls(Context& ui, const Playback::Position& position, float room) {
+  step_buttons(ui);
   if (button("loop", Icon::loop, "Loop (L)", ui.document.loop ? colour::accent : 0))
     ui.emit(edit::Loop{!ui.document.loop});
   const double duration = position.motion.duration;
@@ -56,7 +60,8 @@ void file_controls(Context& ui, const Playback::Position& position, float room) 
 }  // namespace
 
 bool has_timeline(const Context& ui) {
-  return ui.document.source().moves() || ui.status.has_scene || ui.status.position || ui.status.recorded;
+  return ui.document.source().moves() || ui.status.received || ui.status.has_scene || ui.status.position ||
+         ui.status.recorded;
 }
 
 void timeline(Context& ui) {
@@ -68,6 +73,9 @@ void timeline(Context& ui) {
     ui.emit(edit::Play{!playing});
   if (ui.status.position && !ui.status.position->motion.live) {
     file_controls(ui, *ui.status.position, record_width);
+  } else if (const auto& received = ui.status.received) {
+    step_buttons(ui);
+    heading(playing ? "live" : fmt::format("{} of the last {}", received->count - received->age, received->count));
   } else {
     heading(playing ? "live" : "paused");
   }

@@ -136,7 +136,8 @@ void change(Document& document, const edit::OpenSources& open) {
   for (const SourceSpec& source : open.sources) {
     if (known.insert(source.name).second) sources.push_back(source);
   }
-  if (!open.sources.empty()) document.current = std::ranges::find(sources, open.sources[0]) - sources.begin();
+  if (open.shows_first && !open.sources.empty())
+    document.current = std::ranges::find(sources, open.sources[0]) - sources.begin();
 }
 
 void change(Document& document, const edit::Restore& restore) {
@@ -156,6 +157,7 @@ void change(Document& document, const edit::SetReadOption& set) {
   SourceName name = document.source().name;
   if (set.key != "index") name.options.erase("index");  // The file may now have fewer parts.
   name.options[set.key] = set.value;
+  if (set.value.empty()) name.options.erase(set.key);
   document.sources[document.current] = SourceSpec::parse(name);
 }
 

@@ -69,9 +69,9 @@ struct Rebind { Stack stack; };
 struct Undo {};
 struct Redo {};
 /// Lists those that are not open yet, and shows the first.
-struct OpenSources { std::vector<SourceSpec> sources; };
+struct OpenSources { std::vector<SourceSpec> sources; bool shows_first = true; };
 struct SelectSource { std::size_t place; };
-/// Changes how the current source's file is read.
+/// Changes how the current source's file is read. An empty value takes the option away.
 struct SetReadOption { std::string key; std::string value; };
 struct CloseSource { std::size_t place; };
 struct SetView { View view; };

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <ranges>
 
-#include "app/preset_file.hpp"
 #include "app/viewer/dialog.hpp"
 #include "core/error.hpp"
 #include "kernels/rtc/user_filter.hpp"
+#include "library/preset_file.hpp"
 #include "media/image_file.hpp"
 #include "media/image_writer.hpp"
 

@@ -38,6 +38,11 @@ std::string finding_text(const BadImage& bad) {
 
 }  // namespace
 
+Display Inspector::display() const {
+  if (!shows_labels || document_.view.display != Display{}) return document_.view.display;
+  return {.automatic = true, .palette = 0};
+}
+
 void Inspector::complete(Order& order) const {
   const Inspection& inspection = document_.inspection;
   const bool inspecting = inspection.tool == Tool::inspect;
@@ -46,7 +51,7 @@ void Inspector::complete(Order& order) const {
   order.gaps = document_.view.versus == Versus::difference;
   order.profile = inspection.tool == Tool::profile;
   order.measures = {.subject = document_.shown_image(),
-                    .statistics = inspecting || document_.view.display.automatic,
+                    .statistics = inspecting || display().automatic,
                     .histogram = inspecting,
                     .logarithmic = inspecting && inspection.logarithmic_bins,
                     .other = comparing ? document_.other_image() : "",
@@ -98,7 +103,7 @@ bool Inspector::report(const Evaluator& evaluator, const WantedPixels& wanted, d
   status.other = desc_of(images[1]);
   bool changed = std::exchange(status.figures, evaluator.figures()) != evaluator.figures();
   changed = std::exchange(status.profile, evaluator.profile()) != evaluator.profile() || changed;
-  status.display = resolved(document_.view.display, images[0].desc, status.figures.get());
+  status.display = resolved(display(), images[0].desc, status.figures.get());
   const bool flipped =
       document_.view.versus == Versus::flicker && std::fmod(now, 2 * flicker_seconds) > flicker_seconds;
   changed = std::exchange(status.flickers_to_other, flipped && status.other) != (flipped && status.other) || changed;

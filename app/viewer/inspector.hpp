@@ -19,6 +19,8 @@ class Inspector {
 
   Inspector(const Document& document, Outlets outlets) : document_(document), outlets_(std::move(outlets)) {}
 
+  bool shows_labels = false;  ///< The source counts things, so a range of 0..1 would show nothing.
+
   void find_nan() { finding_ = true; }
 
   /// Adds what the open tool and the view need.
@@ -35,6 +37,7 @@ class Inspector {
   Canvas::Content content(const Evaluator& evaluator, const Status& status) const;
 
  private:
+  Display display() const;
   Shown shown(const Evaluator& evaluator) const;
   Shown other(const Evaluator& evaluator) const;
 

@@ -10,7 +10,7 @@ void Orders::update(const Document& document) {
   order.preset = document.preset;
   order.scene = scene ? std::optional(source.size) : std::nullopt;
   order.frames.clear();
-  scene_frame_ = 0;
+  scene_frame_ = received_frame_ = 0;
   loading = false;
   error.clear();
   caveat.clear();
@@ -33,13 +33,14 @@ void Orders::update(const Document& document) {
   }
 
   const Reel::Step* const step = playback_.current();
-  order.source_frame = step != nullptr ? step->frames[0].content : scene_frame_;
+  order.source_frame = step != nullptr ? step->frames[0].content : std::max(scene_frame_, received_frame_);
   order.time.reset();
   if (const auto position = playback_.position())
     order.time = {static_cast<float>(position->time),
                   static_cast<int>(std::lround(position->time * position->motion.rate))};
-  order.jumps = playback_.jumps();
-  order.playing = order.source_frame != 0 && document.playing;
+  order.jumps = playback_.jumps() + inbox_.jumps();
+  order.playing =
+      order.source_frame != 0 && document.playing && (order.source_frame != received_frame_ || inbox_.flowing());
   // What is cached of a frame that is about to pass would never be used.
   order.edited_stage = order.playing ? -1 : order.preset.stack.find(document.edited_stage);
   if (step != nullptr && caveat.empty()) caveat = playback_.trouble();
@@ -62,7 +63,11 @@ std::shared_ptr<const LoadedPicture> Orders::need(std::string_view name, const S
     scene_frame_ = order.frames.back().frame.content;
     return nullptr;
   }
-  auto loaded = pictures_.get(given);
+  const SourceSpec sent = given.text.starts_with("show:") ? SourceSpec::parse(given) : SourceSpec{};
+  const bool received = sent.kind == SourceSpec::Kind::received;
+  auto loaded = received ? inbox_.picture(sent) : pictures_.get(given);
+  if (received && loaded) received_frame_ = std::max(received_frame_, loaded->frame.content);
+  if (received && !loaded) caveat = fmt::format("Waiting for a program to show '{}'.", sent.sent_name);
   if (loaded) order.frames.push_back({std::string(name), loaded->frame});
   loading = loading || !loaded;
   if (const std::string trouble = pictures_.trouble(given); !trouble.empty())

@@ -2,6 +2,7 @@
 
 #include "app/viewer/document.hpp"
 #include "app/viewer/evaluator.hpp"
+#include "app/viewer/inbox.hpp"
 #include "app/viewer/pictures.hpp"
 #include "app/viewer/playback.hpp"
 
@@ -10,7 +11,8 @@ namespace tt {
 /// Turns the document into an order for the evaluator, and has what that needs loaded or played.
 class Orders {
  public:
-  Orders(Pictures& pictures, Playback& playback) : pictures_(pictures), playback_(playback) {}
+  Orders(Pictures& pictures, Playback& playback, Inbox& inbox)
+      : pictures_(pictures), playback_(playback), inbox_(inbox) {}
 
   void update(const Document& document);
 
@@ -33,6 +35,8 @@ class Orders {
 
   Pictures& pictures_;
   Playback& playback_;
+  Inbox& inbox_;
+  ContentId received_frame_ = 0;
   SceneInputs scenes_;
   ContentId scene_frame_ = 0;
 };

@@ -43,6 +43,7 @@ void blame(Handover& handover, const KernelFault& fault, std::vector<std::string
     if (!stage.filter->file.empty() && real_path(stage.filter->file) == handover.guilty) stage.bypassed = true;
   }
   if (document.snapshot.owner) lost.emplace_back("the snapshot");
+  if (document.source().kind == SourceSpec::Kind::received) lost.emplace_back("pictures whose sender has ended");
   if (document.source().streams()) lost.emplace_back("the place in the video");
   handover.message = fmt::format("{} {}, so the window has restarted with it bypassed. Tick its stage to run it again.",
                                  fault.file.filename().string(), fault.cause);

@@ -9,7 +9,6 @@ namespace tt {
 
 inline void delete_program(GLuint name) { glDeleteProgram(name); }
 inline void delete_vertex_array(GLuint name) { glDeleteVertexArrays(1, &name); }
-inline void delete_framebuffer(GLuint name) { glDeleteFramebuffers(1, &name); }
 
 /// A built-in fragment shader that is run over the whole of its targets.
 class Shader {

@@ -6,6 +6,7 @@
 
 #include "app/viewer/dump_survey.hpp"
 #include "app/viewer/frame_times.hpp"
+#include "app/viewer/inbox.hpp"
 #include "app/viewer/kernel_files.hpp"
 #include "app/viewer/playback.hpp"
 #include "app/viewer/settings.hpp"
@@ -45,6 +46,7 @@ struct Status {
   std::vector<std::string> kernel_log;
 
   std::optional<Playback::Position> position;
+  std::optional<Inbox::Position> received;  ///< Of a source that another program has shown.
   bool has_scene = false;
   double pixel_aspect = 1;
   std::optional<double> recorded;  ///< Seconds, while it is recording.

@@ -71,6 +71,7 @@ class Viewer {
     if (status_.mode.mode == Mode::cuda_interop) playback_.decoding = Decoding::on_gpu;
     kernels_.aim_at(status_.mode.mode == Mode::cpu ? 0 : found.capability);
     evaluator_ = std::make_unique<Evaluator>(status_.mode.mode, Window::wake);
+    if (!unattended() || shows_received()) inbox_.listen(status_.mode.mode == Mode::cuda_interop);
   }
 
   void run() {
@@ -103,6 +104,7 @@ class Viewer {
   };
 
   bool unattended() const { return is_unattended(arguments_); }
+  bool shows_received() const { return document_.source().kind == SourceSpec::Kind::received; }
   bool animating() const { return orders_.has_scene() && document_.playing && status_.error.empty(); }
   bool settled() const { return !status_.error.empty() || (!orders_.loading && evaluator_->settled()); }
 
@@ -194,6 +196,7 @@ class Viewer {
   void carry_out(const request::Step& step) {
     execute(edit::Play{false});
     playback_.step(step.direction);
+    inbox_.step(document_.source().sent_name, step.direction);
   }
   void carry_out(const request::Record& /*record*/) {
     recorded_revision_ = 0;
@@ -242,6 +245,17 @@ class Viewer {
     playback_.update({document_.playing && !unattended(), document_.loop, document_.speed, every_frame}, now,
                      !evaluator_->working_apart() && room && !held);
     if (playback_.finished() && document_.playing) execute(edit::Play{false});
+    follow_inbox(!evaluator_->working_apart() && room && !held);
+  }
+
+  /// A new name joins the sources, and is shown unless another received picture is.
+  void follow_inbox(bool ready) {
+    const Inbox::News news = inbox_.update(document_.playing, ready);
+    for (const std::string& complaint : news.complaints) gui_.notify(complaint, true);
+    for (const std::string& name : news.names) {
+      if (std::ranges::count(document_.sources, name, &SourceSpec::sent_name) == 0)
+        execute(edit::OpenSources{{SourceSpec::received_as(name)}, !shows_received()});
+    }
   }
 
   /// Of a file, each frame is recorded once. Of anything else, each new result.
@@ -259,7 +273,8 @@ class Viewer {
     const double now = glfwGetTime();
     const double elapsed = now - std::exchange(last_frame_, now);
     evaluator_->update();
-    const bool moving = animating() || (playback_.current() != nullptr && document_.playing && !unattended());
+    const bool moving = animating() || ((playback_.current() != nullptr || (shows_received() && inbox_.flowing())) &&
+                                        document_.playing && !unattended());
     const bool held = inspector_.follow_search(*evaluator_, moving);
     advance_playback(now, held);
     if (animating() && !held)
@@ -269,6 +284,7 @@ class Viewer {
       recovery_.save_now(document_);
     orders_.update(document_);
     orders_.loading = orders_.loading || (kernels_.state().loading && kernels_.state().blocker.empty());
+    inspector_.shows_labels = orders_.picture && is_count(orders_.picture->frame.number.value_or(Number::u8));
     inspector_.complete(orders_.order);
     if (!orders_.loading && orders_.error.empty()) evaluator_->order(orders_.order);
     evaluator_->set_scene_time(scene_time_);
@@ -294,7 +310,9 @@ class Viewer {
     if (unattended() && !error.empty()) throw Error("{}", error);
     status_.times = evaluator_->times();
     const Shown& result = evaluator_->result();
-    const auto dump = survey_.update(document_.source(), orders_.source_unreadable);
+    const auto dump = shows_received()
+                          ? survey_.update(document_.source(), inbox_.current(document_.source().sent_name))
+                          : survey_.update(document_.source(), orders_.source_unreadable);
     if (std::exchange(status_.dump, dump) != dump) frames_left_ = frames_to_settle;
     const Document* const orphan = recovery_.orphan();
     status_.orphan = orphan != nullptr ? summary_of(*orphan) : "";
@@ -305,6 +323,7 @@ class Viewer {
     if (std::exchange(status_.caveat, caveat) != caveat) frames_left_ = frames_to_settle;
     if (!orders_.loading) status_.picture = orders_.error.empty() ? orders_.picture : nullptr;
     status_.position = playback_.position();
+    status_.received = inbox_.position(document_.source().sent_name);
     status_.has_scene = orders_.has_scene();
     if (!orders_.loading)
       status_.pixel_aspect =
@@ -360,7 +379,8 @@ class Viewer {
   std::unique_ptr<Evaluator> evaluator_;
   Pictures pictures_{tasks_, watcher_};
   Playback playback_{Window::wake};
-  Orders orders_{pictures_, playback_};
+  Inbox inbox_{Window::wake};
+  Orders orders_{pictures_, playback_, inbox_};
   Recording recording_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
   Saver saver_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
   Inspector inspector_{document_,

@@ -89,12 +89,17 @@ TextureObject make_texture(cudaArray_t array, Format format, Fetch fetch) {
   return texture_of(resource_of(array), format, fetch);
 }
 
+bool suits_texture(const ImageView& view) {
+  return reinterpret_cast<std::uintptr_t>(view.data) % device_attribute(cudaDevAttrTextureAlignment) == 0 &&
+         view.pitch % device_attribute(cudaDevAttrTexturePitchAlignment) == 0 &&
+         view.pitch <= device_attribute(cudaDevAttrMaxTexture2DLinearPitch);
+}
+
 TextureObject make_texture(const ImageView& view, Fetch fetch) {
-  const int alignment = device_attribute(cudaDevAttrTextureAlignment);
-  const int pitch_alignment = device_attribute(cudaDevAttrTexturePitchAlignment);
-  if (reinterpret_cast<std::uintptr_t>(view.data) % alignment != 0 || view.pitch % pitch_alignment != 0) {
+  if (!suits_texture(view)) {
     throw Error("a texture needs its pointer aligned to {} bytes and its pitch to {}, but they are {} and {}",
-                alignment, pitch_alignment, fmt::ptr(view.data), view.pitch);
+                device_attribute(cudaDevAttrTextureAlignment), device_attribute(cudaDevAttrTexturePitchAlignment),
+                fmt::ptr(view.data), view.pitch);
   }
   cudaResourceDesc resource{};
   resource.resType = cudaResourceTypePitch2D;

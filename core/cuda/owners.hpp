@@ -39,8 +39,10 @@ enum class Fetch : std::uint8_t { stored, scaled };
 /// Unfiltered, in pixel coordinates, clamped at the edges.
 TextureObject make_texture(cudaArray_t array, Format format, Fetch fetch);
 
-/// The same, laid over the device memory of `view`. Throws if the device cannot take its alignment.
+/// The same, laid over the device memory of `view`. Throws unless that `suits_texture`.
 TextureObject make_texture(const ImageView& view, Fetch fetch);
+
+bool suits_texture(const ImageView& view);
 
 SurfaceObject make_surface(cudaArray_t array);
 

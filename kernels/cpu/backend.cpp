@@ -30,6 +30,12 @@ class CpuBackend final : public Backend {
  public:
   std::shared_ptr<Image> upload(const Frame& frame) override { return std::make_shared<HostImage>(unpacked(frame)); }
   void unpack(const Frame& frame, const ImageView& to) override { tt::unpack(frame, to); }
+  void pack(const std::shared_ptr<Image>& from, int top, const Frame& to) override {
+    tt::pack(from->view.part(0, top, to.desc.width, to.desc.height), to);
+  }
+  std::shared_ptr<Image> borrow(const Frame& frame) override {
+    return frame.as_view() ? std::make_shared<HostImage>(frame) : nullptr;
+  }
   Frame download(const std::shared_ptr<Image>& image) override { return Frame::over(image->view, image); }
   std::shared_ptr<void> allocate_host(std::size_t bytes) override { return std::make_shared<char[]>(bytes); }
   void fetch_row(const ImageView& image, void* to) override { std::memcpy(to, image.data, image.desc.row_size()); }

@@ -26,6 +26,10 @@ struct DeviceImage final : Image {
     view.texture = texture.get();
     view.surface = surface.get();
   }
+  explicit DeviceImage(const ImageView& lent) : texture(cuda::make_texture(lent, cuda::Fetch::scaled)) {
+    view = lent;
+    view.texture = texture.get();
+  }
   cuda::DeviceMemory memory;
   cuda::Array array;
   cuda::TextureObject texture;
@@ -76,13 +80,27 @@ class CudaBackend final : public Backend {
 
   void unpack(const Frame& frame, const ImageView& to) override {
     cuda::unpack_on_device(frame, to, *this);
-    for (Reading& reading : readings_) {
-      if (reading.owner && cudaEventQuery(reading.done.get()) != cudaErrorNotReady) reading.owner.reset();
-    }
-    auto free = std::ranges::find(readings_, nullptr, &Reading::owner);
-    if (free == readings_.end()) free = readings_.emplace(free);
-    free->owner = frame.owner;
-    check(cudaEventRecord(free->done.get(), stream()), "record an event");
+    hold_until_done(frame.owner);
+  }
+
+  void pack(const std::shared_ptr<Image>& from, int top, const Frame& to) override {
+    to.on_device ? cuda::pack_on_device(from->view, top, to, *this)
+                 : tt::pack(download(from).rows(top, to.desc.height).view(), to);
+  }
+
+  std::shared_ptr<Image> borrow(const Frame& frame) override {
+    Frame layout = frame;
+    layout.on_device = false;
+    const std::optional<ImageView> view = frame.on_device ? layout.as_view() : std::nullopt;
+    if (!view || view->pitch < view->desc.row_size() || !cuda::suits_texture(*view)) return nullptr;
+    // Its texture object must outlast the passes that are queued before the caller lets go.
+    const auto image = std::make_shared<DeviceImage>(*view);
+    return {image.get(), [this, image](Image* /*borrowed*/) { hold_until_done(image); }};
+  }
+
+  void order(StreamHandle earlier, StreamHandle later) override {
+    check(cudaEventRecord(ordering_.get(), earlier), "record an event");
+    check(cudaStreamWaitEvent(later, ordering_.get()), "order two streams");
   }
 
   Frame download(const std::shared_ptr<Image>& image) override {
@@ -108,10 +126,9 @@ class CudaBackend final : public Backend {
     long long size;
   };
 
-  /// Keeps a frame's memory from being used again while a kernel may still be reading it.
   struct Reading {
     std::shared_ptr<const void> owner;
-    cuda::Event done = cuda::make_event(cudaEventDisableTiming);
+    cuda::Event done;
   };
 
   std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing backing) override {
@@ -133,6 +150,19 @@ class CudaBackend final : public Backend {
   }
 
   void run_untuned(const Launch& launch) override { cuda::run_shared_version(launch); }
+
+  /// Keeps memory from being freed or used again while a kernel that has been queued may still be reading it.
+  void hold_until_done(std::shared_ptr<const void> owner) {
+    if (!owner) return;
+    for (Reading& reading : readings_) {
+      if (reading.owner && cudaEventQuery(reading.done.get()) != cudaErrorNotReady) reading.owner.reset();
+    }
+    auto free = std::ranges::find(readings_, nullptr, &Reading::owner);
+    if (free == readings_.end()) free = readings_.emplace(free);
+    free->owner = std::move(owner);
+    if (!free->done) cudaEventCreateWithFlags(free->done.out(), cudaEventDisableTiming);
+    cudaEventRecord(free->done.get(), stream());  // A failure is a fault, which the stream's next call reports.
+  }
 
   /// Pinning takes milliseconds, so blocks are used again once their frames are gone.
   Frame pinned_frame(const ImageDesc& desc) {
@@ -169,6 +199,7 @@ class CudaBackend final : public Backend {
   }
 
   cuda::Stream stream_ = cuda::make_stream();
+  cuda::Event ordering_ = cuda::make_event(cudaEventDisableTiming);
   std::vector<std::shared_ptr<Pinned>> pinned_;
   std::vector<Reading> readings_;
 };

@@ -8,6 +8,9 @@ namespace {
 constexpr int threads = 256;
 
 __global__ void copy_words(const unsigned* from, unsigned* to, int count) {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
   if (const int i = blockIdx.x * threads + threadIdx.x; i < count) to[i] = from[i];
 }
 
@@ -15,8 +18,18 @@ __global__ void copy_words(const unsigned* from, unsigned* to, int count) {
 
 void fetch_words(const ImageView& image, void* to, Backend& backend) {
   const int count = image.desc.row_size() / sizeof(unsigned);
-  start(Launch{.backend = &backend}, copy_words, {dim3(divide_up(count, threads)), threads}, image.row<unsigned>(0),
-        static_cast<unsigned*>(to), count);
+  // Code for sm_90 waits for the kernel before it by itself, and so may be started while that one is still ending.
+  cudaFuncAttributes compiled{};
+  check(cudaFuncGetAttributes(&compiled, copy_words), "describe a kernel");
+  cudaLaunchAttribute early{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+  early.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{.gridDim = dim3(divide_up(count, threads)),
+                                  .blockDim = threads,
+                                  .stream = backend.stream(),
+                                  .attrs = &early,
+                                  .numAttrs = compiled.ptxVersion >= 90 ? 1U : 0U};
+  check(cudaLaunchKernelEx(&config, copy_words, image.row<unsigned>(0), static_cast<unsigned*>(to), count),
+        "fetch figures");
 }
 
 }  // namespace tt::cuda

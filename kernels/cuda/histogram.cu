@@ -94,6 +94,9 @@ __global__ void __launch_bounds__(32 * warps, Run == 4 ? 2 : 1)
       }
     }
   }
+#if __CUDA_ARCH__ >= 900
+  cudaTriggerProgrammaticLaunchCompletion();  // See fetch.cu.
+#endif
   while (leader && cleared_for.load(::cuda::memory_order_acquire) != ticket) continue;
   __syncthreads();
 

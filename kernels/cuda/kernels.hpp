@@ -7,6 +7,7 @@ namespace tt::cuda {
 
 void run_shared_version(const Launch& launch);
 void unpack_on_device(const Frame& frame, const ImageView& to, Backend& backend);
+void pack_on_device(const ImageView& from, int top, const Frame& to, Backend& backend);
 void fetch_words(const ImageView& image, void* to, Backend& backend);
 
 extern const TunedKernel pointwise_quads;

@@ -34,6 +34,7 @@ struct Bilateral {
     colour_scale = channel_scale(input) * (sqrtf(half_log2_e) / sigma_color);
   }
 
+  int reach() const { return radius; }
   float cost() const { return static_cast<float>((2 * radius + 1) * (2 * radius + 1)); }
 
   TT_HD Rgba operator()(const auto& image, int x, int y) const {

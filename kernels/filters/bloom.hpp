@@ -50,6 +50,8 @@ struct Bloom {
     param(&Bloom::border, border_spec);
   }
 
+  int reach() const { return Gaussian{sigma}.reach(); }
+
   int plan(auto& passes, int image) const {
     const int glow = Gaussian{sigma, border}.plan(passes, passes.add(Highlights{threshold}, image));
     return passes.add(AddGlow{amount}, glow, &AddGlow::original, image);

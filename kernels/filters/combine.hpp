@@ -72,6 +72,7 @@ struct Blend {
     return fit ? nullptr : "its images must be the same size";
   }
 
+  static int reach() { return 0; }
   void prepare(const ImageDesc& input) { lanes = input.lanes(); }
 
   TT_HD float combined(float a, float b) const {

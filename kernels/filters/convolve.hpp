@@ -29,6 +29,7 @@ struct Convolve {
   }
 
   void prepare(const ImageDesc& input) { keeps_alpha = input.transparent(); }
+  int reach() const { return kernel.rows / 2; }
   float cost() const { return static_cast<float>(kernel.rows * kernel.columns); }
 
   TT_HD Rgba operator()(const auto& image, int x, int y) const {

@@ -104,6 +104,9 @@ struct Gaussian {
     param(&Gaussian::border, border_spec);
   }
 
+  /// The tents of a reduced blur add up to a sigma.
+  int reach() const { return static_cast<int>(ceilf((sigma < 7 ? 3 : 4) * sigma)); }
+
   int plan(auto& passes, int image) const {
     const float radius = ceilf(3 * sigma);
     const ImageDesc full = passes.desc(image);

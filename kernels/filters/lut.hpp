@@ -23,6 +23,7 @@ struct Lut {
   }
 
   void prepare(const ImageDesc& input) { gray = input.lanes() <= Lanes::gray_alpha; }
+  static int reach() { return 0; }
   static float cost() { return 12; }
 
   /// Where `c` lies in a table, from 0 to `size` - 1.

@@ -24,6 +24,7 @@ struct Median {
     param(&Median::border, border_spec);
   }
 
+  int reach() const { return radius; }
   float cost() const { return static_cast<float>(4 * (2 * radius + 1) * (radius + 1)); }
 
   /// Halves the range of keys that holds the median until one is left, and needs no memory.

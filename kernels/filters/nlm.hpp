@@ -36,6 +36,7 @@ struct Nlm {
             (sqrtf(1.44269504F / static_cast<float>(channels)) / (static_cast<float>(2 * patch + 1) * strength));
   }
 
+  int reach() const { return patch + search; }
   float cost() const { return static_cast<float>(4 * (2 * search + 1) * (2 * search + 1)); }
 
   TT_HD float distance(const auto& image, int x, int y, int dx, int dy) const {

@@ -19,6 +19,7 @@ struct Sobel {
   }
 
   void prepare(const ImageDesc& input) { keeps_alpha = input.transparent(); }
+  static int reach() { return 1; }
   static float cost() { return 9; }
 
   TT_HD Rgba operator()(const auto& image, int x, int y) const {

@@ -40,6 +40,8 @@ struct Unsharp {
     param(&Unsharp::border, border_spec);
   }
 
+  int reach() const { return Gaussian{sigma}.reach(); }
+
   int plan(auto& passes, int image) const {
     const int blurred = passes.straight(Gaussian{sigma, border}.plan(passes, image));
     return passes.add(Sharpen{amount, threshold}, blurred, &Sharpen::original, image);

@@ -13,6 +13,8 @@ struct Vignette {
   float scale = 0;
   float start = 0;
 
+  static int reach() { return whole_reach; }
+
   static constexpr void describe(auto& param) {
     param(&Vignette::amount, {.key = "amount", .range = {-1, 1}, .help = "1 fades to black. Below 0 brightens."});
     param(&Vignette::radius,

@@ -11,6 +11,7 @@ struct WindowFold {  // NOLINT(bugprone-crtp-constructor-accessibility): filters
   int radius = 2;
   Border border = Border::clamp;
 
+  int reach() const { return radius; }
   static float cost() { return 12; }
 
   /// Applied after each axis.
@@ -68,6 +69,8 @@ struct TwoFolds {
     param(&TwoFolds::radius, radius_spec(128));
     param(&TwoFolds::border, border_spec);
   }
+
+  int reach() const { return 2 * radius; }
 
   int plan(auto& passes, int image) const {
     return passes.add(Second{{radius, border}}, passes.add(First{{radius, border}}, image));

@@ -13,23 +13,9 @@ namespace tt {
 namespace {
 
 constexpr std::size_t max_axes = 32;
-constexpr long long max_channels = 4;
 
 /// In the order of `Number`.
 constexpr std::array<std::string_view, 11> type_codes{"u1", "u2", "f2", "f4", "f8", "u4", "u8", "i1", "i2", "i4", "i8"};
-
-struct Axis {
-  long long size = 1;
-  long long stride = 0;  ///< In bytes.
-};
-
-/// An array's axes by their meaning.
-struct Layout {
-  std::vector<Axis> batch;
-  Axis rows;
-  Axis columns;
-  Axis channels;
-};
 
 /// Takes the dict off the front of `bytes`.
 std::string_view take_header(const Reading& reading, std::string_view& bytes) {
@@ -77,72 +63,19 @@ std::vector<long long> shape_of(const Reading& reading, std::string_view text) {
   return shape;
 }
 
-/// Channels are at an end that has at most four, the last if both have. Failing that, a picture is more likely square
-/// or wide than its channels are many.
-Axes guess_axes(long long first, long long middle, long long last) {
-  if (last <= max_channels || first <= max_channels) return last <= max_channels ? Axes::hwc : Axes::chw;
-  if (middle == last || middle == first) return middle == last ? Axes::chw : Axes::hwc;
-  return first < last ? Axes::chw : Axes::hwc;
-}
-
-void choose_axes(Reading& reading, const std::vector<long long>& shape) {
-  const long long first = shape[shape.size() - 3];
-  const long long last = shape.back();
-  const Axes axes = reading.options.axes.value_or(guess_axes(first, shape[shape.size() - 2], last));
-  reading.picture.axes = axes;
-  if (reading.options.axes || (first <= max_channels) != (last <= max_channels)) return;
-  reading.picture.notes.push_back(
-      fmt::format("its shape ({}) was read with the channels {}; --axes {} reads it otherwise", fmt::join(shape, ", "),
-                  axes == Axes::hwc ? "last" : "first", axes == Axes::hwc ? "chw" : "hwc"));
-}
-
-/// `axes` end in three that `order` names, or are just two.
-Layout by_meaning(std::vector<Axis> axes, Axes order) {
-  const auto take_last = [&] {
-    const Axis last = axes.back();
-    axes.pop_back();
-    return last;
-  };
-  Layout layout;
-  if (order == Axes::hwc) layout.channels = take_last();
-  layout.columns = take_last();
-  layout.rows = take_last();
-  if (order == Axes::chw) layout.channels = take_last();
-  layout.batch = std::move(axes);
-  return layout;
-}
-
 /// Sets the strides, and checks that `available` bytes hold them all.
-void set_strides(const Reading& reading, std::span<Axis> axes, bool fortran_order, long long element,
+void set_strides(const Reading& reading, std::span<ArrayAxis> axes, bool fortran_order, long long element,
                  long long available) {
   auto needed = static_cast<double>(element);
-  for (const Axis& axis : axes) needed *= static_cast<double>(axis.size);
+  for (const ArrayAxis& axis : axes) needed *= static_cast<double>(axis.size);
   if (needed > static_cast<double>(available)) {
     reading.damaged(
         fmt::format("the file is cut short: its shape needs {:.15g} bytes, and it has {}", needed, available));
   }
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    Axis& axis = axes[fortran_order ? i : axes.size() - 1 - i];
+    ArrayAxis& axis = axes[fortran_order ? i : axes.size() - 1 - i];
     axis.stride = std::exchange(element, element * axis.size);
   }
-}
-
-/// The chosen part's distance from the array's start. More channels than an image can have are a part each.
-long long choose_part(Reading& reading, Layout& layout) {
-  long long entries = 1;
-  for (const Axis& axis : layout.batch) entries *= axis.size;
-  if (layout.channels.size > max_channels) layout.batch.push_back(std::exchange(layout.channels, {}));
-  long long count = 1;
-  for (const Axis& axis : layout.batch) count *= axis.size;
-  long long part = reading.choose_part(count, [entries, channels = count / entries](long long number) {
-    if (channels == 1) return fmt::format("entry {}", number);
-    if (entries == 1) return fmt::format("channel {}", number);
-    return fmt::format("entry {}, channel {}", number / channels, number % channels);
-  });
-  long long offset = 0;
-  for (auto axis = layout.batch.rbegin(); axis != layout.batch.rend(); part /= axis++->size)
-    offset += part % axis->size * axis->stride;
-  return offset;
 }
 
 }  // namespace
@@ -152,23 +85,19 @@ void decode_npy(Reading& reading) {
   const std::string_view header = take_header(reading, data);
   std::string_view descr = field(reading, header, "descr");
   descr = descr.substr(0, descr.find_first_of("'\""));
-  const Number number = number_of(descr);
-  const std::vector<long long> shape = shape_of(reading, field(reading, header, "shape"));
-  if (shape.size() > 2) choose_axes(reading, shape);
-  const Axes order = reading.picture.axes.value_or(Axes::nhw);
-
-  std::vector<Axis> axes(shape.size());
-  std::ranges::transform(shape, axes.begin(), [](long long size) { return Axis{size}; });
-  Layout layout = by_meaning(axes, order);
-  check_size(layout.columns.size, layout.rows.size);
-  set_strides(reading, axes, field(reading, header, "fortran_order").starts_with("True"), size_of(number),
+  ArrayLayout layout{.number = number_of(descr), .order = reading.options.axes};
+  for (const long long size : shape_of(reading, field(reading, header, "shape"))) layout.axes.push_back({size});
+  note_axes(reading.picture, layout);
+  check_size(layout.pictures().columns.size, layout.pictures().rows.size);
+  set_strides(reading, layout.axes, field(reading, header, "fortran_order").starts_with("True"), size_of(layout.number),
               std::ssize(data));
-  layout = by_meaning(axes, order);
 
-  const char* const first = &data[choose_part(reading, layout)];
-  read_channels({first, layout.columns.stride, layout.rows.stride, number, descr[0] == '>'}, layout.channels.stride,
-                reading.allocate(layout.columns.size, layout.rows.size, stored_as(number),
-                                 static_cast<int>(layout.channels.size)));
+  const ArrayPictures all = layout.pictures();
+  const long long part = reading.choose_part(all.count(), [all](long long number) { return all.name(number); });
+  read_channels(
+      {&data[all.offset(part)], all.columns.stride, all.rows.stride, layout.number, descr[0] == '>'},
+      all.channels.stride,
+      reading.allocate(all.columns.size, all.rows.size, stored_as(layout.number), static_cast<int>(all.channels.size)));
 }
 
 std::string encode_npy(const Writing& writing) {

@@ -28,26 +28,6 @@ void read_row(const FileChannel& channel, int y, const ImageView& to, int lane) 
   }
 }
 
-struct NumberRow {
-  int size;
-  void (*read_row)(const FileChannel&, int y, const ImageView&, int lane);
-};
-
-template <class From, class To = float>
-constexpr NumberRow row_for{sizeof(From), read_row<From, To>};
-
-constexpr std::array number_rows{row_for<std::uint8_t, std::uint8_t>,
-                                 row_for<std::uint16_t, std::uint16_t>,
-                                 row_for<Half, Half>,
-                                 row_for<float>,
-                                 row_for<double>,
-                                 row_for<std::uint32_t>,
-                                 row_for<std::uint64_t>,
-                                 row_for<std::int8_t>,
-                                 row_for<std::int16_t>,
-                                 row_for<std::int32_t>,
-                                 row_for<std::int64_t>};
-
 template <class T>
 bool stretch(const ImageView& view, unsigned most) {
   constexpr unsigned top = std::numeric_limits<T>::max();
@@ -65,12 +45,15 @@ bool stretch(const ImageView& view, unsigned most) {
 
 }  // namespace
 
-int size_of(Number number) { return number_rows.at(static_cast<int>(number)).size; }
-
 void read_channels(std::span<const FileChannel> channels, const ImageView& to) {
   for (int y = 0; y < to.desc.height; ++y) {
-    for (int lane = 0; const FileChannel& channel : channels)
-      number_rows.at(static_cast<int>(channel.number)).read_row(channel, y, to, lane++);
+    for (int lane = 0; const FileChannel& channel : channels) {
+      with_number_type(channel.number, [&]<class T>(T) {
+        constexpr bool stored =
+            std::is_same_v<T, std::uint8_t> || std::is_same_v<T, std::uint16_t> || std::is_same_v<T, Half>;
+        read_row<T, std::conditional_t<stored, T, float>>(channel, y, to, lane++);
+      });
+    }
   }
   if (to.desc.format.channels == 3) fill_fourth_channel(to);
 }

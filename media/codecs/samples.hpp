@@ -1,20 +1,13 @@
 // Numbers as files hold them, and their way into the stored layout.
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 
+#include "core/number.hpp"
 #include "core/view.hpp"
 
 namespace tt {
-
-/// The first four are stored as they are, and are in the order of `Sample`. The others become f32, unscaled.
-enum class Number : std::uint8_t { u8, u16, f16, f32, f64, u32, u64, i8, i16, i32, i64 };
-
-constexpr Number as_number(Sample sample) { return static_cast<Number>(sample); }
-constexpr Sample stored_as(Number number) { return number < Number::f32 ? static_cast<Sample>(number) : Sample::f32; }
-int size_of(Number number);
 
 /// One channel in a file's bytes. Strides count bytes and may be negative, and nothing need be aligned.
 struct FileChannel {

@@ -97,7 +97,7 @@ class Engine final : public Nvdec {
             .planes = {{{luma, size, pitch}, {chroma, 2 * size, pitch}, {chroma + size, 2 * size, pitch}}},
             .owner = block,
             .on_device = true,
-            .yuv = matrix_of(picture, deep ? 10 : 8)};
+            .yuv = YuvPlanes{.matrix = matrix_of(picture, deep ? 10 : 8), .smooth = true}};
   }
 
  private:

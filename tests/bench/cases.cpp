@@ -74,6 +74,7 @@ std::vector<Case> all_cases() {
        .run = run_inspect_case,
        .measures = {.statistics = true, .histogram = true, .other = std::string(source_name)}},
       {.name = "reload", .target = {300'000, microseconds}, .run = run_reload_case},
+      {.name = "show", .target = {100, microseconds}, .run = run_show_case},
   };
 }
 

@@ -19,6 +19,7 @@ struct Result {
   std::string peer;  ///< Empty if there is none.
   double peer_us = 0;
   double copy_us = 0;
+  std::optional<double> p99_us;
 };
 
 struct Case;
@@ -31,6 +32,12 @@ Result run_frame_case(const Case& which);
 Result run_inspect_case(const Case& which);
 Result run_reload_case(const Case& which);
 Result run_video_case(const Case& which);
+
+/// Times a call between CUDA events, while another process draws what it sends.
+Result run_show_case(const Case& which);
+
+/// That process, which the benchmark starts as `texeltap-bench --viewer`.
+void draw_received_pictures();
 
 struct Case {
   std::string name;

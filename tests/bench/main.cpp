@@ -43,12 +43,14 @@ std::string verdict(const Target& target, const Result& result) {
 
 Json to_json(const Case& which, const Result& result, const std::string& device) {
   const bool peer = !result.peer.empty();
-  return {{"case", which.name},
-          {"us", result.us},
-          {"peer", peer ? Json(result.peer) : Json()},
-          {"peer_us", peer ? Json(result.peer_us) : Json()},
-          {"copy_us", result.copy_us},
-          {"device", device}};
+  Json row{{"case", which.name},
+           {"us", result.us},
+           {"peer", peer ? Json(result.peer) : Json()},
+           {"peer_us", peer ? Json(result.peer_us) : Json()},
+           {"copy_us", result.copy_us},
+           {"device", device}};
+  if (result.p99_us) row["p99_us"] = *result.p99_us;
+  return row;
 }
 
 void run(const std::vector<Case>& cases, bool as_json) {
@@ -66,6 +68,7 @@ void run(const std::vector<Case>& cases, bool as_json) {
     fmt::print("{:16}{:9.1f}{:9.1f}{:>10}  {:21}{}\n", which.name, result.us, result.copy_us,
                result.peer.empty() ? "-" : fmt::format("{:.1f}", result.peer_us), result.peer,
                verdict(which.target, result));
+    if (result.p99_us) fmt::print("{:16}{:9.1f}\n", "  99th in 100", *result.p99_us);
     std::fflush(stdout);
   }
   if (as_json) fmt::print("{}\n", list.dump(2));
@@ -80,6 +83,8 @@ int main(int argc, char** argv) try {
   bool scan = false;
   std::vector<std::string> names;
   app.add_flag("--scan", scan, "Time filters over sizes and formats; CASE is then a filter's name");
+  bool viewer = false;
+  app.add_flag("--viewer", viewer)->group("");
   app.add_flag("--json", as_json, "Print the results as JSON");
   app.add_option("CASE", names, "The cases to run; by default all");
   try {
@@ -87,6 +92,7 @@ int main(int argc, char** argv) try {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
+  if (viewer) tt::bench::draw_received_pictures();
   scan ? tt::bench::scan(names) : tt::bench::run(tt::bench::cases_named(names), as_json);
   return 0;
 } catch (const std::exception& error) {

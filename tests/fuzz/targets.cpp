@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "engine/preset.hpp"
+#include "interop/share/packing.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/image_file.hpp"
 #include "tests/support/examples.hpp"
@@ -70,6 +71,38 @@ void fuzz_preset(std::string_view input) {
   plan(preset);
 }
 
+/// The corners of a picture's last part must lie in its bytes, and so must those of what a sender would make of it.
+void check_bounds(const share::Layout& layout, long long first, long long bytes) {
+  static unsigned char origin = 0;
+  const auto* const array = std::get_if<ArrayLayout>(&layout);
+  const auto* const raw = std::get_if<RawLayout>(&layout);
+  const Frame frame = array != nullptr ? array->frame(&origin, 0) : raw->frame(&origin);
+  first += array != nullptr ? array->pictures().offset(array->pictures().count() - 1) : raw->offset;
+  for (int i = 0; i < 4 * (frame.yuv ? 1 : frame.desc.format.channels); ++i) {
+    const Plane& plane = frame.planes.at(i / 4);
+    const long long at = first + (plane.first - &origin) + i % 2 * (frame.desc.width - 1) * plane.x_stride +
+                         i / 2 % 2 * (frame.desc.height - 1) * plane.y_stride;
+    require(at >= 0 && at + size_of(frame.as_planes().number) <= bytes, "a pixel lies outside its buffer");
+  }
+}
+
+void fuzz_message(std::string_view input) {
+  const share::Message message = share::parse_message(input);
+  const auto* const picture = std::get_if<share::Picture>(&message);
+  if (picture == nullptr) return;
+  require(share::parse_message(share::to_bytes(message)) == message, "a message changed on its way through bytes");
+  check_bounds(picture->layout, picture->first, picture->bytes);
+  const share::Packing packing = share::packing_of(picture->layout);
+  check_bounds(packing.layout, packing.first, packing.bytes());
+}
+
+std::vector<std::string> message_seeds() {
+  const ArrayLayout slice{Number::i32, {{2, 9000}, {5, -400}, {7, 8}, {2, 0}}};
+  return {share::to_bytes(share::Hello{}), share::to_bytes(share::Release{"a"}),
+          share::to_bytes(share::Picture{"a", RawLayout::parse("3x3:nv12:8"), 0, 64, 1, 64}),
+          share::to_bytes(share::Picture{"a", slice, 1600, 20000, 1, 20000, true})};
+}
+
 std::vector<std::string> preset_seeds() {
   std::vector<std::string> seeds{
       R"({"version": 1, "inputs": {"w": {"source": "a", "raw": "2x2:nv12", "index": 1}}, /* */ "stages": []})",
@@ -105,6 +138,7 @@ std::vector<FuzzTarget> fuzz_targets() {
         "3x3:p010\n" + data, "2x2:rgba16f-planar:5:3\n" + data, "2x2:gray32f\n" + data}},
       {"stages", fuzz_stages, all_examples()},
       {"preset", fuzz_preset, preset_seeds()},
+      {"message", fuzz_message, message_seeds()},
   };
 }
 

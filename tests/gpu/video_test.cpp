@@ -59,7 +59,7 @@ TEST_F(Nvdec, InterpolatesChromaFromTheMiddleOfItsPixels) {
                     .content = new_content_id(),
                     .owner = memory,
                     .on_device = true,
-                    .yuv = bt709};
+                    .yuv = YuvPlanes{.matrix = bt709, .smooth = true}};
   const Frame expected = make_frame(frame.desc, [&](int x, int y) {
     const auto chroma = [&](int left) {
       return 255 * Reader{codes.view().part(left, 0, 11, 5)}

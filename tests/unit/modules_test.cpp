@@ -27,7 +27,9 @@ std::vector<std::string> forbidden_includes(const std::string& module, const std
       {"interop", {"core", "gl"}},
       {"media", {"core"}},
       {"engine", {"core", "kernels", "interop"}},
-      {"app", {"core", "kernels", "interop", "media", "engine", "gl", "window"}}};
+      {"library", {"core", "kernels", "interop", "media", "engine", "texeltap"}},
+      {"include", {"texeltap", "window"}},
+      {"app", {"core", "kernels", "interop", "media", "engine", "library", "gl", "window"}}};
   std::vector<std::string> found;
   for (const std::string& line : split(text, "\n")) {
     const auto words = split(line, " ");
@@ -39,7 +41,7 @@ std::vector<std::string> forbidden_includes(const std::string& module, const std
 }
 
 TEST(Modules, IncludeOnlyWhatTheTableAllows) {
-  for (const char* module : {"core", "kernels", "interop", "media", "engine", "app"}) {
+  for (const char* module : {"core", "kernels", "interop", "media", "engine", "library", "include", "app"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(TEXELTAP_SOURCE_DIR) / module)) {
       if (!entry.is_regular_file()) continue;
       EXPECT_THAT(forbidden_includes(module, read_file(entry.path())), testing::IsEmpty()) << entry.path();

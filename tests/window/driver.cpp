@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/preset_file.hpp"
 #include "core/error.hpp"
+#include "library/preset_file.hpp"
 #include "tests/support/files.hpp"
 #include "tests/window/selections.hpp"
 
@@ -43,6 +43,7 @@ void WindowTest::start(Words words) {
   program = std::make_unique<Process>(
       words, folder.path(),
       Words{"DISPLAY=" + display_, "WAYLAND_DISPLAY=", "XDG_STATE_HOME=" + tools.path().string(),
+            "XDG_RUNTIME_DIR=" + tools.path().string(),
             fmt::format("PATH={}:{}", tools.path().string(), path != nullptr ? path : "")});
 }
 

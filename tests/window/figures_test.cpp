@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/command_line.hpp"
-#include "app/preset_file.hpp"
+#include "library/preset_file.hpp"
 #include "tests/window/cli.hpp"
 
 namespace tt::test {

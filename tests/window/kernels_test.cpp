@@ -1,7 +1,7 @@
 // Users' kernels under the running program: edited, broken, mended, faulted and stalled.
 #include <fstream>
 
-#include "app/preset_file.hpp"
+#include "library/preset_file.hpp"
 #include "tests/support/kernel_folder.hpp"
 #include "tests/window/cli.hpp"
 #include "tests/window/viewer.hpp"

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "app/preset_file.hpp"
 #include "core/error.hpp"
+#include "library/preset_file.hpp"
 #include "tests/support/gpu.hpp"
 #include "tests/window/viewer.hpp"
 

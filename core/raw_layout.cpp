@@ -1,4 +1,4 @@
-#include "media/raw_layout.hpp"
+#include "core/raw_layout.hpp"
 
 #include <algorithm>
 #include <array>
@@ -112,6 +112,20 @@ long long RawLayout::frame_stride() const {
   if (order == Order::i420) return bytes_of(0) + 2 * bytes_of(1);
   if (order == Order::nv12 || order == Order::p010) return bytes_of(0) + bytes_of(1);
   return bytes_of(0) * (planar ? std::ssize(all) : 1);
+}
+
+Frame RawLayout::frame(unsigned char* start, YuvMatrix matrix) const {
+  std::vector<Channel> places = channels();
+  if (only_plane != 0) places = {places.at(std::string_view("yuv").find(only_plane))};
+  Frame frame{
+      .desc = {places[0].size.width, places[0].size.height, {sample, static_cast<unsigned char>(places.size())}},
+      .content = new_content_id()};
+  std::ranges::transform(places, frame.planes.begin(), [&](const Channel& place) {
+    return Plane{start + place.start, place.x_stride, place.y_stride};
+  });
+  matrix.bits = sample == Sample::u8 ? 8 : 10;
+  if (is_yuv() && only_plane == 0) frame.yuv = {matrix, order != Order::yuyv};
+  return frame;
 }
 
 long long RawLayout::frame_size() const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/format_table.hpp"
+#include "core/frame.hpp"
 
 namespace tt {
 
@@ -49,6 +50,9 @@ struct RawLayout {
 
   /// Up to the end of the last sample, as the last row need not be padded.
   long long frame_size() const;
+
+  /// The frame whose first byte is `start`, which is after the offset. It has no owner.
+  Frame frame(unsigned char* start, YuvMatrix matrix = bt601) const;
 
   bool operator==(const RawLayout&) const = default;
 };

@@ -1,4 +1,4 @@
-#include "app/preset_file.hpp"
+#include "library/preset_file.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/texel.hpp"
+
+namespace tt {
+
+/// The types that files and other programs hold. The first four are stored as they are, and are in the order of
+/// `Sample`. The others become f32, unscaled. `show` sends these values, so new ones go at the end.
+enum class Number : unsigned char { u8, u16, f16, f32, f64, u32, u64, i8, i16, i32, i64, bf16 };
+
+TT_HD constexpr Number as_number(Sample sample) { return static_cast<Number>(sample); }
+TT_HD constexpr Sample stored_as(Number number) {
+  return number < Number::f32 ? static_cast<Sample>(number) : Sample::f32;
+}
+
+/// Whether it counts things, where u8 and u16 stand for 0..1.
+constexpr bool is_count(Number number) { return number >= Number::u32 && number <= Number::i64; }
+
+struct Bfloat {
+  unsigned short bits;
+  TT_HD explicit operator float() const { return bits_as<float>(static_cast<unsigned>(bits) << 16); }
+};
+
+/// Calls `function` with a value of that type.
+template <class Function>
+TT_HD decltype(auto) with_number_type(Number number, Function function) {
+  switch (number) {
+    case Number::f64: return function(0.0);
+    case Number::u32: return function(0U);
+    case Number::u64: return function(0ULL);
+    case Number::i8: return function(static_cast<signed char>(0));
+    case Number::i16: return function(short{});
+    case Number::i32: return function(0);
+    case Number::i64: return function(0LL);
+    case Number::bf16: return function(Bfloat{});
+    default: return with_sample_type(stored_as(number), function);
+  }
+}
+
+inline int size_of(Number number) {
+  return with_number_type(number, [](auto value) { return static_cast<int>(sizeof(value)); });
+}
+
+}  // namespace tt

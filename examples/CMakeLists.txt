@@ -1,0 +1,25 @@
+# A project of its own, built against an installed texeltap: cmake -S examples -B out -DCMAKE_PREFIX_PATH=PREFIX
+cmake_minimum_required(VERSION 3.25.1)
+project(texeltap_examples CXX)
+set(CMAKE_CXX_STANDARD 20)
+find_package(texeltap REQUIRED)
+
+find_package(glfw3 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+add_executable(renderer renderer.cpp)
+target_link_libraries(renderer PRIVATE texeltap::texeltap glfw OpenGL::OpenGL PkgConfig::imgui)
+
+include(CheckLanguage)
+check_language(CUDA)
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake before 3.25.2 does not know it.
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  foreach(example ripples three_mats)
+    add_executable(${example} ${example}.cu)
+    target_link_libraries(${example} PRIVATE texeltap::show)
+  endforeach()
+  set_target_properties(three_mats PROPERTIES CUDA_STANDARD 20)
+endif()

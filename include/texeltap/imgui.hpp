@@ -1,0 +1,57 @@
+// A stack's controls in your own Dear ImGui, of version 1.86 or later. This header is compiled with yours.
+#pragma once
+
+#include <imgui.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "texeltap/texeltap.hpp"
+
+namespace texeltap {
+namespace detail {
+
+inline bool draw_control(Stack& stack, const Parameter& parameter) {
+  const char* const label = parameter.name.c_str();
+  if (parameter.low < parameter.high) {
+    double number = parameter.number;
+    const int flags = ImGuiSliderFlags_AlwaysClamp | (parameter.logarithmic ? ImGuiSliderFlags_Logarithmic : 0);
+    if (!ImGui::SliderScalar(label, ImGuiDataType_Double, &number, &parameter.low, &parameter.high,
+                             parameter.whole ? "%.0f" : "%.3f", flags))
+      return false;
+    stack.set(parameter.name, parameter.whole ? std::round(number) : number);
+    return true;
+  }
+  std::string text = parameter.text;
+  if (parameter.choices.empty()) {
+    text.resize(text.size() + 256);
+    if (!ImGui::InputText(label, text.data(), text.size(), ImGuiInputTextFlags_EnterReturnsTrue)) return false;
+    text.resize(text.find('\0'));
+  } else if (ImGui::BeginCombo(label, parameter.text.c_str())) {
+    for (const std::string& choice : parameter.choices) {
+      if (ImGui::Selectable(choice.c_str(), choice == parameter.text)) text = choice;
+    }
+    ImGui::EndCombo();
+  }
+  if (text != parameter.text) stack.set(parameter.name, text);
+  return text != parameter.text;
+}
+
+}  // namespace detail
+
+/// Draws a control for each parameter into the present window, and returns whether a value has changed. One that the
+/// stack refuses is not taken, and a tooltip says why.
+inline bool draw_controls(Stack& stack) {
+  bool changed = false;
+  for (const Parameter& parameter : stack.parameters()) {
+    try {
+      changed = detail::draw_control(stack, parameter) || changed;
+      if (ImGui::IsItemHovered() && !ImGui::IsItemActive()) ImGui::SetTooltip("%s", parameter.help.c_str());
+    } catch (const std::exception& error) {
+      ImGui::SetTooltip("%s", error.what());
+    }
+  }
+  return changed;
+}
+
+}  // namespace texeltap

@@ -1,0 +1,63 @@
+#include "interop/share/packing.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace tt::share {
+namespace {
+
+constexpr long long most_copies = 16;
+constexpr long long most_waste = 4;
+
+Packing packing_of_array(ArrayLayout layout) {
+  const long long low = layout.checked_extent().low;
+  std::vector<ArrayAxis*> outer;  // Those that move through memory, from the widest stride down.
+  for (ArrayAxis& axis : layout.axes) {
+    if (axis.size > 1 && axis.stride != 0) outer.push_back(&axis);
+  }
+  std::ranges::sort(outer, std::greater(), [](const ArrayAxis* axis) { return std::abs(axis->stride); });
+
+  Packing packing{.starts = {low}, .width = size_of(layout.number)};
+  for (long long used = packing.width; !outer.empty(); outer.pop_back()) {
+    const long long stride = std::abs(outer.back()->stride);
+    const long long span = packing.width + (outer.back()->size - 1) * stride;
+    used *= outer.back()->size;
+    long long copies = 1;
+    for (const ArrayAxis* const axis : std::span(outer).first(outer.size() - 1)) copies *= axis->size;
+    if (stride >= packing.width && span > most_waste * used && copies <= most_copies) break;
+    packing.width = span;
+  }
+
+  packing.pitch = packing.width;
+  for (auto axis = outer.rbegin(); axis != outer.rend(); ++axis) {
+    auto& [size, stride] = **axis;
+    const long long packed = packing.bytes();
+    if (axis == outer.rbegin()) {
+      packing.height = size;
+      packing.pitch = std::abs(stride);
+    } else {
+      const std::size_t count = packing.starts.size();
+      for (std::size_t i = 0; i < count * (size - 1); ++i)
+        packing.starts.push_back(packing.starts[i] + std::abs(stride));
+    }
+    stride = stride < 0 ? -packed : packed;
+  }
+  packing.first = -layout.checked_extent().low;
+  packing.layout = std::move(layout);
+  return packing;
+}
+
+}  // namespace
+
+Packing packing_of(const Layout& layout) {
+  const long long whole = extent_of(layout).high;
+  const auto* const array = std::get_if<ArrayLayout>(&layout);
+  Packing packing = array != nullptr ? packing_of_array(*array) : Packing{{0}, whole, 1, whole, layout};
+  if (packing.bytes() > max_bytes / 2)
+    throw UsageError("it takes {} MiB, and show sends at most {}", mebibytes(packing.bytes()),
+                     mebibytes(max_bytes / 2));
+  return packing;
+}
+
+}  // namespace tt::share

@@ -1,0 +1,95 @@
+#include "library/describer.hpp"
+
+#include <algorithm>
+
+namespace tt {
+namespace {
+
+using texeltap::detail::Description;
+
+Number number_of(const Description& image) {
+  using enum Number;
+  // A bool is a byte of 0 or 1, so it reads as a signed one.
+  constexpr std::array by_depth{u8, i8, u16, i16, i32, f32, f64, f16, bf16, i8, u64, i64, u32};
+  if (image.opencv_depth >= std::ssize(by_depth))
+    throw UsageError("OpenCV's depth {} is not known", image.opencv_depth);
+  if (image.opencv_depth >= 0) return by_depth.at(image.opencv_depth);
+
+  struct Type {
+    int code;
+    Number number;
+  };
+  constexpr std::array<Type, 13> types{{{0, i8},
+                                        {0, i16},
+                                        {0, i32},
+                                        {0, i64},
+                                        {1, u8},
+                                        {1, u16},
+                                        {1, u32},
+                                        {1, u64},
+                                        {2, f16},
+                                        {2, f32},
+                                        {2, f64},
+                                        {4, bf16},
+                                        {6, i8}}};
+  const auto* const found = std::ranges::find_if(types, [&](Type type) {
+    return type.code == image.code && 8 * size_of(type.number) == image.bits && image.lanes == 1;
+  });
+  if (found == types.end()) {
+    throw UsageError(
+        "its elements (DLPack code {}, {} bits, {} lanes) are not plain numbers or bools; convert it to float32",
+        image.code, image.bits, image.lanes);
+  }
+  return found->number;
+}
+
+ArrayLayout array_layout_of(const Description& image) {
+  ArrayLayout layout{number_of(image)};
+  for (const long long size : image.shape) layout.axes.push_back({size});
+  layout.checked_extent();
+  const long long element = size_of(layout.number);
+  constexpr long long widest = 1LL << 50;  // It is refused later, and must not overflow first.
+  long long dense = element;
+  for (std::size_t i = layout.axes.size(); i-- > 0; dense *= layout.axes[i].size)
+    layout.axes[i].stride =
+        image.strides.empty() ? dense : std::clamp<long long>(image.strides[i], -widest, widest) * element;
+  if (image.pitch != 0) layout.axes[0].stride = static_cast<long long>(std::min<std::size_t>(image.pitch, widest));
+  return layout;
+}
+
+void take_order(ArrayLayout& layout, std::string_view order) {
+  constexpr std::array<std::string_view, 5> orders{axes_names[0], axes_names[1], axes_names[2], "rgb", "bgr"};
+  if (const std::size_t place = place_among("order", order, orders); place < axes_names.size()) {
+    layout.order = static_cast<Axes>(place);
+  } else {
+    layout.bgr = order == "bgr";
+  }
+}
+
+}  // namespace
+
+RawLayout raw_layout_of(const texeltap::Buffer& buffer) {
+  if (buffer.width < 1 || buffer.height < 1)
+    throw UsageError("an image of {}x{} holds no pixels", buffer.width, buffer.height);
+  return RawLayout::parse(fmt::format("{}x{}:{}:{}:0", buffer.width, buffer.height, buffer.layout, buffer.pitch));
+}
+
+}  // namespace tt
+
+tt::share::Pixels texeltap::Describer::pixels_of(const Image& image) {
+  const detail::Description& given = image.description_;
+  tt::share::Pixels pixels{const_cast<void*>(given.data), given.array, {}};
+  if (given.data == nullptr && given.array == nullptr) throw tt::UsageError("the image is empty: its pointer is null");
+  if (given.array == nullptr && given.opencv_depth < 0 && given.bits == 0 && given.shape.size() == 2) {
+    if (!given.orders.empty()) throw tt::UsageError("a Buffer's layout gives its order, so it takes no as()");
+    pixels.layout = tt::raw_layout_of(
+        {given.data, static_cast<int>(given.shape[1]), static_cast<int>(given.shape[0]), given.pitch, given.layout});
+    return pixels;
+  }
+  tt::ArrayLayout layout =
+      given.array != nullptr ? tt::share::layout_of_array(given.array) : tt::array_layout_of(given);
+  for (const std::string& order : given.orders) tt::take_order(layout, order);
+  pixels.layout = std::move(layout);
+  tt::share::extent_of(pixels.layout);
+  return pixels;
+}

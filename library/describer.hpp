@@ -1,0 +1,31 @@
+// The edge of the public interface: its images on the way in, and our errors on the way out.
+#pragma once
+
+#include "core/error.hpp"
+#include "interop/share/slot.hpp"
+#include "texeltap/image.hpp"
+
+namespace texeltap {
+
+struct Describer {
+  /// Throws a `UsageError` if it is no image.
+  static tt::share::Pixels pixels_of(const Image& image);
+};
+
+}  // namespace texeltap
+
+namespace tt {
+
+RawLayout raw_layout_of(const texeltap::Buffer& buffer);
+
+/// Calls `work`. Our own kinds of error are no part of the interface.
+template <class Work>
+decltype(auto) at_boundary(const Work& work) try {
+  return work();
+} catch (const UsageError& error) {
+  throw std::invalid_argument(error.what());
+} catch (const Error& error) {
+  throw std::runtime_error(error.what());
+}
+
+}  // namespace tt

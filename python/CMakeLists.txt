@@ -1,0 +1,13 @@
+find_package(nanobind CONFIG REQUIRED HINTS ${PROJECT_SOURCE_DIR}/.toolkit/nanobind/cmake)
+
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS native.cpp)
+target_link_libraries(_native PRIVATE tt_options texeltap::show texeltap::texeltap)
+set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+
+# The build folder's python/ can be imported from, and a wheel has the whole installed tree inside its package.
+set(package ${CMAKE_CURRENT_BINARY_DIR}/texeltap)
+set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/lib)
+configure_file(texeltap/__init__.py ${package}/__init__.py COPYONLY)
+if(SKBUILD)
+  install(TARGETS _native DESTINATION .)
+endif()

@@ -1,0 +1,78 @@
+// The libraries, for texeltap/__init__.py, which knows the kinds of array. It uses only the public interface.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <bit>
+
+#include "texeltap/show.hpp"
+#include "texeltap/texeltap.hpp"
+
+namespace {
+
+namespace nb = nanobind;
+
+/// An array, and the orders to read it in.
+using Array = std::pair<nb::ndarray<nb::ro>, std::vector<std::string>>;
+using Inputs = std::map<std::string, Array>;
+
+texeltap::Image image_of(const Array& given) {
+  const auto& [array, orders] = given;
+  struct Tensor {
+    const void* data;
+    std::size_t ndim;
+    nb::dlpack::dtype dtype;
+    const std::int64_t* shape;
+    const std::int64_t* strides;
+    std::size_t byte_offset;
+  };
+  texeltap::Image image(Tensor{array.data(), array.ndim(), array.dtype(), array.shape_ptr(), array.stride_ptr(), 0});
+  for (const std::string& order : orders) image = image.as(order);
+  return image;
+}
+
+texeltap::Options options_of(const Inputs& inputs, int alpha, std::uintptr_t stream = 0) {
+  texeltap::Options options{.stream = std::bit_cast<texeltap::Stream>(stream),
+                            .alpha = static_cast<texeltap::Alpha>(alpha)};
+  for (const auto& [name, array] : inputs) options.inputs.emplace_back(name, image_of(array));
+  return options;
+}
+
+void show(std::string_view name, const Array& array, std::uintptr_t stream) {
+  texeltap::show(name, image_of(array), std::bit_cast<texeltap::Stream>(stream));
+}
+
+auto describe(const texeltap::Processor& processor, const texeltap::Stack& stack, const Array& in, const Inputs& inputs,
+              int alpha) {
+  const texeltap::Shape shape = processor.describe(stack, image_of(in), options_of(inputs, alpha));
+  return std::tuple(shape.height, shape.width, shape.channels, shape.layout);
+}
+
+// The stack is taken by value, while the GIL is held, as another thread may set its values meanwhile.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+void run(texeltap::Processor& processor, texeltap::Stack stack, const Array& in, const Array& out, const Inputs& inputs,
+         int alpha, std::uintptr_t stream) {
+  const nb::gil_scoped_release released;
+  processor.run(stack, image_of(in), image_of(out), options_of(inputs, alpha, stream));
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param, readability-identifier-naming): nanobind's macro.
+NB_MODULE(_native, module) {
+  using texeltap::Processor, texeltap::Stack;
+  module.def("show", show, nb::call_guard<nb::gil_scoped_release>());
+  nb::class_<Stack>(module, "Stack")
+      .def(nb::init<const std::vector<std::string>&>())
+      .def_static("load", &Stack::load)
+      .def_static("from_json", &Stack::from_json)
+      .def("to_json", &Stack::to_json)
+      .def("set", nb::overload_cast<std::string_view, std::string_view>(&Stack::set));
+  nb::class_<Processor>(module, "Processor").def(nb::init()).def("describe", describe).def("run", run);
+  nb::set_leak_warnings(false);  // A thread's processor may outlive the module.
+}

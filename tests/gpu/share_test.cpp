@@ -1,0 +1,174 @@
+// A sender and a receiver in one process. tests/python has them in two.
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#include <random>
+
+#include "interop/share/receiver.hpp"
+#include "interop/share/sender.hpp"
+#include "tests/gpu/memory.hpp"
+#include "tests/support/expect.hpp"
+#include "tests/support/frames.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace tt::test {
+namespace {
+
+class Sharing : public InEitherMemory {
+ protected:
+  Sharing() { setenv("XDG_RUNTIME_DIR", folder.path().c_str(), 1); }
+
+  void listen(bool on_gpu) {
+    receiver.reset();
+    const auto take = [this](share::Arrival arrival) {
+      const std::lock_guard lock(mutex);
+      arrivals.push_back(std::move(arrival));
+    };
+    const auto complain = [this](const std::string& text) {
+      const std::lock_guard lock(mutex);
+      complaints += text;
+    };
+    receiver.emplace(on_gpu, share::Receiver::Outlets{take, complain});
+    ASSERT_TRUE(eventually([] { return static_cast<bool>(share::connect_to_viewer(share::meeting_folder())); }));
+  }
+
+  void send(unsigned char* first, const share::Layout& layout) {
+    sender.send("a", {first, nullptr, layout}, share::device_holding(first), nullptr);
+  }
+
+  share::Arrival last() {
+    sender.flush(std::chrono::steady_clock::now() + std::chrono::seconds(30));
+    const std::lock_guard lock(mutex);
+    return arrivals.at(arrivals.size() - 1);
+  }
+
+  static std::string bytes_of(const share::Arrival& arrival) {
+    return get(arrival.memory.get(), arrival.picture.bytes, arrival.picture.on_device);
+  }
+
+  bool complains_of(const std::string& words) {
+    return eventually([&] {
+      const std::lock_guard lock(mutex);
+      return complaints.find(words) != std::string::npos;
+    });
+  }
+
+  const TemporaryFolder folder;
+  std::mutex mutex;
+  std::vector<share::Arrival> arrivals;
+  std::string complaints;
+  std::optional<share::Receiver> receiver;
+  share::Sender sender{"false"};
+};
+
+INSTANTIATE_TEST_SUITE_P(In, Sharing, testing::Bool(), memory_name);
+
+TEST_P(Sharing, AnySliceArrivesWithItsPixelsAndWithoutItsSurroundings) {
+  listen(GetParam());
+  std::string bytes = random_bytes(2 * 60 * 70 * 80);
+  unsigned char* const memory = put(bytes);
+  std::mt19937 random(1);
+  for (int turn = 0; turn < 60; ++turn) {
+    ArrayLayout layout{Number::u16};
+    long long first = 0;
+    for (const auto& [size, stride] : {ArrayAxis{60, 2 * 70 * 80}, {70, 2 * 80}, {80, 2}}) {
+      const long long step = std::array{1, 1, 1, -1, 2, -9, 0}.at(random() % 7);
+      layout.axes.push_back(
+          {1 + static_cast<long long>(random() % (random() % 2 == 0 ? 4 : size / std::max(std::abs(step), 1LL))),
+           step * stride});
+      first += step < 0 ? (size - 1) * stride : 0;
+    }
+    std::ranges::shuffle(layout.axes, random);
+    send(memory + first, layout);
+    const share::Arrival arrival = last();
+    ASSERT_EQ(arrival.picture.on_device, GetParam());
+    std::string arrived = bytes_of(arrival);
+    const auto frame = [&](const ArrayLayout& of, std::string& in, long long at) {
+      return unpacked(of.frame(reinterpret_cast<unsigned char*>(&in[at]), layout.pictures().count() - 1));
+    };
+    ASSERT_EQ(max_difference(frame(std::get<ArrayLayout>(arrival.picture.layout), arrived, arrival.picture.first),
+                             frame(layout, bytes, first)),
+              0)
+        << turn;
+  }
+  send(memory, ArrayLayout{Number::u16, {{60, 2 * 70 * 80}, {10, 2}}});
+  EXPECT_EQ(last().picture.bytes, 1200);
+}
+
+TEST_P(Sharing, TheNewestWinsAndANewViewerGetsItToo) {
+  listen(GetParam());
+  const RawLayout layout = RawLayout::parse("100x100:gray8");
+  std::vector<unsigned char*> pictures(200);
+  for (char value = 0; unsigned char*& picture : pictures) picture = put(std::string(10000, value++));
+  for (unsigned char* const picture : pictures) send(picture, layout);
+  EXPECT_EQ(bytes_of(last()), std::string(10000, static_cast<char>(199)));
+  receiver.reset();
+  for (const share::Arrival& arrival : arrivals)
+    EXPECT_EQ(bytes_of(arrival), std::string(10000, bytes_of(arrival)[0])) << "torn";
+
+  const std::size_t before = arrivals.size();
+  listen(false);
+  ASSERT_TRUE(eventually([&] {
+    const std::lock_guard lock(mutex);
+    return arrivals.size() > before;
+  }));
+  EXPECT_TRUE(last().new_name && !last().picture.on_device);
+  EXPECT_EQ(bytes_of(last()), std::string(10000, static_cast<char>(199)));
+}
+
+TEST_P(Sharing, ABadMessageIsRefusedByNameAndOthersGoOn) {
+  listen(GetParam());
+  const share::Descriptor file(memfd_create("short", 0));
+  ASSERT_EQ(ftruncate(file.get(), 10), 0);
+  const share::Picture good{"b", RawLayout::parse("10x10:gray8"), 0, 100, 1, 100};
+  const auto offer = [&](const share::Picture& picture) {
+    share::Descriptor socket = share::connect_to_viewer(share::meeting_folder());
+    share::try_send(socket, picture, file.get());
+    return socket;
+  };
+  offer(good);
+  EXPECT_TRUE(complains_of("does not hold its 100 bytes"));
+  offer({"b", good.layout, 1, 100, 1, 100});
+  EXPECT_TRUE(complains_of("do not lie within its 100 bytes"));
+  const share::Descriptor open = offer({"b", good.layout, 0, 100, 1, 100, true});
+  EXPECT_TRUE(!GetParam() || complains_of("comes through host memory"));
+  std::string newer = share::to_bytes(good);
+  newer[4] = 2;
+  EXPECT_REFUSED(share::parse_message(newer), Error, "version 2");
+  send(put("x"), RawLayout::parse("1x1:gray8"));
+  EXPECT_EQ(bytes_of(last()), "x");
+}
+
+TEST(MeetingFolder, IsClosedToOthersOrRefused) {
+  const TemporaryFolder folder;
+  setenv("XDG_RUNTIME_DIR", folder.path().c_str(), 1);
+  const Path made = share::meeting_folder();
+  EXPECT_EQ(std::filesystem::status(made).permissions(), std::filesystem::perms::owner_all);
+  chmod(made.c_str(), 0750);
+  EXPECT_REFUSED(share::meeting_folder(), Error, "nobody else can open");
+  std::filesystem::remove(made);
+  std::filesystem::create_directory_symlink(folder.path(), made);
+  EXPECT_REFUSED(share::meeting_folder(), Error, "nobody else can open");
+}
+
+TEST(SharingOnGpu, SendsAnArray) {
+  TT_NEED_CUDA()
+  const Frame picture = random_frame({37, 21, {Sample::u16, 2}});
+  const cuda::Array array = cuda::allocate_array(picture.desc);
+  const ImageView view = picture.view();
+  ASSERT_EQ(cudaMemcpy2DToArray(array.get(), 0, 0, view.data, view.pitch, view.pitch, 21, cudaMemcpyHostToDevice),
+            cudaSuccess);
+  share::Slot slot;
+  slot.fill({nullptr, array.get(), share::layout_of_array(array.get())}, 0, nullptr);
+  ASSERT_TRUE(eventually([&] { return slot.filled(); }));
+  const auto [sent, descriptor] = slot.lend("a", {});
+  std::string bytes = read_file(fmt::format("/proc/self/fd/{}", descriptor));
+  EXPECT_EQ(max_difference(
+                unpacked(std::get<ArrayLayout>(sent.layout).frame(reinterpret_cast<unsigned char*>(bytes.data()), 0)),
+                picture),
+            0);
+}
+
+}  // namespace
+}  // namespace tt::test

@@ -1,0 +1,27 @@
+import importlib
+import os
+
+import numpy
+import pytest
+
+ON_GPU = "TEXELTAP_REQUIRE_GPU" in os.environ
+
+
+def library(name):
+    """PyTorch and CuPy are tested only on a GPU."""
+    if name != "numpy" and not ON_GPU:
+        pytest.skip(f"{name} is tested with TEXELTAP_REQUIRE_GPU")
+    return importlib.import_module(name)
+
+
+@pytest.fixture(params=["numpy", "torch", "torch.cuda", "cupy"])
+def place(request):
+    """Makes a NumPy array into one of this kind."""
+    module = library(request.param.split(".")[0])
+    if module.__name__ == "torch":
+        return lambda array: module.from_numpy(array).to("cuda" if "cuda" in request.param else "cpu")
+    return module.asarray
+
+
+def to_numpy(array):
+    return array.get() if hasattr(array, "get") else numpy.asarray(array.cpu() if hasattr(array, "cpu") else array)

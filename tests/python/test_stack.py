@@ -1,0 +1,127 @@
+import pickle
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import numpy
+import pytest
+from conftest import library, to_numpy
+
+import texeltap
+
+RANDOM = numpy.random.default_rng(1)
+
+
+def box(array):
+    """The 3x3 mean of a picture whose first two axes are its rows and columns."""
+    padded = numpy.pad(array.astype("f8"), [(1, 1), (1, 1)] + [(0, 0)] * (array.ndim - 2), "edge")
+    return sum(padded[y : y + array.shape[0], x : x + array.shape[1]] for y in range(3) for x in range(3)) / 9
+
+
+@pytest.mark.parametrize("dtype, tolerance", [("u1", 1), ("f2", 1e-3), ("f4", 1e-5)])
+def test_gives_the_kind_and_type_that_it_took(place, dtype, tolerance):
+    for shape in [(32, 64), (32, 64, 1), (21, 37, 3), (32, 64, 4)]:
+        array = (RANDOM.random(shape) * (255 if dtype == "u1" else 1)).astype(dtype)
+        given = place(array)
+        result = texeltap.Stack("box:radius=1")(given)
+        assert type(result) is type(given) and result.dtype == given.dtype
+        assert getattr(result, "device", None) == getattr(given, "device", None)
+        numpy.testing.assert_allclose(to_numpy(result), box(array), atol=tolerance)
+
+
+def test_takes_slices_chw_batches_and_inputs(place):
+    whole = RANDOM.random((2, 3, 40, 50), "f4")
+    weights = RANDOM.random((12, 21), "f4")
+    result = texeltap.Stack("box:radius=1", "multiply:with=w")(place(whole)[:, :, 5:29:2, 9:30], w=place(weights))
+    for entry, picture in zip(to_numpy(result), whole[:, :, 5:29:2, 9:30], strict=True):
+        numpy.testing.assert_allclose(entry, box(picture.transpose(1, 2, 0)).transpose(2, 0, 1) * weights, atol=1e-5)
+
+
+def test_the_result_can_have_another_shape_and_type(place):
+    labels = place(RANDOM.integers(-500, 500, (7, 9, 11)))
+    numpy.testing.assert_array_equal(to_numpy(texeltap.Stack()(labels)), to_numpy(labels).astype("f4"))
+    assert texeltap.Stack("colormap", "resize:width=5,height=6")(labels[0]).shape == (6, 5, 3)
+    assert texeltap.Stack("grayscale")(labels[:3]).shape == (1, 9, 11)
+    assert texeltap.Stack("crop:width=2", axes="chw")(labels[:3, :, :4]).shape == (3, 9, 2)
+
+
+def test_takes_numpy_arrays_as_people_have_them():
+    array = RANDOM.random((9, 11), "f4")
+    frozen = array.copy()
+    frozen.flags.writeable = False
+    for odd in [
+        array[::-1, ::-1],
+        array.T,
+        frozen,
+        array.astype(">f4"),
+        numpy.broadcast_to(array[0], (9, 11)),
+        array > 0.5,
+    ]:
+        numpy.testing.assert_allclose(texeltap.Stack("box:radius=1")(odd), box(odd), atol=1e-5)
+
+
+def test_follows_the_current_stream_and_takes_gradients_and_bfloat16():
+    torch = library("torch")
+    stack = texeltap.Stack("exposure:stops=1")
+    with torch.cuda.stream(torch.cuda.Stream()):
+        for value in range(5):
+            torch.cuda._sleep(20_000_000)
+            tensor = torch.full((512, 512), float(value), device="cuda", dtype=torch.bfloat16, requires_grad=True)
+            assert stack(tensor).mean().item() == 2 * value
+
+
+def test_pickles_with_its_values_and_alpha():
+    stack = texeltap.Stack("exposure", alpha="straight")
+    stack.set("exposure.stops", 1)
+    assert pickle.loads(pickle.dumps(stack))(numpy.ones((5, 5, 4), "f4"))[0, 0].tolist() == [2, 2, 2, 1]
+    assert texeltap.Stack.load("golden-hour")(numpy.zeros((5, 5, 3), "u1")).shape == (5, 5, 3)
+
+
+def test_releases_the_gil():
+    array, stack = RANDOM.random((500, 500), "f4"), texeltap.Stack("nlm:search=6")
+    arguments = (stack._stack, (array, []), (array.copy(), []), {}, 0, 0)
+    run, steps = texeltap._native.Processor().run, []
+
+    def work():
+        run(*arguments)
+        steps.append("worked")
+
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # So that this thread goes on only if the other lets go by itself.
+    try:
+        thread = threading.Thread(target=work)
+        thread.start()
+        steps.append("went on")
+        thread.join()
+    finally:
+        sys.setswitchinterval(before)
+    assert steps == ["went on", "worked"]
+
+
+def test_names_what_is_wrong():
+    stack = texeltap.Stack("box")
+    for attempt, kind, words in [
+        (lambda: texeltap.Stack("bxo"), ValueError, "did you mean 'box'"),
+        (lambda: stack.set("box.radius", float("nan")), ValueError, "radius"),
+        (lambda: stack([[1.0]]), TypeError, "a list is no"),
+        (lambda: stack(numpy.zeros(5)), ValueError, "not an image"),
+        (lambda: stack(numpy.zeros((0, 5))), ValueError, "no pixels"),
+        (lambda: stack(numpy.zeros((5, 5), "c8")), ValueError, "not plain numbers"),
+        (lambda: texeltap.show(numpy.zeros((5, 5)), "a\nb"), ValueError, "one line"),
+    ]:
+        with pytest.raises(kind, match=words):
+            attempt()
+
+
+def test_the_dask_example(tmp_path):
+    (tmp_path / "in").mkdir()
+    pictures = {f"{number}.npy": RANDOM.integers(0, 255, (40, 50, 3), "u1") for number in range(5)}
+    for name, picture in pictures.items():
+        numpy.save(tmp_path / "in" / name, picture)
+    example = Path(__file__).parents[2] / "examples" / "dask_folder.py"
+    subprocess.run([sys.executable, example, "in", "out"], cwd=tmp_path, check=True, timeout=120)
+    for name, picture in pictures.items():
+        numpy.testing.assert_array_equal(
+            numpy.load(tmp_path / "out" / name), texeltap.Stack("median", "unsharp")(picture)
+        )
