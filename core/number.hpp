@@ -23,8 +23,12 @@ struct Bfloat {
 
 /// Calls `function` with a value of that type.
 template <class Function>
-TT_HD decltype(auto) with_number_type(Number number, Function function) {
+decltype(auto) with_number_type(Number number, Function function) {
   switch (number) {
+    case Number::u8: return function(static_cast<unsigned char>(0));
+    case Number::u16: return function(static_cast<unsigned short>(0));
+    case Number::f16: return function(Half{});
+    case Number::f32: return function(0.0F);
     case Number::f64: return function(0.0);
     case Number::u32: return function(0U);
     case Number::u64: return function(0ULL);
@@ -32,8 +36,7 @@ TT_HD decltype(auto) with_number_type(Number number, Function function) {
     case Number::i16: return function(short{});
     case Number::i32: return function(0);
     case Number::i64: return function(0LL);
-    case Number::bf16: return function(Bfloat{});
-    default: return with_sample_type(stored_as(number), function);
+    default: return function(Bfloat{});
   }
 }
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import numpy
-from distributed import Client  # type: ignore[import]
+from distributed import Client
 
 import texeltap
 
@@ -22,7 +22,7 @@ def main() -> None:
     Path(results).mkdir(exist_ok=True)
     stack = texeltap.Stack("median:radius=1", "unsharp")  # It travels to the workers by pickle.
     local = {"n_workers": 2, "dashboard_address": None, "host": "127.0.0.1"}
-    with Client(*scheduler, **({} if scheduler else local)) as client:
+    with Client(*scheduler, **({} if scheduler else local)) as client:  # type: ignore[no-untyped-call]
         files = sorted(Path(sources).resolve().glob("*.npy"))
         for written in client.gather(client.map(process, files, results=Path(results).resolve(), stack=stack)):
             print(written)

@@ -42,7 +42,7 @@ void draw_scene(int frame) {
   glDisable(GL_SCISSOR_TEST);
 }
 
-void draw_controls(texeltap::Stack& look) {
+void draw_panel(texeltap::Stack& look) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -67,7 +67,7 @@ void run(GLFWwindow* window, int last_frame) {
     processor.run(look, target, {.alpha = texeltap::Alpha::ignored});
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
     glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    draw_controls(look);
+    draw_panel(look);
     if (frame == last_frame) {
       std::array<unsigned char, 4> middle{};
       glReadPixels(width / 2, height / 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, middle.data());

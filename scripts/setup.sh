@@ -89,10 +89,11 @@ configure() {
   cmake -S "$root" --preset default --log-level=WARNING "${options[@]}" >&2
 }
 
+# The same, with all that the tests need.
 configure_tests() {
   need_packages "${build_packages[@]}" "${test_packages[@]}"
   [[ -d $wheels/nanobind ]] || fetch_wheels "$nanobind_wheel"
-  configure TEXELTAP_TESTS=ON TEXELTAP_PYTHON=ON Python_EXECUTABLE=/usr/bin/python3 "$@"
+  configure TEXELTAP_PYTHON=ON Python_EXECUTABLE=/usr/bin/python3 "$@"
 }
 
 # Silent when there is nothing to do.

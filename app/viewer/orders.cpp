@@ -11,7 +11,7 @@ void Orders::update(const Document& document) {
   order.scene = scene ? std::optional(source.size) : std::nullopt;
   order.frames.clear();
   scene_frame_ = received_frame_ = 0;
-  loading = false;
+  loading = waiting = false;
   error.clear();
   caveat.clear();
   source_unreadable = false;
@@ -67,6 +67,7 @@ std::shared_ptr<const LoadedPicture> Orders::need(std::string_view name, const S
   const bool received = sent.kind == SourceSpec::Kind::received;
   auto loaded = received ? inbox_.picture(sent) : pictures_.get(given);
   if (received && loaded) received_frame_ = std::max(received_frame_, loaded->frame.content);
+  waiting = waiting || (received && !loaded);
   if (received && !loaded) caveat = fmt::format("Waiting for a program to show '{}'.", sent.sent_name);
   if (loaded) order.frames.push_back({std::string(name), loaded->frame});
   loading = loading || !loaded;

@@ -23,6 +23,7 @@ class Orders {
   /// It is complete unless there is something `loading`, or an `error`.
   Order order;
   bool loading = false;
+  bool waiting = false;  ///< It is loading until another program shows a picture, which may be never.
   std::string error;
   bool source_unreadable = false;  ///< That is what the error is about.
 

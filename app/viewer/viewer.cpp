@@ -106,7 +106,9 @@ class Viewer {
   bool unattended() const { return is_unattended(arguments_); }
   bool shows_received() const { return document_.source().kind == SourceSpec::Kind::received; }
   bool animating() const { return orders_.has_scene() && document_.playing && status_.error.empty(); }
-  bool settled() const { return !status_.error.empty() || (!orders_.loading && evaluator_->settled()); }
+  bool settled() const {
+    return !status_.error.empty() || (orders_.waiting && !unattended()) || (!orders_.loading && evaluator_->settled());
+  }
 
   /// During playback, the next frame's work starts as soon as a result is there.
   bool showing_a_recent_frame() const { return !orders_.loading && evaluator_->shows_preset(); }
@@ -248,13 +250,16 @@ class Viewer {
     follow_inbox(!evaluator_->working_apart() && room && !held);
   }
 
-  /// A new name joins the sources, and is shown unless another received picture is.
+  /// A new name joins the sources, and is shown unless another received picture is, or it is an input.
   void follow_inbox(bool ready) {
     const Inbox::News news = inbox_.update(document_.playing, ready);
     for (const std::string& complaint : news.complaints) gui_.notify(complaint, true);
     for (const std::string& name : news.names) {
+      const SourceSpec source = SourceSpec::received_as(name);
+      const bool is_input = std::ranges::any_of(
+          document_.preset.inputs, [&](const auto& input) { return input.second.text == source.name.text; });
       if (std::ranges::count(document_.sources, name, &SourceSpec::sent_name) == 0)
-        execute(edit::OpenSources{{SourceSpec::received_as(name)}, !shows_received()});
+        execute(edit::OpenSources{{source}, !shows_received() && !is_input});
     }
   }
 
@@ -352,8 +357,8 @@ class Viewer {
       if (const Area area = shot == Shot::window ? Area{.size = window} : gui_.picture_area();
           shot == Shot::window || shot == Shot::overlaid_view) {
         saver_.save_window(window, {area.x, area.y, area.size.width, area.size.height}, {path, document_.preset});
-      } else if (!status_.error.empty()) {
-        throw Error("there is no result to save: {}", status_.error);
+      } else if (!status_.error.empty() || orders_.waiting) {
+        throw Error("there is no result to save: {}", orders_.waiting ? status_.caveat : status_.error);
       } else if (shot == Shot::view) {
         saver_.save(*canvas_.texture(), {path, document_.preset});
       } else {

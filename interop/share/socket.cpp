@@ -61,8 +61,8 @@ void Bell::silence() const {
 
 Path meeting_folder() {
   const char* const runtime = std::getenv("XDG_RUNTIME_DIR");
-  Path folder = runtime != nullptr && runtime[0] == '/' ? Path(runtime) / "texeltap"
-                                                        : Path(fmt::format("/tmp/texeltap-{}", geteuid()));
+  Path folder = runtime != nullptr && runtime[0] == '/' ? Path(runtime) / "texeltap-show"
+                                                        : Path(fmt::format("/tmp/texeltap-show-{}", geteuid()));
   struct stat status{};
   if ((mkdir(folder.c_str(), S_IRWXU) != 0 && errno != EEXIST) || lstat(folder.c_str(), &status) != 0)
     throw Error("cannot make {}: {}", folder.string(), std::strerror(errno));

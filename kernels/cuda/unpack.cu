@@ -65,14 +65,10 @@ __global__ void pack_planes(const __grid_constant__ Reader in, int top, const __
   }
 }
 
-template <class... Types>
-auto unpacker_among(Number number) {
-  return std::array{unpack_planes<Types>...}.at(static_cast<int>(number));
-}
+using Unpacker = void (*)(Planes, ImageView);
 
-auto unpacker_of(Number number) {
-  return unpacker_among<std::uint8_t, std::uint16_t, Half, float, double, std::uint32_t, std::uint64_t, std::int8_t,
-                        std::int16_t, std::int32_t, std::int64_t, Bfloat>(number);
+Unpacker unpacker_of(Number number) {
+  return with_number_type(number, []<class T>(T) -> Unpacker { return unpack_planes<T>; });
 }
 
 }  // namespace

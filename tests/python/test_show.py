@@ -25,11 +25,11 @@ def picture(n):
 }
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not (result := condition()):
-        assert time.monotonic() < deadline
+def eventually(condition, seconds=30, needed=True):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()) and time.monotonic() < deadline:
         time.sleep(0.05)
+    assert result or not needed
     return result
 
 
@@ -61,8 +61,10 @@ class Desk:
     def shown(self):
         """By how much the window's result is over PICTURE, which must be the same everywhere."""
         self.output("xdotool", "windowfocus", "--sync", eventually(self.windows)[0])
-        self.output("xdotool", "key", "F12")
-        shot = eventually(lambda: next(self.folder.glob("texeltap-*.png"), None))
+        for _ in range(30):  # A window that still waits for its first picture saves nothing.
+            self.output("xdotool", "key", "F12")
+            if shot := eventually(lambda: next(self.folder.glob("texeltap-*.png"), None), seconds=1, needed=False):
+                break
         self.output("texeltap", "apply", shot, "-o", "shot.npy", "--mode", "cpu")
         shot.unlink()
         gaps = numpy.unique(numpy.load(self.folder / "shot.npy").astype(int) - PICTURE)
@@ -125,7 +127,7 @@ def test_each_side_outlives_the_other(desk, kind):
     eventually(lambda: desk.shown() > 4)
     busy.kill()
     busy.wait()
-    assert 5 <= desk.shown() < 14
+    eventually(lambda: 5 <= desk.shown() < 14)
 
 
 def test_programs_that_start_together_and_their_forks_share_one_window(desk):

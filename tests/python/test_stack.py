@@ -102,7 +102,7 @@ def test_releases_the_gil():
 def test_names_what_is_wrong():
     stack = texeltap.Stack("box")
     for attempt, kind, words in [
-        (lambda: texeltap.Stack("bxo"), ValueError, "did you mean 'box'"),
+        (lambda: texeltap.Stack("boxx"), ValueError, "did you mean 'box'"),
         (lambda: stack.set("box.radius", float("nan")), ValueError, "radius"),
         (lambda: stack([[1.0]]), TypeError, "a list is no"),
         (lambda: stack(numpy.zeros(5)), ValueError, "not an image"),

@@ -23,6 +23,7 @@ class Received : public Viewer {
   }
 
   bool comes_to_be(const Frame& expected) {
+    window();  // Until a frame has passed, there may be no result to save.
     return eventually([&] { return max_difference(result(), expected) <= one_level; });
   }
 
@@ -46,7 +47,6 @@ TEST_F(Received, AreFilteredKeptAndSteppedThrough) {
 TEST_F(Received, CanBeANamedInput) {
   open({"in.png", "--input", "w=show:other", "-f", "difference:with=w"});
   show("other", picture);
-  press("Left");
   EXPECT_TRUE(comes_to_be(run_on_cpu({"exposure:stops=-20"}, picture)));
 }
 
@@ -55,6 +55,7 @@ TEST_F(Received, LabelsGetAFittingRange) {
   std::vector<int> labels(301 * 151);
   for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = 1000 + static_cast<int>(i % 301) / 100;
   show("labels", labels.data(), ArrayLayout{Number::i32, {{151, 4 * 301}, {301, 4}}});
+  window();
   press("1");
   const Frame thirds = make_frame(picture.desc.with_channels(1).with_sample(Sample::f32),
                                   [](int x, int) { return splat(std::floor(static_cast<float>(x) / 100) / 3); });
