@@ -18,13 +18,17 @@ struct Plane {
 
   TT_HD unsigned char* at(int x, int y) const { return first + y * y_stride + x * x_stride; }
 
+  // nvcc would merge a memcpy with the aligned access beside it, and so fault. Volatile bytes it leaves alone.
   template <class T>
   TT_HD T load(int x, int y) const {
+    T value;
 #ifdef __CUDA_ARCH__
     if (reinterpret_cast<std::uintptr_t>(at(x, y)) % sizeof(T) == 0) return *reinterpret_cast<const T*>(at(x, y));
-#endif
-    T value;
+    const volatile unsigned char* const bytes = at(x, y);
+    for (int i = 0; i < sizeof(T); ++i) reinterpret_cast<unsigned char*>(&value)[i] = bytes[i];
+#else
     memcpy(&value, at(x, y), sizeof(T));
+#endif
     return value;
   }
 };

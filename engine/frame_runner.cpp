@@ -82,8 +82,8 @@ void FrameRunner::run(const Stack& stack, std::span<const NamedFrame> inputs, co
   processor_.move_to(++moment_);
   const Plan& plan = processor_.plan(stack, descs_of(inputs), {.depth = out.desc.format.sample});
   check_fit(plan.result, out.desc);
-  if (const long long needed = bytes_needed(plan); budget <= 0 || needed <= budget) {
-    keep_within(budget, needed);
+  if (budget <= 0 || bytes_needed(plan) <= budget) {
+    clear_pool_for(stack, plan, budget);
     run_whole(stack, inputs, out);
     return;
   }
@@ -130,9 +130,9 @@ void FrameRunner::run_in_strips(const Stack& stack, std::span<const NamedFrame> 
   int rows = least;
   for (int more = max_side; more >= 2; more /= 2)
     rows += rows + more < height && needed(rows + more) <= budget ? more : 0;
-  keep_within(budget, needed(rows));
 
   const Plan& plan = processor_.plan(stack, descs_of(inputs, rows), {.depth = out.desc.format.sample});
+  clear_pool_for(stack, plan, budget);
   std::function<void()> write_last = [] {};
   for (int done = 0; done < height;) {
     const int top = std::clamp(done - reach, 0, height - rows);
@@ -160,7 +160,7 @@ void FrameRunner::run_on_surface(const Stack& stack, std::span<const NamedFrame>
   check_fit(plan.result, surface.desc);
   if (budget > 0 && bytes_needed(plan) > budget)
     refuse_budget(budget, bytes_needed(plan), "as only a buffer runs in strips, and no texture");
-  keep_within(budget, bytes_needed(plan));
+  clear_pool_for(stack, plan, budget);
   Loaded loaded = load(plan, inputs, 1);
   const std::shared_ptr<Image> upright = turns ? backend().acquire(surface.desc) : nullptr;
   loaded.views[0] = turns ? upright->view : surface;
@@ -193,8 +193,11 @@ void FrameRunner::flip(const ImageView& from, const ImageView& to) {
 }
 
 /// What the pool holds of other work is freed first. That waits, so it is not done while the work stays the same.
-void FrameRunner::keep_within(long long budget, long long needed) {
-  if (std::exchange(last_needed_, needed) != needed && budget > 0) backend().trim(0);
+void FrameRunner::clear_pool_for(const Stack& stack, const Plan& plan, long long budget) {
+  std::pair<Stack, std::vector<ImageDesc>> work;
+  if (budget > 0) work.first = stack;
+  for (const PlannedImage& image : plan.images) work.second.push_back(image.desc);
+  if (std::exchange(last_work_, work) != work && budget > 0) backend().trim(0);
 }
 
 }  // namespace tt

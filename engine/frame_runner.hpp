@@ -33,12 +33,12 @@ class FrameRunner {
   void run_whole(const Stack& stack, std::span<const NamedFrame> inputs, const Frame& out);
   void run_in_strips(const Stack& stack, std::span<const NamedFrame> inputs, const Frame& out, long long budget);
   void flip(const ImageView& from, const ImageView& to);
-  void keep_within(long long budget, long long needed);
+  void clear_pool_for(const Stack& stack, const Plan& plan, long long budget);
 
   Processor processor_;
   Moment moment_ = 0;
   std::map<ContentId, std::shared_ptr<Image>> still_;
-  long long last_needed_ = 0;
+  std::pair<Stack, std::vector<ImageDesc>> last_work_;
 };
 
 }  // namespace tt

@@ -15,6 +15,9 @@ inline constexpr ParamSpec border_spec{.key = "border",
 TT_HD int resolve(int index, int size, Border border) {
   if (border == Border::clamp) return clamped(index, 0, size - 1);
   const bool mirror = border == Border::mirror && size > 1;
+#ifdef __CUDACC_RTC__
+#pragma unroll 1  // A user's kernel compiles sooner.
+#endif
   while (static_cast<unsigned>(index) >= static_cast<unsigned>(size)) {
     if (border == Border::zero) return -1;
     const int mirrored = index < 0 ? -index : 2 * size - 2 - index;

@@ -22,7 +22,7 @@ struct KernelsState {
 class KernelFiles {
  public:
   /// A watcher at this interval adds little to a compiler's time.
-  static constexpr std::chrono::milliseconds watch_interval{15};
+  static constexpr std::chrono::milliseconds watch_interval{6};
 
   KernelFiles(Tasks& tasks, FileWatcher& watcher) : tasks_(tasks), watcher_(watcher) {}
 

@@ -10,13 +10,13 @@ using Uniforms = std::array<std::array<float, 4>, sphere_count>;
 
 /// Colour and mirror of a chrome ball and four painted ones, then the light of three lamps.
 constexpr Uniforms paints{{{0.95F, 0.93F, 0.9F, 0.9F},
-                          {0.85F, 0.08F, 0.06F, 0},
-                          {0.05F, 0.55F, 0.6F, 0},
-                          {1, 0.72F, 0.3F, 0.8F},
-                          {0.85F, 0.85F, 0.9F, 0},
-                          {12, 4.5F, 1, 0},
-                          {0.8F, 5, 12, 0},
-                          {10, 0.9F, 6, 0}}};
+                           {0.85F, 0.08F, 0.06F, 0},
+                           {0.05F, 0.55F, 0.6F, 0},
+                           {1, 0.72F, 0.3F, 0.8F},
+                           {0.85F, 0.85F, 0.9F, 0},
+                           {12, 4.5F, 1, 0},
+                           {0.8F, 5, 12, 0},
+                           {10, 0.9F, 6, 0}}};
 
 Uniforms spheres_at(float time) {
   Uniforms spheres{{{0, 1, 0, 1}}};

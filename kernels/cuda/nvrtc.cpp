@@ -14,6 +14,7 @@ namespace {
 struct Library {
   void* handle = nullptr;
   std::string version;
+  bool has_cache = false;
   Path headers;  ///< Its toolkit's, such as cuda_fp16.h.
 
   template <class Function>
@@ -36,6 +37,7 @@ Library load() {
   int minor = 0;
   const auto version = TT_NVRTC(library, nvrtcVersion);
   version(&major, &minor);
+  library.has_cache = std::pair(major, minor) >= std::pair(12, 9);
   library.version = fmt::format("{}.{}", major, minor);
 
   // NVRTC asks for its built-ins by name, and does not look beside itself.
@@ -62,6 +64,7 @@ Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::stri
   const std::string headers = fmt::format("-I{}", library.headers.string());
   std::vector words(options.size() + 1, headers.c_str());
   std::ranges::transform(options, words.begin(), &std::string::c_str);
+  if (library.has_cache) words.push_back("-no-cache");  // Ours comes first, so it would only be written to.
 
   nvrtcProgram program = nullptr;
   if (TT_NVRTC(library, nvrtcCreateProgram)(&program, text.c_str(), "texeltap", 0, nullptr, nullptr) != NVRTC_SUCCESS)

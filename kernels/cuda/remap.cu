@@ -1,10 +1,12 @@
 // `Remap` of RGBA8 with maps of one f32 channel, a quad a thread. Its time is in the number of load instructions, so a
 // warp whose positions lie close together copies their surroundings to shared memory, 16 bytes at a time.
 #include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/quad_layout.cuh"
+#include "kernels/cuda/pixels.cuh"
 
 namespace tt::cuda {
 namespace {
+
+constexpr int warps = 2;  // One above the other. Larger blocks, and other shapes, were up to 3% slower.
 
 // Enough for a warp's 16x8 results at any angle, or shrunk by half as much again.
 constexpr int box_width = 32;
@@ -113,10 +115,13 @@ __device__ __forceinline__ bool sample_from_box(const Reader& source, Surroundin
 }
 
 template <bool Plain>
-__global__ void __launch_bounds__(quad_layout::threads, Plain ? 12 : 6)
+__global__ void __launch_bounds__(32 * warps, Plain ? 24 : 12)
     remap(const __grid_constant__ Readers in, const __grid_constant__ Writer out) {
-  __shared__ Surroundings boxes[quad_layout::threads / 32];
-  auto patch = quad_layout::own_patch<1>();
+  __shared__ Surroundings boxes[warps];
+  Quads<1> patch;
+  patch.x = blockIdx.x * 16 + threadIdx.x % 4 * 4;
+  patch.y = blockIdx.y * 8 * warps + threadIdx.x / 4;
+  patch.row_step = 0;
   float xs[4];
   float ys[4];
   load_maps(in, patch.x, patch.y, xs, ys);
@@ -138,8 +143,8 @@ bool covers(const Launch& launch) {
 }
 
 void run(const Launch& launch) {
-  start(launch, is_plain(launch.out) ? remap<true> : remap<false>, quad_layout::shape_for(launch, 1), launch.in,
-        launch.out);
+  start(launch, is_plain(launch.out) ? remap<true> : remap<false>, {grid_for(launch, 16, 8 * warps), 32 * warps},
+        launch.in, launch.out);
 }
 
 }  // namespace

@@ -60,7 +60,9 @@ __global__ void pack_planes(const __grid_constant__ Reader in, int top, const __
     if (unsigned char* const to = planes.at[i].at(x, y); reinterpret_cast<std::uintptr_t>(to) % sizeof(T) == 0) {
       *reinterpret_cast<T*>(to) = sample;
     } else {
-      memcpy(to, &sample, sizeof(T));
+      // See `Plane::load`.
+      for (int k = 0; k < sizeof(T); ++k)
+        static_cast<volatile unsigned char*>(to)[k] = reinterpret_cast<const unsigned char*>(&sample)[k];
     }
   }
 }

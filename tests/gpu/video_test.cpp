@@ -31,7 +31,7 @@ class Nvdec : public GpuTest {
       EXPECT_EQ(time, expected.time);
       const Frame pooled = copying.process({}, inputs_of(frame));
       EXPECT_EQ(pooled.desc, expected.frame.desc);
-      ASSERT_LE(max_difference(pooled, expected.frame), 2 * one_level);
+      ASSERT_LE(max_difference(pooled, expected.frame), 3 * one_level);  // swscale is that far out on a few pixels.
       EXPECT_EQ(max_difference(run_through_gl(gl, {}, inputs_of(frame), {.in_place = true}), pooled), 0);
       const Stack stack = parse_stack({"invert", "multiply:with=w"});
       EXPECT_LE(max_difference(run_through_gl(gl, stack, inputs_of(frame, {{"w", frame}})),
