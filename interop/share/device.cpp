@@ -182,7 +182,7 @@ std::optional<int> device_holding(const void* pointer) {
   int device = 0;
   std::array<void*, 2> answers{&type, &device};
   const CUresult result =
-      TT_DRIVER(cuPointerGetAttributes)(2, asked.data(), answers.data(), bits_as<CUdeviceptr>(pointer));
+      TT_DRIVER(cuPointerGetAttributes)(2, asked.data(), answers.data(), reinterpret_cast<CUdeviceptr>(pointer));
   return result == CUDA_SUCCESS && type == CU_MEMORYTYPE_DEVICE ? std::optional(device) : std::nullopt;
 }
 

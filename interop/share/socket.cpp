@@ -113,7 +113,9 @@ bool try_send(const Descriptor& socket, const Message& message, int attached) {
 
 std::optional<Delivery> try_receive(const Descriptor& socket) {
   Envelope envelope(std::string(message_size + 1, '\0'));
-  const ssize_t size = recvmsg(socket.get(), &envelope.header, MSG_CMSG_CLOEXEC);
+  const auto receive = [&] { return recvmsg(socket.get(), &envelope.header, MSG_CMSG_CLOEXEC); };
+  ssize_t size = receive();
+  if (size < 0 && errno == ECONNRESET) size = receive();  // That is reported ahead of what the other end had sent.
   if (size < 0 && must_wait()) return std::nullopt;
   int number = -1;
   const cmsghdr* const rights = size >= 0 ? CMSG_FIRSTHDR(&envelope.header) : nullptr;

@@ -29,8 +29,8 @@ const AVCodec* decoder_with_nvdec(AVCodecID id) {
   void* place = nullptr;
   while (const AVCodec* const codec = av_codec_iterate(&place)) {
     if (codec->id != id || codec->wrapper_name != nullptr) continue;
-    for (int i = 0; const AVCodecHWConfig* const config = avcodec_get_hw_config(codec, i); ++i) {
-      if (config->device_type == AV_HWDEVICE_TYPE_CUDA) return codec;
+    for (int i = 0; avcodec_get_hw_config(codec, i) != nullptr; ++i) {
+      if (avcodec_get_hw_config(codec, i)->device_type == AV_HWDEVICE_TYPE_CUDA) return codec;
     }
   }
   return nullptr;
