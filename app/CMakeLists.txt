@@ -15,7 +15,7 @@ texeltap_module(app
           ui/actions.cpp ui/gui.cpp ui/layout.cpp ui/menu_bar.cpp ui/notices.cpp
           ui/param_controls.cpp ui/path_prompt.cpp ui/picture_panel.cpp ui/sources_panel.cpp ui/stack_panel.cpp
           ui/status_bar.cpp ui/timeline.cpp ui/vectors.cpp ui/theme.cpp ui/widgets.cpp
-  USES tt_share tt_preset_file CLI11::CLI11 PkgConfig::imgui glfw Fontconfig::Fontconfig ${CMAKE_DL_LIBS})
+  USES tt_share tt_preset_file CLI11::CLI11 imgui::imgui glfw Fontconfig::Fontconfig ${CMAKE_DL_LIBS})
 target_compile_definitions(tt_app PRIVATE GLFW_INCLUDE_NONE TEXELTAP_VERSION="${PROJECT_VERSION}")
 
 add_executable(texeltap main.cpp)

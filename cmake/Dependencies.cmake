@@ -14,7 +14,13 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libtiff-4>=4.5 l
 pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec>=59.37 libavdevice libavformat libavutil libswscale)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb xcb-composite xcb-randr xcb-shm)
-pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+
+# Debian describes Dear ImGui to pkg-config, and others to CMake.
+find_package(imgui CONFIG QUIET)
+if(NOT TARGET imgui::imgui)
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET imgui)
+  add_library(imgui::imgui ALIAS PkgConfig::imgui)
+endif()
 
 # GLAD's loader is generated from the specification that comes with it.
 set(TEXELTAP_GLAD_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has GLAD 2")

@@ -1,9 +1,14 @@
 // Where Dear ImGui 1.86 and its later versions differ.
 #pragma once
 
+#include <imgui.h>
+#if __has_include(<imgui_impl_glfw.h>)
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#else
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
-#include <imgui.h>
+#endif
 
 namespace tt::ui {
 
