@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "library/describer.hpp"
 #include "library/preset_file.hpp"
 #include "library/stack_state.hpp"
@@ -37,8 +39,8 @@ tt::Preset with_value(tt::Preset preset, std::string_view name, const auto& make
   const std::size_t dot = name.rfind('.');
   const int place = preset.stack.find(name.substr(0, dot));
   if (dot == std::string_view::npos || place < 0) {
-    std::vector<std::string> stages;
-    for (const tt::Stage& stage : preset.stack.stages) stages.push_back(stage.name);
+    std::vector<std::string> stages(preset.stack.stages.size());
+    std::ranges::transform(preset.stack.stages, stages.begin(), &tt::Stage::name);
     throw tt::UsageError("'{}' is not STAGE.KEY for a stage of this stack; {}", name,
                          tt::suggest(name.substr(0, dot), stages));
   }

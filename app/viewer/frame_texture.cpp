@@ -32,7 +32,7 @@ Shown FrameTexture::upload(const Frame& frame) {
       continue;
     }
     if (thinned.desc.byte_size() > largest_kept_staging) staging_.reset();
-    unreduced_ = step > 1 ? frame : Frame{};
+    unreduced_ = step > 1 ? unpacked(frame) : Frame{};
     return {texture_.get(), frame.desc, step, step > 1 ? &unreduced_ : nullptr};
   }
 }

@@ -56,6 +56,7 @@ enum class Alpha : unsigned char { data, ignored, straight, premultiplied };
 
 struct Options {
   /// The images that the stack names.
+  // NOLINTNEXTLINE(readability-redundant-member-init): without it, -Wextra warns a caller who leaves this out.
   std::vector<std::pair<std::string, Image>> inputs{};
 
   /// The work follows what has been queued here, and what is queued later follows it.
