@@ -26,17 +26,20 @@ using File = Handle<std::FILE*, std::fclose>;
 
 /// Errors name `path`.
 void put(const Path& into, std::string_view bytes, const Path& path) {
-  const File file(std::fopen(into.c_str(), "wbe"));
-  const bool written = file && std::fwrite(std::data(bytes), 1, bytes.size(), file.get()) == bytes.size();
-  if (!written || std::fflush(file.get()) != 0) fail("write", path);
+  std::FILE* const file = std::fopen(into.c_str(), "wbe");
+  if (file == nullptr) fail("write", path);
+  const bool written = std::fwrite(std::data(bytes), 1, bytes.size(), file) == bytes.size();
+  if (std::fclose(file) != 0 || !written) fail("write", path);  // A network drive may say only now that it is full.
 }
 
-/// Renames unless `to` exists. Some network file systems lack the flag, and have hard links instead.
+/// Renames unless `to` exists. Some file systems lack the flag: most have hard links instead, and on the rest a look
+/// beforehand has to do.
 bool rename_if_free(const Path& from, const Path& to) {
   if (renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0) return true;
   if (errno == EINVAL && link(from.c_str(), to.c_str()) == 0) return true;
-  if (errno != EEXIST) fail("write", to);
-  return false;
+  if (std::error_code absent; errno == EEXIST || fs::exists(fs::symlink_status(to, absent))) return false;
+  if (std::rename(from.c_str(), to.c_str()) != 0) fail("write", to);
+  return true;
 }
 
 }  // namespace

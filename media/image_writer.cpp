@@ -141,7 +141,8 @@ Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& optio
   Encoded encoded;
   const Frame picture = converted(unpacked(frame), desc, writer.name, encoded.losses);
 
-  Writing writing{picture.view(), {}, options.preset};
+  bool refused = false;
+  Writing writing{picture.view(), {}, options.preset, &refused};
   if (options.profile != nullptr && writer.has_profile && options.profile->suits(frame.desc) &&
       options.profile->suits(desc)) {
     writing.profile = options.profile->bytes();
@@ -150,6 +151,8 @@ Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& optio
                                          writer.has_profile ? "it does not suit the result" : "the format has none"));
   }
   encoded.bytes = writer.encode(writing);
+  if (refused)
+    encoded.losses.push_back(fmt::format("the colour profile was left out, as {} finds fault with it", writer.name));
   return encoded;
 }
 

@@ -16,15 +16,25 @@ Recorder::Recorder(VideoSettings settings) : draft_(settings.target) {
       std::jthread([this, settings = std::move(settings)](const std::stop_token& stop) { serve(settings, stop); });
 }
 
+bool Recorder::can_take() const { return failure_ || frames_.size() < most_waiting; }
+
+void Recorder::fail() try { std::rethrow_exception(failure_); } catch (const std::exception& error) {
+  if (std::exchange(keeps_part_, false)) {
+    failure_ = std::make_exception_ptr(
+        Error("{}. What had been written is in {}", message_of(error), draft_.take_free_name().string()));
+  }
+  std::rethrow_exception(failure_);
+}
+
 bool Recorder::has_room() const {
   const std::lock_guard lock(mutex_);
-  return failure_ || frames_.size() < most_waiting;
+  return can_take();
 }
 
 void Recorder::add(TimedFrame timed) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return failure_ || frames_.size() < most_waiting; });
-  if (failure_) std::rethrow_exception(failure_);
+  changed_.wait(lock, [&] { return can_take(); });
+  if (failure_) fail();
   frames_.push_back(std::move(timed));
   changed_.notify_all();
 }
@@ -36,7 +46,7 @@ std::vector<std::string> Recorder::finish(bool whole) {
     changed_.notify_all();
   }
   thread_.join();
-  if (failure_) std::rethrow_exception(failure_);
+  if (failure_) fail();
   return losses_;
 }
 
@@ -55,6 +65,7 @@ void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop)
     writer->write(timed);
     empty = false;
     lock.lock();
+    keeps_part_ = settings.live;
   }
   if (!whole_) return;
   if (empty) throw Error("cannot write {}: there were no frames", settings.target.string());

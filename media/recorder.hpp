@@ -18,7 +18,7 @@ class Recorder {
   /// Whether `add` would not have to wait.
   bool has_room() const;
 
-  /// Throws if writing has failed.
+  /// This and `finish` throw if writing has failed. What there is of a live file then gets a free name.
   void add(TimedFrame timed);
 
   /// Waits for the frames that are left, and says what the file could not hold. See `VideoWriter::finish`.
@@ -30,7 +30,11 @@ class Recorder {
  private:
   void serve(const VideoSettings& settings, const std::stop_token& stop);
 
+  bool can_take() const;
+  [[noreturn]] void fail();
+
   Draft draft_;
+  bool keeps_part_ = false;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
   std::deque<TimedFrame> frames_;

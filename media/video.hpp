@@ -15,6 +15,9 @@ struct VideoSettings {
   Path source;  ///< If there is one, a video whose clock, colour tags and audio are taken over.
   double rate = 60;
   double pixel_aspect = 1;
+
+  /// The frames cannot be had again, so the file is kept playable all along, and is kept if writing fails.
+  bool live = false;
 };
 
 class VideoWriter {

@@ -37,7 +37,8 @@ class Clip {
     return {.target = target,
             .source = from_video ? moving_.sources[0].name.text : "",
             .rate = motion_.rate,
-            .pixel_aspect = source_.streams() ? motion_.pixel_aspect : 1};
+            .pixel_aspect = source_.streams() ? motion_.pixel_aspect : 1,
+            .live = motion_.live};
   }
 
   std::optional<Feed> next() {
@@ -79,7 +80,7 @@ void write_video(Clip& clip, const Arguments& arguments, const Path& path, Headl
       recorder.add({runner.run(*feed, arguments.depth), feed->time, feed->duration});
       progress.done();
     }
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     if (count == 0) throw;
     failure = std::current_exception();
   }

@@ -40,7 +40,7 @@ bool Recording::interrupted() { return signalled; }
 void Recording::start(const Motion& motion) {
   rate_ = motion.rate;
   recorder_ = std::make_shared<Recorder>(
-      VideoSettings{.target = dated_name(".mp4"), .rate = rate_, .pixel_aspect = motion.pixel_aspect});
+      VideoSettings{.target = dated_name(".mp4"), .rate = rate_, .pixel_aspect = motion.pixel_aspect, .live = true});
   signals_ = unfinished_.lock();
   if (!signals_) unfinished_ = signals_ = std::make_shared<CaughtSignals>();
   last_ = {};

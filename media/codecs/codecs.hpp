@@ -74,6 +74,7 @@ struct Writing {
   ImageView view;
   std::string_view profile;
   std::string_view preset;
+  bool* profile_refused = nullptr;  ///< Set if the library would not take it.
 };
 
 std::string encode_png(const Writing& writing);

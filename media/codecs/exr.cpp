@@ -32,11 +32,13 @@ class MemoryStream : public Imf::IStream {
   explicit MemoryStream(std::string_view bytes) : IStream(""), bytes_(bytes) {}
 
   bool read(char to[], int size) override {
-    if (size < 0 || place_ > bytes_.size() || std::cmp_greater(size, bytes_.size() - place_)) {
+    // OpenEXR 3.3 reads its header in blocks, and takes what there was of one that threw.
+    const std::size_t given = size < 0 || place_ > bytes_.size() ? 0 : bytes_.copy(to, size, place_);
+    place_ += given;
+    if (std::cmp_not_equal(given, size)) {
       ran_out = true;
       throw Iex::InputExc("the file is cut short");
     }
-    place_ += bytes_.copy(to, size, place_);
     return place_ < bytes_.size();
   }
   std::uint64_t tellg() override { return place_; }

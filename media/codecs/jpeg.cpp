@@ -21,7 +21,7 @@ namespace {
   if (jpeg->err->msg_code == JERR_BAD_PRECISION) {
     throw Error("it is a {}-bit JPEG, and libjpeg reads 8 bits here", jpeg->err->msg_parm.i[0]);
   }
-  throw Error("damaged or unsupported JPEG: {}", message.data());
+  throw Error("{}: {}", jpeg->is_decompressor != 0 ? "damaged or unsupported JPEG" : "libjpeg", message.data());
 }
 
 /// After these warnings libjpeg would go on and make up the missing pixels.

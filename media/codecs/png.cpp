@@ -67,12 +67,19 @@ void read_metadata(const Decoder& decoder, Reading& reading) {
     reading.orientation = orientation_in_exif({reinterpret_cast<const char*>(data), size}).value_or(1);
 }
 
+/// Returns whether libpng took it.
+bool set_profile(const Encoder& encoder, std::string_view profile) {
+  std::vector<png_byte> bytes(profile.begin(), profile.end());
+  bytes.resize((bytes.size() + 3) / 4 * 4);  // Unlike other readers, libpng insists on whole words, and on their count.
+  png_save_uint_32(bytes.data(), bytes.size());
+  png_set_benign_errors(encoder.png, 1);  // It also objects to some profiles that work, such as an old one for sRGB.
+  png_set_iCCP(encoder.png, encoder.info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, bytes.data(), bytes.size());
+  return png_get_valid(encoder.png, encoder.info, PNG_INFO_iCCP) != 0;
+}
+
 void write_metadata(const Encoder& encoder, const Writing& writing) {
-  if (!writing.profile.empty()) {
-    png_set_benign_errors(encoder.png, 1);  // libpng objects to some profiles that work, such as an old one for sRGB.
-    png_set_iCCP(encoder.png, encoder.info, "ICC profile", PNG_COMPRESSION_TYPE_BASE,
-                 reinterpret_cast<png_const_bytep>(std::data(writing.profile)), writing.profile.size());
-  }
+  if (!writing.profile.empty() && !set_profile(encoder, writing.profile) && writing.profile_refused != nullptr)
+    *writing.profile_refused = true;
   if (!writing.preset.empty()) {
     std::string key(preset_keyword);
     std::string value(writing.preset);

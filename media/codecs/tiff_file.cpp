@@ -56,7 +56,12 @@ void TiffFile::open(const char* mode) {
   };
   const auto write = [](thandle_t handle, void* from, tmsize_t size) -> tmsize_t {
     TiffFile& file = self(handle);
-    file.written_.resize(std::max(file.written_.size(), file.place_ + size));
+    try {
+      file.written_.resize(std::max(file.written_.size(), file.place_ + size));
+    } catch (const std::bad_alloc&) {  // TIFFClose writes too, and must not throw.
+      file.error_ = "out of memory";
+      return -1;
+    }
     std::copy_n(static_cast<const char*>(from), size, &file.written_[file.place_]);
     file.place_ += size;
     return size;

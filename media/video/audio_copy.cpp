@@ -1,6 +1,7 @@
 #include "media/video/audio_copy.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace tt::video {
@@ -11,6 +12,8 @@ AudioCopy::AudioCopy(Input source, AVFormatContext& output, std::vector<std::str
     const AVCodecParameters& codec = *from->codecpar;
     if (codec.codec_type != AVMEDIA_TYPE_AUDIO) continue;
     const auto holds = [&](const AVOutputFormat* format) {
+      constexpr std::array only_in_mp4{AV_CODEC_ID_OPUS, AV_CODEC_ID_FLAC, AV_CODEC_ID_TRUEHD};  // MOV lists them too.
+      if (format->name == std::string_view("mov") && std::ranges::count(only_in_mp4, codec.codec_id) > 0) return false;
       return avformat_query_codec(format, codec.codec_id, FF_COMPLIANCE_NORMAL) == 1 ||
              av_codec_get_tag(format->codec_tag, codec.codec_id) != 0;
     };

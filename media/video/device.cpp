@@ -12,9 +12,6 @@ extern "C" {
 namespace tt::video {
 namespace {
 
-/// A camera that sends nothing for this long counts as gone.
-constexpr std::chrono::seconds patience{10};
-
 /// A thread reads all the time, so that no frames wait in the driver, and keeps only the newest.
 class Device final : public FrameStream {
  public:
@@ -33,7 +30,7 @@ class Device final : public FrameStream {
  private:
   std::optional<TimedFrame> read(const std::stop_token& stop) override {
     std::unique_lock lock(mutex_);
-    arrived_.wait_for(lock, stop, patience, [&] { return newest_.picture || ended_; });
+    arrived_.wait_for(lock, stop, device_patience, [&] { return newest_.picture || ended_; });
     const Decoded taken = std::exchange(newest_, {});
     lock.unlock();
     if (taken.picture) return TimedFrame{decoder_.to_frame(*taken.picture), taken.time, taken.duration};

@@ -50,7 +50,20 @@ Input open_input(const std::string& url, const AVInputFormat* format, std::strin
   if (format != nullptr) opened->flags |= AVFMT_FLAG_NONBLOCK;  // So that reading a silent camera can be given up.
   check(avformat_open_input(&opened, url.c_str(), format, nullptr), what);
   Input input(opened);
-  check(avformat_find_stream_info(opened, nullptr), what);
+  take_complaint();  // A header that could be read has its faults, if any, in metadata such as chapters.
+  if (format == nullptr) {
+    check(avformat_find_stream_info(opened, nullptr), what);
+    return input;
+  }
+  auto deadline = std::chrono::steady_clock::now() + device_patience;
+  const auto too_late = [](void* time) {
+    return std::chrono::steady_clock::now() > *static_cast<decltype(deadline)*>(time) ? 1 : 0;
+  };
+  opened->interrupt_callback = {too_late, &deadline};
+  const int code = avformat_find_stream_info(opened, nullptr);
+  opened->interrupt_callback = {};
+  if (too_late(&deadline) != 0) throw Error("{}: it sends no frames", what);
+  check(code, what);
   return input;
 }
 

@@ -7,6 +7,7 @@ extern "C" {
 #include <libavutil/pixdesc.h>
 }
 
+#include <chrono>
 #include <memory>
 #include <span>
 #include <string>
@@ -39,6 +40,9 @@ int check(int code, std::string_view what);
 
 /// A name that FFmpeg can take only for a file.
 inline std::string url_of(const Path& path) { return "file:" + path.string(); }
+
+/// A camera that sends nothing for this long counts as gone.
+inline constexpr std::chrono::seconds device_patience{10};
 
 /// Whatever it refers to, as a playlist does, can only be a local file too. `format` is null unless it is a device.
 Input open_input(const std::string& url, const AVInputFormat* format, std::string_view name);

@@ -22,6 +22,9 @@ struct Encoding {
 constexpr Encoding h264{"libx264", "crf=18:preset=veryfast:bf=0"};
 constexpr Encoding vp9{"libvpx-vp9", "crf=24:b=0:deadline=realtime:cpu-used=6:row-mt=1"};
 
+/// A plain MP4 has its index at the end, and is of no use without it.
+constexpr const char* fragments_of_a_second = "movflags=+empty_moov+default_base_moof:frag_duration=1000000";
+
 void close_output(AVFormatContext* output) {
   avio_closep(&output->pb);
   avformat_free_context(output);
@@ -116,6 +119,8 @@ class Writer final : public VideoWriter {
     check(avcodec_parameters_from_context(stream_->codecpar, codec_.get()), what_);
     stream_->time_base = codec_->time_base;
     output_.get()->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;  // As FFmpeg 5 calls FLAC in MP4.
+    if (settings_.live && av_opt_find(output_.get()->priv_data, "movflags", nullptr, 0, 0) != nullptr)
+      check(av_set_options_string(output_.get()->priv_data, fragments_of_a_second, "=", ":"), what_);
     check(avformat_write_header(output_.get(), nullptr), what_);
   }
 

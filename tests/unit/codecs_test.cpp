@@ -217,6 +217,14 @@ TEST(Profile, IsKeptOnSavingAndChangesNoPixel) {
               ElementsAre(HasSubstr("does not suit")));
 }
 
+TEST(Profile, WithPaddingItStillGoesIntoAPng) {
+  const Profile padded(adobe_rgb_profile() + std::string(5, '\0'));
+  const Picture read =
+      decode_picture(encode_image(random_frame({9, 9, {Sample::u8, 3}}), FileType::png, {.profile = &padded}).bytes);
+  ASSERT_TRUE(read.profile);
+  EXPECT_EQ(read.profile->display_table(), padded.display_table());
+}
+
 TEST(Profile, ADamagedOneIsNotedAndThePictureStillOpens) {
   const Picture read = decode_picture(encode_jpeg({random_frame({9, 9}).view(), "not a profile"}));
   EXPECT_FALSE(read.profile);

@@ -140,6 +140,22 @@ TEST_F(Video, KeepsAlpha) {
   }
 }
 
+TEST_F(Video, DeepGreyKeepsItsWhiteUnderAnyMatrix) {
+  ffmpeg(folder, "-f lavfi -i nullsrc=s=64x48:d=0.1,format=gray10le,geq=lum=1023 -colorspace bt709 -c:v ffv1 a.mkv");
+  EXPECT_EQ(pixel_at(source("a.mkv").load().frame, 9, 9).r, 1);
+}
+
+TEST_F(Video, AFaultInItsChaptersIsNoDamage) {
+  write_file(folder / "chapters", ";FFMETADATA1\n[CHAPTER]\nTIMEBASE=1/1\nSTART=0\nEND=1\ntitle=a\n");
+  ffmpeg(folder, counting + " -i chapters -map_chapters 1 a.mp4");
+  std::string bytes = read_file(folder / "a.mp4");
+  bytes.at(bytes.rfind("chap") + 7) = 99;  // The number of the track that holds them.
+  write_file(folder / "a.mp4", bytes);
+  const auto stream = source("a.mp4").open();
+  EXPECT_EQ(all_of(*stream).size(), 50);
+  EXPECT_EQ(stream->trouble, "");
+}
+
 TEST_F(Video, NamesWhatIsMissing) {
   ffmpeg(folder, counting + " a.mp4");
   std::string bytes = read_file(folder / "a.mp4");

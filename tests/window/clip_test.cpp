@@ -58,6 +58,12 @@ TEST_F(Clips, KeepEveryFrameTheTimingAndTheAudio) {
   EXPECT_EQ(numbers_in("out.webm").size(), 50);
 }
 
+TEST_F(Clips, AudioThatOnlyMp4HoldsIsLeftOutOfAMov) {
+  ffmpeg(folder, "-f lavfi -i sine=d=2 " + counting + " -c:a flac in.mkv");
+  EXPECT_THAT(run({"apply", "in.mkv", "-o", "out.mov"}).err, HasSubstr("flac audio was left out"));
+  EXPECT_EQ(numbers_in("out.mov").size(), 50);
+}
+
 TEST_F(Clips, TimeGoesOnAcrossJoints) {
   const std::string part = "-f lavfi -i sine=d=0.8 " + counting + " -t 0.8 -c:v libx264 -c:a aac ";
   ffmpeg(folder, part + "a.ts");
