@@ -2,11 +2,13 @@ texeltap_module(preset_file SOURCES preset_file.cpp USES tt_engine tt_media)
 texeltap_module(describer SOURCES describer.cpp USES tt_share)
 target_include_directories(tt_describer PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
-# The views' own headers are public under texeltap/, so that they take no name from a user's project.
+# The views' own headers are public under our own folder, namespace and prefix, so that they take no name from a user.
 foreach(header cuda/typed_views format portable rgba texel)
   set(source ${PROJECT_SOURCE_DIR}/core/${header}.hpp)
   file(READ ${source} text)
   string(REPLACE "#include \"core/" "#include \"texeltap/core/" text "${text}")
+  string(REPLACE "namespace tt" "namespace texeltap::detail" text "${text}")
+  string(REPLACE "TT_" "TEXELTAP_DETAIL_" text "${text}")
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/texeltap/core/${header}.hpp CONTENT "@text@" @ONLY)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
 endforeach()

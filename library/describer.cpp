@@ -49,10 +49,11 @@ ArrayLayout array_layout_of(const Description& image) {
   layout.checked_extent();
   const long long element = size_of(layout.number);
   constexpr long long widest = 1LL << 50;  // It is refused later, and must not overflow first.
+  // CuPy divides a negative stride by the element's size as if it were unsigned. Multiplying so gives it back.
+  const auto in_bytes = [&](std::uint64_t stride) { return static_cast<long long>(stride * element); };
   long long dense = element;
   for (std::size_t i = layout.axes.size(); i-- > 0; dense *= layout.axes[i].size)
-    layout.axes[i].stride =
-        image.strides.empty() ? dense : std::clamp<long long>(image.strides[i], -widest, widest) * element;
+    layout.axes[i].stride = image.strides.empty() ? dense : std::clamp(in_bytes(image.strides[i]), -widest, widest);
   if (image.pitch != 0) layout.axes[0].stride = static_cast<long long>(std::min<std::size_t>(image.pitch, widest));
   return layout;
 }

@@ -41,6 +41,7 @@ class Call {
     if (pixels.array != nullptr) stage(pixels, read);
     Frame made = frame_of(pixels);
     made.on_device = device.has_value();
+    if (read && !device) backend_->finish();  // The caller's stream may still be filling it.
     return made;
   }
 
@@ -114,19 +115,21 @@ namespace texeltap {
 struct GlImage::State {
   tt::Adopted adopted;
   Origin origin;
+  int device;  ///< The one that can map it, or -1.
 };
 
 struct Processor::State {
-  int device = tt::probe_cuda().usable ? tt::share::current_device() : -1;
+  int device = tt::probe_cuda().usable ? tt::current_device() : -1;
   tt::FrameRunner runner{device >= 0 ? tt::make_cuda_backend() : tt::make_cpu_backend()};
   std::optional<bool> interop;
 
   GlImage adopt(const std::function<tt::Adopted()>& make, Origin origin) {
     return tt::at_boundary([&] {
+      const auto place = tt::share::stay_on_device(device);
       tt::load_callers_gl();
       if (!interop) interop = device >= 0 && !tt::probe_interop();
       GlImage image;
-      image.state_ = std::make_shared<GlImage::State>(GlImage::State{make(), origin});
+      image.state_ = std::make_shared<GlImage::State>(GlImage::State{make(), origin, interop == true ? device : -1});
       return image;
     });
   }
@@ -150,6 +153,7 @@ Shape Processor::describe(const Stack& stack, const Image& in, const Options& op
 
 void Processor::run(const Stack& stack, const Image& in, const Image& out, const Options& options) {
   tt::at_boundary([&] {
+    const auto place = tt::share::stay_on_device(state_->device);
     tt::Backend& backend = state_->runner.backend();
     const tt::InTurn turn(backend, options.stream);
     tt::Call call(&backend, state_->device);
@@ -182,6 +186,7 @@ GlImage Processor::adopt_buffer(unsigned buffer, const Buffer& layout, Origin or
 void Processor::run(const Stack& stack, const GlImage& image, const Options& options) {
   tt::at_boundary([&] {
     if (!image.state_) throw tt::UsageError("this GlImage was not made by an adopt call");
+    const auto place = tt::share::stay_on_device(state_->device);
     tt::FrameRunner& runner = state_->runner;
     const tt::InTurn turn(runner.backend(), options.stream);
     tt::Call call(&runner.backend(), state_->device);
@@ -199,8 +204,9 @@ void Processor::run(const Stack& stack, const GlImage& image, const Options& opt
       runner.run_on_surface(stages, inputs, view, bottom_up, options.scratch_budget);
     };
     tt::Adopted& adopted = image.state_->adopted;
-    state_->interop.value_or(false) ? adopted.change_on_gpu(runner.backend().stream(), on_frame, on_surface)
-                                    : adopted.change_on_host(on_frame);
+    state_->device >= 0 && image.state_->device == state_->device
+        ? adopted.change_on_gpu(runner.backend().stream(), on_frame, on_surface)
+        : adopted.change_on_host(on_frame);
   });
 }
 

@@ -11,7 +11,7 @@
 namespace tt {
 namespace {
 
-constexpr std::chrono::seconds patience_at_exit{5};
+constexpr std::chrono::seconds patience{5};
 
 /// It is never destroyed, as other threads may still be showing pictures during exit.
 std::atomic<share::Sender*> the_sender = nullptr;
@@ -28,7 +28,7 @@ Path viewer_program() {
 }
 
 void flush_at_exit() {
-  static const auto until = std::chrono::steady_clock::now() + patience_at_exit;
+  static const auto until = std::chrono::steady_clock::now() + patience;
   if (share::Sender* const sender = the_sender) sender->flush(until);
 }
 
@@ -45,11 +45,15 @@ share::Sender& sender() {
 }  // namespace
 }  // namespace tt
 
+void texeltap::flush() {
+  if (tt::share::Sender* const sender = tt::the_sender) sender->flush(std::chrono::steady_clock::now() + tt::patience);
+}
+
 void texeltap::show(std::string_view name, const Image& image, Stream stream) {
   tt::at_boundary([&] {
     const tt::share::Pixels pixels = Describer::pixels_of(image);
     const std::optional<int> device =
-        pixels.array != nullptr ? tt::share::current_device() : tt::share::device_holding(pixels.first);
+        pixels.array != nullptr ? tt::current_device() : tt::share::device_holding(pixels.first);
     tt::sender().send(std::string(name), pixels, device, stream);
     if (device) {  // Handlers run in reverse, so this one comes before CUDA's own.
       [[maybe_unused]] static const bool hooked = std::atexit(tt::flush_at_exit) == 0;

@@ -94,6 +94,8 @@ void Stack::set(std::string_view name, std::string_view text) {
   state_ = tt::at_boundary([&] { return readied(with_value(state_->preset, name, make), true, *state_); });
 }
 
+bool Stack::remembers() const { return state_->preset.stack.temporal(); }
+
 std::vector<Parameter> Stack::parameters() const {
   std::vector<Parameter> all;
   for (const tt::Stage& stage : state_->preset.stack.stages) {

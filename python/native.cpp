@@ -67,11 +67,13 @@ void run(texeltap::Processor& processor, texeltap::Stack stack, const Array& in,
 NB_MODULE(_native, module) {
   using texeltap::Processor, texeltap::Stack;
   module.def("show", show, nb::call_guard<nb::gil_scoped_release>());
+  module.def("flush", texeltap::flush, nb::call_guard<nb::gil_scoped_release>());
   nb::class_<Stack>(module, "Stack")
       .def(nb::init<const std::vector<std::string>&>())
       .def_static("load", &Stack::load)
       .def_static("from_json", &Stack::from_json)
       .def("to_json", &Stack::to_json)
+      .def("remembers", &Stack::remembers)
       .def("set", nb::overload_cast<std::string_view, std::string_view>(&Stack::set));
   nb::class_<Processor>(module, "Processor").def(nb::init()).def("describe", describe).def("run", run);
   nb::set_leak_warnings(false);  // A thread's processor may outlive the module.

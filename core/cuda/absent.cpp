@@ -1,6 +1,7 @@
 // Takes the place of this folder in a build without CUDA.
 #include "core/cuda/device.hpp"
 #include "core/cuda/trace.hpp"
+#include "core/error.hpp"
 
 namespace tt {
 
@@ -9,6 +10,9 @@ CudaStatus probe_cuda() {
   status.obstacle = {"this build has no CUDA", "build with -DTEXELTAP_CUDA=ON"};
   return status;
 }
+
+int current_device() { throw Error("{}", probe_cuda().obstacle.cause); }
+long long device_memory_in_use() { return 0; }
 
 void TraceRange::push(const char* /*name*/) {}
 void TraceRange::pop() {}

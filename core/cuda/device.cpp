@@ -55,4 +55,17 @@ CudaStatus probe_cuda() {
   return status;
 }
 
+int current_device() {
+  int device = 0;
+  cuda::check(cudaGetDevice(&device), "find its device");
+  return device;
+}
+
+long long device_memory_in_use() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  if (cudaMemGetInfo(&free, &total) != cudaSuccess) cudaGetLastError();
+  return static_cast<long long>(total - free);
+}
+
 }  // namespace tt

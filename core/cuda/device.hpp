@@ -26,4 +26,10 @@ struct CudaStatus {
 /// Starts CUDA on the calling thread's device, which takes some tenths of a second the first time.
 CudaStatus probe_cuda();
 
+/// The calling thread's. Throws if there is none.
+int current_device();
+
+/// In bytes, by all processes. It is 0 where there is no device.
+long long device_memory_in_use();
+
 }  // namespace tt

@@ -1,5 +1,6 @@
 #include "core/cuda/owners.hpp"
 
+#include "core/cuda/device.hpp"
 #include "core/error.hpp"
 
 namespace tt::cuda {
@@ -36,6 +37,7 @@ TextureObject texture_of(const cudaResourceDesc& resource, Format format, Fetch 
 void check(cudaError_t result, const char* what) {
   if (result == cudaSuccess) return;
   cudaGetLastError();
+  if (result == cudaErrorMemoryAllocation) throw OutOfMemory("CUDA could not {}: out of GPU memory", what);
   throw Error("CUDA could not {}: {} (error {})", what, cudaGetErrorString(result), static_cast<int>(result));
 }
 
@@ -72,10 +74,8 @@ PinnedMemory allocate_pinned(std::size_t bytes) {
 }
 
 int device_attribute(cudaDeviceAttr attribute) {
-  int device = 0;
   int value = 0;
-  check(cudaGetDevice(&device), "find its device");
-  check(cudaDeviceGetAttribute(&value, attribute, device), "describe its device");
+  check(cudaDeviceGetAttribute(&value, attribute, current_device()), "describe its device");
   return value;
 }
 

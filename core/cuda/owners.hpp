@@ -12,6 +12,7 @@
 namespace tt::cuda {
 
 /// Throws an `Error` that starts with "CUDA could not `what`", and clears the runtime's record of the error.
+/// Where memory ran out, it is an `OutOfMemory`.
 void check(cudaError_t result, const char* what);
 
 using Stream = Handle<cudaStream_t, cudaStreamDestroy>;

@@ -8,6 +8,11 @@
 #include <utility>
 #include <vector>
 
+// With another layout of std::string or std::vector, a program would link and then pass garbage.
+#if !defined(__GLIBCXX__) || !_GLIBCXX_USE_CXX11_ABI || defined(_GLIBCXX_DEBUG)
+#error "texeltap needs libstdc++ with _GLIBCXX_USE_CXX11_ABI=1, and without _GLIBCXX_DEBUG"
+#endif
+
 #define TEXELTAP_API __attribute__((visibility("default")))
 
 struct CUstream_st;

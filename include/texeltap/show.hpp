@@ -16,4 +16,8 @@ inline void show(std::string_view name, const Buffer& buffer, Stream stream = nu
   show(name, Image(buffer), stream);
 }
 
+/// Waits up to five seconds for the viewer to have the last pictures, as a normal exit does. Call it before
+/// `cudaDeviceReset`, `_exit` or `exec`.
+TEXELTAP_API void flush();
+
 }  // namespace texeltap

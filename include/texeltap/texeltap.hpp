@@ -1,6 +1,7 @@
 // The filters, on a program's own images. Link texeltap::texeltap. docs/library.md is the manual.
 //
-// A wrong request throws `std::invalid_argument`, and any other failure `std::runtime_error`.
+// A wrong name, value or layout throws `std::invalid_argument`. Any other failure, such as a file that cannot be read
+// or images that do not suit a stage, throws `std::runtime_error`.
 #pragma once
 
 #include <initializer_list>
@@ -44,6 +45,9 @@ class TEXELTAP_API Stack {
   void set(std::string_view name, double number);
   void set(std::string_view name, std::string_view text);
   std::vector<Parameter> parameters() const;
+
+  /// Whether a stage looks back to the previous run. Such a stack needs a processor of its own.
+  bool remembers() const;
 
  private:
   friend class Processor;
@@ -99,7 +103,7 @@ class TEXELTAP_API Processor {
   Shape describe(const Stack& stack, const Image& in, const Options& options = {}) const;
 
   /// `out` has that size and those channels, in any of the four sample types, and may be `in`. It waits for the GPU
-  /// only if an image is in host memory.
+  /// only if an image is in host memory, or scratch memory has to be allocated or freed.
   void run(const Stack& stack, const Image& in, const Image& out, const Options& options = {});
 
   /// A 2D texture, or a colour attachment, of R, RG or RGBA in 8, 16, 16F or 32F.

@@ -9,7 +9,7 @@
 namespace texeltap {
 
 /// `Texel<T, N>` has `channel[N]`, for an N of 1, 2 or 4. Pitched views also take any other type, such as `uchar3`.
-using tt::Half, tt::Texel;
+using detail::Half, detail::Texel;
 
 /// Each has `width`, `height` and `read(x, y)`, and all but a texture `write(x, y, texel)`. They are trivially
 /// copyable, so a kernel can take any number of them in one struct.
@@ -17,7 +17,7 @@ using tt::Half, tt::Texel;
 ///   PitchedView<T>{data, pitch, width, height}
 ///   TextureView<T>{texture_object, width, height}    of one that gives its elements unscaled
 ///   SurfaceView<T>{surface_object, width, height}
-using tt::PitchedView, tt::SurfaceView, tt::TextureView;
+using detail::PitchedView, detail::SurfaceView, detail::TextureView;
 
 /// Of anything shaped like OpenCV's `GpuMat`. Throws `std::invalid_argument` unless its pixels have the size of `T`.
 template <class T>

@@ -10,7 +10,7 @@ namespace {
 }  // namespace
 
 std::optional<int> device_holding(const void* /*pointer*/) { return std::nullopt; }
-int current_device() { refuse(); }
+std::shared_ptr<void> stay_on_device(int /*device*/) { return nullptr; }
 DeviceId id_of_device(int /*device*/) { refuse(); }
 ArrayLayout layout_of_array(cudaArray* /*array*/) { refuse(); }
 void copy_from_array(cudaArray* /*from*/, void* /*to*/, long long /*pitch*/, StreamHandle /*stream*/) { refuse(); }

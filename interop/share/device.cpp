@@ -186,10 +186,8 @@ std::optional<int> device_holding(const void* pointer) {
   return result == CUDA_SUCCESS && type == CU_MEMORYTYPE_DEVICE ? std::optional(device) : std::nullopt;
 }
 
-int current_device() {
-  int device = 0;
-  check(cudaGetDevice(&device), "find its device");
-  return device;
+std::shared_ptr<void> stay_on_device(int device) {
+  return device < 0 || device == current_device() ? nullptr : std::make_shared<OnDevice>(device);
 }
 
 DeviceId id_of_device(int device) {

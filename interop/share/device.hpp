@@ -15,7 +15,9 @@ namespace tt::share {
 /// The device whose memory this is. It does not start CUDA in a process that has not.
 std::optional<int> device_holding(const void* pointer);
 
-int current_device();
+/// Makes a device the calling thread's for as long as the result is kept. A negative one is the CPU, and needs nothing.
+std::shared_ptr<void> stay_on_device(int device);
+
 DeviceId id_of_device(int device);
 
 /// Throws a `UsageError` unless it is a 2D array of plain numbers.

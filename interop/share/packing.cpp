@@ -10,6 +10,9 @@ namespace {
 constexpr long long most_copies = 16;
 constexpr long long most_waste = 4;
 
+/// Each call takes some microseconds, so only gaps of this many bytes are worth more than `most_copies`.
+constexpr long long wide_gap = 1 << 20;
+
 Packing packing_of_array(ArrayLayout layout) {
   const long long low = layout.checked_extent().low;
   std::vector<ArrayAxis*> outer;  // Those that move through memory, from the widest stride down.
@@ -25,7 +28,7 @@ Packing packing_of_array(ArrayLayout layout) {
     used *= outer.back()->size;
     long long copies = 1;
     for (const ArrayAxis* const axis : std::span(outer).first(outer.size() - 1)) copies *= axis->size;
-    if (stride >= packing.width && span > most_waste * used && copies <= most_copies) break;
+    if (stride >= packing.width && span > most_waste * used && (copies <= most_copies || span - used > wide_gap)) break;
     packing.width = span;
   }
 

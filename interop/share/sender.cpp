@@ -66,9 +66,7 @@ void Sender::send(const std::string& name, const Pixels& pixels, std::optional<i
 }
 
 void Sender::flush(std::chrono::steady_clock::time_point until) {
-  const auto waits = [](const auto& entry) {
-    return entry.second.fresh || entry.second.state == Ring::State::due || entry.second.state == Ring::State::lent;
-  };
+  const auto waits = [](const auto& entry) { return entry.second.waits(); };
   std::unique_lock lock(mutex_);
   progressed_.wait_until(lock, until,
                          [&] { return !(socket_ || expecting_viewer_) || std::ranges::none_of(rings_, waits); });
@@ -179,6 +177,9 @@ void Sender::forget_oldest(std::unique_lock<std::mutex>& lock) {
   while (rings_.size() > most_names) {
     auto oldest =
         rings_.extract(std::ranges::min_element(rings_, {}, [](const auto& entry) { return entry.second.last_use; }));
+    if (oldest.mapped().waits())
+      warn(fmt::format("'{}' was dropped, as only {} names can wait for the viewer; flush() lets them arrive",
+                       oldest.key(), most_names));
     lock.unlock();
     oldest = {};
     lock.lock();

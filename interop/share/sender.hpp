@@ -36,6 +36,8 @@ class Sender {
     bool fresh = false;  ///< The open slot has a picture that was never claimed.
     State state = State::empty;
     std::uint64_t last_use = 0;
+
+    bool waits() const { return fresh || state == State::due || state == State::lent; }
   };
 
   void look_for_viewer(const std::string& name);

@@ -1,12 +1,16 @@
 #include "kernels/cpu/rows.hpp"
 
 #include <omp.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <vector>
 
 namespace tt::cpu {
 namespace {
+
+/// In a child of fork, OpenMP would wait for ever for its parent's threads.
+const pid_t first_process = getpid();
 
 /// For less, waking threads and waiting for them takes longer than the work.
 constexpr double cost_worth_threads = 1e5;
@@ -76,7 +80,8 @@ void write_row(const Writer& writer, int x, int y, std::span<Rgba> pixels) {
 void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
                  const std::function<void(int, std::span<Rgba>)>& task) {
   // Allocated out here, as an exception must not leave a parallel region.
-  const int threads = launch.cost < cost_worth_threads ? 1 : std::min(omp_get_max_threads(), count);
+  const bool alone = launch.cost < cost_worth_threads || getpid() != first_process;
+  const int threads = alone ? 1 : std::min(omp_get_max_threads(), count);
   std::vector<Rgba> buffers(buffer_size * threads);
 #pragma omp parallel for schedule(dynamic, 1 + count / (threads * 16)) num_threads(threads)
   for (int i = 0; i < count; ++i) {

@@ -35,7 +35,7 @@ void run(const Launch& launch) {
   const KernelProgram& program = *arguments.call.program;
   if (program.target.capability != 0) throw Error("{} was compiled for a GPU", program.file.string());
   RunningKernel running(program.file);
-  const std::shared_ptr<void> library = program.loaded([&] { return load(program, running); });
+  const std::shared_ptr<void> library = program.loaded(0, [&] { return load(program, running); });
   auto* const row = reinterpret_cast<Row*>(dlsym(library.get(), program.compiled.entry.c_str()));
   reinterpret_cast<AllowPrints*>(dlsym(library.get(), "texeltap_allow_prints"))(prints_for_each_run);
 

@@ -27,7 +27,7 @@ class UserLaunch {
   void run() {
     if (program_.target.capability == 0) throw Error("{} was compiled for the CPU", program_.file.string());
     const auto module = std::static_pointer_cast<Module>(
-        program_.loaded([&] { return std::make_shared<Module>(program_.compiled.code); }));
+        program_.loaded(current_device(), [&] { return std::make_shared<Module>(program_.compiled.code); }));
     const bool global = program_.header.shape == rtc::Header::Shape::global;
     const bool stages_result = global && bind_views();
     if (global && program_.target.checked) {

@@ -38,11 +38,12 @@ const rtc::Field* KernelProgram::field(Kind kind) const {
   return found == fields.end() ? nullptr : &*found;
 }
 
-std::shared_ptr<void> KernelProgram::loaded(const std::function<std::shared_ptr<void>()>& load) const {
+std::shared_ptr<void> KernelProgram::loaded(int device, const std::function<std::shared_ptr<void>()>& load) const {
   static std::mutex loading;  // Not `mutex_`, which the UI needs while a library's start-up code may hang.
   const std::lock_guard lock(loading);
-  if (!loaded_) loaded_ = load();
-  return loaded_;
+  std::shared_ptr<void>& code = loaded_[device];
+  if (!code) code = load();
+  return code;
 }
 
 void KernelProgram::note(int stage, const KernelReport& report) const {

@@ -38,8 +38,8 @@ class KernelProgram {
 
   const rtc::Field* field(rtc::Field::Kind kind) const;
 
-  /// The code as a back end has loaded it. `load` is called once.
-  std::shared_ptr<void> loaded(const std::function<std::shared_ptr<void>()>& load) const;
+  /// The code as a back end has loaded it. `load` is called once for each GPU.
+  std::shared_ptr<void> loaded(int device, const std::function<std::shared_ptr<void>()>& load) const;
 
   /// By the stage's place in its stack.
   void note(int stage, const KernelReport& report) const;
@@ -47,7 +47,7 @@ class KernelProgram {
 
  private:
   mutable std::mutex mutex_;
-  mutable std::shared_ptr<void> loaded_;
+  mutable std::map<int, std::shared_ptr<void>> loaded_;
   mutable std::map<int, KernelReport> reports_;
 };
 

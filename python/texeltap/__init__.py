@@ -13,7 +13,7 @@ from typing import Any, Literal, TypeVar
 
 from . import _native
 
-__all__ = ["Stack", "show"]
+__all__ = ["Stack", "flush", "show"]
 
 _T = TypeVar("_T")
 _Axes = Literal["hwc", "chw", "nhw"]
@@ -64,16 +64,25 @@ class _Array:
 
 
 def _axes_of(shape: Sequence[int]) -> _Axes:
-    if len(shape) < 3 or min(shape[-1], shape[-3]) > 4:
+    if len(shape) < 3:
         return "nhw"
-    return "hwc" if shape[-1] <= 4 else "chw"
+    first, middle, last = shape[-3:]
+    if min(first, last) <= 4:
+        return "hwc" if last <= 4 else "chw"
+    if middle != last and (middle == first or first >= last):  # As `show` guesses.
+        raise ValueError(
+            f"an array of shape {shape} seems to have {last} channels, and a stack takes at most 4; "
+            'move that axis to the front, or say axes="nhw" if these are grey pictures'
+        )
+    return "nhw"
 
 
-def _processor(device: int | None) -> _native.Processor:
-    processors: dict[int | None, _native.Processor] = vars(_threads).setdefault("processors", {})
-    if device not in processors:
-        processors[device] = _native.Processor()
-    return processors[device]
+def _processor(keeper: threading.local, device: int | None) -> _native.Processor:
+    processors: dict[tuple[int, int | None], _native.Processor] = vars(keeper).setdefault("processors", {})
+    key = os.getpid(), device  # A child of fork cannot use its parent's CUDA context.
+    if key not in processors:
+        processors[key] = _native.Processor()
+    return processors[key]
 
 
 def show(array: object, name: str = "picture", *, axes: _Axes | None = None, bgr: bool = False) -> None:
@@ -84,18 +93,26 @@ def show(array: object, name: str = "picture", *, axes: _Axes | None = None, bgr
         _native.show(name, source.lend(orders, source.stream), source.stream)
 
 
+def flush() -> None:
+    """Waits up to five seconds for the viewer to have the last pictures, as a normal exit does."""
+    _native.flush()
+
+
 class Stack:
     """Filters with their values. Each stage is as after `-f` on the command line.
 
     `alpha` says what the last of a source's two or four channels is. `axes` is for shapes that could be read two ways.
+    With `bgr`, the source's and the result's colours are in OpenCV's order.
     """
 
-    def __init__(self, *stages: str, alpha: _Alpha = "data", axes: _Axes | None = None) -> None:
+    def __init__(self, *stages: str, alpha: _Alpha = "data", axes: _Axes | None = None, bgr: bool = False) -> None:
         if alpha not in _ALPHAS:
             raise ValueError(f"alpha is one of {', '.join(_ALPHAS)}, not {alpha!r}")
         self._stack = _native.Stack(list(stages))
         self._alpha = _ALPHAS.index(alpha)
         self._axes = axes
+        self._colours = "bgr" if bgr else "rgb"
+        self._threads = threading.local()  # For processors of its own, if it remembers.
 
     @classmethod
     def load(
@@ -105,9 +122,10 @@ class Stack:
         allow_kernels: bool = False,
         alpha: _Alpha = "data",
         axes: _Axes | None = None,
+        bgr: bool = False,
     ) -> Stack:
         """A preset: a file, a screenshot or a built-in one's name."""
-        stack = cls(alpha=alpha, axes=axes)
+        stack = cls(alpha=alpha, axes=axes, bgr=bgr)
         stack._stack = _native.Stack.load(os.fspath(preset), allow_kernels)
         return stack
 
@@ -118,7 +136,7 @@ class Stack:
     def __call__(self, array: _T, /, **inputs: object) -> _T:
         """Gives a new array of the same kind, on the same device, with its axes in the same order.
 
-        Axes before a picture's own are a batch. An input that has the same ones goes along with them.
+        Axes before a picture's own are a batch. An input that has as many axes, and the same batch, goes along.
         """
         source = _Array(array)
         if source.library is None and source.device is not None:
@@ -133,14 +151,15 @@ class Stack:
             raise ValueError(f"an array of shape {shape} holds no pixels")
 
         def lend(entry: tuple[int, ...]) -> tuple[tuple[object, list[str]], dict[str, tuple[object, list[str]]]]:
-            def along(other: _Array) -> tuple[int, ...]:
-                return entry if other.array.ndim >= len(batch) + 2 and other.array.shape[: len(batch)] == batch else ()
+            def lend_input(other: _Array) -> tuple[object, list[str]]:
+                alike = other.array.ndim == len(shape) and other.array.shape[: len(batch)] == batch
+                return other.lend([self._axes] if alike and self._axes else [], lead.stream, entry if alike else ())
 
-            lent = {name: other.lend([], lead.stream, along(other)) for name, other in others.items()}
-            return source.lend([axes], lead.stream, entry), lent
+            lent = {name: lend_input(other) for name, other in others.items()}
+            return source.lend([axes, self._colours], lead.stream, entry), lent
 
         with lead.on_device:
-            processor = _processor(lead.device)
+            processor = _processor(self._threads if self._stack.remembers() else _threads, lead.device)
             height, width, channels, layout = processor.describe(self._stack, *lend((0,) * len(batch)), self._alpha)
             result_axes = "hwc" if own == 2 and channels > 1 else axes
             sizes = {"hwc": (height, width, channels), "chw": (channels, height, width)}[axes if own == 3 else "hwc"]
@@ -148,13 +167,14 @@ class Stack:
             result: _T = source.empty(batch + (sizes[:2] if own == 2 and channels == 1 else sizes), dtype)
             for entry in itertools.product(*map(range, batch)):
                 picture, lent = lend(entry)
-                out = _Array(result).lend([result_axes], lead.stream, entry)
+                out = _Array(result).lend([result_axes, self._colours], lead.stream, entry)
                 processor.run(self._stack, picture, out, lent, self._alpha, lead.stream)
         return result
 
-    def __getstate__(self) -> tuple[str, int, _Axes | None]:
-        return self._stack.to_json(), self._alpha, self._axes
+    def __getstate__(self) -> dict[str, Any]:
+        return {"preset": self._stack.to_json(), "alpha": self._alpha, "axes": self._axes, "colours": self._colours}
 
-    def __setstate__(self, state: tuple[str, int, _Axes | None]) -> None:
-        text, self._alpha, self._axes = state
-        self._stack = _native.Stack.from_json(text, True)  # A pickle can run any code anyway.
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._alpha, self._axes, self._colours = state["alpha"], state["axes"], state["colours"]
+        self._threads = threading.local()
+        self._stack = _native.Stack.from_json(state["preset"], True)  # A pickle can run any code anyway.

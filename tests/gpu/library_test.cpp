@@ -91,10 +91,12 @@ TEST_P(Library, TakesMatsAsBgrAndTensorsByTheirStrides) {
   const std::array<std::int64_t, 3> shape{3, 5, 7};
   const Frame planar = expected({}, as_raw(bytes, "7x5:rgb16-planar:0:6"));
   EXPECT_EQ(max_difference(result_of({}, FakeTensor{put(bytes), 3, {1, 16, 1}, shape.data(), nullptr, 6}), planar), 0);
-  const std::array<std::int64_t, 3> upwards{35, -7, 1};
-  EXPECT_EQ(max_difference(result_of({}, FakeTensor{put(bytes), 3, {1, 16, 1}, shape.data(), upwards.data(), 6 + 56}),
-                           unpacked(planar.flipped_y())),
-            0);
+  for (const std::int64_t row : {-7L, INT64_MAX - 6}) {  // The second is how CuPy writes the first.
+    const std::array<std::int64_t, 3> upwards{35, row, 1};
+    EXPECT_EQ(max_difference(result_of({}, FakeTensor{put(bytes), 3, {1, 16, 1}, shape.data(), upwards.data(), 6 + 56}),
+                             unpacked(planar.flipped_y())),
+              0);
+  }
 
   const std::array<std::int64_t, 2> pair{1, 2};
   const auto second = [&](const std::string& values, int code, int bits) {
@@ -204,6 +206,23 @@ TEST_P(Library, RunsAKernelFileOnlyWhenAsked) {
   const texeltap::Stack stack{(folder / "half.cu").string()};
   EXPECT_EQ(pixel_at(result_of(stack, Buffer{put("\xFF"), 1, 1, 0, "gray8"}), 0, 0).r, 0.5F);
   EXPECT_REFUSED(texeltap::Stack::from_json(stack.to_json()), std::runtime_error, "if you trust it");
+}
+
+TEST(LibraryOnGpu, ReadsHostMemoryOnlyOnceTheCallersStreamHasFilledIt) {
+  TT_NEED_CUDA()
+  const cuda::Stream stream = cuda::make_stream();
+  texeltap::Processor processor;
+  for (int turn = 0; turn < 2; ++turn) {  // The first run allocates, which may wait by itself.
+    unsigned char pixel = 0;
+    const auto fill_late = [](void* data) {
+      usleep(50'000);
+      *static_cast<unsigned char*>(data) = 55;
+    };
+    cudaLaunchHostFunc(stream.get(), fill_late, &pixel);
+    const Buffer image{&pixel, 1, 1, 0, "gray8"};
+    processor.run({"invert"}, image, image, {.stream = stream.get()});
+    EXPECT_EQ(pixel, 200);
+  }
 }
 
 TEST(LibraryOnGpu, FollowsTheCallersStreamAndTakesArrays) {

@@ -96,6 +96,11 @@ TEST_P(Sharing, AnySliceArrivesWithItsPixelsAndWithoutItsSurroundings) {
   EXPECT_EQ(last().picture.bytes, 1200);
 }
 
+TEST(Packing, ACropOfALargeBatchLeavesTheWideGapsBehind) {
+  const ArrayLayout crop{Number::f32, {{32, 3 << 22}, {3, 1 << 22}, {64, 1 << 12}, {64, 4}}};
+  EXPECT_LE(share::packing_of(crop).bytes(), 32 * 3 * 64 << 12);
+}
+
 TEST_P(Sharing, TheNewestWinsAndANewViewerGetsItToo) {
   listen(GetParam());
   const RawLayout layout = RawLayout::parse("100x100:gray8");

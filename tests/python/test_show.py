@@ -99,6 +99,12 @@ def test_a_short_program_starts_the_viewer_and_its_last_picture_arrives(desk, ki
 
 
 @pytest.mark.parametrize("kind", ["numpy", "torch"])
+def test_after_a_flush_no_normal_exit_is_needed(desk, kind):
+    assert desk.sender(kind, "texeltap.show(picture(7))\ntexeltap.flush()\nos._exit(0)").wait(timeout=60) == 0
+    assert desk.shown() == 7
+
+
+@pytest.mark.parametrize("kind", ["numpy", "torch"])
 def test_each_side_outlives_the_other(desk, kind):
     script = "for line in sys.stdin:\n  for _ in range(50): texeltap.show(picture(int(line)))\n  print(flush=True)"
     sender = desk.sender(kind, script, stdin=subprocess.PIPE, stdout=subprocess.PIPE)

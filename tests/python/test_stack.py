@@ -1,3 +1,4 @@
+import multiprocessing
 import pickle
 import subprocess
 import sys
@@ -44,6 +45,40 @@ def test_the_result_can_have_another_shape_and_type(place):
     assert texeltap.Stack("colormap", "resize:width=5,height=6")(labels[0]).shape == (6, 5, 3)
     assert texeltap.Stack("grayscale")(labels[:3]).shape == (1, 9, 11)
     assert texeltap.Stack("crop:width=2", axes="chw")(labels[:3, :, :4]).shape == (3, 9, 2)
+
+
+def test_an_input_joins_a_batch_only_with_as_many_axes(place):
+    batch, colour = RANDOM.random((3, 3, 8, 9), "f4"), RANDOM.random((3, 8, 9), "f4")
+    stack = texeltap.Stack("multiply:with=w")
+    for weights in [colour, batch, batch[:, :1]]:
+        numpy.testing.assert_allclose(to_numpy(stack(place(batch), w=place(weights))), batch * weights, atol=1e-6)
+
+
+def test_each_stack_has_its_own_past(place):
+    left, right = texeltap.Stack("frame-difference"), texeltap.Stack("frame-difference")
+    for step in range(2):
+        frames = [place(numpy.full((5, 5), step * speed, "f4")) for speed in (0.25, 0.5)]
+        changes = [to_numpy(stack(frame))[0, 0] for stack, frame in zip((left, right), frames, strict=True)]
+        texeltap.Stack("box")(frames[0])
+    assert changes == [0.25, 0.5]
+
+
+def test_takes_and_gives_opencvs_order():
+    red = numpy.tile(numpy.array([0, 0, 1], "f4"), (5, 5, 1))
+    assert texeltap.Stack("grayscale", bgr=True)(red)[0, 0, 0] == pytest.approx(0.2126)
+    numpy.testing.assert_array_equal(pickle.loads(pickle.dumps(texeltap.Stack(bgr=True)))(red), red)
+
+
+def test_takes_flipped_cupy_arrays():
+    array = RANDOM.random((9, 11), "f4")
+    numpy.testing.assert_array_equal(texeltap.Stack()(library("cupy").asarray(array)[::-1]).get(), array[::-1])
+
+
+def test_works_in_a_child_of_fork_after_its_parent_has():
+    array, stack = RANDOM.random((700, 700), "f4"), texeltap.Stack("median")
+    expected = stack(array)
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        numpy.testing.assert_array_equal(pool.apply_async(stack, [array]).get(timeout=30), expected)
 
 
 def test_takes_numpy_arrays_as_people_have_them():
@@ -105,6 +140,7 @@ def test_names_what_is_wrong():
         (lambda: texeltap.Stack("boxx"), ValueError, "did you mean 'box'"),
         (lambda: stack.set("box.radius", float("nan")), ValueError, "radius"),
         (lambda: stack([[1.0]]), TypeError, "a list is no"),
+        (lambda: stack(numpy.zeros((20, 20, 8))), ValueError, "seems to have 8 channels"),
         (lambda: stack(numpy.zeros(5)), ValueError, "not an image"),
         (lambda: stack(numpy.zeros((0, 5))), ValueError, "no pixels"),
         (lambda: stack(numpy.zeros((5, 5), "c8")), ValueError, "not plain numbers"),
