@@ -23,7 +23,7 @@ std::shared_ptr<Image> Cache::get(ContentId key) {
 void Cache::put(ContentId key, std::shared_ptr<Image> image) {
   if (bytes_of(*image) > budget_ || contains(key)) return;
   entries_.push_front({key, std::move(image)});
-  while (bytes() > budget_) entries_.pop_back();
+  while (bytes() > budget_ || entries_.size() > most_entries) entries_.pop_back();
   ++revision_;
 }
 

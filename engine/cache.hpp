@@ -10,6 +10,9 @@ namespace tt {
 /// Stages' results by key, within a budget of bytes. The one used longest ago goes first.
 class Cache {
  public:
+  /// Small pictures would fit the budget by the million, and each has CUDA objects of its own.
+  static constexpr std::size_t most_entries = 32;
+
   explicit Cache(long long budget) : budget_(budget) {}
 
   bool contains(ContentId key) const;

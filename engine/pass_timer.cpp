@@ -40,7 +40,12 @@ void PassTimer::begin(const Plan& plan) {
     if (std::ranges::count(stages, name, &StageTime::stage) == 0) stages.push_back({name});
     run.entry_of_pass.push_back(static_cast<int>(std::ranges::find(stages, name, &StageTime::stage) - stages.begin()));
   }
-  for (const int stage : plan.fused_stages) stages.push_back({plan.stage_names[stage], true});
+  for (const Pass& pass : plan.passes) {  // Then those that run wholly inside other stages' passes.
+    for (const int stage : pass.fused_stages) {
+      const std::string& name = plan.stage_names[stage];
+      if (std::ranges::count(stages, name, &StageTime::stage) == 0) stages.push_back({name, true});
+    }
+  }
   run.timings.cost = plan.cost();
   run.timings.microseconds = run.timings.stack_microseconds = 0;
   run.timings.disturbed = false;

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <set>
 
 #include "core/error.hpp"
 #include "engine/plan_measures.hpp"
@@ -63,11 +62,7 @@ Pass fused(Pass first, const Pass& second) {
 /// later one's turn, when all that both read is there.
 void fuse_passes(Plan& plan) {
   std::vector<int> readers(plan.images.size());
-  std::set<int> stages;
-  for (const Pass& pass : plan.passes) {
-    visit_reads(pass, [&](int image) { ++readers[image]; });
-    stages.insert(pass.stage);
-  }
+  for (const Pass& pass : plan.passes) visit_reads(pass, [&](int image) { ++readers[image]; });
   std::vector<Pass> done;
   for (Pass& pass : plan.passes) {
     const auto maker = std::ranges::find(done, pass.inputs[0], &Pass::output);
@@ -79,9 +74,6 @@ void fuse_passes(Plan& plan) {
     done.push_back(std::move(pass));
   }
   plan.passes = std::move(done);
-  stages.erase(-1);
-  for (const Pass& pass : plan.passes) stages.erase(pass.stage);
-  plan.fused_stages.assign(stages.begin(), stages.end());
 }
 
 void assign_memory(Plan& plan) {

@@ -92,7 +92,6 @@ struct Plan {
   std::vector<std::string> stage_names;
   std::vector<std::string> pass_names;
   std::vector<std::string> memory_names;
-  std::vector<int> fused_stages;  ///< Those that run wholly inside an earlier stage's pass.
 
   bool reads_input(std::size_t number) const { return images.at(number).last_reader >= 0; }
   double cost() const;

@@ -57,9 +57,9 @@ void Processor::run(const Plan& plan, std::span<const ImageView> inputs, const I
     }
     ++number;
   }
+  backend_->trim(pool_patience);  // First, as during a drag every run may be cancelled.
   run_passes(plan, stop);
   if (plan.measures) figures_.fetch(*plan.measures, views_);
-  backend_->trim(pool_patience);
 }
 
 void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {

@@ -68,6 +68,9 @@ class Processor {
     }
   }
 
+  /// Drops the cache, and all that the pool can spare.
+  void free_memory();
+
   /// From the first call on, runs are timed.
   PassTimer& timer();
 
@@ -89,7 +92,6 @@ class Processor {
 
   std::vector<std::shared_ptr<Image>> queue(const Stack& stack, std::span<const NamedFrame> inputs, const Wants& wants,
                                             const std::stop_token& stop);
-  void free_memory();
   void run_passes(const Plan& plan, const std::stop_token& stop);
 
   std::unique_ptr<Backend> backend_;

@@ -83,10 +83,11 @@ class GlTexture : public GlImage {
   void copy_from(const PixelBuffer& buffer);
 };
 
-/// Makes `image` fit `desc`, and keeps its memory and registration if they do.
+/// Makes `image` fit `desc`, and keeps its memory and registration if they do. If it throws, `image` is null.
 template <class Image>
 Image& fit(std::unique_ptr<Image>& image, const ImageDesc& desc) {
-  if (!image || !image->desc().stored_like(desc)) image = std::make_unique<Image>(desc);
+  if (image && !image->desc().stored_like(desc)) image.reset();  // There may not be room for both.
+  if (!image) image = std::make_unique<Image>(desc);
   image->retag(desc);
   return *image;
 }

@@ -16,12 +16,20 @@ std::shared_ptr<Image> Backend::acquire(const ImageDesc& desc, Backing backing) 
   // Another thread may have been reading a downloaded image until it dropped its pointer.
   std::atomic_thread_fence(std::memory_order_acquire);
   if (found == pool_.end()) {
-    found = pool_.insert(pool_.end(), {allocate(desc, backing), backing});
+    std::shared_ptr<Image> image = allocate_making_room(desc, backing);
+    found = pool_.insert(pool_.end(), {std::move(image), backing});
     ++allocations_;
   }
   found->idle = 0;
   found->image->view.desc = desc;
   return found->image;
+}
+
+std::shared_ptr<Image> Backend::allocate_making_room(const ImageDesc& desc, Backing backing) try {
+  return allocate(desc, backing);
+} catch (const OutOfMemory&) {
+  trim(0);
+  return allocate(desc, backing);
 }
 
 void Backend::trim(int patience) {

@@ -45,7 +45,7 @@ class Backend {
   virtual ~Backend() = default;
 
   /// An image from the pool, with undefined pixels. It goes back when the last pointer is dropped, which is safe
-  /// while work on it is still queued.
+  /// while work on it is still queued. If memory runs out, idle images are freed before it gives up.
   std::shared_ptr<Image> acquire(const ImageDesc& desc, Backing backing = Backing::fastest);
 
   /// Frees pooled images that were not in use during the last `patience` calls.
@@ -98,6 +98,7 @@ class Backend {
   Time time;  ///< For users' kernels. It is no part of a plan, which would then change at each frame.
 
  private:
+  std::shared_ptr<Image> allocate_making_room(const ImageDesc& desc, Backing backing);
   virtual std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing backing) = 0;
   virtual std::span<const TunedKernel> tuned_kernels() const = 0;
   virtual void run_untuned(const Launch& launch) = 0;

@@ -2,7 +2,7 @@
 
 namespace tt {
 
-/// Names a scope in Nsight's timeline, through NVTX. With no profiler attached, it costs a few nanoseconds.
+/// Names a scope in Nsight's timeline, through NVTX.
 class TraceRange {
  public:
   explicit TraceRange(const char* name) { push(name); }

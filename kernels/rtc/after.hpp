@@ -17,8 +17,6 @@ static_assert(takes_filter(static_cast<decltype(&TT_KERNEL)>(nullptr)),
 struct Images {
   Texture<> all[Description<Filter>::image_count];
 
-  TT_HD Rgba operator()(int x, int y) const { return all[0](x, y); }
-  TT_HD Rgba between(float x, float y) const { return all[0].between(x, y); }
   TT_HD const Texture<>& operator[](Input input) const { return all[1 + input.slot]; }
 };
 
@@ -28,8 +26,8 @@ struct Sampler {
   int width = images.all[0].width;
   int height = images.all[0].height;
 
-  TT_HD Rgba operator()(int x, int y) const { return images(x, y); }
-  TT_HD Rgba between(float x, float y) const { return images.between(x, y); }
+  TT_HD Rgba operator()(int x, int y) const { return images.all[0](x, y); }
+  TT_HD Rgba between(float x, float y) const { return images.all[0].between(x, y); }
   TT_HD const Texture<>& operator[](Input input) const { return images[input]; }
 };
 
@@ -54,7 +52,7 @@ TT_HD Rgba run_prepared(const Any& filter, const Images& images, int x, int y, L
   if constexpr (Gather<Any>) {
     return filter(Sampler{images}, x, y);
   } else {
-    const Rgba c = images(x, y);
+    const Rgba c = images.all[0](x, y);
     Rgba result{};
     if constexpr (requires { filter(c); }) {
       result = filter(c);

@@ -27,7 +27,7 @@ TEST(Plan, FusesPointwiseStagesIntoThePassBefore) {
   ASSERT_EQ(plan.passes.size(), 2);
   EXPECT_EQ(plan.passes[0].steps.size(), 2);
   EXPECT_EQ(plan.passes[1].steps.size(), 2);
-  EXPECT_THAT(plan.fused_stages, testing::ElementsAre(1, 3, 4));
+  EXPECT_THAT(plan.pass_names, testing::ElementsAre("exposure + invert", "gaussian + contrast + multiply"));
   EXPECT_EQ(plan.images[plan.passes[0].output].desc.format.sample, Sample::f32);
   EXPECT_EQ(plan.images[plan.passes[1].output].desc.format.sample, Sample::u8);
 }
@@ -120,6 +120,14 @@ TEST(Processor, ADragRerunsOnlyItsStageAndLaterOnesAndAllocatesNothing) {
   EXPECT_EQ(processor.backend().allocations(), allocations);
 }
 
+TEST(Processor, TheCacheOfSmallPicturesStopsGrowing) {
+  Processor processor(make_cpu_backend());
+  const auto inputs = inputs_of(random_frame({1, 1}));
+  for (int i = 1; i <= 100; ++i)
+    processor.process(parse_stack({fmt::format("exposure:stops={}", i / 10.0), "invert"}), inputs, {.edited_stage = 1});
+  EXPECT_EQ(processor.cache().bytes(), 16 * Cache::most_entries);
+}
+
 TEST(Processor, CachesNothingOfAMovingSourceOrACancelledPass) {
   Processor processor(make_cpu_backend());
   const Stack stack = parse_stack({"gaussian", "invert"});
@@ -143,6 +151,18 @@ TEST(Processor, RunningOutOfMemoryDropsTheCacheAndTriesOnceMore) {
   EXPECT_THAT(cached, testing::ElementsAre(2 << 20, 0));
   EXPECT_REFUSED(processor.retrying(work), OutOfMemory, "no room, and the whole stack at least 3 MiB");
   EXPECT_EQ(cached.size(), 4);
+}
+
+TEST(Processor, CancelledRunsOfManySizesDoNotPileUp) {
+  Processor processor(make_cpu_backend());
+  const auto inputs = inputs_of(random_frame({64, 48}));
+  std::stop_source stop;
+  stop.request_stop();
+  for (int width = 200; width > 100; --width) {
+    const Stack stack = parse_stack({fmt::format("resize:width={},height=48", width)});
+    EXPECT_THROW(processor.process(stack, inputs, {}, stop.get_token()), Cancelled);
+  }
+  EXPECT_LT(processor.backend().pooled_bytes(), 10 * 200 * 48 * 16);
 }
 
 TEST(Processor, ABypassedStageHandsOnItsInput) {
