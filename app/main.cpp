@@ -1,3 +1,6 @@
+#include <csignal>
+#include <cstring>
+
 #include "app/cli/commands.hpp"
 #include "app/viewer/viewer.hpp"
 #include "core/error.hpp"
@@ -23,7 +26,10 @@ int run(const tt::Arguments& arguments) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  return run(tt::parse_arguments(argc, argv));
+  std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then fails a write, as a full disk does.
+  const int status = run(tt::parse_arguments(argc, argv));
+  if (std::fflush(stdout) != 0) throw tt::Error("cannot write to standard output: {}", std::strerror(errno));
+  return status;
 } catch (const std::exception& error) {
   tt::report(tt::message_of(error));
   return dynamic_cast<const tt::UsageError*>(&error) != nullptr ? 2 : 1;

@@ -1,5 +1,5 @@
 texeltap_module(interop
-  SOURCES adopted.cpp gl.cpp gl_image.cpp headless_context.cpp
+  SOURCES adopted.cpp gl.cpp gl_image.cpp headless_context.cpp integer_texture.cpp
   WITH_CUDA mapping.cpp
   WITHOUT_CUDA absent.cpp
   USES tt_core glad PkgConfig::egl)

@@ -41,6 +41,10 @@ struct Arguments {
   std::string example = "starter";
   std::string filter;
   bool json = false;
+  bool self_test = false;
+
+  /// Whether the window leaves by itself.
+  bool unattended() const { return frames || !screenshot.empty(); }
 };
 
 /// Also reads the preset, and checks every name in the stack. Unless the window will, it compiles kernel files.

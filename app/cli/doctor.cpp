@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/viewer/window.hpp"
 #include "core/error.hpp"
+#include "engine/self_test.hpp"
 #include "interop/gl.hpp"
 #include "interop/headless_context.hpp"
 #include "interop/mapping.hpp"
@@ -38,11 +39,28 @@ struct AnyContext {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json self_test(const Json& findings) try {
+  constexpr unsigned long long fetches = 1'000'000'000;
+  if (findings["mode"] != name_of(Mode::cuda_interop)) throw Error("it needs the cuda-interop mode");
+  const cuda::FetchCounts counts = run_self_test(fetches);
+  const bool passed = counts.fetches >= fetches && counts.wrong_fetches == 0 && counts.wrong_reads == 0;
+  return {{"passed", passed},
+          {"fetches", counts.fetches},
+          {"wrong_fetches", counts.wrong_fetches},
+          {"wrong_reads", counts.wrong_reads},
+          {"summary", fmt::format("{}: of {} pixels, {} were wrong through a texture and {} through a pointer",
+                                  passed ? "passed" : "FAILED; try another driver, or --mode cuda-copy", counts.fetches,
+                                  counts.wrong_fetches, counts.wrong_reads)}};
+} catch (const Error& error) {
+  return {{"passed", false}, {"summary", fmt::format("did not run: {}", error.what())}};
+}
+
 void print_plainly(const Json& findings) {
   constexpr std::array labels{"texeltap", "GL context", "GL renderer", "GL version", "CUDA device",
-                              "Driver",   "Mode",       "Why",         "Remedy"};
-  for (std::size_t i = 0; const Json& value : findings) {
+                              "Driver",   "Mode",       "Why",         "Remedy",     "Self-test"};
+  for (std::size_t i = 0; const Json& finding : findings) {
     const std::string_view label = labels.at(i++);
+    const Json& value = finding.is_object() ? finding["summary"] : finding;
     if (!value.is_null() || label != "Remedy")
       fmt::print("{:13}{}\n", label, value.is_null() ? "none" : value.get<std::string>());
   }
@@ -73,8 +91,9 @@ int run_doctor(const Arguments& arguments) {
   } catch (const Error& error) {
     findings["reason"] = error.what();
   }
+  if (arguments.self_test) findings["self_test"] = self_test(findings);
   arguments.json ? fmt::print("{}\n", findings.dump(2)) : print_plainly(findings);
-  return findings["mode"].is_null() ? 1 : 0;
+  return findings["mode"].is_null() || (arguments.self_test && findings["self_test"]["passed"] == false) ? 1 : 0;
 }
 
 }  // namespace tt

@@ -16,8 +16,10 @@ Colormap palette_of(const Display& display) {
 
 void Canvas::draw(const Content& content) {
   if (drawn_ == content) return;
+  const bool new_picture = content.picture && (!drawn_ || drawn_->picture != content.picture);
+  drawn_.reset();
   shader_.aim_at({&fit(target_, {content.size.width, content.size.height, {Sample::u8, 3}})});
-  if (content.picture && (!drawn_ || drawn_->picture != content.picture)) load_table(content.picture->display_table);
+  if (new_picture) load_table(content.picture->display_table);
   drawn_ = content;
   if (content.shown.texture == nullptr) {
     glClearColor(backdrop, backdrop, backdrop, 1);
@@ -94,7 +96,13 @@ void Canvas::draw_picture(const Shown& picture, const Content& content, int left
 }
 
 void Canvas::present(const Area& area, Size window) const {
-  glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glDisable(GL_SCISSOR_TEST);  // A failed `draw` may have left it on.
+  if (!drawn_) {
+    glClearColor(backdrop, backdrop, backdrop, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    return;
+  }
   glBindFramebuffer(GL_READ_FRAMEBUFFER, shader_.framebuffer());
   // A window's first row is its bottom one. This is the only flip on the way to the screen.
   const int top = window.height - area.y;

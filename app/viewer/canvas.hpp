@@ -41,7 +41,7 @@ class Canvas {
   /// Copies what was drawn to the window, whose framebuffer is left bound.
   void present(const Area& area, Size window) const;
 
-  /// Null before the first `draw`.
+  /// Null before the first `draw`, and after one that found no memory.
   const GlTexture* texture() const { return target_.get(); }
 
  private:

@@ -202,7 +202,7 @@ std::string Document::other_image() const {
 
 std::map<std::string, SourceName> Document::needed_inputs() const {
   std::map needed = preset.needed_inputs();
-  const bool compares = view.versus != Versus::off || inspection.tool == Tool::compare || inspection.tool == Tool::tune;
+  const bool compares = view.versus != Versus::off || inspection.compares();
   for (const std::string& name : {inspection.image, compares ? inspection.other : ""}) {
     if (const auto input = preset.inputs.find(name); input != preset.inputs.end()) needed.insert(*input);
     if (name == reference_input && inspection.reference) needed[name] = *inspection.reference;

@@ -111,7 +111,7 @@ void Evaluator::update() {
       running_.reset();
       finish_apart(job, *outcome);
     }
-    if (std::exchange(due_, false)) evaluate();
+    if (!running_ && std::exchange(due_, false)) evaluate();
   } catch (const std::exception& error) {
     fail(message_of(error));
   }
@@ -218,6 +218,11 @@ void Evaluator::start_apart() {
 
 void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome) {
   const bool newest = job.order_number == order_number_;
+  if (newest && outcome.out_of_memory && gl_ && std::exchange(made_room_for_, order_number_) != order_number_) {
+    gl_->processor().free_memory();
+    start_apart();
+    return;
+  }
   if (newest && !outcome.error.empty()) fail(outcome.error);
   if (outcome.frames.empty()) return;
   result_ = {};

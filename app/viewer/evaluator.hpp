@@ -112,6 +112,7 @@ class Evaluator {
 
   Order order_;
   std::uint64_t order_number_ = 0;
+  std::uint64_t made_room_for_ = 0;  ///< An order's number.
   double scene_time_ = 0;
   std::tuple<ContentId, std::uint64_t, double> evaluated_at_;  ///< The source frame, the jumps and the scene's time.
   Moment moment_ = 0;

@@ -45,12 +45,7 @@ void FileRequests::operator()(const request::UsePath& chosen) {
     case PathUse::Kind::load_preset:
       tasks_.start([this, path](const std::stop_token&) { return then(edit::LoadPreset{load_preset(path)}); });
       break;
-    case PathUse::Kind::save_preset:
-      tasks_.start([this, path, preset = document_.preset](const std::stop_token&) {
-        write_file(path, to_json(preset, path.parent_path()));
-        return [this, path] { outlets_.tell(fmt::format("Saved {}", path.string())); };
-      });
-      break;
+    case PathUse::Kind::save_preset: outlets_.save_preset(path); break;
     case PathUse::Kind::new_kernel:
       write_example_kernel(path);
       add_kernel(path);

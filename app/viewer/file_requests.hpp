@@ -15,6 +15,7 @@ class FileRequests {
     std::function<void(const Command&)> execute;
     std::function<void(const PathUse&)> prompt_for_path;
     std::function<void(const Path&)> save_result;
+    std::function<void(const Path&)> save_preset;
     std::function<void(const std::string&)> tell;
     std::function<void(const Settings&)> settings_changed;
   };

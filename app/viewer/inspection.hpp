@@ -38,6 +38,8 @@ struct Inspection {
   bool logarithmic_bins = false;
   bool stop_on_nan = false;
 
+  bool compares() const { return tool == Tool::compare || tool == Tool::tune; }
+
   /// Pins one, in place of the oldest if there are too many, or removes the one that is there.
   void toggle_probe(Pixel pixel) {
     if (std::erase(probes, pixel) > 0) return;

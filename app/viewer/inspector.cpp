@@ -46,7 +46,6 @@ Display Inspector::display() const {
 void Inspector::complete(Order& order) const {
   const Inspection& inspection = document_.inspection;
   const bool inspecting = inspection.tool == Tool::inspect;
-  const bool comparing = inspection.tool == Tool::compare || inspection.tool == Tool::tune;
   order.other = document_.view.versus != Versus::off ? document_.other_image() : "";
   order.gaps = document_.view.versus == Versus::difference;
   order.profile = inspection.tool == Tool::profile;
@@ -54,7 +53,7 @@ void Inspector::complete(Order& order) const {
                     .statistics = inspecting || display().automatic,
                     .histogram = inspecting,
                     .logarithmic = inspecting && inspection.logarithmic_bins,
-                    .other = comparing ? document_.other_image() : "",
+                    .other = inspection.compares() ? document_.other_image() : "",
                     .ssim = inspection.tool == Tool::compare,
                     .every_stage = finding_ || inspection.stop_on_nan};
   if (order.measures.statistics) order.measures.region = inspection.region;

@@ -39,12 +39,23 @@ std::string saved_message(const Path& path, const std::vector<std::string>& loss
 }
 
 void Saver::save(const Frame& frame, const Target& target) {
+  write_apart([=] { return write(frame, target); });
+}
+
+void Saver::save_preset(const Preset& preset, const Path& path) {
+  write_apart([=] {
+    write_file(path, to_json(preset, path.parent_path()));
+    return saved_message(path, {});
+  });
+}
+
+void Saver::write_apart(std::function<std::string()> job) {
   ++writing_;
-  tasks_.start([this, frame, target](const std::stop_token& /*stop*/) {
+  tasks_.start([this, job = std::move(job)](const std::stop_token& /*stop*/) {
     std::string message;
     std::exception_ptr failure;
     try {
-      message = write(frame, target);
+      message = job();
     } catch (...) {
       failure = std::current_exception();
     }

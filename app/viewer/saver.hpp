@@ -33,6 +33,7 @@ class Saver {
   void save(const GlTexture& texture, const Target& target);
   /// Of the bound framebuffer, which has that size.
   void save_window(Size size, Region part, const Target& target);
+  void save_preset(const Preset& preset, const Path& path);
 
   void update();
 
@@ -46,6 +47,9 @@ class Saver {
     std::optional<Region> window_part;
     Target target;
   };
+
+  /// `job` gives the line to tell.
+  void write_apart(std::function<std::string()> job);
 
   Tasks& tasks_;
   std::function<void(const std::string&)> tell_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <future>
+#include <thread>
 
 #include "app/ui/gui.hpp"
 #include "app/viewer/canvas.hpp"
@@ -15,10 +16,10 @@
 #include "app/viewer/orders.hpp"
 #include "app/viewer/recording.hpp"
 #include "app/viewer/recovery.hpp"
-#include "app/viewer/saver.hpp"
+#include "app/viewer/shots.hpp"
+#include "app/viewer/start.hpp"
 #include "core/error.hpp"
 #include "interop/mapping.hpp"
-#include "media/image_writer.hpp"
 
 namespace tt {
 namespace {
@@ -29,27 +30,12 @@ constexpr int frames_to_settle = 3;
 /// Work that takes less than this is not announced, as the words would only flicker.
 constexpr double seconds_until_busy = 0.25;
 
+/// How long loads and other work whose results nobody will see may delay the exit.
+constexpr std::chrono::seconds patience_at_exit{5};
+
 std::string summary_of(const Document& document) {
   const std::size_t stages = document.preset.stack.stages.size();
   return fmt::format("{} with {} stage{}", document.source().label(), stages, stages == 1 ? "" : "s");
-}
-
-bool is_unattended(const Arguments& arguments) { return arguments.frames || !arguments.screenshot.empty(); }
-
-/// What a first start has in place of a handover. Settings that cannot be read are reported once the window is there,
-/// when it notes its recent sources.
-Handover fresh_start(const Arguments& arguments) {
-  Settings settings;
-  try {
-    if (!is_unattended(arguments)) settings = change_settings([](Settings& /*settings*/) {});
-  } catch (const Error&) {
-    settings = {};
-  }
-  const Size size = settings.window.value_or(Size{});
-  return {{.sources = arguments.sources, .preset = arguments.preset, .inspection = {.tool = settings.tool}},
-          arguments.allowed_kernels,
-          {0, 0, size.width, size.height},
-          settings.panels};
 }
 
 class Viewer {
@@ -74,23 +60,18 @@ class Viewer {
     if (!unattended() || shows_received()) inbox_.listen(status_.mode.mode == Mode::cuda_interop);
   }
 
-  void run() {
+  /// Returns once the window has closed, and all that was being saved is on disk.
+  void run(const Pilot& pilot) {
     if (!unattended()) {
       if (!restarted_) report_fallback();
       files_.remember(arguments_.given);
       attempt([&] { recovery_.look_for_orphan(restarted_); });
     }
-    while (glfwWindowShouldClose(window_.handle()) == GLFW_FALSE && !Recording::interrupted()) {
+    do {
       wait_for_events();
-      frame();
-    }
-    recording_.stop();
-    for (bool done = false; !done;) {  // Closing the window loses no screenshot or recording.
-      done = saver_.idle() && recording_.idle() && recovery_.idle();
-      if (!done) glfwWaitEventsTimeout(0.01);
-      saver_.update();
-      for (const auto& sequel : tasks_.take_sequels()) sequel();
-    }
+      frame(pilot);
+    } while (!closes());
+    glfwHideWindow(window_.handle());
     recovery_.discard_own();
     kernels_.close();
     unattended() ? report_fallback() : remember_layout();
@@ -98,20 +79,35 @@ class Viewer {
   }
 
  private:
-  struct WantedShot {
-    Shot shot;
-    Path path;
-  };
-
-  bool unattended() const { return is_unattended(arguments_); }
+  bool unattended() const { return arguments_.unattended(); }
   bool shows_received() const { return document_.source().kind == SourceSpec::Kind::received; }
-  bool animating() const { return orders_.has_scene() && document_.playing && status_.error.empty(); }
+  bool playing() const { return document_.playing && !resting_; }
+  bool animating() const { return orders_.has_scene() && playing() && status_.error.empty(); }
   bool settled() const {
-    return !status_.error.empty() || (orders_.waiting && !unattended()) || (!orders_.loading && evaluator_->settled());
+    const bool blocked = !orders_.error.empty() || !kernels_.state().blocker.empty();
+    return blocked || (orders_.waiting && !unattended()) || (!orders_.loading && evaluator_->settled());
   }
 
   /// During playback, the next frame's work starts as soon as a result is there.
   bool showing_a_recent_frame() const { return !orders_.loading && evaluator_->shows_preset(); }
+
+  /// Quitting waits for what is to be saved, and is called off if that fails. Quitting again gives up a result that has
+  /// not been worked out yet.
+  bool closes() {
+    if (glfwWindowShouldClose(window_.handle()) == GLFW_TRUE) {
+      glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
+      if (std::exchange(quitting_, true)) shots_.give_up();
+      if (shots_.waiting()) gui_.notify("Closing once the result is saved. Quit again to give it up.", false);
+    }
+    if (!Recording::interrupted() && (!quitting_ || shots_.waiting())) return false;
+    recording_.stop();
+    for (bool done = false; !done;) {
+      done = saver_.idle() && recording_.idle() && recovery_.idle();
+      if (!done) glfwWaitEventsTimeout(0.01);
+      follow_tasks();
+    }
+    return quitting_ || Recording::interrupted();
+  }
 
   void report_fallback() const {
     if (status_.mode.fallback) report(status_.mode.notice());
@@ -137,8 +133,7 @@ class Viewer {
     const bool more_to_draw = (animating() || unattended()) && !evaluator_->working_apart() && !orders_.loading;
     const bool more_to_do =
         evaluator_->wants_update() || inspector_.waiting() || saver_.reading() || !window_.keys.empty();
-    const bool minimised = glfwGetWindowAttrib(window_.handle(), GLFW_ICONIFIED) == GLFW_TRUE;
-    slept_ = frames_left_ == 0 && !more_to_do && (!more_to_draw || minimised);
+    slept_ = frames_left_ == 0 && !more_to_do && !more_to_draw;
     if (!slept_) {
       glfwPollEvents();
     } else if (waits_for_time()) {
@@ -150,10 +145,12 @@ class Viewer {
     frames_left_ = gui_.has_new_input() ? frames_to_settle : std::max(frames_left_ - 1, 0);
   }
 
-  void frame() {
-    for (const auto& sequel : tasks_.take_sequels()) attempt(sequel);
+  void frame(const Pilot& pilot) {
+    resting_ = window_.minimised() && !unattended() && !recording_.active() && !document_.inspection.stop_on_nan;
+    follow_tasks();
     if (!window_.dropped.empty()) execute(request::Drop{std::exchange(window_.dropped, {})});
     for (const Command& command : gui_.build(document_, status_)) execute(command);
+    for (const Command& command : pilot ? pilot(document_, status_) : std::vector<Command>()) execute(command);
     window_.set_title(document_.source().label() + " - texeltap");
 
     const bool shown_by_ui = settled() && !playback_.moving_on();  // The UI was built from the last frame's status.
@@ -163,24 +160,32 @@ class Viewer {
     Canvas::Content content = inspector_.content(*evaluator_, status_);
     content.picture = orders_.picture;
     content.size = area.size;
-    canvas_.draw(content);
+    attempt([&] { canvas_.draw(content); });
     canvas_.present(area, size);
     Gui::render();
-    if (unattended() && shown_by_ui) count_frame();
-    if (!playback_.moving_on() && (settled() || showing_a_recent_frame())) attempt([&] { take_shots(size); });
-    attempt([&] { saver_.update(); });
+    if (unattended() && shown_by_ui && !quitting_) count_frame();
+    if (!playback_.moving_on() && (settled() || showing_a_recent_frame())) take_shots(size);
     recovery_.update(document_, glfwGetTime());
     glfwSwapBuffers(window_.handle());
   }
 
-  /// Runs `action`, and shows its error if it fails.
+  void follow_tasks() {
+    if (!attempt([&] { saver_.update(); })) quitting_ = false;
+    for (const auto& sequel : tasks_.take_sequels()) {
+      if (!attempt(sequel)) quitting_ = false;
+    }
+  }
+
+  /// Runs `action`. If that fails, it shows the error and returns false.
   template <class Action>
-  void attempt(const Action& action) {
+  bool attempt(const Action& action) {
     try {
       action();
+      return true;
     } catch (const std::exception& error) {
       if (unattended()) throw;
-      gui_.notify(message_of(error), true);
+      Recording::interrupted() ? report(message_of(error)) : gui_.notify(message_of(error), true);
+      return false;
     }
   }
 
@@ -193,7 +198,7 @@ class Viewer {
     apply_edit(document_, edit);
     if (!unattended()) recovery_.note_change();
   }
-  void carry_out(const request::Screenshot& screenshot) { shots_.push_back({screenshot.shot, {}}); }
+  void carry_out(const request::Screenshot& screenshot) { shots_.ask(screenshot.shot); }
   void carry_out(const request::Seek& seek) { playback_.seek(seek.time); }
   void carry_out(const request::Step& step) {
     execute(edit::Play{false});
@@ -244,7 +249,7 @@ class Viewer {
     if (room) attempt([&] { record(now); });
     const bool every_frame =
         recording_.active() || document_.preset.stack.temporal() || document_.inspection.stop_on_nan;
-    playback_.update({document_.playing && !unattended(), document_.loop, document_.speed, every_frame}, now,
+    playback_.update({playing() && !unattended(), document_.loop, document_.speed, every_frame}, now,
                      !evaluator_->working_apart() && room && !held);
     if (playback_.finished() && document_.playing) execute(edit::Play{false});
     follow_inbox(!evaluator_->working_apart() && room && !held);
@@ -279,7 +284,7 @@ class Viewer {
     const double elapsed = now - std::exchange(last_frame_, now);
     evaluator_->update();
     const bool moving = animating() || ((playback_.current() != nullptr || (shows_received() && inbox_.flowing())) &&
-                                        document_.playing && !unattended());
+                                        playing() && !unattended());
     const bool held = inspector_.follow_search(*evaluator_, moving);
     advance_playback(now, held);
     if (animating() && !held)
@@ -300,7 +305,8 @@ class Viewer {
     if (moving ? new_picture : !slept_) status_.frame_times.note(moving ? now - last_picture_ : elapsed);
     if (new_picture) last_picture_ = last_settled_ = now;
     update_status(now);
-    const bool reported = inspector_.report(*evaluator_, gui_.wanted_pixels(), now, status_);
+    bool reported = false;
+    attempt([&] { reported = inspector_.report(*evaluator_, gui_.wanted_pixels(), now, status_); });
     const auto sweep = sweeper_.progress();
     const bool swept = std::exchange(status_.sweep, sweep) != sweep;
     if ((reported && !moving) || swept) frames_left_ = std::max(frames_left_, 2);
@@ -347,26 +353,24 @@ class Viewer {
       playback_.step(1);
       return;
     }
-    if (!arguments_.screenshot.empty()) shots_.push_back({Shot::window, arguments_.screenshot});
+    if (!arguments_.screenshot.empty()) shots_.ask(Shot::window, arguments_.screenshot);
     carry_out(request::Quit{});
   }
 
-  /// Shots wait until the picture is that of the present stack.
   void take_shots(Size window) {
-    for (const auto& [shot, path] : std::exchange(shots_, {})) {
-      if (const Area area = shot == Shot::window ? Area{.size = window} : gui_.picture_area();
-          shot == Shot::window || shot == Shot::overlaid_view) {
-        saver_.save_window(window, {area.x, area.y, area.size.width, area.size.height}, {path, document_.preset});
-      } else if (!status_.error.empty() || orders_.waiting) {
-        throw Error("there is no result to save: {}", orders_.waiting ? status_.caveat : status_.error);
-      } else if (shot == Shot::view) {
-        saver_.save(*canvas_.texture(), {path, document_.preset});
-      } else {
-        const Saver::Target target{path, document_.preset, orders_.picture ? orders_.picture->profile : nullptr};
-        const Shown& result = evaluator_->result();
-        result.whole != nullptr ? saver_.save(*result.whole, target) : saver_.save(*result.texture, target);
-      }
+    while (shots_.waiting()) {
+      const Shots::Drawn drawn{.window = window,
+                               .picture_area = gui_.picture_area(),
+                               .view = canvas_.texture(),
+                               .result = evaluator_->result(),
+                               .no_result = orders_.waiting ? status_.caveat : status_.error,
+                               .profile = orders_.picture ? orders_.picture->profile : nullptr};
+      if (!attempt([&] { shots_.take_next(drawn, document_.preset); })) quitting_ = false;
     }
+  }
+
+  std::function<void(const std::string&)> teller(bool of_errors = false) {
+    return [this, of_errors](const std::string& message) { gui_.notify(message, of_errors); };
   }
 
   const Arguments& arguments_;
@@ -386,25 +390,25 @@ class Viewer {
   Playback playback_{Window::wake};
   Inbox inbox_{Window::wake};
   Orders orders_{pictures_, playback_, inbox_};
-  Recording recording_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
-  Saver saver_{tasks_, [this](const std::string& message) { gui_.notify(message, false); }};
-  Inspector inspector_{document_,
-                       {.execute = [this](const Command& command) { execute(command); },
-                        .tell = [this](const std::string& message) { gui_.notify(message, false); }}};
+  Recording recording_{tasks_, teller()};
+  Saver saver_{tasks_, teller()};
+  Shots shots_{saver_};
+  Inspector inspector_{document_, {.execute = [this](const Command& command) { execute(command); }, .tell = teller()}};
   Sweeper sweeper_{Window::wake};
   DumpSurvey survey_{tasks_};
-  Recovery recovery_{tasks_, [this](const std::string& message) { gui_.notify(message, true); }};
+  Recovery recovery_{tasks_, teller(true)};
   FileRequests files_{tasks_,
                       document_,
                       {.execute = [this](const Command& command) { execute(command); },
                        .prompt_for_path = [this](const PathUse& use) { gui_.prompt_for_path(use); },
-                       .save_result = [this](const Path& path) { shots_.push_back({Shot::result, path}); },
-                       .tell = [this](const std::string& message) { gui_.notify(message, false); },
+                       .save_result = [this](const Path& path) { shots_.ask(Shot::result, path); },
+                       .save_preset = [this](const Path& path) { saver_.save_preset(document_.preset, path); },
+                       .tell = teller(),
                        .settings_changed = [this](const Settings& settings) { status_.settings = settings; }}};
 
-  std::vector<WantedShot> shots_;
   double scene_time_ = 0;
-
+  bool quitting_ = false;
+  bool resting_ = false;  ///< Nothing plays in a minimised window, unless it is recorded or searched.
   int frames_left_ = frames_to_settle;
   int frames_counted_ = 0;
   std::uint64_t results_seen_ = 0;
@@ -415,28 +419,23 @@ class Viewer {
   double last_settled_ = 0;
 };
 
-void check_files(const Arguments& arguments) {
-  if (!arguments.screenshot.empty()) file_type_for(arguments.screenshot);
-  for (const Path& kernel : arguments.allowed_kernels) {
-    if (std::error_code unreadable; !std::filesystem::exists(kernel, unreadable))
-      throw Error("there is no {}; texeltap new-kernel writes one to start from", kernel.string());
-  }
-  std::vector<SourceSpec> all = arguments.sources;
-  for (const auto& input : arguments.preset.needed_inputs()) all.push_back(SourceSpec::parse(input.second));
-  for (const SourceSpec& source : all) {
-    std::error_code unreadable;
-    if (source.kind == SourceSpec::Kind::sequence) source.pictures();
-    if (source.kind == SourceSpec::Kind::file && !std::filesystem::exists(source.name.text, unreadable)) source.load();
-  }
+/// A read from a pipe or a dead network drive cannot be cancelled.
+void exit_unless_done_soon(std::future<void> done) {
+  if (done.wait_for(patience_at_exit) == std::future_status::ready) return;
+  report("gave up waiting for work in the background; nothing was being saved");
+  std::_Exit(0);
 }
 
 }  // namespace
 
-void run_viewer(const Arguments& arguments) {
-  const std::optional<Handover> handover = take_handover();
-  check_files(arguments);
+void run_viewer(const Arguments& arguments, const Pilot& pilot) {
+  const Handover start = starting_point(arguments);
   auto cuda = std::async(std::launch::async, [&] { return arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda(); });
-  Viewer(arguments, handover ? *handover : fresh_start(arguments), std::move(cuda)).run();
+  std::jthread deadline;
+  std::promise<void> destroyed;  // Between the two, so that it is broken once the viewer is gone.
+  Viewer viewer(arguments, start, std::move(cuda));
+  viewer.run(pilot);
+  deadline = std::jthread(exit_unless_done_soon, destroyed.get_future());
 }
 
 }  // namespace tt

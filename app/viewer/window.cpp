@@ -91,6 +91,8 @@ Size Window::framebuffer_size() const {
   return size;
 }
 
+bool Window::minimised() const { return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == GLFW_TRUE; }
+
 void Window::set_title(const std::string& title) {
   if (title != title_) glfwSetWindowTitle(window_, title.c_str());
   title_ = title;

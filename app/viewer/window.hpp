@@ -36,6 +36,7 @@ class Window {
   Region place() const;  ///< On the screen.
   void move_to(Pixel corner);
   Size framebuffer_size() const;
+  bool minimised() const;
   void set_title(const std::string& title);
 
   /// Ends a wait for events. Any thread may call it.

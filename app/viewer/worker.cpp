@@ -42,7 +42,7 @@ Worker::Outcome Worker::run(const Job& job, const std::stop_token& stop) {
   } catch (const Cancelled&) {
     return {};
   } catch (const std::exception& error) {
-    return {.error = message_of(error)};
+    return {.error = message_of(error), .out_of_memory = dynamic_cast<const OutOfMemory*>(&error) != nullptr};
   }
 }
 

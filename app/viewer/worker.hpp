@@ -28,6 +28,7 @@ class Worker {
     std::optional<Timings> timings;
     std::optional<Figures> figures;
     std::string error;
+    bool out_of_memory = false;
   };
 
   /// `wake` is called on the worker's thread when there is an outcome to take.

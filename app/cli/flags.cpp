@@ -1,0 +1,192 @@
+#include "app/cli/flags.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/error.hpp"
+
+namespace tt {
+namespace {
+
+using Command = Arguments::Command;
+
+constexpr const char* stack_help = R"(
+A SOURCE is a picture, a video, a folder, a pattern with %04d, screen:[N|WxH+X+Y], window:ID,
+camera:N, show:NAME, scene:[WxH], pattern:NAME[:WxH] or sample:.
+Every stage also takes name= and from=. `texeltap filters` lists the filters.)";
+
+constexpr const char* commands_help = R"(
+
+Other commands, each with its own --help:
+  texeltap apply SOURCE... [STACK] -o OUT   Filter files, with no window
+  texeltap compare A B                      Measure the difference between two pictures
+  texeltap sweep SOURCE [STACK] ...         Find the values that come nearest to a reference
+  texeltap info FILE                        Describe a file
+  texeltap filters [NAME]                   Describe the filters
+  texeltap new-kernel FILE.cu               Write a kernel of your own to start from
+  texeltap doctor                           Say which mode this machine gets, and why)";
+
+Command command_named(std::string_view word) {
+  if (word == "apply") return Command::apply;
+  if (word == "compare") return Command::compare;
+  if (word == "sweep") return Command::sweep;
+  if (word == "new-kernel") return Command::new_kernel;
+  if (word == "info") return Command::info;
+  if (word == "filters") return Command::filters;
+  return word == "doctor" ? Command::doctor : Command::view;
+}
+
+/// Takes in what CLI11 has passed over so far: the sources, unless one looks like a flag. They are not a positional
+/// option, as CLI11 would read a path in square brackets as a list.
+void take_sources(const CLI::App& app, FlagValues& values) {
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : app.get_options()) flags.push_back(option->get_name());
+  bool flags_ended = false;
+  std::size_t count = 0;
+  for (const std::string& word : app.remaining()) {
+    if (word == "--" && !std::exchange(flags_ended, true)) continue;
+    if (word.starts_with('-') && !flags_ended) throw UsageError("unknown flag '{}'; {}", word, suggest(word, flags));
+    if (++count > values.sources.size()) values.sources.emplace_back(word);
+  }
+}
+
+/// For a flag whose place among the sources matters.
+CLI::Option* add_placed(CLI::App& app, FlagValues& values, const std::string& name, const char* help,
+                        const std::function<void(const std::string&)>& take) {
+  const auto on_value = [&app, &values, take](const std::string& value) {
+    take_sources(app, values);
+    take(value);
+  };
+  return app.add_option_function<std::string>(name, on_value, help)->trigger_on_parse();
+}
+
+void add_source_options(CLI::App& app, FlagValues& values) {
+  app.allow_extras();
+  for (const ReadOptionSpec& spec : read_option_specs) {
+    const auto take = [&values, key = std::string(spec.key)](const std::string& value) {
+      const bool after_input = !values.inputs.empty() && values.inputs.back().position == values.sources.size();
+      if (!after_input && values.sources.empty())
+        throw UsageError("--{} describes the source before it, so put it after one", key);
+      SourceName& source = after_input ? values.inputs.back().source : values.sources.back();
+      if (!source.options.emplace(key, value).second) throw UsageError("--{} is given twice for {}", key, source.text);
+    };
+    add_placed(app, values, fmt::format("--{}", spec.key), spec.help, take)
+        ->type_name(spec.value)
+        ->group("About the source or input before them");
+  }
+}
+
+void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
+  app.add_option("-f,--filter", values.stages, "Add a stage: a filter, or a .cu file; repeats")
+      ->allow_extra_args(false)
+      ->type_name("NAME[:KEY=VALUE,...]");
+  app.add_option("--preset", values.preset, "Start from a preset: a file, a screenshot or a built-in name")
+      ->type_name("FILE");
+  app.add_flag("--allow-kernels", values.allow_kernels, "Compile and run the .cu files that the preset names");
+  add_placed(app, values, "--input", "Name an image for stages to read; repeats", [&values](const std::string& value) {
+    values.inputs.push_back({value, values.sources.size()});
+  })->type_name("NAME=SOURCE");
+  add_source_options(app, values);
+  const bool window = arguments.command == Command::view;
+  app.footer(std::string(stack_help) + (window ? commands_help : ""));
+  if (arguments.command == Command::sweep) return;
+  app.add_option("--frames", arguments.frames,
+                 window ? "Draw this many frames, then leave" : "Write at most this many frames")
+      ->type_name("N");
+}
+
+void add_sweep_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
+  app.add_option("--vary", values.axes, "A parameter, and STEPS values for it from FROM to TO; repeats")
+      ->required()
+      ->allow_extra_args(false)
+      ->type_name("STAGE.PARAM=FROM:TO:STEPS");
+  add_placed(app, values, "--reference", "What the result should be", [&values](const std::string& value) {
+    values.inputs.push_back({value, values.sources.size(), true});
+  })->type_name("FILE");
+  app.add_option("-o,--output", arguments.output, "A .csv or .json file; by default, CSV is printed")
+      ->type_name("TABLE");
+  app.add_flag("--json", arguments.json, "Print JSON")->excludes("-o");
+  app.add_option("--best", values.best, "Save the best point's preset")->type_name("PRESET");
+  app.add_option("--budget", values.budget, "The best point takes at most this many milliseconds")->type_name("MS");
+}
+
+void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
+  switch (arguments.command) {
+    case Command::view:
+      app.name("texeltap [SOURCE...]")->description("See, tune and time CUDA image filters, live.");
+      app.set_version_flag("--version", "texeltap " TEXELTAP_VERSION);
+      add_stack_options(app, values, arguments);
+      app.add_option("--size", values.size, "The window's size")->type_name("WxH");
+      app.add_option("--screenshot", values.screenshot, "Save the window after the last frame, then leave")
+          ->type_name("FILE");
+      break;
+    case Command::apply:
+      app.name("texeltap apply SOURCE...")->description("Filter files, with no window or display.");
+      add_stack_options(app, values, arguments);
+      app.add_option("-o,--output", arguments.output, "A picture, a video, a folder, or a pattern with %04d")
+          ->required()
+          ->type_name("OUT");
+      app.add_option("--format", values.format,
+                     "For a folder: png, jpg, tif, exr, webp, pfm, npy, flo, mp4, mov, mkv or webm")
+          ->type_name("EXTENSION");
+      app.add_option("--depth", values.depth, "The result's sample type: u8, u16, f16 or f32")->type_name("TYPE");
+      break;
+    case Command::compare:
+      app.name("texeltap compare A B")
+          ->description("Measure the difference between two pictures, with integers as 0..1.");
+      app.add_flag("--json", arguments.json, "Print JSON");
+      app.add_option("--max-abs", values.max_abs, "Exit with 1 if any error is larger")->type_name("X");
+      app.add_option("--min-psnr", values.min_psnr, "Exit with 1 if the PSNR is lower")->type_name("DB");
+      add_source_options(app, values);
+      break;
+    case Command::sweep:
+      app.name("texeltap sweep SOURCE")->description("Try a grid of values against a reference, for quality and time.");
+      add_stack_options(app, values, arguments);
+      add_sweep_options(app, values, arguments);
+      break;
+    case Command::new_kernel:
+      app.name("texeltap new-kernel")->description("Write a kernel of your own to start from. It replaces no file.");
+      app.add_option("FILE", arguments.output, "A name that ends in .cu")->required();
+      app.add_option("--example", arguments.example,
+                     "starter, warm, convolve, trails, tiled_blur, weigh_plane or remap_blend")
+          ->type_name("NAME");
+      break;
+    case Command::info:
+      app.name("texeltap info FILE")->description("Describe a file.");
+      app.add_flag("--json", arguments.json, "Print JSON");
+      add_source_options(app, values);
+      break;
+    case Command::filters:
+      app.name("texeltap filters")->description("Describe the filters.");
+      app.add_option("NAME", arguments.filter, "One filter, with its parameters");
+      app.add_flag("--json", arguments.json, "Print JSON");
+      break;
+    default:
+      app.name("texeltap doctor")->description("Say which mode this machine gets, and why.");
+      app.add_flag("--json", arguments.json, "Print JSON");
+      app.add_flag("--self-test", arguments.self_test, "Check 10^9 texture fetches from a mapped pixel buffer");
+  }
+  app.add_option("--mode", values.mode, "auto, cuda-interop, cuda-copy or cpu")->type_name("MODE");
+}
+
+}  // namespace
+
+std::optional<FlagValues> read_flags(int argc, const char* const* argv, Arguments& arguments) {
+  arguments.command = command_named(argc > 1 ? argv[1] : "");
+  const int skipped = arguments.command == Command::view ? 0 : 1;
+  CLI::App app;
+  FlagValues values;
+  add_options(app, values, arguments);
+  try {
+    app.parse(argc - skipped, argv + skipped);
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+    arguments.command = Command::none;
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError("{}; see --help", error.what());
+  }
+  take_sources(app, values);
+  return values;
+}
+
+}  // namespace tt

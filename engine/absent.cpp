@@ -1,0 +1,11 @@
+// Takes the place of self_test.cpp in a build without CUDA.
+#include "core/error.hpp"
+#include "engine/self_test.hpp"
+
+namespace tt {
+
+cuda::FetchCounts run_self_test(unsigned long long /*fetches*/, bool /*spoiled*/) {
+  throw Error("{}", probe_cuda().obstacle.cause);
+}
+
+}  // namespace tt
