@@ -27,20 +27,28 @@ texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp uni
                unit/motion_test.cpp unit/video_test.cpp unit/measures_test.cpp unit/raw_repair_test.cpp
                unit/inbox_test.cpp unit/user_kernels_test.cpp fuzz/targets.cpp)
 target_link_libraries(texeltap-unit-tests PRIVATE tt_app opencv JPEG::JPEG PkgConfig::codecs)
-target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                           TEXELTAP_GENERATED_DIR="${PROJECT_BINARY_DIR}/generated")
 
 add_executable(texeltap-bench-cpu bench/cpu_main.cpp)
 target_link_libraries(texeltap-bench-cpu PRIVATE tt_support opencv OpenMP::OpenMP_CXX)
 
-texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/selections.cpp window/evaluator_test.cpp
+texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/desktop.cpp window/evaluator_test.cpp
                window/window_test.cpp window/batch_test.cpp window/folders_test.cpp window/limits_test.cpp
                window/capture_test.cpp window/clip_test.cpp window/playback_test.cpp window/figures_test.cpp
-               window/kernels_test.cpp window/received_test.cpp window/tools_test.cpp)
+               window/kernels_test.cpp window/received_test.cpp window/tools_test.cpp window/hardship_test.cpp)
 target_link_libraries(texeltap-window-tests PRIVATE tt_app PkgConfig::codecs PNG::PNG X11::X11)
 add_dependencies(texeltap-window-tests texeltap)
-set_source_files_properties(window/selections.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Xlib's names clash.
+set_source_files_properties(window/desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Xlib's names clash.
+
+add_executable(texeltap-soak soak/check.cpp soak/main.cpp soak/usage.cpp soak/whims.cpp)
+target_link_libraries(texeltap-soak PRIVATE tt_support tt_app)
+target_compile_definitions(texeltap-soak PRIVATE GLFW_INCLUDE_NONE)
+add_dependencies(texeltap-soak texeltap)
+add_test(NAME Soak COMMAND xvfb-run --auto-servernum $<TARGET_FILE:texeltap-soak> --frames 2000)
 
 if(TEXELTAP_CUDA)
+  target_sources(texeltap-window-tests PRIVATE window/scarce_gpu_test.cpp)
   find_library(TEXELTAP_NVRTC NAMES nvrtc libnvrtc.so.13 HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
   target_sources(texeltap-unit-tests PRIVATE unit/nvrtc_test.cpp)
   target_link_libraries(texeltap-unit-tests PRIVATE ${TEXELTAP_NVRTC})

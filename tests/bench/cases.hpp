@@ -66,4 +66,8 @@ void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
 /// copies, as a neighbour.
 void scan(const std::vector<std::string>& filters);
 
+/// Times each filter from 1920x1080 to ten times the pixels, and marks those whose time or memory for a pixel rises by
+/// over a quarter. Without a GPU it takes the CPU.
+void growth(const std::vector<std::string>& filters);
+
 }  // namespace tt::bench

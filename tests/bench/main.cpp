@@ -83,6 +83,8 @@ int main(int argc, char** argv) try {
   bool scan = false;
   std::vector<std::string> names;
   app.add_flag("--scan", scan, "Time filters over sizes and formats; CASE is then a filter's name");
+  bool growth = false;
+  app.add_flag("--growth", growth, "The same over numbers of pixels, with memory")->excludes("--scan");
   bool viewer = false;
   app.add_flag("--viewer", viewer)->group("");
   app.add_flag("--json", as_json, "Print the results as JSON");
@@ -93,7 +95,11 @@ int main(int argc, char** argv) try {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (viewer) tt::bench::draw_received_pictures();
-  scan ? tt::bench::scan(names) : tt::bench::run(tt::bench::cases_named(names), as_json);
+  if (scan || growth) {
+    scan ? tt::bench::scan(names) : tt::bench::growth(names);
+  } else {
+    tt::bench::run(tt::bench::cases_named(names), as_json);
+  }
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "texeltap-bench: %s\n", error.what());

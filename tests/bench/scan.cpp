@@ -77,12 +77,9 @@ std::vector<double> copies_for(const std::vector<std::string>& stages, const Ima
 
 void scan(const std::vector<std::string>& filters) {
   choose_mode(Mode::cuda_copy, probe_cuda(), probe_interop);
-  for (const std::string& name : filters) find_filter(name);
   std::vector<std::string> stages;
-  for (const std::string& example : test::all_examples()) {
-    if (!filters.empty() && std::ranges::count(filters, parse_stage(example).filter->name) == 0) continue;
+  for (const std::string& example : test::examples_of(filters))
     std::ranges::copy(stages_of(example), std::back_inserter(stages));
-  }
   std::array<std::vector<double>, variants.size()> table;
   fmt::print("{:24}", "copies");
   for (std::size_t v = 0; v < variants.size(); ++v) {

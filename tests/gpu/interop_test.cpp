@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/format_table.hpp"
+#include "engine/self_test.hpp"
 #include "tests/gpu/fixture.hpp"
 #include "tests/gpu/routes.hpp"
 
@@ -76,21 +77,19 @@ TEST_F(Interop, TextureOverPixelBufferIsNoCopy) {
   EXPECT_EQ(max_difference(to_frame(result), frame), 0);
 }
 
-TEST_F(Interop, TextureOverPixelBufferOfRgba16ui) {
-  const Frame frame = random_frame({451, 300, {Sample::u16, 4}});
-  Handle<GLuint, delete_texture> integers;
-  glGenTextures(1, integers.out());
-  glBindTexture(GL_TEXTURE_2D, integers.get());
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16UI, 451, 300, 0, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, frame.view().data);
-  PixelBuffer buffer(frame.desc);
-  glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer.name());
-  glPixelStorei(GL_PACK_ROW_LENGTH, static_cast<GLint>(buffer.pitch() / 8));
-  glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, nullptr);
-  check_gl("fill a buffer from an RGBA16UI texture");
+TEST_F(Interop, TenBillionFetchesFromRgba16uiAreRight) {
+  const cuda::FetchCounts counts = run_self_test(10'000'000'000);
+  EXPECT_GE(counts.fetches, 10'000'000'000);
+  EXPECT_EQ(counts.wrong_fetches, 0);
+  EXPECT_EQ(counts.wrong_reads, 0);
+}
 
-  GlTexture result(frame.desc);
-  while_mapped({&buffer, &result}, [&](const Mapping& mapping) { swap_texture_to_surface(mapping, buffer, result); });
-  EXPECT_EQ(max_difference(to_frame(result), swapped(frame)), 0);
+TEST_F(Interop, TheSelfTestSeesOneWrongBitInEachMap) {
+  const unsigned long long in_one_map = run_self_test(1).fetches;
+  const cuda::FetchCounts counts = run_self_test(4 * in_one_map, true);
+  EXPECT_EQ(counts.fetches, 4 * in_one_map);
+  EXPECT_EQ(counts.wrong_fetches, 4);
+  EXPECT_EQ(counts.wrong_reads, 4);
 }
 
 TEST_F(Interop, PassesReadPixelBuffersInEveryFormat) {

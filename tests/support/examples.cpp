@@ -2,10 +2,21 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "media/codecs/codecs.hpp"
 #include "tests/support/frames.hpp"
 
 namespace tt::test {
+
+std::vector<std::string> examples_of(const std::vector<std::string>& filters) {
+  for (const std::string& name : filters) find_filter(name);
+  std::vector examples = all_examples();
+  std::erase_if(examples, [&](const std::string& example) {
+    return !filters.empty() && std::ranges::count(filters, parse_stage(example).filter->name) == 0;
+  });
+  return examples;
+}
 
 std::vector<NamedFrame> example_inputs(const ImageDesc& source) {
   const ImageDesc plane{source.width, source.height, {Sample::f32, 1}};

@@ -69,6 +69,9 @@ inline std::vector<std::string> all_examples() {
   return all;
 }
 
+/// Of the filters with these names, or of all. Throws for an unknown one.
+std::vector<std::string> examples_of(const std::vector<std::string>& filters);
+
 /// The inputs that the examples name, for a source of this size: weights `w` in 0..0.5, the maps `x` and `y` of a
 /// slight rotation, and a colour table.
 std::vector<NamedFrame> example_inputs(const ImageDesc& source);

@@ -7,6 +7,7 @@
 #include "core/texel.hpp"
 #include "interop/gl_image.hpp"
 #include "interop/headless_context.hpp"
+#include "interop/integer_texture.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/sandbox.hpp"
 #include "tests/unit/opencv.hpp"
@@ -55,6 +56,14 @@ TEST(GlImage, KeepsEveryFormatAtOddSizes) {
   GlTexture texture({8, 8});
   EXPECT_REFUSED(texture.copy_from(PixelBuffer({8, 8, {Sample::f32, 1}})), Error, "cannot hold a 8x8 gray32f");
   EXPECT_REFUSED(GlTexture({1 << 20, 1}), Error, "on a side");
+}
+
+TEST(GlImage, AnIntegerTextureFillsAPaddedBuffer) {
+  const HeadlessContext context;
+  const Frame frame = random_frame({451, 300, {Sample::u16, 4}});
+  const PixelBuffer buffer(frame.desc);
+  IntegerTexture(frame).copy_to(buffer);
+  EXPECT_EQ(max_difference(buffer.read(), frame), 0);
 }
 
 TEST(Files, AFailedWriteLeavesTheOldFileWholeAndNothingElse) {

@@ -160,6 +160,23 @@ TEST_F(Corpus, ExrInItsDisplayWindow) {
   });
 }
 
+TEST_F(Corpus, NanAndInfinityAreCountedAndLeaveTheRangeFinite) {
+  const Frame rings = load_image(folder / "openexr/TestImages/BrightRingsNanInf.exr");
+  long long bad = 0;
+  float most = 0;
+  for (int i = 0; i < rings.desc.pixels(); ++i) {
+    const float red = pixel_at(rings, i % rings.desc.width, i / rings.desc.width).r;
+    bad += std::isfinite(red) ? 0 : 1;
+    if (std::isfinite(red)) most = std::max(most, red);
+  }
+  Processor processor(make_cpu_backend());
+  processor.measure({}, inputs_of(rings), {.measures = {.statistics = true}});
+  const Statistics::Channel red = required(required(processor.figures().poll()).statistics).channels.at(0);
+  EXPECT_GT(bad, 0);
+  EXPECT_EQ(red.nans + red.infinities, bad);
+  EXPECT_EQ(red.most, most);
+}
+
 TEST_F(Corpus, Flo) {
   for_each(".flo", 4, [](const Path& path) {
     std::string bytes = read_file(path);

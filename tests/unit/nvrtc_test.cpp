@@ -20,7 +20,8 @@ TEST(Nvrtc, CompilesEveryFilterWithTheReaderAndTheWriter) {
       out.run_steps(patch);
       *out.view.row<tt::Rgba>(0) = patch.pixels[0][0];
     })";
-  const std::array options{"-std=c++20", "-default-device", "-arch=sm_75", "-I" TEXELTAP_SOURCE_DIR};
+  const std::array options{"-std=c++20", "-default-device", "-arch=sm_75", "-I" TEXELTAP_SOURCE_DIR,
+                           "-I" TEXELTAP_GENERATED_DIR};
   nvrtcProgram program = nullptr;
   ASSERT_EQ(nvrtcCreateProgram(&program, source, "kernel.cu", 0, nullptr, nullptr), NVRTC_SUCCESS);
   const nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());

@@ -157,6 +157,19 @@ TEST_F(Cli, AModeThatWasAskedForFailsAndAFallbackIsReportedOnce) {
   EXPECT_THAT(fallback.err, HasSubstr(doctor["reason"].get<std::string>()));
 }
 
+TEST_F(Cli, TheSelfTestFailsWhereItCannotRun) {
+  const Finished finished = run({"doctor", "--self-test"}, {"CUDA_VISIBLE_DEVICES="});
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.out, testing::ContainsRegex("Self-test +did not run: it needs the cuda-interop mode"));
+}
+
+TEST_F(Cli, TheSelfTestPassesOnAGpu) {
+  TT_NEED_CUDA()
+  const Finished finished = run({"doctor", "--self-test", "--json"});
+  EXPECT_EQ(finished.status, 0) << finished.out;
+  EXPECT_GE(nlohmann::json::parse(finished.out)["self_test"]["fetches"], 1'000'000'000);
+}
+
 TEST_F(Cli, DescribesTheFilters) {
   EXPECT_EQ(nlohmann::json::parse(run({"filters", "--json"}).out).size(), all_examples().size());
   EXPECT_EQ(nlohmann::json::parse(run({"filters", "gaussian", "--json"}).out)["params"][0]["range"][1], 256);

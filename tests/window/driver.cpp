@@ -1,11 +1,12 @@
 #include "tests/window/driver.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "core/error.hpp"
 #include "library/preset_file.hpp"
 #include "tests/support/files.hpp"
-#include "tests/window/selections.hpp"
+#include "tests/window/desktop.hpp"
 
 namespace tt::test {
 namespace {
@@ -39,6 +40,7 @@ void WindowTest::start(Words words) {
   if (on_gpu() && std::ranges::count(words, "--mode") == 0) words.insert(words.end(), {"--mode", "cuda-interop"});
   words.insert(words.begin(), {texeltap_program()});
   if (sized) words.insert(words.begin() + 1, {"--size", "1001x701"});
+  words.insert(words.begin(), launcher.begin(), launcher.end());
   const char* const path = std::getenv("PATH");
   program = std::make_unique<Process>(
       words, folder.path(),
@@ -123,6 +125,14 @@ Frame WindowTest::result() { return load_image(shoot("F12")); }
 Frame WindowTest::view() { return load_image(shoot("shift+F12")); }
 Frame WindowTest::window() { return load_image(shoot("ctrl+F12")); }
 Stack WindowTest::stack() { return load_preset(shoot("ctrl+F12")).stack; }
+
+bool WindowTest::comes_to_rest() const {
+  return eventually([&] {
+    const long before = program->cpu_ticks();
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    return program->cpu_ticks() == before;
+  });
+}
 
 std::vector<WindowTest::Spot> WindowTest::knobs() {
   const Frame shot = window();

@@ -44,6 +44,9 @@ class WindowTest : public testing::Test {
   Frame window();
   Stack stack();
 
+  /// Waits for a whole second in which the program takes no CPU time.
+  bool comes_to_rest() const;
+
   /// The sliders' knobs, from the top down.
   std::vector<Spot> knobs();
 
@@ -53,6 +56,7 @@ class WindowTest : public testing::Test {
   const TemporaryFolder folder;
   const TemporaryFolder
       tools;          ///< Comes first on the program's PATH. Its file dialogs fail unless a test replaces them.
+  Words launcher;     ///< A command that starts the program, such as `prlimit`.
   bool sized = true;  ///< Otherwise the program chooses its size.
   std::unique_ptr<Process> server;
   std::unique_ptr<Process> program;

@@ -1,10 +1,9 @@
 #include <gmock/gmock.h>
 
-#include <thread>
-
 #include "core/error.hpp"
 #include "library/preset_file.hpp"
 #include "tests/support/gpu.hpp"
+#include "tests/window/desktop.hpp"
 #include "tests/window/viewer.hpp"
 
 namespace tt::test {
@@ -74,6 +73,24 @@ TEST_F(Viewer, SavedBytesEqualShownBytes) {
   EXPECT_EQ(size_of(whole.desc), (Size{1001, 701}));
   const Frame top = part(view(), 0, 0, picture.desc.with_size(area.size.width, 480));  // One notice fits below.
   EXPECT_EQ(max_difference(part(whole, area.x, area.y, top.desc), top), 0);
+}
+
+TEST_F(Viewer, HighDensityScalesTheControlsOnceAndThePictureNever) {
+  const auto height_of_bars = [&] {
+    open({"in.png"});
+    press("Tab");
+    press("1");
+    EXPECT_EQ(max_difference(middle_of_view(picture.desc), picture), 0);
+    xdotool({"getwindowfocus", "windowsize", "--sync", "801", "601"});
+    EXPECT_TRUE(eventually([&] { return view().desc.width == 801; }));
+    const int height = window().desc.height - view().desc.height;
+    quit();
+    return height;
+  };
+  set_dots_per_inch(display(), 192);
+  const int dense = height_of_bars();
+  set_dots_per_inch(display(), 96);
+  EXPECT_NEAR(dense, 2 * height_of_bars(), 4);
 }
 
 TEST_F(Viewer, ShrinksSmoothlyAndEnlargesSharply) {
@@ -189,11 +206,7 @@ TEST_F(Viewer, TheSceneMovesPausesAndIsFilteredOnce) {
 
 TEST_F(Viewer, AnIdleWindowDoesNothing) {
   open({"in.png", "-f", "gaussian"});
-  EXPECT_TRUE(eventually([&] {
-    const long before = program->cpu_ticks();
-    std::this_thread::sleep_for(std::chrono::seconds(1));
-    return program->cpu_ticks() == before;
-  }));
+  EXPECT_TRUE(comes_to_rest());
 }
 
 TEST_F(Viewer, ScreenshotsInOneSecondAreAllKeptEvenOnQuitting) {
@@ -214,6 +227,14 @@ TEST_F(Viewer, UnattendedItSavesTheWindowOrFails) {
     EXPECT_EQ(finished.status, 1);
     EXPECT_THAT(finished.err, testing::ContainsRegex("texeltap: cannot (read bad|write no/window).png"));
   }
+}
+
+TEST_F(Viewer, OpenGlThatCudaCannotShareIsNamedOnceAndCopiesServe) {
+  TT_NEED_CUDA()
+  launcher = {"env", "__GLX_VENDOR_LIBRARY_NAME=mesa", "LIBGL_ALWAYS_SOFTWARE=1"};
+  open({"in.png", "--mode", "auto", "-f", "gaussian"});
+  EXPECT_LE(max_difference(result(), run_on_cpu({"gaussian"}, picture)), one_level);
+  EXPECT_THAT(quit().err, testing::MatchesRegex("texeltap: using cuda-copy mode: [^\n]+llvmpipe[^\n]+PRIME[^\n]+\n"));
 }
 
 TEST_F(Viewer, CudaCopyModeShowsTheSamePicture) {

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <chrono>
+
+#include "app/viewer/command.hpp"
+#include "app/viewer/status.hpp"
+
+namespace tt::soak {
+
+/// Holds the result that the window saves against that of a new processor, which reads the files afresh.
+class Check {
+ public:
+  /// Whether nothing in the document depends on time.
+  static bool suits(const Document& document);
+
+  Check(const Document& document, Mode mode);
+
+  /// What makes the window save its result, unless the stack cannot run.
+  std::vector<Command> commands() const;
+
+  /// Throws if the window has given another result, or takes too long to give one or the same error.
+  bool passed(const Status& status) const;
+
+  bool has_picture() const { return error_.empty(); }
+
+ private:
+  Frame fresh_;
+  std::string error_;
+  std::string about_;
+  std::chrono::steady_clock::time_point deadline_;
+};
+
+}  // namespace tt::soak

@@ -1,0 +1,165 @@
+// A machine that does not help: each case gives a clear message or none, and loses nothing.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "media/source.hpp"
+#include "tests/support/videos.hpp"
+#include "tests/window/cli.hpp"
+#include "tests/window/desktop.hpp"
+#include "tests/window/viewer.hpp"
+
+namespace tt::test {
+namespace {
+
+using std::filesystem::perms;
+
+/// A write then fails midway, as on a full disk, which a test could not make without privileges.
+Words with_room_for(int bytes) { return {"prlimit", fmt::format("--fsize={}", bytes)}; }
+
+Words bound_by_permissions() {
+  return geteuid() == 0 ? Words{"setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"} : Words{};
+}
+
+void make_read_only_folder(const Path& path) {
+  std::filesystem::create_directory(path);
+  std::filesystem::permissions(path, perms::owner_read | perms::owner_exec);
+}
+
+class HardshipCli : public Cli {
+ protected:
+  HardshipCli() { save_image(folder / "frame0.png", picture); }
+
+  Finished run_by(Words launcher, const Words& words) const {
+    launcher.push_back(texeltap_program());
+    launcher.insert(launcher.end(), words.begin(), words.end());
+    launcher.insert(launcher.end(), {"--mode", "cpu"});
+    return Process(launcher, folder.path()).wait();
+  }
+};
+
+TEST_F(HardshipCli, AFullDiskLeavesTheOldFileInEveryFormat) {
+  for (const char* name : {"a.png", "a.jpg", "a.tif", "a.exr", "a.webp", "a.npy", "a.mp4", "a.mkv"}) {
+    write_file(folder / name, "old");
+    const Words before = folder.names();
+    const Finished finished = run_by(with_room_for(9999), {"apply", "frame%d.png", "-o", name});
+    EXPECT_EQ(finished.status, 1) << name;
+    EXPECT_THAT(finished.err, testing::ContainsRegex(fmt::format("cannot write {}.*File too large", name)));
+    EXPECT_EQ(read_file(folder / name), "old");
+    EXPECT_EQ(folder.names(), before);
+  }
+}
+
+TEST_F(HardshipCli, WhatCannotBePrintedIsAFailure) {
+  const Finished finished = run_by({"sh", "-c", R"("$@" >/dev/full)", "sh"}, {"info", "in.png", "--json"});
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.err, testing::HasSubstr("standard output: No space left"));
+}
+
+TEST_F(HardshipCli, AReadOnlyFolderIsNamed) {
+  make_read_only_folder(folder / "closed");
+  for (const char* out : {"closed/a.png", "closed/a.mp4", "closed/", "closed/inner/"}) {
+    const Finished finished = run_by(bound_by_permissions(), {"apply", "frame%d.png", "-o", out});
+    EXPECT_EQ(finished.status, 1);
+    EXPECT_THAT(finished.err, testing::ContainsRegex("cannot .* closed/.*: Permission denied"));
+  }
+}
+
+class Hardship : public Viewer {
+ protected:
+  /// Goes on to a picture whose result takes a while, asks for a screenshot of that, and quits at once.
+  void quit_while_saving() {
+    open({"in.png", "pattern:noise:3000x2000", "--mode", "cpu", "-f", "median:radius=4"});
+    xdotool({"key", "Right", "F12", "ctrl+q"});
+  }
+};
+
+TEST_F(Hardship, QuittingWaitsForAResultThatIsToBeSaved) {
+  quit_while_saving();
+  EXPECT_EQ(program->wait().status, 0);
+  EXPECT_EQ(size_of(load_image(folder / folder.names().at(1)).desc), (Size{3000, 2000}));
+}
+
+TEST_F(Hardship, AFullDiskCallsTheQuittingOff) {
+  launcher = with_room_for(4'000'000);
+  quit_while_saving();
+  ASSERT_TRUE(eventually([&] { return shows_an_error(); }));
+  EXPECT_EQ(stack(), parse_stack({"median:radius=4"}));
+  EXPECT_EQ(quit().status, 0);
+}
+
+TEST_F(Hardship, ARecordingThatFillsTheDiskIsKeptAndPlays) {
+  ffmpeg(folder, "-f lavfi -i color=gray:s=320x240:r=10:d=2,noise=alls=100:allf=t -crf 10 noise.mp4");
+  launcher = with_room_for(2'000'000);
+  open({"noise.mp4"});
+  press("r");
+  const auto recorded = [&] { return folder.names().back(); };
+  ASSERT_TRUE(eventually([&] { return recorded().starts_with("texeltap-"); }));
+  EXPECT_EQ(size_of(SourceSpec::parse((folder / recorded()).string()).load().frame.desc), (Size{320, 240}));
+  EXPECT_TRUE(shows_an_error());
+  EXPECT_EQ(quit().status, 0);
+}
+
+TEST_F(Hardship, QuittingDoesNotWaitForALoadThatNeverEnds) {
+  ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
+  open({"in.png", "pipe"});
+  press("Right");
+  EXPECT_EQ(quit().status, 0);
+}
+
+TEST_F(Hardship, AReadOnlyFolderRefusesASaveAndAnotherTakesIt) {
+  make_read_only_folder(folder / "closed");
+  launcher = bound_by_permissions();
+  open({"in.png", "-f", "invert"});
+  answer_prompt("ctrl+s", "closed/out.npy");
+  EXPECT_TRUE(eventually([&] { return shows_an_error(); }));
+  answer_prompt("ctrl+s", "out.npy");
+  EXPECT_EQ(quit().status, 0);
+  EXPECT_EQ(folder.names("closed"), Words{});
+  EXPECT_EQ(max_difference(load_image(folder / "out.npy"), run_on_cpu({"invert"}, picture)), 0);
+}
+
+TEST_F(Hardship, SettingsThatCannotBeKeptAreReportedAndStopNothing) {
+  make_read_only_folder(tools / "texeltap");
+  launcher = bound_by_permissions();
+  open({"in.png"});
+  press("i");
+  EXPECT_TRUE(eventually([&] { return shows_an_error(); }));
+  EXPECT_EQ(max_difference(result(), picture), 0);
+  const Finished finished = quit();
+  EXPECT_EQ(finished.status, 0);
+  EXPECT_THAT(finished.err, testing::HasSubstr("settings.json: Permission denied"));
+}
+
+TEST_F(Hardship, ADeletedPictureStaysUntilItIsBack) {
+  open({"in.png", "-f", "exposure"});
+  const auto top_of_window = [&] { return part(window(), 300, 30, picture.desc.with_size(200, 40)); };
+  const Frame quiet = top_of_window();
+  std::filesystem::remove(folder / "in.png");
+  EXPECT_TRUE(eventually([&] { return max_difference(top_of_window(), quiet) > 0; })) << "there is no notice";
+  EXPECT_EQ(max_difference(result(), picture), 0);
+  const Frame other = random_frame(picture.desc, 5);
+  save("in.png", other);
+  EXPECT_TRUE(eventually([&] { return max_difference(result(), other) == 0; }));
+}
+
+TEST_F(Hardship, AMinimisedWindowRestsAndThenPlaysOn) {
+  open({"scene:320x180", "-f", "gaussian"});
+  const auto restore = minimise_focused_window(display());
+  EXPECT_TRUE(comes_to_rest());
+  restore();
+  focus();
+  const Frame first = result();
+  EXPECT_TRUE(eventually([&] { return max_difference(result(), first) > 0; }));
+  EXPECT_EQ(quit().status, 0);
+}
+
+TEST_F(Hardship, AShotRightAfterAnErrorIsMendedWaitsForTheResult) {
+  save("large.png", random_frame({1500, 1000, {Sample::u8, 1}}));
+  open({"in.png", "large.png", "--mode", "cpu", "--input", "w=large.png", "-f", "multiply:with=w", "-f", "median"});
+  ASSERT_TRUE(eventually([&] { return shows_an_error(); }));
+  press("Right");
+  EXPECT_EQ(result().desc.width, 1500);
+}
+
+}  // namespace
+}  // namespace tt::test
