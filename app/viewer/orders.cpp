@@ -38,7 +38,8 @@ void Orders::update(const Document& document) {
   if (const auto position = playback_.position())
     order.time = {static_cast<float>(position->time),
                   static_cast<int>(std::lround(position->time * position->motion.rate))};
-  order.jumps = playback_.jumps() + inbox_.jumps();
+  if (std::exchange(source_, source.name) != source.name) ++changes_of_source_;
+  order.jumps = playback_.jumps() + inbox_.jumps() + changes_of_source_;
   order.playing =
       order.source_frame != 0 && document.playing && (order.source_frame != received_frame_ || inbox_.flowing());
   // What is cached of a frame that is about to pass would never be used.

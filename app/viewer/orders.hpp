@@ -37,6 +37,8 @@ class Orders {
   Pictures& pictures_;
   Playback& playback_;
   Inbox& inbox_;
+  SourceName source_;
+  std::uint64_t changes_of_source_ = 0;
   ContentId received_frame_ = 0;
   SceneInputs scenes_;
   ContentId scene_frame_ = 0;

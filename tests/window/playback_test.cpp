@@ -83,6 +83,13 @@ TEST_F(Playing, ATemporalStageAdvancesByFrameAndResetsOnASeek) {
   EXPECT_EQ(after("comma"), 0);
 }
 
+TEST_F(Playing, APictureDoesNotRememberTheVideoBeforeIt) {
+  save("white.png", make_frame({64, 48, {Sample::u8, 3}}, [](int, int) { return splat(1); }));
+  open_paused({"a.mp4", "white.png", "-f", "frame-difference:gain=10"});
+  EXPECT_NEAR(after("period"), 10, 2);
+  EXPECT_EQ(after("Right"), 0);
+}
+
 TEST_F(Playing, RecordsEveryFrameWithItsTimeEvenOnQuitting) {
   open_paused({"a.mp4", "-f", "invert"});
   for (const char* key : {"l", "r", "space"}) press(key);
