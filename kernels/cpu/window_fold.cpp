@@ -15,7 +15,7 @@ void fold_line(int radius, int count, auto width, std::span<Rgba> buffer, Load l
   const int window = 2 * radius + 1;
   const auto item = [&](int i) { return buffer.data() + i * width; };
   const auto combine = [&](Rgba* into, const Rgba* other) {
-    std::transform(into, into + width, other, into, Fold::combine);
+    std::transform(into, into + width, other, into, [](Rgba a, Rgba b) { return Fold::combine(a, b); });
   };
   Rgba* const start_of_next = item(window);
   Rgba* const result = item(window + 1);
