@@ -47,6 +47,7 @@ void Orders::update(const Document& document) {
   if (step != nullptr && caveat.empty()) caveat = playback_.trouble();
   expect_neighbours(document);
   pictures_.drop_unused();
+  scenes_.keep_only(order.frames);
 }
 
 std::shared_ptr<const LoadedPicture> Orders::need(std::string_view name, const SourceName& given) {

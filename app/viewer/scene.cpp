@@ -1,5 +1,6 @@
 #include "app/viewer/scene.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace tt {
@@ -74,6 +75,11 @@ Frame SceneInputs::at(std::string_view name, Size size, double seconds) {
   if (!fits) drawn.scene = std::make_unique<Scene>(size);
   drawn.scene->draw(drawn.seconds = seconds);
   return drawn.frame = to_frame(drawn.scene->colour());
+}
+
+void SceneInputs::keep_only(std::span<const NamedFrame> frames) {
+  std::erase_if(drawn_,
+                [&](const auto& entry) { return std::ranges::count(frames, entry.first, &NamedFrame::name) == 0; });
 }
 
 }  // namespace tt

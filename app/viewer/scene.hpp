@@ -48,6 +48,9 @@ class SceneInputs {
   /// It is drawn only if the size or the time has changed.
   Frame at(std::string_view name, Size size, double seconds);
 
+  /// Frees the scenes of all other names.
+  void keep_only(std::span<const NamedFrame> frames);
+
  private:
   struct Drawn {
     std::unique_ptr<Scene> scene;

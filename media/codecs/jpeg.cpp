@@ -48,6 +48,29 @@ struct Codec {
   State state{};
 };
 
+/// libjpeg's own destination in memory names its buffer only after a success, and so would leak it on an error.
+struct Destination : jpeg_destination_mgr {
+  Destination() : jpeg_destination_mgr{} {
+    init_destination = [](j_compress_ptr jpeg) { grow(jpeg); };
+    empty_output_buffer = grow;
+    term_destination = [](j_compress_ptr jpeg) {
+      of(jpeg).bytes.resize(of(jpeg).bytes.size() - of(jpeg).free_in_buffer);
+    };
+  }
+
+  static Destination& of(j_compress_ptr jpeg) { return *static_cast<Destination*>(jpeg->dest); }
+  static boolean grow(j_compress_ptr jpeg) {
+    Destination& self = of(jpeg);
+    const std::size_t full = self.bytes.size();
+    self.free_in_buffer = full + 4096;
+    self.bytes.resize(full + self.free_in_buffer);
+    self.next_output_byte = reinterpret_cast<JOCTET*>(self.bytes.data()) + full;
+    return TRUE;
+  }
+
+  std::string bytes;
+};
+
 constexpr int exif_marker = JPEG_APP0 + 1;
 constexpr int profile_marker = JPEG_APP0 + 2;
 
@@ -105,9 +128,8 @@ std::string encode_jpeg(const Writing& writing) {
   jpeg_set_quality(&jpeg, quality, TRUE);
   jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;  // Colour keeps its full resolution.
 
-  unsigned char* data = nullptr;
-  unsigned long size = 0;
-  jpeg_mem_dest(&jpeg, &data, &size);
+  Destination destination;
+  jpeg.dest = &destination;
   jpeg_start_compress(&jpeg, TRUE);
   if (!writing.profile.empty())
     jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(std::data(writing.profile)), writing.profile.size());
@@ -116,8 +138,7 @@ std::string encode_jpeg(const Writing& writing) {
     jpeg_write_scanlines(&jpeg, &row, 1);
   }
   jpeg_finish_compress(&jpeg);
-  const Handle<void*, free> owner(data);
-  return {reinterpret_cast<const char*>(data), size};
+  return std::move(destination.bytes);
 }
 
 }  // namespace tt
