@@ -19,6 +19,10 @@ function(texeltap_tests name)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 endfunction()
 
+add_library(keep-loaded MODULE support/keep_loaded.cpp)
+target_compile_options(keep-loaded PRIVATE -fno-sanitize=all) # It is loaded into the compiler and FFmpeg too.
+target_link_options(keep-loaded PRIVATE -fno-sanitize=all)
+
 # Only the unit tests and the CPU benchmark link OpenCV, so that the others can be copied to a machine with a GPU.
 texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp unit/media_test.cpp unit/modules_test.cpp
                unit/neighbourhood_test.cpp unit/plan_test.cpp unit/pointwise_test.cpp unit/stack_test.cpp

@@ -18,11 +18,12 @@ std::string find_font() {
   using Pattern = Handle<FcPattern*, FcPatternDestroy>;
   const auto* const names =
       reinterpret_cast<const FcChar8*>("Open Sans,Noto Sans,Roboto,DejaVu Sans,sans-serif:fontformat=TrueType");
+  const Handle<FcConfig*, FcConfigDestroy> config(FcInitLoadConfigAndFonts());
   const Pattern wanted(FcNameParse(names));
-  FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
+  FcConfigSubstitute(config.get(), wanted.get(), FcMatchPattern);
   FcDefaultSubstitute(wanted.get());
   FcResult result{};
-  const Pattern match(FcFontMatch(nullptr, wanted.get(), &result));
+  const Pattern match(FcFontMatch(config.get(), wanted.get(), &result));
   const auto text_of = [&](const char* property) -> std::string {
     FcChar8* value = nullptr;
     const bool found = match && FcPatternGetString(match.get(), property, 0, &value) == FcResultMatch;

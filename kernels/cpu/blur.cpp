@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/cpu/clones.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/rows.hpp"
 
@@ -17,8 +18,8 @@ constexpr int block = 8;
 static_assert(strip_width % block == 0);
 
 /// `lines[radius + k]` points at the pixels that lie k from those of `sum`. Whole blocks are read and written.
-[[gnu::target_clones("avx2", "default")]] void add_lines(const SymmetricBlur& blur, const Rgba* const* lines, Rgba* sum,
-                                                         std::size_t count) {
+TT_ALSO_FOR("avx2")
+void add_lines(const SymmetricBlur& blur, const Rgba* const* lines, Rgba* sum, std::size_t count) {
   // Copies, not casts: a pixel is only half as aligned as a pair.
   using Pair [[gnu::vector_size(2 * sizeof(Rgba))]] = float;
   for (std::size_t first = 0; first < count; first += block) {

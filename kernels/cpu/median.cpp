@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "kernels/cpu/clones.hpp"
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/rows.hpp"
 
@@ -55,8 +56,8 @@ class RankSet {
 
 /// One lane of a tile. `in` is `side` pixels square, and `out` `tile_side`. The caller makes `set`, as Clang 19 leaves
 /// out a constructor that only a cloned function calls.
-[[gnu::target_clones("popcnt", "default")]] void filter_lane(const Rgba* in, Rgba* out, int radius, float Rgba::* lane,
-                                                             RankSet set = {}) {
+TT_ALSO_FOR("popcnt")
+void filter_lane(const Rgba* in, Rgba* out, int radius, float Rgba::* lane, RankSet set = {}) {
   const int window = 2 * radius + 1;
   const int side = tile_side + 2 * radius;
   Entries entries;

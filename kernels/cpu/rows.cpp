@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "kernels/cpu/clones.hpp"
+
 namespace tt::cpu {
 namespace {
 
@@ -18,12 +20,14 @@ constexpr double cost_worth_threads = 1e5;
 // Photographs are four bytes a pixel. As flat runs of samples, their conversion is vectorised.
 constexpr Format four_bytes{Sample::u8, 4};
 
-[[gnu::target_clones("avx2", "default")]] void from_bytes(const unsigned char* from, float* to, std::size_t count) {
+TT_ALSO_FOR("avx2")
+void from_bytes(const unsigned char* from, float* to, std::size_t count) {
 #pragma omp simd
   for (std::size_t i = 0; i < count; ++i) to[i] = to_float(from[i]);
 }
 
-[[gnu::target_clones("avx2", "default")]] void to_bytes(const float* from, unsigned char* to, std::size_t count) {
+TT_ALSO_FOR("avx2")
+void to_bytes(const float* from, unsigned char* to, std::size_t count) {
 #pragma omp simd
   for (std::size_t i = 0; i < count; ++i) to[i] = from_float<unsigned char>(from[i]);
 }

@@ -17,6 +17,7 @@ thread_local Calls calls;
 }  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the linker chooses these names.
+#pragma GCC visibility push(default)  // A sanitizer's library asks for operator new too.
 #define TT_COUNT(counter, Result, function, parameters, arguments) \
   extern "C" Result __real_##function parameters;                  \
   extern "C" Result __wrap_##function parameters {                 \
@@ -36,6 +37,7 @@ TT_COUNT(cuda_objects, int, cudaGraphicsGLRegisterImage, (void* out, int a, int 
 TT_COUNT(waits, int, cudaStreamSynchronize, (void* stream), (stream))
 TT_COUNT(waits, int, cudaEventSynchronize, (void* event), (event))
 TT_COUNT(heap_blocks, void*, _Znwm, (size_t size), (size))
+#pragma GCC visibility pop
 // NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
 
 namespace tt::test {

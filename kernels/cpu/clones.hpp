@@ -1,0 +1,9 @@
+#pragma once
+
+/// Compiles a function a second time, for processors that have `feature`. The loader chooses between the two before
+/// ThreadSanitizer has started, and so would crash under it.
+#ifdef __SANITIZE_THREAD__
+#define TT_ALSO_FOR(feature)
+#else
+#define TT_ALSO_FOR(feature) [[gnu::target_clones(feature, "default")]]
+#endif
