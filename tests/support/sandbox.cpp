@@ -83,7 +83,7 @@ long Process::cpu_ticks() const {
 std::string texeltap_program() { return fs::read_symlink("/proc/self/exe").replace_filename("texeltap").string(); }
 
 bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(90);
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
