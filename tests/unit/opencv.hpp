@@ -9,6 +9,9 @@
 
 namespace tt::test {
 
+/// ThreadSanitizer cannot see how OpenCV's threads synchronise.
+inline const bool opencv_is_serial = (cv::setNumThreads(0), true);
+
 /// As doubles, with integer samples in 0..1.
 inline cv::Mat to_mat(const Frame& frame) {
   constexpr std::array depths{CV_8U, CV_16U, CV_16F, CV_32F};
