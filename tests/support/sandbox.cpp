@@ -83,7 +83,12 @@ long Process::cpu_ticks() const {
 std::string texeltap_program() { return fs::read_symlink("/proc/self/exe").replace_filename("texeltap").string(); }
 
 bool eventually(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(90);
+#ifdef __SANITIZE_THREAD__
+  constexpr std::chrono::seconds patience{90};
+#else
+  constexpr std::chrono::seconds patience{30};
+#endif
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));

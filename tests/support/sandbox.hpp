@@ -61,7 +61,7 @@ class Process {
 /// The program that lies beside the running tests.
 std::string texeltap_program();
 
-/// Polls until `condition` holds, for at most 90 seconds, as some work is that slow under a sanitizer.
+/// Polls until `condition` holds, for at most half a minute, or three times that under ThreadSanitizer.
 bool eventually(const std::function<bool()>& condition);
 
 }  // namespace tt::test
