@@ -37,18 +37,25 @@ struct Reader {
   TT_HD Rgba between(float x, float y) const {
     const auto width = static_cast<float>(view.desc.width);
     const auto height = static_cast<float>(view.desc.height);
-    if (const bool inside = x >= 0 && y >= 0 && x <= width - 1 && y <= height - 1; !inside) {
+    const bool inside = x >= 0 && y >= 0 && x <= width - 1 && y <= height - 1;
+    if (inside && !premultiply) return spread(bilinear(x, y, [&](int i, int j) { return stored(i, j); }), lanes);
+    if (!inside) {
       x = brought_near(x, width, border);
       y = brought_near(y, height, border);
       if (x != x || y != y) return {};  // NOLINT(misc-redundant-expression): NVRTC has no std::isnan.
     }
+    return bilinear(x, y, *this);
+  }
+
+  template <class Fetch>
+  TT_HD static Rgba bilinear(float x, float y, const Fetch& fetch) {
     const float across = x - floorf(x);
     const float down = y - floorf(y);
     const auto left = static_cast<int>(floorf(x));
     const auto top = static_cast<int>(floorf(y));
     // A neighbour with no weight is not read, so that a whole position gives its pixel even beside a NaN.
     const int right = across > 0 ? left + 1 : left;
-    const auto row = [&](int j) { return mix((*this)(left, j), (*this)(right, j), across); };
+    const auto row = [&](int j) { return mix(fetch(left, j), fetch(right, j), across); };
     return mix(row(top), row(down > 0 ? top + 1 : top), down);
   }
 
@@ -64,6 +71,7 @@ struct Readers {
   Reader readers[capacity];
 
   TT_HD Rgba operator()(int x, int y) const { return readers[0](x, y); }
+  TT_HD Rgba stored(int x, int y) const { return readers[0].stored(x, y); }
   TT_HD Rgba between(float x, float y) const { return readers[0].between(x, y); }
   TT_HD const Reader& operator[](Input input) const { return readers[1 + input.slot]; }
 };

@@ -109,21 +109,39 @@ struct FlowChoice {
   int reach = 0;
   Input flow{};
 
-  static float cost() { return 110; }
+  static float cost() { return 90; }
+
+  /// The second picture at a pixel and its diagonal neighbours, all moved by `v`, against the first picture's values
+  /// there. The five lie between the same 4x4 pixels.
+  TT_HD float mismatch(const auto& pair, int x, int y, Rgba v, const float (&first)[5]) const {
+    const auto near = [](float position, int size) {
+      return position > -2 ? lesser(position, static_cast<float>(size)) : -2.0F;
+    };
+    const float to_x = near(static_cast<float>(x) + v.r, flow.desc.width);
+    const float to_y = near(static_cast<float>(y) + v.g, flow.desc.height);
+    const auto second = [&](int i, int j) {
+      return pair
+          .stored(clamped(static_cast<int>(floorf(to_x)) + i, 0, flow.desc.width - 1),
+                  clamped(static_cast<int>(floorf(to_y)) + j, 0, flow.desc.height - 1))
+          .g;
+    };
+    const auto toward = [](float a, float b, float position) { return a + (b - a) * (position - floorf(position)); };
+    const auto at = [&](int i, int j, float wanted) {
+      const auto row = [&](int k) { return toward(second(i, k), second(i + 1, k), to_x); };
+      return fabsf(toward(row(j), row(j + 1), to_y) - wanted);
+    };
+    return at(0, 0, first[0]) + at(-1, -1, first[1]) + at(1, -1, first[2]) + at(-1, 1, first[3]) + at(1, 1, first[4]);
+  }
 
   TT_HD Rgba operator()(const auto& pair, int x, int y) const {
-    const auto mismatch = [&](Rgba v) {
-      const auto at = [&](int i, int j) {
-        return fabsf(pair.between(static_cast<float>(i) + v.r, static_cast<float>(j) + v.g).g - pair(i, j).r);
-      };
-      return at(x, y) + at(x - 1, y - 1) + at(x + 1, y - 1) + at(x - 1, y + 1) + at(x + 1, y + 1);
-    };
+    const float first[]{pair(x, y).r, pair(x - 1, y - 1).r, pair(x + 1, y - 1).r, pair(x - 1, y + 1).r,
+                        pair(x + 1, y + 1).r};
     Rgba best = pair[flow](x, y);
-    float least = mismatch(best);
+    float least = mismatch(pair, x, y, best, first);
     for (int side = 0; side < 4; ++side) {
       const int distance = side % 2 == 0 ? reach : -reach;
       const Rgba other = pair[flow](side < 2 ? x + distance : x, side < 2 ? y : y + distance);
-      const float error = mismatch(other);
+      const float error = mismatch(pair, x, y, other, first);
       best = error < least ? other : best;
       least = lesser(least, error);
     }

@@ -60,7 +60,10 @@ struct Lut {
   }
 
   TT_HD Rgba operator()(const auto& image, int x, int y) const {
-    const auto entry = [&](int i) { return image[file](i % LutLayout::width, i / LutLayout::width); };
+    const auto entry = [&](unsigned i) {
+      const auto row = lesser<unsigned>(i / LutLayout::width, file.desc.height - 1);  // Whatever the header says.
+      return image[file].stored(static_cast<int>(i % LutLayout::width), static_cast<int>(row));
+    };
     const auto size_1d = static_cast<int>(entry(LutLayout::sizes).r);
     const auto size_3d = static_cast<int>(entry(LutLayout::sizes).g);
     const Rgba c = image(x, y);

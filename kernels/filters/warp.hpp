@@ -37,12 +37,17 @@ struct Project {
     };
     const int across = samples(steps[0]);
     const int down = samples(steps[1]);
+    if (across * down == 1) return image.between(u, v);
+    const auto offset = [](int i, int count) {
+      return static_cast<float>(2 * i + 1 - count) / static_cast<float>(2 * count);
+    };
     Rgba sum{};
-    for (int i = 0; i < across * down; ++i) {
-      const int line = i / across;
-      const float s = static_cast<float>(2 * (i - line * across) + 1 - across) / static_cast<float>(2 * across);
-      const float t = static_cast<float>(2 * line + 1 - down) / static_cast<float>(2 * down);
-      sum += image.between(u + s * steps[0][0] + t * steps[1][0], v + s * steps[0][1] + t * steps[1][1]);
+    for (int j = 0; j < down; ++j) {
+      const float t = offset(j, down);
+      for (int i = 0; i < across; ++i) {
+        const float s = offset(i, across);
+        sum += image.between(u + s * steps[0][0] + t * steps[1][0], v + s * steps[0][1] + t * steps[1][1]);
+      }
     }
     return sum * (1 / static_cast<float>(across * down));
   }
