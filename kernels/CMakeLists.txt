@@ -6,7 +6,7 @@ texeltap_module(kernels
   WITH_CUDA cuda/backend.cpp cuda/bilateral.cu cuda/blur_floats.cu cuda/blur_tensor.cu cuda/box_bytes.cu
             cuda/canny.cu cuda/convolve.cu cuda/histogram.cu cuda/reduce_enlarge.cu cuda/remap.cu
             cuda/median_networks.cu cuda/median_ranks.cu cuda/nlm.cu cuda/pick_bytes.cu cuda/pointwise.cu
-            cuda/shared.cu cuda/sobel.cu cuda/tally.cu cuda/tone_counts.cu cuda/window_fold.cu
+            cuda/shared.cu cuda/sobel.cu cuda/tally.cu cuda/equalize.cu cuda/window_fold.cu cuda/resample.cu
             cuda/fetch.cu cuda/fetch_check.cu cuda/gaps.cu cuda/narrow_bytes.cu cuda/unpack.cu
             cuda/module.cpp cuda/nvrtc.cpp cuda/user.cpp
   WITHOUT_CUDA cuda/absent.cpp

@@ -18,9 +18,8 @@
 //   void prepare(const ImageDesc& input)          works out constants, once and on the host
 //   Border border                                 for a gather; the default is clamp
 //   float cost() const                            for a gather: about how many pixels it reads for each that it writes
-//   int reach() const                             the rows above and below that a result depends on, if nothing else,
-//   not even
-//                                                 its place, matters; by default 0 if it is pointwise, else
+//   int reach() const                             the rows above and below that a result depends on, if neither other
+//                                                 rows nor its place matter; by default 0 if it is pointwise, else
 //                                                 `whole_reach`
 //   static constexpr bool averages = true         for a gather, or a recipe of such: weight colour by alpha
 //   static constexpr bool picks = true            for a gather that only picks values: keep the input's sample type
@@ -59,9 +58,19 @@ template <class Filter>
 concept Pointwise =
     requires(Filter filter) { filter(Rgba{}); } || requires(Filter filter) { filter(Rgba{}, AnyPixels{}); };
 
-/// A pass that filters rows and then columns with `Rgba along(const auto& line, int i) const`, reading `line(i)`.
+/// What a pass does to its columns or its rows: the same, unless it has `axis(vertical)`.
 template <class Pass>
-concept Separable = requires(Pass pass, Rgba (*line)(int)) { pass.along(line, 0); };
+auto axis_of(const Pass& pass, [[maybe_unused]] bool vertical) {
+  if constexpr (requires { pass.axis(vertical); }) {
+    return pass.axis(vertical);
+  } else {
+    return pass;
+  }
+}
+
+/// A pass that filters one axis and then the other with `Rgba along(const auto& line, int i) const`, reading `line(i)`.
+template <class Pass>
+concept Separable = requires(Pass pass, Rgba (*line)(int)) { axis_of(pass, true).along(line, 0); };
 
 /// A pass that is no function of a pixel's neighbourhood, and that each back end therefore writes for itself.
 template <class Pass>

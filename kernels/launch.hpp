@@ -61,19 +61,24 @@ struct ReadPixel {
   TT_HD Rgba operator()(const auto& image, int x, int y) const { return image(x, y); }
 };
 
-/// Splits a separable pass into two that go through scratch, and calls `run(launch, vertical)` for each.
+/// Splits a separable pass into two that go through scratch, and calls `run(launch, vertical)` for each. Rows come
+/// first, unless the other order needs less scratch.
 template <class Run>
 void run_each_axis(const Launch& launch, Run run, Sample between = Sample::f32) {
   const Lanes lanes = launch.out.first_lanes;
-  const auto scratch = launch.backend->acquire(launch.source().view.desc.with_sample(between));
+  const ImageDesc from = launch.source().view.desc.with_sample(between);
+  const ImageDesc after_rows = from.with_size(launch.out.view.desc.width, from.height);
+  const ImageDesc after_columns = from.with_size(from.width, launch.out.view.desc.height);
+  const bool columns_first = after_columns.pixels() < after_rows.pixels();
+  const auto scratch = launch.backend->acquire(columns_first ? after_columns : after_rows);
   Launch half = launch;
   half.out.view = scratch->view;
   half.out.lanes = lanes;
   half.out.step_count = 0;
-  run(half, false);
+  run(half, columns_first);
   half.in.readers[0] = Reader{.view = scratch->view, .lanes = lanes, .border = launch.source().border};
   half.out = launch.out;
-  run(half, true);
+  run(half, !columns_first);
 }
 
 /// The version of every pass that both back ends share: `for_each_pixel(launch, gather)` is all that they supply.
@@ -83,7 +88,7 @@ void run_shared(const Launch& launch, ForEachPixel for_each_pixel, List<Gathers.
     if (gather == nullptr) return false;
     if constexpr (Separable<Gather>) {
       run_each_axis(launch, [&](const Launch& half, bool vertical) {
-        for_each_pixel(half, AlongAxis<Gather>{*gather, vertical});
+        for_each_pixel(half, AlongAxis<decltype(axis_of(*gather, vertical))>{axis_of(*gather, vertical), vertical});
       });
     } else if constexpr (!WholeImage<Gather>) {
       for_each_pixel(launch, *gather);

@@ -20,7 +20,7 @@ void count_tones(const Launch& launch) {
           read_row(launch.source(), band.left, y, buffer.first(width));
           for (int i = 0; i < 4 * width; ++i) {
             const float tone = lane_of(count.tiles.tones(buffer[i / 4]), i % 4);
-            if (!std::isnan(tone)) ++counts[from_float<unsigned char>(tone)][i % 4];
+            if (!std::isnan(tone)) ++counts[ToneTiles::bin_of(tone)][i % 4];
           }
         }
         std::ranges::transform(counts, buffer.begin(), [](const auto& n) {

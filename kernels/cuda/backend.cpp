@@ -132,7 +132,14 @@ class CudaBackend final : public Backend {
   };
 
   std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing backing) override {
-    return std::make_shared<DeviceImage>(desc, backing);
+    auto image = std::make_shared<DeviceImage>(desc, backing);
+    // Kernels read whole words at the end of a row. A single row may be a measure's struct, with padding of its own.
+    const ImageView& view = image->view;
+    const long long kept = desc.height == 1 ? 0 : desc.row_size();
+    if (view.data != nullptr && view.pitch > kept)
+      check(cudaMemset2DAsync(view.data + kept, view.pitch, 0, view.pitch - kept, desc.height, stream()),
+            "clear padding");
+    return image;
   }
 
   std::span<const TunedKernel> tuned_kernels() const override {
@@ -144,8 +151,10 @@ class CudaBackend final : public Backend {
         cuda::erode_bytes,       cuda::box_floats,       cuda::dilate_floats,    cuda::erode_floats,
         cuda::median_bytes,      cuda::median_networks,  cuda::median_ranks,     cuda::bilateral_tiles,
         cuda::convolve_tiles,    cuda::nlm_tiles,        cuda::thin_edge_tiles,  cuda::edge_components,
-        cuda::tone_counts,       cuda::value_tally,      cuda::difference_tally, cuda::ssim_tally,
-        cuda::ssim_moments,      cuda::value_counts,     cuda::gaps_of_bytes,    cuda::user_kernel};
+        cuda::tone_counts,       cuda::tone_sums,        cuda::equalize_curves,  cuda::clahe_curves,
+        cuda::curves_in_cells,   cuda::resample_tiles,   cuda::value_tally,      cuda::difference_tally,
+        cuda::ssim_tally,        cuda::ssim_moments,     cuda::value_counts,     cuda::gaps_of_bytes,
+        cuda::user_kernel};
     return table;
   }
 

@@ -5,6 +5,8 @@
 // reaches only 60% of the memory's speed there.
 #pragma once
 
+#include <climits>
+
 #include "core/cuda/typed_views.hpp"
 #include "kernels/cuda/start.cuh"
 
@@ -82,14 +84,14 @@ __device__ __forceinline__ void store_run(const ImageView& view, int x, int y, c
   }
 }
 
-/// Rounds and stores. The patch may overhang the image's right and bottom edges.
+/// Rounds and stores the rows above `bottom`. The patch may overhang the image's right and bottom edges.
 template <class Stored, int Rows, int Columns>
-__device__ __forceinline__ void store(const Writer& writer, const Patch<Rows, Columns>& patch) {
+__device__ __forceinline__ void store(const Writer& writer, const Patch<Rows, Columns>& patch, int bottom = INT_MAX) {
   const ImageView& view = writer.view;
 #pragma unroll
   for (int row = 0; row < Rows; ++row) {
     const int y = patch.y + row * patch.row_step;
-    if (y >= view.desc.height) break;
+    if (y >= min(view.desc.height, bottom)) break;
     Stored texels[Columns];
 #pragma unroll
     for (int i = 0; i < Columns; ++i) texels[i] = encode<Stored>(patch.pixels[row][i], writer.lanes);
@@ -104,12 +106,12 @@ inline bool is_plain(const Writer& writer) {
 
 /// Runs the steps, then stores. A kernel that is short of registers has a second form for a writer that `is_plain`.
 template <bool Plain = false, int Rows, int Columns>
-__device__ __forceinline__ void write(const Writer& writer, Patch<Rows, Columns>& patch) {
+__device__ __forceinline__ void write(const Writer& writer, Patch<Rows, Columns>& patch, int bottom = INT_MAX) {
   if constexpr (Plain) {
-    store<Texel<unsigned char, 4>>(writer, patch);
+    store<Texel<unsigned char, 4>>(writer, patch, bottom);
   } else {
     writer.run_steps(patch);
-    with_texel_type(writer.view.desc.format, [&]<class Stored>(Stored) { store<Stored>(writer, patch); });
+    with_texel_type(writer.view.desc.format, [&]<class Stored>(Stored) { store<Stored>(writer, patch, bottom); });
   }
 }
 

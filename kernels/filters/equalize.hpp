@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/texel.hpp"
 #include "kernels/filter.hpp"
 
 namespace tt {
@@ -24,6 +25,11 @@ struct ToneTiles {
   TT_HD Rgba tones(Rgba c) const {
     const float y = rounded_product(0.2126F, c.r) + rounded_product(0.7152F, c.g) + rounded_product(0.0722F, c.b);
     return by_luma ? splat(y) : c;
+  }
+
+  /// One count in another bin can change how `clahe` deals out many, so every back end must round alike.
+  TT_HD static int bin_of(float tone) {
+    return bits_as<int>(rounded_product(saturated(tone), 255) + integer_bias) & 255;
   }
 };
 
@@ -122,13 +128,18 @@ struct ApplyCurves {
   void prepare(const ImageDesc& input) { lanes = input.lanes(); }
   static float cost() { return 10; }
 
-  TT_HD float change(const auto& image, int x, int y, float tone, int lane) const {
-    const float place = saturated(tone) * 255;
-    const auto bin = static_cast<int>(place);
-    const auto curve = [&](int column, int row) {
-      const auto at = [&](int i) { return lane_of(image[curves](i, row * tiles.count + column), lane); };
-      return at(bin) + (at(bin + 1) - at(bin)) * (place - static_cast<float>(bin));
+  /// `curve(bin, beyond, lane)` gives what a tone becomes that lies `beyond` a bin, by less than 1.
+  TT_HD Rgba moved(Rgba c, const auto& curve) const {
+    const auto change = [&](float tone, int lane) {
+      const float place = saturated(tone) * 255;
+      return curve(static_cast<int>(place), place - floorf(place), lane) - saturated(tone);
     };
+    const float first = change(tiles.tones(c).r, 0);
+    if (tiles.by_luma || lanes <= Lanes::gray_alpha) return c + Rgba{first, first, first, 0};
+    return c + Rgba{first, change(c.g, 1), change(c.b, 2), lanes == Lanes::four ? change(c.a, 3) : 0};
+  }
+
+  TT_HD Rgba operator()(const auto& image, int x, int y) const {
     const auto across = [&](int position, int size, const auto& value_at) {
       const float tile = clamped(static_cast<float>(position) / static_cast<float>(size) - 0.5F, 0.0F,
                                  static_cast<float>(tiles.count - 1));
@@ -138,24 +149,14 @@ struct ApplyCurves {
                  ? value + (value_at(first + 1) - value) * (tile - static_cast<float>(first))
                  : value;
     };
-    return across(y, tiles.height,
-                  [&](int row) { return across(x, tiles.width, [&](int column) { return curve(column, row); }); }) -
-           saturated(tone);
-  }
-
-  TT_HD Rgba operator()(const auto& image, int x, int y) const {
-    Rgba c = image(x, y);
-    const Rgba tones = tiles.tones(c);
-    const bool alike = tiles.by_luma || lanes <= Lanes::gray_alpha;
-    const int count = lanes == Lanes::four ? 4 : 3;
-    for (int lane = 0; lane < (alike ? 1 : count); ++lane) {
-      const float by = change(image, x, y, lane_of(tones, lane), lane);
-      c = each(c, Rgba{0, 1, 2, 3}, [&](float v, float i) {
-        const bool moves = alike ? i < 3 : i == static_cast<float>(lane);
-        return moves ? v + by : v;
+    return moved(image(x, y), [&](int bin, float beyond, int lane) {
+      return across(y, tiles.height, [&](int row) {
+        return across(x, tiles.width, [&](int column) {
+          const auto at = [&](int i) { return lane_of(image[curves].stored(i, row * tiles.count + column), lane); };
+          return beyond > 0 ? at(bin) + (at(bin + 1) - at(bin)) * beyond : at(bin);
+        });
       });
-    }
-    return c;
+    });
   }
 };
 

@@ -6,47 +6,75 @@ namespace tt {
 
 enum class ResizeMethod : unsigned char { nearest, bilinear, bicubic, lanczos };
 
-/// Resizes one axis. When shrinking, the kernel widens to cover the pixels that merge.
+/// Resizes both axes. When shrinking, the kernel widens to cover the pixels that merge.
 struct Resample {
   static constexpr bool averages = true;
-  bool vertical = false;
-  int from = 1;
-  int to = 1;
-  ResizeMethod method = ResizeMethod::bilinear;
+
+  struct Axis {
+    int from = 1;
+    int to = 1;
+    ResizeMethod method = ResizeMethod::bilinear;
+
+    TT_HD float step() const { return static_cast<float>(from) / static_cast<float>(to); }
+    TT_HD float widening() const { return greater(step(), 1.0F); }
+
+    /// The methods reach 1, 2 and 3 pixels. An axis that keeps its size reads only its own.
+    TT_HD float reach() const { return from == to ? 0.5F : static_cast<float>(method) * widening(); }
+
+    /// `t` is not negative, and within the method's reach. The cubic is Catmull and Rom's.
+    TT_HD float weight(float t) const {
+      if (method == ResizeMethod::bilinear) return 1 - t;
+      if (method == ResizeMethod::bicubic)
+        return t < 1 ? (1.5F * t - 2.5F) * t * t + 1 : ((2.5F - 0.5F * t) * t - 4) * t + 2;
+      const float third = t * 1.04719755F;
+      const float sine = sinf(third);
+      return t < 1e-4F ? 1 : (3 - 4 * sine * sine) * sine * sine / (3 * third * third);
+    }
+
+    /// A result's centre is a whole part and a fraction, as a float alone is too coarse in a large image.
+    struct Window {
+      int whole;
+      float fraction;
+      int first;  ///< The first pixel that it reads.
+    };
+
+    TT_HD Window window(int i) const {
+      const int numerator = static_cast<int>((2U * i + 1) * from) - to;
+      const int whole = numerator / (2 * to);
+      const float fraction = static_cast<float>(numerator - whole * 2 * to) / static_cast<float>(2 * to);
+      return {whole, fraction, whole + static_cast<int>(floorf(fraction - reach())) + 1};
+    }
+
+    /// Calls `tap(position, weight)` for each pixel that result `i` reads, and returns the sum of the weights.
+    TT_HD float for_each_tap(int i, const auto& tap) const {
+      const auto [whole, fraction, first] = window(i);
+      const float narrowing = 1 / widening();
+      const float end = fraction + reach();
+      float total = 0;
+      for (int d = first - whole; static_cast<float>(d) < end; ++d) {
+        const float w = weight(fabsf(static_cast<float>(d) - fraction) * narrowing);
+        tap(whole + d, w);
+        total += w;
+      }
+      return total;
+    }
+
+    TT_HD Rgba along(const auto& line, int i) const {
+      Rgba sum{};
+      const float total = for_each_tap(i, [&](int position, float w) { sum += line(position) * w; });
+      return sum * (1 / total);
+    }
+  };
+  Axis across;
+  Axis down;
   Border border = Border::clamp;
 
-  ImageDesc output(ImageDesc input) const {
-    return vertical ? input.with_size(input.width, to) : input.with_size(to, input.height);
-  }
-  TT_HD float widening() const { return greater(static_cast<float>(from) / static_cast<float>(to), 1.0F); }
-  TT_HD float reach() const { return static_cast<float>(method) * widening(); }  // The methods reach 1, 2 and 3 pixels.
-  float cost() const { return 2 * reach(); }
+  ImageDesc output(ImageDesc input) const { return input.with_size(across.to, down.to); }
+  Axis axis(bool vertical) const { return vertical ? down : across; }
 
-  /// `t` is not negative, and within the method's reach. The cubic is Catmull and Rom's.
-  TT_HD float weight(float t) const {
-    if (method == ResizeMethod::bilinear) return 1 - t;
-    if (method == ResizeMethod::bicubic)
-      return t < 1 ? (1.5F * t - 2.5F) * t * t + 1 : ((2.5F - 0.5F * t) * t - 4) * t + 2;
-    const float third = t * 1.04719755F;
-    const float sine = sinf(third);
-    return t < 1e-4F ? 1 : (3 - 4 * sine * sine) * sine * sine / (3 * third * third);
-  }
-
-  TT_HD Rgba operator()(const auto& image, int x, int y) const {
-    // The centre is split into a whole part and a fraction, as a float alone is too coarse in a large image.
-    const int twice_to = 2 * to;
-    const int numerator = static_cast<int>((2U * (vertical ? y : x) + 1) * from) - to;
-    const int whole = numerator / twice_to;
-    const float fraction = static_cast<float>(numerator - whole * twice_to) / static_cast<float>(twice_to);
-    const float narrowing = 1 / widening();
-    Rgba sum{};
-    float total = 0;
-    for (auto d = static_cast<int>(floorf(fraction - reach())) + 1; static_cast<float>(d) < fraction + reach(); ++d) {
-      const float w = weight(fabsf(static_cast<float>(d) - fraction) * narrowing);
-      sum += image(vertical ? x : whole + d, vertical ? whole + d : y) * w;
-      total += w;
-    }
-    return sum * (1 / total);
+  float cost() const {
+    const auto reads = [](Axis first, Axis second) { return 2 * (first.reach() * second.step() + second.reach()); };
+    return across.step() < down.step() ? reads(down, across) : reads(across, down);
   }
 };
 
@@ -99,16 +127,11 @@ struct Resize {
     const auto side = [&](int given, int old) {
       return given > 0 ? given : static_cast<int>(clamped(old * factor + 0.5, 1.0, 1e9));
     };
-    const Resample across{false, input.width, side(width, input.width), method, border};
-    const Resample down{true, input.height, side(height, input.height), method, border};
+    const Resample::Axis across{input.width, side(width, input.width), method};
+    const Resample::Axis down{input.height, side(height, input.height), method};
     if (method == ResizeMethod::nearest)
       return passes.add(PickNearest{across.to, down.to, input.width, input.height}, image);
-
-    const auto add = [&](const Resample& axis, int from) {
-      return axis.from == axis.to ? from : passes.add(axis, from);
-    };
-    const bool down_first = 1.0 * down.to * across.from <= 1.0 * across.to * down.from;  // The smaller image between.
-    return down_first ? add(across, add(down, image)) : add(down, add(across, image));
+    return across.from == across.to && down.from == down.to ? image : passes.add(Resample{across, down, border}, image);
   }
 };
 

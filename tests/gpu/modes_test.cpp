@@ -67,7 +67,7 @@ TEST_F(Modes, AgreeOnEveryBorderAndRadius) {
     for (const auto& [width, height] : {std::pair{5, 3}, {17, 33}, {301, 290}}) {
       const auto inputs = inputs_of(random_frame({width, height, format}));
       for (const char* border : {"clamp", "mirror", "wrap", "zero"}) {
-        for (const double sigma : {0.0, 0.3, 1.0, 2.6, 2.7, 5.3, 6.9, 8.0, 10.6, 16.0, 16.1, 250.0}) {
+        for (const double sigma : {0.0, 0.3, 1.0, 2.6, 2.7, 5.3, 6.9, 8.0, 10.6, 10.7, 16.0, 21.0, 45.0, 250.0}) {
           expect_agreement({fmt::format("gaussian:sigma={},border={}", sigma, border)}, inputs, 0.3F * one_level,
                            Sample::f32);
         }
@@ -84,7 +84,7 @@ TEST_F(Modes, AgreeOnStepsFusedIntoEachKernel) {
     const auto inputs = inputs_of(random_frame(desc), {{"w", random_frame(desc.with_channels(3), 2)}});
     for (const char* first :
          {"invert", "sobel", "median", "median:radius=2", "median:radius=5", "dilate", "box:radius=60", "nlm",
-          "bilateral", "canny", "convolve", "gaussian:sigma=1", "gaussian:sigma=7", "gaussian:sigma=20"}) {
+          "bilateral", "canny", "convolve", "clahe", "gaussian:sigma=1", "gaussian:sigma=7", "gaussian:sigma=20"}) {
       expect_agreement({first, "vignette", "multiply:with=w", "swizzle:order=gbr", "multiply:with=source"}, inputs);
     }
   }
@@ -186,6 +186,32 @@ TEST_F(Modes, AgreeOnResampling) {
   }
 }
 
+// Several blocks each way, both widths of block, and shrinking that is too strong for either.
+TEST_F(Modes, AgreeOnResizingByAnyFactor) {
+  for (const ImageDesc& desc : {ImageDesc{701, 403}, {701, 403, {Sample::f32, 2}, Alpha::straight}}) {
+    const Frame random = random_frame(desc);  // Negative lobes would bring a small alpha near 0, and it is divided by.
+    const auto inputs = inputs_of(make_frame(desc, [&](int x, int y) { return pixel_at(random, x, y) * 0.5F + 0.5F; }));
+    for (const char* size :
+         {"scale=0.01", "scale=0.05", "scale=0.2", "scale=0.5", "scale=0.999", "scale=1.5", "width=701,height=100",
+          "width=1,height=403", "width=30000,height=7", "width=90,height=2001"}) {
+      for (const char* rest : {"bilinear,border=zero", "bicubic,border=wrap", "lanczos"})
+        expect_agreement({fmt::format("resize:{},method={}", size, rest), "invert"}, inputs, 1e-4, Sample::f32);
+    }
+  }
+}
+
+TEST_F(Modes, AgreeOnAnyNumberOfTiles) {
+  for (const Format format : {Format{Sample::u8, 4}, {Sample::u16, 1}, {Sample::f32, 3}}) {
+    for (const auto& [width, height] : {std::pair{640, 256}, {1283, 141}, {5, 3}}) {
+      const auto inputs = inputs_of(run_on_cpu({"vignette"}, random_frame({width, height, format})));
+      for (const int tiles : {1, 2, 8, 64}) {
+        for (const char* channels : {"luma", "each"})
+          expect_agreement({fmt::format("clahe:tiles={},channels={}", tiles, channels)}, inputs, 1e-4, Sample::f32);
+      }
+    }
+  }
+}
+
 TEST_F(Modes, AgreeOnWildPositions) {
   constexpr std::array wild{NAN, INFINITY, -INFINITY, 3e38F, -5e9F, -0.5F, 2.0F};
   const Frame map = make_frame({7, 7, {Sample::f32, 1}}, [&](int x, int) { return splat(wild.at(x)); });
@@ -213,10 +239,11 @@ TEST_F(Modes, KeepAWildValueWithinItsWindow) {
                                        {"median:radius=5", 5},
                                        {"bilateral", 3},
                                        {"nlm", 7},
+                                       {"resize:width=301,method=lanczos", 4},
                                        {"convolve", 1}}) {
       const Frame expected = copying->process(parse_stack({stage}), inputs_of(clean));
       const Frame result = copying->process(parse_stack({stage}), inputs_of(dirty));
-      const Frame outside = make_frame(clean.desc, [&](int x, int y) {
+      const Frame outside = make_frame(expected.desc, [&](int x, int y) {
         return pixel_at(std::max(std::abs(x - 140), std::abs(y - 45)) > reach ? result : expected, x, y);
       });
       EXPECT_EQ(max_difference(outside, expected), 0) << stage << " with " << wild;
