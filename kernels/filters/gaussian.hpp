@@ -37,36 +37,29 @@ struct SymmetricBlur {
 /// Keeps every `factor`th column and row, averaged under a tent, and adds `margin` more beyond each end.
 struct Reduce {
   static constexpr bool averages = true;
-
-  struct Axis {
-    int factor = 1;
-    int margin = 0;
-
-    int size(int before) const { return factor == 1 ? before : (before - 1) / factor + 2 + 2 * margin; }
-    TT_HD float weight(int d) const { return static_cast<float>(factor - greater(d, -d)); }
-  };
-  Axis across;
-  Axis down;
+  int factor = 2;
+  int margin = 0;
   Border border = Border::clamp;
 
-  ImageDesc output(ImageDesc input) const { return input.with_size(across.size(input.width), down.size(input.height)); }
-  float cost() const { return static_cast<float>((2 * across.factor - 1) * (2 * down.factor - 1)); }
+  ImageDesc output(ImageDesc input) const {
+    const auto side = [&](int before) { return (before - 1) / factor + 2 + 2 * margin; };
+    return input.with_size(side(input.width), side(input.height));
+  }
+  float cost() const { return static_cast<float>((2 * factor - 1) * (factor + 1)); }
 
-  TT_HD Rgba operator()(const auto& image, int x, int y) const {
-    const auto area = static_cast<float>(across.factor * down.factor);
-    const float unit = 1 / (area * area);
+  /// The tent's weights are 1, 2, ... `factor` ... 2, 1 times this.
+  TT_HD float unit() const { return 1 / static_cast<float>(factor * factor); }
+
+  TT_HD Rgba along(const auto& line, int i) const {
+    const float step = unit();
     Rgba sum{};
-    for (int dx = 1 - across.factor; dx < across.factor; ++dx) {
-      for (int dy = 1 - down.factor; dy < down.factor; ++dy) {
-        sum += image((x - across.margin) * across.factor + dx, (y - down.margin) * down.factor + dy) *
-               (across.weight(dx) * down.weight(dy) * unit);
-      }
-    }
+    for (int d = 1 - factor; d < factor; ++d)
+      sum += line((i - margin) * factor + d) * (static_cast<float>(factor - greater(d, -d)) * step);
     return sum;
   }
 };
 
-/// Undoes a `Reduce` of both axes, bilinearly.
+/// Undoes a `Reduce`, bilinearly.
 struct Enlarge {
   int width = 0;
   int height = 0;
@@ -110,24 +103,18 @@ struct Gaussian {
   int plan(auto& passes, int image) const {
     const float radius = ceilf(3 * sigma);
     const ImageDesc full = passes.desc(image);
-    // Tensor cores convolve plain RGBA8 for less than reducing it would cost.
+    // Up to that radius, tensor cores convolve plain RGBA8 for less than reducing it would cost.
     const bool plain_bytes = full.format.stored_like({Sample::u8, 4}) && !full.transparent();
-    if (plain_bytes ? radius <= SymmetricBlur::max_radius : sigma < 7) {
+    if (plain_bytes ? radius <= 32 : sigma < 7) {
       return passes.add(SymmetricBlur::gaussian(sigma, radius + 0.5F, border), image);
     }
 
-    // Blur a reduced image, in which sigma is 3.5 to 6 pixels. The two tents blur a little themselves.
-    const float scale = greater(floorf(sigma / 4), 2.0F);
+    // Blur a reduced image, in which sigma is 3.5 to 5.25 pixels. The two tents blur a little themselves.
+    const float scale = floorf(sigma / 3.5F);
     const float tents_variance = (scale * scale - 1) / 3;
     const auto blur =
         SymmetricBlur::gaussian(sqrtf(sigma * sigma - tents_variance) / scale, (radius + 0.5F) / scale, Border::clamp);
-    const Reduce::Axis axis{static_cast<int>(scale), blur.radius};
-    if (axis.factor <= 3) {
-      image = passes.add(Reduce{axis, axis, border}, image);
-    } else {
-      image = passes.add(Reduce{axis, {}, border}, passes.add(Reduce{{}, axis, border}, image));
-    }
-    image = passes.add(blur, image);
+    image = passes.add(blur, passes.add(Reduce{static_cast<int>(scale), blur.radius, border}, image));
     return passes.add(Enlarge{full.width, full.height, 1 / scale, static_cast<float>(blur.radius)}, image);
   }
 };
