@@ -12,7 +12,8 @@ constexpr int rows = 8;
 constexpr int tile_width = 28;
 constexpr int tile_height = warps * rows - 2;
 
-__global__ void __launch_bounds__(32 * warps, 8)
+template <bool Gray>
+__global__ void __launch_bounds__(32 * warps, Gray ? 10 : 6)
     thin_edges(const __grid_constant__ ThinEdges filter, const __grid_constant__ Reader in, const ImageView marks) {
   __shared__ float squared[warps * rows][32];
   const int left = blockIdx.x * tile_width - 2;
@@ -24,13 +25,13 @@ __global__ void __launch_bounds__(32 * warps, 8)
   };
 
   ThinEdges::Gradient best[rows]{};
-  const int colours = filter.lanes == Lanes::four ? 4 : filter.lanes <= Lanes::gray_alpha ? 1 : 3;
+  const int colours = Gray ? 1 : filter.lanes == Lanes::four ? 4 : 3;
 #pragma unroll 1
   for (int lane = 0; lane < colours; ++lane) {
     float levels[rows + 2][3];
-    if (colours == 1 && texture_serves(in, left, top - 1, 32, warps * rows + 2)) {
+    if (texture_serves(in, left, top - 1, 32, warps * rows + 2) && filter.lanes != Lanes::pair) {
 #pragma unroll
-      for (int i = 0; i < rows + 2; ++i) levels[i][1] = in.stored(left + x, top + first_row - 1 + i).r;
+      for (int i = 0; i < rows + 2; ++i) levels[i][1] = lane_of(in.stored(left + x, top + first_row - 1 + i), lane);
     } else {
 #pragma unroll
       for (int i = 0; i < rows + 2; ++i) levels[i][1] = lane_of(in(left + x, top + first_row - 1 + i), lane);
@@ -60,7 +61,7 @@ __global__ void __launch_bounds__(32 * warps, 8)
   }
 }
 
-// A block of the passes over weak pixels scans 16 pixels a thread.
+// A block of the passes over weak pixels scans 16 pixels a thread. It may have more rows of threads, for what it finds.
 constexpr int scan_across = 8;
 constexpr int scan_down = 32;
 
@@ -85,7 +86,7 @@ struct Forest {
     const auto parent_of = [&](int child) { return child == 0 ? 0 : __ldcg(parents + child - 1); };
     for (int parent = parent_of(node); parent != node;) {
       const int grandparent = parent_of(parent);
-      if (grandparent != parent) __stcg(parents + node - 1, grandparent);
+      if (grandparent != parent) atomicMin(parents + node - 1, grandparent);
       node = parent;
       parent = grandparent;
     }
@@ -110,7 +111,8 @@ struct Forest {
 
     const int left = 16 * scan_across * blockIdx.x;
     const int top = scan_down * blockIdx.y;
-    const bool inside = left + 16 * threadIdx.x < marks.desc.width && top + threadIdx.y < marks.desc.height;
+    const bool inside =
+        threadIdx.y < scan_down && left + 16 * threadIdx.x < marks.desc.width && top + threadIdx.y < marks.desc.height;
     const uint4 bytes =
         inside ? marks.row<uint4>(top + threadIdx.y)[left / 16 + threadIdx.x] : uint4{};  // Rows are padded.
     unsigned found = 0;
@@ -121,37 +123,51 @@ struct Forest {
       places[next++] = 16 * thread + bit % 8 * 4 + bit / 8;
     }
     __syncthreads();
-    for (int i = thread; i < count; i += scan_across * scan_down) {
+    for (int i = thread; i < count; i += scan_across * blockDim.y) {
       const int x = left + places[i] % (16 * scan_across);
       if (x < marks.desc.width) visit(x, top + places[i] / (16 * scan_across));
     }
   }
 
-  /// A bit for each weak one of the three neighbours above, and the one to the left.
-  __device__ unsigned weak_before(int x, int y) const {
+  struct Around {
+    bool strong;
+    unsigned earlier;  ///< Bits for the three neighbours above and the one to the left: the weak ones to join.
+  };
+
+  /// Neighbours that touch each other are joined in their own turn, so one of them is enough.
+  __device__ Around around(int x, int y) const {
+    int all = 0;
     unsigned found = 0;
 #pragma unroll
-    for (int i = 0; i < 4; ++i) found |= (mark(x + i % 3 - 1, y + i / 3 - 1) == weak) << i;
-    return found;
+    for (int i = 0; i < 9; ++i) {
+      const int here = mark(x + i % 3 - 1, y + i / 3 - 1);
+      all |= here;
+      if (i < 4) found |= (here == weak) << i;
+    }
+    return {all > weak, found & 0b0010 ? 0b0010 : found & 0b0001 ? found & 0b0101 : found};
   }
 
-  __device__ int neighbour(int x, int y, int bit) const { return node(x + bit % 3 - 1, y + bit / 3 - 1); }
+  __device__ int first_of(unsigned earlier, int x, int y) const {
+    const int bit = __ffs(earlier) - 1;
+    return node(x + bit % 3 - 1, y + bit / 3 - 1);
+  }
 };
 
+/// Most pixels of a thin edge have one neighbour to join, and need no more than this.
 __global__ void plant(const Forest forest) {
   forest.for_each_weak([&](int x, int y) {
-    int marks = 0;
-#pragma unroll
-    for (int i = 0; i < 9; ++i) marks |= forest.mark(x + i % 3 - 1, y + i / 3 - 1);
-    forest.parents[forest.node(x, y) - 1] = marks > Forest::weak ? 0 : forest.node(x, y);
+    const auto [strong, earlier] = forest.around(x, y);
+    const int own = forest.node(x, y);
+    forest.parents[own - 1] = strong ? 0 : earlier != 0 ? forest.first_of(earlier, x, y) : own;
   });
 }
 
 __global__ void link(const Forest forest) {
   forest.for_each_weak([&](int x, int y) {
-    for (unsigned earlier = forest.weak_before(x, y); earlier != 0; earlier &= earlier - 1) {
-      forest.join(forest.node(x, y), forest.neighbour(x, y, __ffs(earlier) - 1));
-    }
+    auto [strong, earlier] = forest.around(x, y);
+    if (!strong) earlier &= earlier - 1;
+    if (earlier == 0) forest.root(forest.node(x, y));  // Shortens the path for the others.
+    for (; earlier != 0; earlier &= earlier - 1) forest.join(forest.node(x, y), forest.first_of(earlier, x, y));
   });
 }
 
@@ -170,17 +186,19 @@ __global__ void copy_marks(const ImageView marks, const ImageView out) {
 }
 
 void run_thin(const Launch& launch) {
-  start(launch, thin_edges, {grid_for(launch, tile_width, tile_height), {32, warps}}, *launch.as<ThinEdges>(),
-        launch.source(), launch.out.view);
+  start(launch, launch.source().lanes <= Lanes::gray_alpha ? thin_edges<true> : thin_edges<false>,
+        {grid_for(launch, tile_width, tile_height), {32, warps}}, *launch.as<ThinEdges>(), launch.source(),
+        launch.out.view);
 }
 
 void run_follow(const Launch& launch) {
   const ImageView& marks = launch.source().view;
   const auto parents = launch.backend->acquire(marks.desc.with_sample(Sample::f32));  // As large as an int a pixel.
   const Forest forest{marks, parents->view.row<int>(0)};
-  const dim3 block{scan_across, scan_down};
-  const Shape shape{grid_for(launch, 16 * block.x, block.y), block};
-  for (const auto kernel : {plant, link, settle}) start(launch, kernel, shape, forest);
+  const Shape shape{grid_for(launch, 16 * scan_across, scan_down), {scan_across, scan_down}};
+  start(launch, plant, shape, forest);
+  start(launch, link, {shape.grid, {scan_across, 2 * scan_down}}, forest);
+  start(launch, settle, shape, forest);
   if (launch.out.step_count > 0 || launch.out.view.desc.format != marks.desc.format) return pointwise_quads.run(launch);
   start(launch, copy_marks, shape, marks, launch.out.view);
 }
