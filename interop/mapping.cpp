@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/cuda/owners.hpp"
+#include "core/cuda/trace.hpp"
 #include "core/error.hpp"
 #include "core/format_table.hpp"
 
@@ -30,17 +31,25 @@ class Registration {
 
   cudaGraphicsResource* resource() const { return resource_.get(); }
 
+  void note_map(cudaStream_t stream) { stream_ = stream; }
   void note_release(cudaStream_t stream) noexcept { cudaEventRecord(released_.get(), stream); }
+
+  /// Of a buffer.
+  unsigned char* memory() const {
+    void* data = nullptr;
+    std::size_t size = 0;
+    check(cudaGraphicsResourceGetMappedPointer(&data, &size, resource()), "find a mapped GL object");
+    mark_initialised(data, size, stream_);  // GL wrote it.
+    return static_cast<unsigned char*>(data);
+  }
 
   /// The place may differ at each map, so it is asked for every time. Objects are made again only if it does.
   ImageView view(const GlImage& image) {
     cudaArray_t array = nullptr;
-    void* data = nullptr;
-    std::size_t size = 0;
-    check(image.is_texture() ? cudaGraphicsSubResourceGetMappedArray(&array, resource(), 0, 0)
-                             : cudaGraphicsResourceGetMappedPointer(&data, &size, resource()),
-          "find a mapped GL object");
-    ImageView view{image.desc(), static_cast<unsigned char*>(data), image.is_texture() ? 0 : image.pitch()};
+    if (image.is_texture())
+      check(cudaGraphicsSubResourceGetMappedArray(&array, resource(), 0, 0), "find a mapped GL object");
+    unsigned char* const data = image.is_texture() ? nullptr : memory();
+    ImageView view{image.desc(), data, image.is_texture() ? 0 : image.pitch()};
     if (array != array_ || data != data_) {
       check(cudaEventSynchronize(released_.get()), "finish a frame");
       unscaled_.reset();
@@ -67,6 +76,7 @@ class Registration {
 
   Handle<cudaGraphicsResource*, cudaGraphicsUnregisterResource> resource_;
   cuda::Event released_ = cuda::make_event(cudaEventDisableTiming);
+  cudaStream_t stream_ = nullptr;
   cudaArray_t array_ = nullptr;
   void* data_ = nullptr;
   cuda::TextureObject scaled_;
@@ -79,6 +89,7 @@ Mapping::Mapping(std::span<GlImage* const> images, StreamHandle stream) : stream
     if (!image->registration_) image->registration_ = std::make_shared<Registration>(*image);
     if (holds(*image)) continue;
     if (count_ == capacity) throw Error("one frame can use at most {} GL images", capacity);
+    image->registration_->note_map(stream);
     registrations_.at(count_) = image->registration_.get();
     resources_.at(count_++) = image->registration_->resource();
   }
@@ -103,11 +114,7 @@ ImageView Mapping::view(const GlImage& image) const {
 
 unsigned char* Mapping::memory(const PixelBuffer& buffer) const {
   if (!holds(buffer)) throw Error("a GL buffer was used that this frame did not map");
-  void* data = nullptr;
-  std::size_t size = 0;
-  check(cudaGraphicsResourceGetMappedPointer(&data, &size, buffer.registration_->resource()),
-        "find a mapped GL object");
-  return static_cast<unsigned char*>(data);
+  return buffer.registration_->memory();
 }
 
 ImageView Mapping::checked(const GlImage& image, Format asked) const {
