@@ -232,9 +232,11 @@ TEST_F(Viewer, UnattendedItSavesTheWindowOrFails) {
 TEST_F(Viewer, OpenGlThatCudaCannotShareIsNamedOnceAndCopiesServe) {
   TT_NEED_CUDA()
   launcher = {"env", "__GLX_VENDOR_LIBRARY_NAME=mesa", "LIBGL_ALWAYS_SOFTWARE=1"};
-  open({"in.png", "--mode", "auto", "-f", "gaussian"});
+  sized = false;  // Mesa without LLVM takes seconds to draw a large window.
+  open({"in.png", "--size", "320x240", "--mode", "auto", "-f", "gaussian"});
   EXPECT_LE(max_difference(result(), run_on_cpu({"gaussian"}, picture)), one_level);
-  EXPECT_THAT(quit().err, testing::MatchesRegex("texeltap: using cuda-copy mode: [^\n]+llvmpipe[^\n]+PRIME[^\n]+\n"));
+  EXPECT_THAT(quit().err,
+              testing::MatchesRegex("texeltap: using cuda-copy mode: [^\n]+(llvm|soft)pipe[^\n]+PRIME[^\n]+\n"));
 }
 
 TEST_F(Viewer, CudaCopyModeShowsTheSamePicture) {
