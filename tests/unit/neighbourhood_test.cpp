@@ -47,7 +47,7 @@ TEST(Gaussian, TunedAndSharedVersionsHoldAcrossStrips) {
 }
 
 TEST(Gaussian, LargeSigmaIsWithinALevelOnHardEdges) {
-  for (const double sigma : {7.0, 8.0, 10.5, 12.0, 14.0, 17.5, 19.9, 45.5, 250.0}) {
+  for (const double sigma : {7.0, 8.0, 10.5, 12.0, 14.0, 16.1, 17.5, 19.9, 45.0, 45.5, 250.0}) {
     const int block = static_cast<int>(std::min(2.2 * sigma, 90.0));
     const Frame frame = make_frame({211, 150, {Sample::f32, 2}}, [&](int x, int y) {
       return Rgba{static_cast<float>((x / block + y / block) % 2), static_cast<float>(x % 4 == 0 || y == 0), 0, 1};
