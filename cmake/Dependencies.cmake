@@ -27,7 +27,8 @@ set(TEXELTAP_GLAD_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has GLAD
 set(glad ${PROJECT_BINARY_DIR}/glad)
 add_custom_command(
   OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h
-  COMMAND ${TEXELTAP_GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=3.3 --extensions= --out-path ${glad} c
+  COMMAND ${TEXELTAP_GLAD_PYTHON} -m glad --quiet --reproducible --api gl:core=3.3
+          --extensions=GL_ARB_robustness,GL_KHR_robustness --out-path ${glad} c
   COMMENT "Generating the OpenGL loader")
 add_library(glad STATIC ${glad}/src/gl.c)
 target_include_directories(glad SYSTEM PUBLIC ${glad}/include)

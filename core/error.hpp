@@ -31,6 +31,13 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
+/// The driver has given up on an OpenGL context, and all its objects are gone. Only a context that asked for reset
+/// notification is told. Any other goes on without an error, and gives wrong pixels.
+class ContextLost : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Rounded up, for messages.
 constexpr long long mebibytes(long long bytes) { return (bytes + (1 << 20) - 1) >> 20; }
 

@@ -33,8 +33,10 @@ void load_gl(GLADloadfunc find_function) {
 
 void check_gl(std::string_view what) {
   const GLenum error = glGetError();
+  if (error == GL_CONTEXT_LOST || (GLAD_GL_ARB_robustness != 0 && glGetGraphicsResetStatusARB() != GL_NO_ERROR))
+    throw ContextLost("OpenGL could not {}: the driver has reset it, as after a GPU hang. Start again", what);
   if (error == GL_NO_ERROR) return;
-  constexpr int error_kinds = 8;  // A lost context reports errors for ever.
+  constexpr int error_kinds = 8;
   for (int i = 0; i < error_kinds; ++i) glGetError();
   if (error == GL_OUT_OF_MEMORY) throw OutOfMemory("OpenGL could not {}: out of memory", what);
   throw Error("OpenGL could not {}: error {:#x}", what, error);

@@ -14,7 +14,7 @@ namespace tt {
 void load_gl(GLADloadfunc find_function);
 
 /// Throws an `Error` that starts with "OpenGL could not `what`" if GL has an error on record, and clears the record.
-/// Where memory ran out, it is an `OutOfMemory`.
+/// Where memory ran out, it is an `OutOfMemory`, and after a reset a `ContextLost`.
 void check_gl(std::string_view what);
 
 std::string gl_renderer();

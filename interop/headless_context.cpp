@@ -28,6 +28,17 @@ std::vector<EGLDeviceEXT> devices_with_nvidia_first() {
   return devices;
 }
 
+EGLContext create_context(EGLDisplay display, EGLint on_reset) {
+  // clang-format off
+  const std::array attributes{EGL_CONTEXT_MAJOR_VERSION, 3,
+                              EGL_CONTEXT_MINOR_VERSION, 3,
+                              EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+                              EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, on_reset,
+                              EGL_NONE};
+  // clang-format on
+  return eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
+}
+
 }  // namespace
 
 HeadlessContext::HeadlessContext() {
@@ -42,12 +53,10 @@ HeadlessContext::HeadlessContext() {
 HeadlessContext::~HeadlessContext() { close(); }
 
 bool HeadlessContext::open(void* device) {
-  constexpr std::array<EGLint, 7> version{
-      EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-      EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
   display_ = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
   if (eglInitialize(display_, nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
-    context_ = eglCreateContext(display_, nullptr, EGL_NO_CONTEXT, version.data());
+    context_ = create_context(display_, EGL_LOSE_CONTEXT_ON_RESET);
+    if (context_ == nullptr) context_ = create_context(display_, EGL_NO_RESET_NOTIFICATION);  // Not all drivers tell.
   }
   if (context_ != nullptr && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE)
     return true;

@@ -36,6 +36,8 @@ class KernelHost {
   bool update(const std::function<Region()>& window, const Panels& panels, bool recording);
   const KernelsState& state() const { return files_.state(); }
 
+  static bool about_to_restart() { return RunningKernel::trouble(patience).has_value(); }
+
   /// From now on, a fault ends the program.
   void close() { closing_ = true; }
 

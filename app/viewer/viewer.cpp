@@ -70,6 +70,7 @@ class Viewer {
     do {
       wait_for_events();
       frame(pilot);
+      if (context_lost_ && !KernelHost::about_to_restart()) abandon();
     } while (!closes());
     glfwHideWindow(window_.handle());
     recovery_.discard_own();
@@ -100,13 +101,24 @@ class Viewer {
       if (shots_.waiting()) gui_.notify("Closing once the result is saved. Quit again to give it up.", false);
     }
     if (!Recording::interrupted() && (!quitting_ || shots_.waiting())) return false;
+    finish_saving();
+    return quitting_ || Recording::interrupted();
+  }
+
+  void finish_saving() {
     recording_.stop();
     for (bool done = false; !done;) {
       done = saver_.idle() && recording_.idle() && recovery_.idle();
       if (!done) glfwWaitEventsTimeout(0.01);
       follow_tasks();
     }
-    return quitting_ || Recording::interrupted();
+  }
+
+  /// For when nothing can be drawn any more. The document is left behind, as after a crash.
+  [[noreturn]] void abandon() {
+    finish_saving();
+    recovery_.save_now(document_);
+    throw Error("the driver has reset OpenGL, as after a GPU hang. Start again, and the window offers your work back");
   }
 
   void report_fallback() const {
@@ -163,6 +175,7 @@ class Viewer {
     attempt([&] { canvas_.draw(content); });
     canvas_.present(area, size);
     Gui::render();
+    attempt([] { check_gl("draw the window"); });
     if (unattended() && shown_by_ui && !quitting_) count_frame();
     if (!playback_.moving_on() && (settled() || showing_a_recent_frame())) take_shots(size);
     recovery_.update(document_, glfwGetTime());
@@ -184,6 +197,7 @@ class Viewer {
       return true;
     } catch (const std::exception& error) {
       if (unattended()) throw;
+      if (dynamic_cast<const ContextLost*>(&error) != nullptr) context_lost_ = true;
       Recording::interrupted() ? report(message_of(error)) : gui_.notify(message_of(error), true);
       return false;
     }
@@ -408,6 +422,7 @@ class Viewer {
 
   double scene_time_ = 0;
   bool quitting_ = false;
+  bool context_lost_ = false;
   bool resting_ = false;  ///< Nothing plays in a minimised window, unless it is recorded or searched.
   int frames_left_ = frames_to_settle;
   int frames_counted_ = 0;

@@ -66,6 +66,14 @@ TEST(GlImage, AnIntegerTextureFillsAPaddedBuffer) {
   EXPECT_EQ(max_difference(buffer.read(), frame), 0);
 }
 
+TEST(GlImage, ALostContextIsAnErrorAndNoPicture) {
+  const HeadlessContext context;
+  EXPECT_EQ(gl_integer(GL_RESET_NOTIFICATION_STRATEGY), GL_LOSE_CONTEXT_ON_RESET);
+  const GlTexture texture = to_texture(random_frame({8, 8}));
+  glad_glGetGraphicsResetStatusARB = []() -> GLenum { return GL_UNKNOWN_CONTEXT_RESET; };
+  EXPECT_REFUSED(to_frame(texture), ContextLost, "the driver has reset it");
+}
+
 TEST(Files, AFailedWriteLeavesTheOldFileWholeAndNothingElse) {
   const TemporaryFolder folder;
   write_file(folder / "a", "old");

@@ -5,6 +5,7 @@
 #include "kernels/rtc/program.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/kernel_folder.hpp"
+#include "tests/support/variable.hpp"
 #include "tests/unit/opencv.hpp"
 
 namespace tt::test {
@@ -182,13 +183,12 @@ TEST_F(UserKernel, TheCacheGoesByContentIncludesToo) {
   }
   ASSERT_EQ(folder.names("texeltap/kernels").size(), 2);
 
-  const std::string path = std::getenv("PATH") != nullptr ? std::getenv("PATH") : "";
-  setenv("PATH", "/nowhere", 1);
+  std::optional<ScopedVariable> no_compiler(std::in_place, "PATH", "/nowhere");
   EXPECT_EQ(value(), 1);
   for (const std::string& name : folder.names("texeltap/kernels"))
     std::filesystem::resize_file(folder / "texeltap/kernels" / name, 999);
   EXPECT_REFUSED(value(), Error, "needs a C++ compiler");
-  setenv("PATH", path.c_str(), 1);
+  no_compiler.reset();
   EXPECT_EQ(value(), 1);
 }
 

@@ -1,8 +1,14 @@
 // A machine that does not help: each case gives a clear message or none, and loses nothing.
+#include <GLFW/glfw3.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "app/viewer/viewer.hpp"
+#include "app/viewer/window.hpp"
+#include "interop/gl.hpp"
 #include "media/source.hpp"
+#include "tests/support/expect.hpp"
+#include "tests/support/variable.hpp"
 #include "tests/support/videos.hpp"
 #include "tests/window/cli.hpp"
 #include "tests/window/desktop.hpp"
@@ -151,6 +157,31 @@ TEST_F(Hardship, AMinimisedWindowRestsAndThenPlaysOn) {
   const Frame first = result();
   EXPECT_TRUE(eventually([&] { return max_difference(result(), first) > 0; }));
   EXPECT_EQ(quit().status, 0);
+}
+
+// No call resets a driver, so this window runs in the test, which answers for OpenGL as after a reset.
+TEST_F(Hardship, ALostContextEndsTheWindowAndTheNextOffersItsWork) {
+  const ScopedVariable on_display("DISPLAY", display());
+  const ScopedVariable state("XDG_STATE_HOME", tools.path());
+  const ScopedVariable runtime("XDG_RUNTIME_DIR", tools.path());
+  const Path source = folder / "in.png";
+  const std::array words{"texeltap", source.c_str(), "--mode", "cpu"};
+  int frames = 0;
+  const auto pilot = [&](const Document& /*document*/, const Status& /*status*/) -> std::vector<Command> {
+    Window::wake();
+    if (++frames < 5) return {};
+    if (frames > 5) return {request::Quit{}};
+    const bool can_tell = glfwExtensionSupported("GLX_ARB_create_context_robustness") == GLFW_TRUE;
+    RecordProperty("driver_tells_of_resets", can_tell ? "yes" : "no");
+    EXPECT_EQ(gl_integer(GL_RESET_NOTIFICATION_STRATEGY) == GL_LOSE_CONTEXT_ON_RESET, can_tell);
+    glad_glGetError = []() -> GLenum { return GL_CONTEXT_LOST; };
+    return {edit::AddStage{"invert"}};
+  };
+  EXPECT_REFUSED(run_viewer(parse_arguments(words.size(), words.data()), pilot), Error, "has reset OpenGL");
+
+  open({"sample:"});
+  click({300, 96});
+  EXPECT_EQ(max_difference(result(), run_on_cpu({"invert"}, picture)), 0);
 }
 
 TEST_F(Hardship, AShotRightAfterAnErrorIsMendedWaitsForTheResult) {
