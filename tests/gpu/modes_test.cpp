@@ -13,6 +13,11 @@ std::string largest_convolution() {
   return stage;
 }
 
+std::vector<std::string> costly_stages() {
+  return {largest_convolution(), "bilateral:radius=15,sigma_color=0.3", "median:radius=15",
+          "nlm:search=15,strength=0.3"};
+}
+
 class Modes : public GpuTest {
  protected:
   void SetUp() override {
@@ -204,13 +209,30 @@ TEST_F(Modes, AgreeOnTheLargestNlmAndOnLongEdges) {
 TEST_F(Modes, AgreeOnWorkThatStartsInBands) {
   const Frame wide = random_frame({4096, 4099, {Sample::u8, 1}});
   const Frame narrow = run_on_cpu({"crop:x=0,y=0,width=32,height=4099"}, wide);
-  for (const std::string& stage : {largest_convolution(), std::string("bilateral:radius=15,sigma_color=0.3"),
-                                   std::string("median:radius=15"), std::string("nlm:search=15,strength=0.3")}) {
+  for (const std::string& stage : costly_stages()) {
     const Stack stack = parse_stack({stage, "crop:x=0,y=0,width=4,height=4099"});
     const Frame expected = cpu.process(stack, inputs_of(narrow));
     for (const bool tuned : {true, !stage.starts_with("bilateral")}) {
       copying->backend().use_tuned_kernels(tuned);
       EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level) << stage.substr(0, 9);
+    }
+  }
+}
+
+// The same kernels on an image that racecheck can take. Its plans overstate their cost.
+TEST_F(Modes, AgreeWhenEachRowOfBlocksIsABand) {
+  for (const Format format : {Format{Sample::u8, 1}, {Sample::u8, 4}}) {
+    const Frame frame = random_frame({40, 150, format});
+    GlTexture source = to_texture(frame);
+    const std::array inputs{GlInput{std::string(source_name), &source}};
+    for (const bool tuned : {true, false}) {
+      gl->processor().backend().use_tuned_kernels(tuned);
+      for (const std::string& stage : costly_stages()) {
+        Plan plan = gl->plan(parse_stack({stage}), inputs);
+        for (Pass& pass : plan.passes) pass.cost = 1e13;
+        EXPECT_LE(max_difference(to_frame(gl->run(plan, inputs)), run_on_cpu({stage}, frame)), one_level)
+            << stage.substr(0, 9) << " on " << name_of(frame.desc) << ", tuned: " << tuned;
+      }
     }
   }
 }
