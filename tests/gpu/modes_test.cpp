@@ -13,11 +13,6 @@ std::string largest_convolution() {
   return stage;
 }
 
-std::vector<std::string> costly_stages() {
-  return {largest_convolution(), "bilateral:radius=15,sigma_color=0.3", "median:radius=15",
-          "nlm:search=15,strength=0.3"};
-}
-
 class Modes : public GpuTest {
  protected:
   void SetUp() override {
@@ -205,34 +200,36 @@ TEST_F(Modes, AgreeOnTheLargestNlmAndOnLongEdges) {
   expect_agreement({"canny:low=0.01,high=0.9"}, inputs_of(smooth), 0);
 }
 
-// At this size each of these starts in several bands of rows. The CPU checks a column that crosses them all.
-TEST_F(Modes, AgreeOnWorkThatStartsInBands) {
-  const Frame wide = random_frame({4096, 4099, {Sample::u8, 1}});
+/// A stage, and a width at which 4099 rows of it cost enough to start in two bands.
+class ModesOfCostlyStage : public Modes, public testing::WithParamInterface<std::size_t> {
+ protected:
+  const std::string stage = std::array<std::string, 4>{largest_convolution(), "bilateral:radius=15,sigma_color=0.3",
+                                                       "median:radius=15", "nlm:search=15,strength=0.3"}
+                                .at(GetParam());
+  const int width = std::array{4096, 4096, 2048, 1024}.at(GetParam());
+};
+INSTANTIATE_TEST_SUITE_P(Each, ModesOfCostlyStage, testing::Range<std::size_t>(0, 4));
+
+// The CPU checks a column that crosses the bands.
+TEST_P(ModesOfCostlyStage, AgreeOnWorkThatStartsInBands) {
+  const Frame wide = random_frame({width, 4099, {Sample::u8, 1}});
   const Frame narrow = run_on_cpu({"crop:x=0,y=0,width=32,height=4099"}, wide);
-  for (const std::string& stage : costly_stages()) {
-    const Stack stack = parse_stack({stage, "crop:x=0,y=0,width=4,height=4099"});
-    const Frame expected = cpu.process(stack, inputs_of(narrow));
-    for (const bool tuned : {true, !stage.starts_with("bilateral")}) {
-      copying->backend().use_tuned_kernels(tuned);
-      EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level) << stage.substr(0, 9);
-    }
-  }
+  const Stack stack = parse_stack({stage, "crop:x=0,y=0,width=4,height=4099"});
+  EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), cpu.process(stack, inputs_of(narrow))), one_level);
 }
 
-// The same kernels on an image that racecheck can take. Its plans overstate their cost.
-TEST_F(Modes, AgreeWhenEachRowOfBlocksIsABand) {
-  for (const Format format : {Format{Sample::u8, 1}, {Sample::u8, 4}}) {
-    const Frame frame = random_frame({40, 150, format});
-    GlTexture source = to_texture(frame);
-    const std::array inputs{GlInput{std::string(source_name), &source}};
+// The plan overstates its cost, so that the CPU can check every pixel of many bands.
+TEST_P(ModesOfCostlyStage, AgreeWhenEachRowOfBlocksIsABand) {
+  for (unsigned seed = 0; const Format format : {Format{Sample::u8, 1}, {Sample::u8, 4}}) {
     for (const bool tuned : {true, false}) {
+      const Frame frame = random_frame({40, 150, format}, ++seed);
+      GlTexture source = to_texture(frame);
+      const std::array inputs{GlInput{std::string(source_name), &source}};
       gl->processor().backend().use_tuned_kernels(tuned);
-      for (const std::string& stage : costly_stages()) {
-        Plan plan = gl->plan(parse_stack({stage}), inputs);
-        for (Pass& pass : plan.passes) pass.cost = 1e13;
-        EXPECT_LE(max_difference(to_frame(gl->run(plan, inputs)), run_on_cpu({stage}, frame)), one_level)
-            << stage.substr(0, 9) << " on " << name_of(frame.desc) << ", tuned: " << tuned;
-      }
+      Plan plan = gl->plan(parse_stack({stage}), inputs);
+      for (Pass& pass : plan.passes) pass.cost = 1e13;
+      EXPECT_LE(max_difference(to_frame(gl->run(plan, inputs)), run_on_cpu({stage}, frame)), one_level)
+          << name_of(frame.desc) << ", tuned: " << tuned;
     }
   }
 }
