@@ -200,22 +200,29 @@ TEST_F(Modes, AgreeOnTheLargestNlmAndOnLongEdges) {
   expect_agreement({"canny:low=0.01,high=0.9"}, inputs_of(smooth), 0);
 }
 
-/// A stage, and a width at which 4099 rows of it cost enough to start in two bands.
+/// Each stage, with a width at which 4099 rows of it cost enough to start in two bands.
+const std::vector<std::pair<std::string, int>> costly_stages{{largest_convolution(), 4096},
+                                                             {"bilateral:radius=15,sigma_color=0.3", 4096},
+                                                             {"median:radius=15", 2048},
+                                                             {"nlm:search=15,strength=0.3", 1024}};
+
 class ModesOfCostlyStage : public Modes, public testing::WithParamInterface<std::size_t> {
  protected:
-  const std::string stage = std::array<std::string, 4>{largest_convolution(), "bilateral:radius=15,sigma_color=0.3",
-                                                       "median:radius=15", "nlm:search=15,strength=0.3"}
-                                .at(GetParam());
-  const int width = std::array{4096, 4096, 2048, 1024}.at(GetParam());
+  const std::string stage = costly_stages.at(GetParam()).first;
+  const int width = costly_stages.at(GetParam()).second;
 };
-INSTANTIATE_TEST_SUITE_P(Each, ModesOfCostlyStage, testing::Range<std::size_t>(0, 4));
+INSTANTIATE_TEST_SUITE_P(Each, ModesOfCostlyStage, testing::Range<std::size_t>(0, costly_stages.size()));
 
 // The CPU checks a column that crosses the bands.
 TEST_P(ModesOfCostlyStage, AgreeOnWorkThatStartsInBands) {
   const Frame wide = random_frame({width, 4099, {Sample::u8, 1}});
   const Frame narrow = run_on_cpu({"crop:x=0,y=0,width=32,height=4099"}, wide);
   const Stack stack = parse_stack({stage, "crop:x=0,y=0,width=4,height=4099"});
-  EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), cpu.process(stack, inputs_of(narrow))), one_level);
+  const Frame expected = cpu.process(stack, inputs_of(narrow));
+  EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level);
+  if (!stage.starts_with("bilateral")) return;
+  copying->backend().use_tuned_kernels(false);
+  EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level) << "untuned";
 }
 
 // The plan overstates its cost, so that the CPU can check every pixel of many bands.
