@@ -219,10 +219,10 @@ TEST_P(ModesOfCostlyStage, AgreeOnWorkThatStartsInBands) {
   const Frame narrow = run_on_cpu({"crop:x=0,y=0,width=32,height=4099"}, wide);
   const Stack stack = parse_stack({stage, "crop:x=0,y=0,width=4,height=4099"});
   const Frame expected = cpu.process(stack, inputs_of(narrow));
-  EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level);
-  if (!stage.starts_with("bilateral")) return;
-  copying->backend().use_tuned_kernels(false);
-  EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level) << "untuned";
+  for (const bool tuned : {true, false}) {
+    copying->backend().use_tuned_kernels(tuned);
+    EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level) << "tuned: " << tuned;
+  }
 }
 
 // The plan overstates its cost, so that the CPU can check every pixel of many bands.
