@@ -18,7 +18,7 @@ struct RemapBlend {
   }
 };
 
-// A surface has no border, so a position outside it, or NaN, has to be caught here.
+// A surface reads as transparent outside the image. This gives opaque black there, and for NaN.
 __device__ Rgba nearest(const Surface<Rgba8>& frame, Rgba place) {
   const float x = rintf(place.r);
   const float y = rintf(place.g);

@@ -71,9 +71,10 @@ struct ViewData {
   bool is_given = false;
 
  protected:
-  /// Always true, except in checked mode.
-  TT_HD bool admits(int x, int y, bool is_write) const {
-    if (!checked_mode || (x >= 0 && y >= 0 && x < width && y < height)) return true;
+  /// Whether the position is inside the image. Checked mode also reports the first one that is not.
+  TT_HD bool in_bounds(int x, int y, bool is_write) const {
+    if (x >= 0 && y >= 0 && x < width && y < height) return true;
+    if (!checked_mode) return false;
 #ifdef __CUDA_ARCH__
     const bool first = atomicExch(&stray->count, 1) == 0;
 #else
@@ -93,7 +94,7 @@ struct Texture : ViewData {
   static constexpr ViewKind kind = ViewKind::texture;
 
   TT_HD Rgba operator()(int x, int y) const {
-    if (!has_border) admits(x, y, false);
+    if (!has_border) in_bounds(x, y, false);
     return reader(x, y);
   }
   TT_HD Rgba between(float x, float y) const { return reader.between(x, y); }
@@ -107,33 +108,40 @@ TT_HD Stored encode_colour(Rgba c, Lanes lanes) {
   return encode<Stored>(c, lanes);
 }
 
-/// Linear memory. Positions must lie inside.
+/// Linear memory. Outside the image, a read gives zeros and a write is dropped.
 template <class Stored>
 struct Pitched : ViewData {
   using Type = Stored;
   static constexpr ViewKind kind = ViewKind::pitched;
 
-  TT_HD Stored* row(int y) const { return reader.view.row<Stored>(y); }
-  TT_HD Stored read(int x, int y) const { return admits(x, y, false) ? row(y)[x] : Stored{}; }
+  /// A plain pointer to `width` pixels, so only `y` is tested. All rows outside the image are one scratch row.
+  TT_HD Stored* row(int y) const {
+    alignas(16) static Stored scratch[widest_row];
+    return in_bounds(0, y, image < 0) ? reader.view.row<Stored>(y) : scratch;
+  }
+  TT_HD Stored read(int x, int y) const { return in_bounds(x, y, false) ? reader.view.row<Stored>(y)[x] : Stored{}; }
   TT_HD Rgba operator()(int x, int y) const { return decode(read(x, y), reader.lanes); }
   TT_HD void write(int x, int y, Rgba c) const { store(x, y, encode_colour<Stored>(c, reader.lanes)); }
   TT_HD void store(int x, int y, Stored texel) const {
-    if (admits(x, y, true)) row(y)[x] = texel;
+    if (in_bounds(x, y, true)) reader.view.row<Stored>(y)[x] = texel;
   }
+
+  /// In pixels, as `max_side` allows.
+  static constexpr int widest_row = 32768;
 };
 
 #ifdef __CUDACC__
-/// A CUDA array, such as a GL texture. A position outside it is a fault.
+/// A CUDA array, such as a GL texture. Outside the image, a read gives zeros and a write is dropped.
 template <class Stored>
 struct Surface : ViewData {
   using Type = Stored;
   static constexpr ViewKind kind = ViewKind::surface;
 
-  __device__ Stored read(int x, int y) const { return admits(x, y, false) ? typed().read(x, y) : Stored{}; }
+  __device__ Stored read(int x, int y) const { return in_bounds(x, y, false) ? typed().read(x, y) : Stored{}; }
   __device__ Rgba operator()(int x, int y) const { return decode(read(x, y), reader.lanes); }
   __device__ void write(int x, int y, Rgba c) const { store(x, y, encode_colour<Stored>(c, reader.lanes)); }
   __device__ void store(int x, int y, Stored texel) const {
-    if (admits(x, y, true)) typed().write(x, y, texel);
+    if (in_bounds(x, y, true)) typed().write(x, y, texel);
   }
 
  private:

@@ -95,5 +95,38 @@ TEST_F(UserKernelOnGpu, CheckedModeCatchesAStrayWriteAndMarksWhatWasNotWritten) 
   EXPECT_EQ(required(stage.filter->program->report(0)).stray, "it writes (5, 9999) of its result, which is 333x211");
 }
 
+TEST_F(UserKernelOnGpu, ViewsTestBoundsWithoutCheckedMode) {
+  for (const char* view : {"Surface", "Pitched"}) {
+    SCOPED_TRACE(view);
+    const Stage stage = folder.stage(fmt::format(R"(
+        struct F {{ {0}<Rgba8> in; {0}<Rgba8> out; }};
+        __global__ void k(F v) {{
+          const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+          v.out.write(x, y, v.in(x, y) + v.in(-1, y) + v.in(v.in.width, y) + v.in(x, -1) + v.in(x, v.in.height));
+          v.out.write(-1, y, splat(1));
+          v.out.write(v.out.width + x, y, splat(1));
+          v.out.write(x, v.out.height + y, splat(1));
+        }})",
+                                                 view),
+                                     "", capability);
+    expect_gives(stage, inputs_of(picture), picture, 0);
+    EXPECT_EQ(required(stage.filter->program->report(0)).stray, "");
+  }
+}
+
+TEST_F(UserKernelOnGpu, ARowOutsideTheImageIsScratch) {
+  const Stage stage = folder.stage(R"(
+      struct F { Pitched<Rgba8> in; Pitched<Rgba8> out; };
+      __global__ void k(F v) {
+        const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+        if (x >= v.out.width) return;
+        auto* const row = v.out.row(y);
+        row[x] = v.in.row(y)[x];
+        v.out.row(-1 - y)[x] = v.out.row(v.out.height + y)[x] = Rgba8{};
+      })",
+                                   "", capability);
+  expect_gives(stage, inputs_of(picture), picture, 0);
+}
+
 }  // namespace
 }  // namespace tt::test

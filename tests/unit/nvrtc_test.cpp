@@ -83,6 +83,18 @@ TEST(Nvrtc, BothCompilersTakeCommonCudaAndRefuseAMissingReturn) {
                  "mine.cu:2: error");
 }
 
+TEST(Nvrtc, ARowIsAPlainPointer) {
+  const KernelFolder folder;
+  const std::string text = R"(
+      struct F { Pitched<Rgba8> in; Pitched<Rgba8> out; };
+      __global__ void k(F v) {
+        const auto* const from = v.in.row(blockIdx.y);
+        *reinterpret_cast<uint4*>(v.out.row(blockIdx.y)) = *reinterpret_cast<const uint4*>(from);
+      })";
+  for (const char* settings : {"", "checked=on"})
+    EXPECT_FALSE(folder.stage(text, settings, 90).filter->program->compiled.code.empty());
+}
+
 TEST(Nvrtc, WithoutAGpuAFullKernelIsCompiledForItsErrors) {
   const KernelFolder folder;
   const Stack stack{{folder.example("tiled_blur")}};

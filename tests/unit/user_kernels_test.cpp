@@ -1,6 +1,7 @@
 // Users' kernel files, built by the system's compiler.
 #include <opencv2/imgproc.hpp>
 
+#include "core/format_table.hpp"
 #include "engine/preset.hpp"
 #include "kernels/rtc/program.hpp"
 #include "tests/support/expect.hpp"
@@ -204,6 +205,25 @@ TEST_F(UserKernel, CheckedModeReportsAReadOutsideUnlessThereIsABorder) {
   EXPECT_EQ(stray("", "checked=on"), "it reads (67, 7) of its input, which is 67x41");
   EXPECT_EQ(stray("", ""), "");
   EXPECT_EQ(stray("Border border = Border::wrap;", "checked=on"), "");
+}
+
+TEST(PitchedView, TestsBoundsWithoutCheckedMode) {
+  using Pixel = user::Gray8;
+  std::vector<unsigned char> memory(25, 7);  // 3x3 pixels, with a margin of one.
+  Pitched<Pixel> view;
+  view.reader.view = {{3, 3, {Sample::u8, 1}}, &memory[6], 5};
+  view.width = view.height = 3;
+  for (const auto& [x, y] : {std::pair{-1, 0}, {3, 0}, {0, -1}, {2, 3}}) {
+    EXPECT_EQ(view.read(x, y), Pixel{});
+    view.store(x, y, {1});
+  }
+  for (const int y : {-1, 3}) view.row(y)[2] = {1};
+  EXPECT_THAT(memory, testing::Each(7));
+  static_assert(Pitched<Pixel>::widest_row >= max_side);
+  view.store(2, 2, {1});
+  view.row(1)[0] = {2};
+  EXPECT_EQ(memory[18], 1);
+  EXPECT_EQ(memory[11], 2);
 }
 
 }  // namespace
