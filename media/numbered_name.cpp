@@ -23,10 +23,10 @@ Path NumberedName::with(long long number) const {
   return folder_ / fmt::format("{}{:0{}}{}", before_, number, digits_, after_);
 }
 
-bool NumberedName::matches(const std::string& name) const {
-  if (name.size() <= before_.size() + after_.size()) return false;
+std::optional<long long> NumberedName::number_in(const std::string& name) const {
+  if (name.size() <= before_.size() + after_.size()) return std::nullopt;
   const auto number = parse_count(name.substr(before_.size(), name.size() - before_.size() - after_.size()));
-  return number && with(*number).filename() == name;
+  return number && with(*number).filename() == name ? number : std::nullopt;
 }
 
 }  // namespace tt

@@ -18,8 +18,9 @@ class NumberedName {
 
   Path with(long long number) const;
 
-  /// Whether `with` gives this file name for some number.
-  bool matches(const std::string& name) const;
+  /// The number for which `with` gives this file name, if there is one.
+  std::optional<long long> number_in(const std::string& name) const;
+  bool matches(const std::string& name) const { return number_in(name).has_value(); }
 
   const Path& folder() const { return folder_; }
 

@@ -35,7 +35,7 @@ def time_opencv(sources: Path, results: Path) -> float:
 def time_ours(sources: Path, results: Path) -> tuple[float, int]:
     """Gives seconds, and the peak of resident memory in MiB."""
     program, *more = sys.argv[1:]
-    apply = [program, "apply", str(sources), "-f", f"gaussian:sigma={SIGMA}", "-o", str(results), *more]
+    apply = [program, "apply", str(sources), "-f", f"gaussian:sigma={SIGMA}", "-o", str(results), "--overwrite", *more]
     os.sync()
     done = subprocess.run(["time", "--format", "%e %M", *apply], check=True, stderr=subprocess.PIPE, text=True)
     seconds, kibibytes = done.stderr.split()[-2:]

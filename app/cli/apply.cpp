@@ -83,8 +83,8 @@ class Batch {
     const auto encode = [=, this, &output, profile = picture.profile](std::unique_ptr<ByteBudget::Share> /*share*/,
                                                                       Frame frame) {
       attempt(output, [&] {
-        write(output.path, encode_image(std::exchange(frame, {}), encoding.type,
-                                        {.depth = encoding.depth, .profile = profile.get()}));
+        write(output, encode_image(std::exchange(frame, {}), encoding.type,
+                                   {.depth = encoding.depth, .profile = profile.get()}));
       });
     };
     writing_.push_back(std::async(std::launch::async, encode, std::move(job.share), std::move(result)));
@@ -95,9 +95,10 @@ class Batch {
     for (const std::string& notice : notices_about(source, picture)) progress_.say(notice);
   }
 
-  void write(const Path& path, const Encoded& encoded) {
+  void write(const Output& output, const Encoded& encoded) {
     interrupt_.shielded([&] {
-      write_file(path, encoded.bytes);
+      const Path path = output.write(output.path, encoded.bytes);
+      if (path != output.path) progress_.say(renamed_message(output.path, path));
       for (const std::string& loss : encoded.losses) progress_.say(fmt::format("{}: {}", path.string(), loss));
       progress_.done();
     });
@@ -138,6 +139,15 @@ class Batch {
 
 }  // namespace
 
-int run_apply(const Arguments& arguments) { return Batch(arguments, list_outputs(arguments)).run() ? 0 : 1; }
+int run_apply(const Arguments& arguments) {
+  std::vector<Output> outputs = list_outputs(arguments);
+  if (arguments.skip_existing) {
+    const std::size_t all = outputs.size();
+    const std::size_t skipped =
+        std::erase_if(outputs, [](const Output& output) { return !output.numbered && name_is_taken(output.path); });
+    if (skipped > 0) report(fmt::format("skipped {} of {} files, which already exist", skipped, all));
+  }
+  return outputs.empty() || Batch(arguments, std::move(outputs)).run() ? 0 : 1;
+}
 
 }  // namespace tt

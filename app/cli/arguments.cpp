@@ -135,6 +135,8 @@ void interpret(const FlagValues& values, Arguments& arguments) {
   }
   if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
   arguments.preset = preset_of(values);
+  if (std::error_code unreadable; values.preset && std::filesystem::exists(*values.preset, unreadable))
+    arguments.preset_file = *values.preset;
   const auto& stages = arguments.preset.stack.stages;
   for (const Stage& stage : std::span(stages).last(values.allow_kernels ? stages.size() : values.stages.size())) {
     if (!stage.filter->file.empty()) arguments.allowed_kernels.insert(real_path(stage.filter->file));

@@ -20,6 +20,7 @@ struct Arguments {
   std::vector<SourceName> given;    ///< The sources as they were named.
   std::vector<SourceSpec> sources;  ///< The same, with the files of each folder and pattern in its place.
   Preset preset;
+  Path preset_file;                ///< Empty unless the preset was read from a file.
   std::set<Path> allowed_kernels;  ///< Real paths.
   std::optional<Mode> mode;
   std::optional<int> frames;
@@ -30,6 +31,8 @@ struct Arguments {
   std::string output;
   std::string extension;  ///< For the files in a folder, if not each source's own.
   std::optional<Sample> depth;
+  bool overwrite = false;
+  bool skip_existing = false;
 
   SourceSpec reference;  ///< For `compare`, its B.
   std::optional<double> max_abs;

@@ -69,10 +69,12 @@ class Clip {
   int count_ = 0;
 };
 
-void write_video(Clip& clip, const Arguments& arguments, const Path& path, HeadlessRunner& runner,
+void write_video(Clip& clip, const Arguments& arguments, const Output& output, HeadlessRunner& runner,
                  Interrupt& interrupt) {
+  const Path& path = output.path;
   Progress progress(clip.length(), "frames");
-  Recorder recorder(clip.settings_for(path));
+  // Under its own name, --skip-existing would take an unfinished video for a finished one.
+  Recorder recorder(clip.settings_for(path), !output.named || arguments.skip_existing);
   std::exception_ptr failure;
   int count = 0;
   try {
@@ -84,15 +86,25 @@ void write_video(Clip& clip, const Arguments& arguments, const Path& path, Headl
     if (count == 0) throw;
     failure = std::current_exception();
   }
+  const bool stopped = interrupt.pending();
   for (const std::string& loss : recorder.finish(clip.whole()))
     progress.say(fmt::format("{}: {}", path.string(), loss));
-  recorder.draft().replace_target();
-  if (failure || interrupt.pending()) progress.say(fmt::format("{} holds the first {} frames", path.string(), count));
+  if (failure || stopped) {
+    progress.say(
+        fmt::format("the video is unfinished: {} holds the first {} frames", recorder.keep_partial().string(), count));
+  } else if (!clip.trouble().empty()) {
+    progress.say(fmt::format("the video is incomplete: {} holds the {} frames that could be read",
+                             recorder.keep_partial().string(), count));
+  } else if (output.replaces) {
+    recorder.draft().replace_target();
+  } else if (const Path written = recorder.draft().take_free_name(); written != path) {
+    progress.say(renamed_message(path, written));
+  }
   if (failure) std::rethrow_exception(failure);
 }
 
-void write_pictures(Clip& clip, const Arguments& arguments, const NumberedName& names, HeadlessRunner& runner,
-                    Interrupt& interrupt) {
+void write_pictures(Clip& clip, const Arguments& arguments, const Output& output, const NumberedName& names,
+                    HeadlessRunner& runner, Interrupt& interrupt) {
   constexpr std::size_t most_writing = 8;
   Progress progress(clip.length(), "frames");
   std::once_flag warned;
@@ -100,13 +112,25 @@ void write_pictures(Clip& clip, const Arguments& arguments, const NumberedName& 
   const auto wait_until = [&](std::size_t left) {
     for (; writing.size() > left; writing.pop_front()) writing.front().get();
   };
-  for (long long number = 0; const std::optional<Feed> feed = clip.next(); ++number) {
+  const bool needs_every_frame = arguments.preset.stack.temporal() || arguments.preset.stack.reads_time();
+  long long number = 0;
+  long long skipped = 0;
+  for (; const std::optional<Feed> feed = clip.next(); ++number) {
     const Path path = names.with(number);
     const Encoding encoding = Encoding::of(path, runner.result_desc(*feed), arguments.depth);
+    if (arguments.skip_existing && name_is_taken(path)) {
+      if (needs_every_frame) runner.run(*feed, encoding.wanted);
+      ++skipped;
+      progress.done();
+      continue;
+    }
     wait_until(most_writing - 1);
     writing.push_back(std::async(std::launch::async, [&, path, encoding, result = runner.run(*feed, encoding.wanted)] {
       const Encoded encoded = encode_image(result, encoding.type, {.depth = encoding.depth});
-      interrupt.shielded([&] { write_file(path, encoded.bytes); });
+      interrupt.shielded([&] {
+        if (const Path written = output.write(path, encoded.bytes); written != path)
+          progress.say(renamed_message(path, written));
+      });
       if (!encoded.losses.empty()) {
         std::call_once(warned, [&] {
           for (const std::string& loss : encoded.losses) progress.say(fmt::format("{}: {}", path.string(), loss));
@@ -116,6 +140,9 @@ void write_pictures(Clip& clip, const Arguments& arguments, const NumberedName& 
     }));
   }
   wait_until(0);
+  if (skipped > 0)
+    progress.say(
+        fmt::format("skipped {} of {} frames of {}, which already exist", skipped, number, output.source.name.text));
 }
 
 }  // namespace
@@ -124,9 +151,9 @@ void apply_to_clip(const Arguments& arguments, const Output& output, const Frame
                    Interrupt& interrupt) {
   Clip clip(arguments, output.source, still);
   if (output.numbered) {
-    write_pictures(clip, arguments, *output.numbered, runner, interrupt);
+    write_pictures(clip, arguments, output, *output.numbered, runner, interrupt);
   } else {
-    interrupt.shielded([&] { write_video(clip, arguments, output.path, runner, interrupt); });
+    interrupt.shielded([&] { write_video(clip, arguments, output, runner, interrupt); });
   }
   if (const std::string trouble = clip.trouble(); !trouble.empty()) throw Error("{}", trouble);
 }

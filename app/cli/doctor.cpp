@@ -55,7 +55,7 @@ Json self_test(const Json& findings) try {
   return {{"passed", false}, {"summary", fmt::format("did not run: {}", error.what())}};
 }
 
-void print_plainly(const Json& findings) {
+void print_findings(const Json& findings) {
   constexpr std::array labels{"texeltap", "GL context", "GL renderer", "GL version", "CUDA device",
                               "Driver",   "Mode",       "Why",         "Remedy",     "Self-test"};
   for (std::size_t i = 0; const Json& finding : findings) {
@@ -92,7 +92,7 @@ int run_doctor(const Arguments& arguments) {
     findings["reason"] = error.what();
   }
   if (arguments.self_test) findings["self_test"] = self_test(findings);
-  arguments.json ? fmt::print("{}\n", findings.dump(2)) : print_plainly(findings);
+  arguments.json ? fmt::print("{}\n", findings.dump(2)) : print_findings(findings);
   return findings["mode"].is_null() || (arguments.self_test && findings["self_test"]["passed"] == false) ? 1 : 0;
 }
 

@@ -129,6 +129,9 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
                      "For a folder: png, jpg, tif, exr, webp, pfm, npy, flo, mp4, mov, mkv or webm")
           ->type_name("EXTENSION");
       app.add_option("--depth", values.depth, "The result's sample type: u8, u16, f16 or f32")->type_name("TYPE");
+      app.add_flag("--overwrite", arguments.overwrite, "Replace files that exist in the folder or match the pattern");
+      app.add_flag("--skip-existing", arguments.skip_existing, "Keep files that exist, as when resuming a batch")
+          ->excludes("--overwrite");
       break;
     case Command::compare:
       app.name("texeltap compare A B")

@@ -1,9 +1,6 @@
 #include "app/cli/outputs.hpp"
 
-#include <algorithm>
-#include <map>
-#include <set>
-
+#include "app/cli/output_conflicts.hpp"
 #include "app/moving_sources.hpp"
 #include "core/error.hpp"
 
@@ -39,35 +36,6 @@ bool is_folder(const Arguments& arguments) {
           !NumberedName::parse(out));
 }
 
-/// The one of `paths` that `output` would write, if any.
-std::optional<Path> overwritten(const Output& output, const std::set<Path>& paths) {
-  if (!output.numbered) return paths.contains(real_path(output.path)) ? std::optional(output.path) : std::nullopt;
-  const Path folder = real_path(output.path).parent_path();
-  const auto found = std::ranges::find_if(paths, [&](const Path& path) {
-    return path.parent_path() == folder && output.numbered->matches(path.filename().string());
-  });
-  return found == paths.end() ? std::nullopt : std::optional(*found);
-}
-
-void check_names(const std::vector<Output>& outputs, const Arguments& arguments) {
-  const std::set<Path> read = files_read(arguments);
-  std::set<Path> pictures;
-  std::map<Path, const Output*> written;
-  for (const Output& output : outputs) {
-    if (const auto source = overwritten(output, read))
-      throw UsageError("{} is a source, and would be written over; choose another -o", source->string());
-    if (const auto [first, is_new] = written.emplace(real_path(output.path), &output); !is_new) {
-      throw UsageError("two results, of {} and {}, would be written to {}; give -o a folder, or a pattern with %04d",
-                       first->second->source.name.text, output.source.name.text, output.path.string());
-    }
-    if (!output.numbered) pictures.insert(real_path(output.path));
-  }
-  for (const Output& output : outputs) {
-    if (const auto clash = output.numbered ? overwritten(output, pictures) : std::nullopt)
-      throw UsageError("two results would be written to {}; choose another -o", clash->string());
-  }
-}
-
 /// `lead` is what makes the output move, if anything does.
 void check_kind(const Output& output, const std::optional<SourceSpec>& lead, const Arguments& arguments) {
   if (output.numbered || !output.is_clip()) {
@@ -93,15 +61,20 @@ Output output_in_folder(const SourceSpec& source, const Arguments& arguments) {
 
 }  // namespace
 
-std::set<Path> files_read(const Arguments& arguments) {
-  std::set<Path> read;
-  const auto add = [&](const SourceSpec& source) {
-    for (const SourceSpec& file : source.kind == SourceSpec::Kind::sequence ? source.pictures() : std::vector{source})
-      read.insert(real_path(file.name.text));
-  };
-  std::ranges::for_each(arguments.sources, add);
-  for (const auto& input : arguments.preset.needed_inputs()) add(SourceSpec::parse(input.second));
-  return read;
+Path Output::write(const Path& file, std::string_view bytes) const {
+  if (!replaces) return write_new_file(file, bytes);
+  write_file(file, bytes);
+  return file;
+}
+
+bool name_is_taken(const Path& path) {
+  std::error_code absent;
+  return fs::exists(fs::symlink_status(path, absent));
+}
+
+std::string renamed_message(const Path& wanted, const Path& written) {
+  return fmt::format("{} has appeared since the start and is kept; the result is in {}", wanted.string(),
+                     written.string());
 }
 
 Encoding Encoding::of(const Path& path, const ImageDesc& result, std::optional<Sample> depth) {
@@ -128,10 +101,12 @@ std::vector<Output> list_outputs(const Arguments& arguments) {
     if (pattern && alone && lead) output.numbered = pattern;
     if (pattern) output.path = pattern->with(std::ssize(outputs));
     if (output.numbered) output.path = output.numbered->with(0);
+    output.named = !folder && !pattern;
+    output.replaces = arguments.overwrite || (output.named && !arguments.skip_existing);
     check_kind(output, lead, arguments);
     outputs.push_back(std::move(output));
   }
-  check_names(outputs, arguments);
+  refuse_conflicts(outputs, arguments);
   return outputs;
 }
 

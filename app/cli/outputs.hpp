@@ -1,6 +1,5 @@
 #pragma once
 
-#include <set>
 #include <vector>
 
 #include "app/cli/arguments.hpp"
@@ -15,8 +14,14 @@ struct Output {
   SourceSpec source;
   Path path;
   std::optional<NumberedName> numbered;
+  bool named = false;     ///< It is the one file that `-o` names, and not one of a folder or a pattern.
+  bool replaces = false;  ///< A finished result may replace a file.
 
   bool is_clip() const { return numbered || is_video_name(path); }
+
+  /// Writes `path`, or one of the numbered pictures, and returns the name used. That is a free one if a file
+  /// that may not be replaced has appeared since the start.
+  Path write(const Path& file, std::string_view bytes) const;
 };
 
 /// How a result gets into a picture file.
@@ -28,10 +33,13 @@ struct Encoding {
   static Encoding of(const Path& path, const ImageDesc& result, std::optional<Sample> depth);
 };
 
-/// The real paths of the sources and the inputs.
-std::set<Path> files_read(const Arguments& arguments);
+/// True also for a symbolic link that leads nowhere.
+bool name_is_taken(const Path& path);
 
-/// Throws a `UsageError` if a name has no known format, is used twice, or is that of a file to be read.
+/// The warning for a result that found its name taken.
+std::string renamed_message(const Path& wanted, const Path& written);
+
+/// Throws a `UsageError` if a name has no known format, and all that `refuse_conflicts` throws.
 std::vector<Output> list_outputs(const Arguments& arguments);
 
 /// Does nothing unless `-o` names a folder.

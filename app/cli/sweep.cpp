@@ -2,9 +2,9 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/figures.hpp"
-#include "app/cli/outputs.hpp"
 #include "app/cli/progress.hpp"
 #include "app/figure_text.hpp"
+#include "app/input_files.hpp"
 
 namespace tt {
 namespace {
@@ -55,11 +55,10 @@ void check_outputs(const Arguments& arguments) {
   if (const std::string type = lowercase_extension(table); !table.empty() && type != ".csv" && type != ".json")
     throw UsageError("-o takes a name that ends in .csv or .json, not {}", table.string());
   if (!table.empty() && real_path(table) == real_path(arguments.best)) throw UsageError("-o and --best name one file");
-  std::set<Path> read = files_read(arguments);
-  read.insert(real_path(arguments.reference.name.text));
-  for (const Path& path : {table, arguments.best}) {
+  const InputFiles inputs(arguments);
+  for (const auto& [path, flag] : {std::pair{table, "-o"}, {arguments.best, "--best"}}) {
     if (path.empty()) continue;
-    if (read.contains(real_path(path))) throw UsageError("{} is a source, and would be written over", path.string());
+    inputs.refuse_as_output(path, flag);
     const Draft can_be_written(path);
   }
 }

@@ -1,5 +1,6 @@
 #include "app/viewer/start.hpp"
 
+#include "app/input_files.hpp"
 #include "core/error.hpp"
 #include "media/image_writer.hpp"
 
@@ -22,7 +23,10 @@ Handover fresh_start(const Arguments& arguments) {
 }
 
 void check_files(const Arguments& arguments) {
-  if (!arguments.screenshot.empty()) file_type_for(arguments.screenshot);
+  if (!arguments.screenshot.empty()) {
+    file_type_for(arguments.screenshot);
+    InputFiles(arguments).refuse_as_output(arguments.screenshot, "--screenshot");
+  }
   for (const Path& kernel : arguments.allowed_kernels) {
     if (std::error_code unreadable; !std::filesystem::exists(kernel, unreadable))
       throw Error("there is no {}; texeltap new-kernel writes one to start from", kernel.string());

@@ -73,7 +73,7 @@ TEST_F(Batch, KeepsEachFilesProfile) {
 TEST_F(Batch, ShowsTheTimeLeftOnlyOnATerminal) {
   fill("in", 3);
   EXPECT_EQ(run({"apply", "in", "-o", "out", "--mode", "cpu"}).err, "");
-  const Finished shown = Process({"script", "-qec", "\"$PROGRAM\" apply in -o out", "/dev/null"}, folder.path(),
+  const Finished shown = Process({"script", "-qec", "\"$PROGRAM\" apply in -o again", "/dev/null"}, folder.path(),
                                  {"SHELL=/bin/sh", "PROGRAM=" + texeltap_program()})
                              .wait();
   EXPECT_THAT(shown.out, ContainsRegex("\r1 of 3 files, [0-9.]+ a second, [0-9]+:[0-9][0-9] left"));
@@ -95,7 +95,8 @@ TEST_F(Batch, CtrlCLeavesOnlyWholeFiles) {
 TEST_F(Batch, MemoryDoesNotGrowWithTheNumberOfFiles) {
   const auto peak = [&](int count) {
     fill(std::to_string(count), count);
-    const Finished finished = run({"apply", std::to_string(count), "-o", "out", "--format", "jpg", "--mode", "cpu"});
+    const Finished finished =
+        run({"apply", std::to_string(count), "-o", "out", "--overwrite", "--format", "jpg", "--mode", "cpu"});
     EXPECT_EQ(finished.status, 0);
     return finished.peak_kibibytes << 10;
   };

@@ -126,7 +126,7 @@ TEST_F(Cli, BadInputGetsOneMessageAndItsStatusAndSpoilsNothing) {
            {{"in.png", "--mode", "gpu"}, 2, "unknown mode"},
            {{"in.png", "--frames", "0"}, 2, "at least 1"},
            {{"in.png", "w.npy"}, 2, "two results"},
-           {{"./out.png"}, 2, "would be written over"},
+           {{"./out.png"}, 2, "would be overwritten"},
            {{"pattern:ramp:0x4"}, 2, "no pixels"},
            {{}, 2, "needs a SOURCE"}}) {
     words.insert(words.begin(), {"apply", "-o", "out.png"});

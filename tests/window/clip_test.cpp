@@ -154,7 +154,7 @@ TEST_F(Clips, WrongRequestsAreRefusedAndSpoilNothing) {
   write_file(folder / "old.mp4", "old");
   const Words before = folder.names();
   for (const auto& [words, message] : std::vector<std::pair<Words, const char*>>{
-           {{"apply", "a.mp4", "-o", "./a.mp4"}, "would be written over"},
+           {{"apply", "a.mp4", "-o", "./a.mp4"}, "would be overwritten"},
            {{"apply", "f%d.png", "-f", "flow", "-o", "f%d.png"}, "f1.png is a source"},
            {{"apply", "in.png", "-o", "old.mp4"}, "does not move"},
            {{"apply", "screen:", "-o", "old.mp4"}, "never ends"},
