@@ -20,5 +20,6 @@ ${entries}  };
   return files;
 }
 ]])
-  set_source_files_properties(${output} PROPERTIES OBJECT_DEPENDS "${ARGN}")
+  # A unity batch does not take over the OBJECT_DEPENDS of its files.
+  set_source_files_properties(${output} PROPERTIES OBJECT_DEPENDS "${ARGN}" SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
