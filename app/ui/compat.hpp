@@ -12,12 +12,22 @@
 
 namespace tt::ui {
 
-inline bool key_pressed(ImGuiKey key) {
+inline bool key_pressed(ImGuiKey key, bool repeats = true) {
 #if IMGUI_VERSION_NUM < 18700
-  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key));
+  return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), repeats);
 #else
-  return ImGui::IsKeyPressed(key);
+  return ImGui::IsKeyPressed(key, repeats);
 #endif
+}
+
+/// Makes `data` draw `lists`, which must outlive it. Later versions hold them in a vector.
+template <class DrawData>
+void set_draw_lists(DrawData& data, ImVector<ImDrawList*>& lists) {
+  if constexpr (requires { data.CmdLists.Size; }) {
+    data.CmdLists = lists;
+  } else {
+    data.CmdLists = lists.Data;
+  }
 }
 
 /// Later versions queue the pointer's movements, which they must then be told of.

@@ -96,7 +96,7 @@ void Gui::pass_on_keys(ui::Context& context) {
 
 std::vector<Command> Gui::build(const Document& document, const Status& status) {
   ui::Context context{document, status, state_, {}};
-  pass_on_keys(context);
+  if (state_.frames_until_overlay_shot == 0) pass_on_keys(context);  // A later key must not get into that shot.
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -108,6 +108,19 @@ std::vector<Command> Gui::build(const Document& document, const Status& status) 
 }
 
 void Gui::render() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
+
+std::function<void()> Gui::copy_of_frame() {
+  const ImDrawData& data = *ImGui::GetDrawData();
+  std::vector<std::shared_ptr<ImDrawList>> copies(data.CmdListsCount);
+  for (int i = 0; i < data.CmdListsCount; ++i)
+    copies[i] = {data.CmdLists[i]->CloneOutput(), [](ImDrawList* list) { IM_DELETE(list); }};
+  return [frame = data, copies]() mutable {
+    ImVector<ImDrawList*> lists;
+    for (const auto& copy : copies) lists.push_back(copy.get());
+    ui::set_draw_lists(frame, lists);
+    ImGui_ImplOpenGL3_RenderDrawData(&frame);
+  };
+}
 
 bool Gui::has_new_input() {
   const Size size = window_.framebuffer_size();

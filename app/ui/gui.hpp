@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "app/ui/ui.hpp"
@@ -20,6 +21,9 @@ class Gui {
 
   /// Draws that frame over the bound framebuffer.
   static void render();
+
+  /// Gives a function that draws that frame, even after others have been laid out.
+  static std::function<void()> copy_of_frame();
 
   Area picture_area() const { return state_.picture_area; }
   const Panels& panels() const { return state_; }

@@ -28,7 +28,7 @@ float box(const std::string& id, const std::string& words, ImU32 background, ImV
   return size.y + 2 * padding.y;
 }
 
-/// Returns its height, and sets `answer` if the first button or the second is clicked.
+/// Returns its height, and sets `answer` if the first button or the second, which may be null, is clicked.
 float question(const char* id, const std::string& words, std::array<const char*, 2> buttons, ImVec2 at, float room,
                std::optional<bool>& answer) {
   ImGui::SetNextWindowPos(at, ImGuiCond_Always, {0.5F, 0});
@@ -37,8 +37,10 @@ float question(const char* id, const std::string& words, std::array<const char*,
                ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoFocusOnAppearing);
   wrapped_text(words, ImGui::GetContentRegionAvail().x);
   if (ImGui::Button(buttons[0])) answer = true;
-  ImGui::SameLine();
-  if (ImGui::Button(buttons[1])) answer = false;
+  if (buttons[1] != nullptr) {
+    ImGui::SameLine();
+    if (ImGui::Button(buttons[1])) answer = false;
+  }
   const float height = ImGui::GetWindowHeight();
   ImGui::End();
   return height;
@@ -50,6 +52,13 @@ float ask_to_restore(Context& ui, ImVec2 at, float room) {
       question("recovery", fmt::format("A window did not close properly. It had {}.", ui.status.orphan),
                {"Restore it", "Discard it"}, at, room, restore);
   if (restore) ui.emit(request::Recover{*restore});
+  return height;
+}
+
+float show_waiting_saves(Context& ui, ImVec2 at, float room) {
+  std::optional<bool> cancel;
+  const float height = question("saving", ui.status.saving, {"Cancel saving", nullptr}, at, room, cancel);
+  if (cancel) ui.emit(request::CancelSaves{});
   return height;
 }
 
@@ -90,6 +99,7 @@ void notices(Context& ui, ImVec2 corner, ImVec2 size) {
            box("standing", standing, error.empty() ? colour::field : colour::error, {middle, top}, 0, size.x, clicked);
     if (clicked) ImGui::SetClipboardText(standing.c_str());
   }
+  if (!ui.status.saving.empty()) top += em(0.5F) + show_waiting_saves(ui, {middle, top}, size.x);
   if (!ui.status.orphan.empty()) ask_to_restore(ui, {middle, top}, size.x);
   float bottom = corner.y + size.y;
   for (int number = 0; Notice & notice : ui.state.notices) {

@@ -19,11 +19,7 @@ void path_prompt(Context& ui) {
   State& state = ui.state;
   if (!state.path_use) return;
   const PathUse use = *state.path_use;
-  if (!ImGui::IsPopupOpen("path")) ImGui::OpenPopup("path");
-  const ImVec2 window = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({window.x / 2, window.y / 3}, ImGuiCond_Always, {0.5F, 0.5F});
-  ImGui::SetNextWindowSize({std::min(em(32), window.x), 0});
-  if (!ImGui::BeginPopupModal("path", nullptr, ImGuiWindowFlags_NoDecoration)) return;
+  if (!begin_dialog("path")) return;
 
   text(use.title());
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
@@ -32,14 +28,9 @@ void path_prompt(Context& ui) {
       ImGui::InputTextWithHint("##path", "Path", state.path.data(), state.path.size(),
                                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
   const Path path = with_home(state.path.data());
-  std::error_code unreadable;
-  const bool replaces =
-      use.saves() && use.kind != PathUse::Kind::new_kernel && std::filesystem::exists(path, unreadable);
-  text(replaces ? "That file exists, and will be replaced." : "Install zenity or kdialog to browse for files.",
-       replaces ? colour::text : colour::dim);
+  text("Install zenity or kdialog to browse for files.", colour::dim);
 
-  const char* const save = replaces ? "Replace" : "Save";
-  const bool accepted = (ImGui::Button(use.saves() ? save : "Open") || entered) && !path.empty();
+  const bool accepted = (ImGui::Button(use.saves() ? "Save" : "Open") || entered) && !path.empty();
   ImGui::SameLine();
   if (accepted) ui.emit(request::UsePath{use, path});
   if (ImGui::Button("Cancel") || key_pressed(ImGuiKey_Escape) || accepted) {

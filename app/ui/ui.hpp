@@ -112,6 +112,7 @@ void filter_list(Context& ui);
 void command_palette(Context& ui);
 void shortcut_sheet(Context& ui);
 void path_prompt(Context& ui);
+void replace_prompt(Context& ui);
 void notices(Context& ui, ImVec2 corner, ImVec2 size);
 
 }  // namespace tt::ui

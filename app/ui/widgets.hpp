@@ -58,6 +58,9 @@ bool slider(const char* id, float& fraction, float width);
 bool begin_combo(const std::string& shown, float width = 0);
 void end_combo();
 
+/// Opens a modal dialog, unless it is open. If it returns true, fill the dialog and call `ImGui::EndPopup`.
+bool begin_dialog(const char* id);
+
 /// Closes the current popup on Escape.
 void close_on_escape();
 

@@ -95,8 +95,8 @@ void Canvas::draw_picture(const Shown& picture, const Content& content, int left
   Shader::draw();
 }
 
-void Canvas::present(const Area& area, Size window) const {
-  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+void Canvas::present(const Area& area, Size window, GLuint framebuffer) const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
   glDisable(GL_SCISSOR_TEST);  // A failed `draw` may have left it on.
   if (!drawn_) {
     glClearColor(backdrop, backdrop, backdrop, 1);
@@ -108,7 +108,7 @@ void Canvas::present(const Area& area, Size window) const {
   const int top = window.height - area.y;
   glBlitFramebuffer(0, 0, area.size.width, area.size.height, area.x, top, area.x + area.size.width,
                     top - area.size.height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
-  glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
 }
 
 }  // namespace tt

@@ -38,8 +38,8 @@ class Canvas {
 
   void draw(const Content& content);
 
-  /// Copies what was drawn to the window, whose framebuffer is left bound.
-  void present(const Area& area, Size window) const;
+  /// Copies what was drawn to the window, or to a `framebuffer` that stands in for it, and leaves that bound.
+  void present(const Area& area, Size window, GLuint framebuffer = 0) const;
 
   /// Null before the first `draw`, and after one that found no memory.
   const GlTexture* texture() const { return target_.get(); }

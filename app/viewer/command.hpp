@@ -8,6 +8,8 @@
 
 namespace tt {
 
+struct SaveJob;
+
 /// What a path is wanted for.
 struct PathUse {
   enum class Kind : std::uint8_t {
@@ -23,8 +25,10 @@ struct PathUse {
   Kind kind = Kind::open_picture;
   std::string stage;  ///< With `key`, the parameter that `open_input` is for.
   std::string key;
+  std::shared_ptr<SaveJob> job;  ///< The save that waits for this path, once it has begun.
 
   bool saves() const { return kind >= Kind::save_preset; }
+  bool saves_document() const { return kind == Kind::save_preset || kind == Kind::save_result; }
 
   const char* title() const {
     constexpr std::array titles{"Open a picture", "Open a folder",   "Choose a file",   "Choose a reference",
@@ -45,7 +49,12 @@ namespace request {
 
 // clang-format off
 struct AskForPath { PathUse use; };
-struct UsePath { PathUse use; Path path; };
+/// With `confirmed`, the desktop's dialog has asked whether to replace the file.
+struct UsePath { PathUse use; Path path; bool confirmed = false; };
+/// Answers `Status::replacement`.
+struct AnswerReplace { enum class Answer : std::uint8_t { replace, rename, cancel } answer; };
+/// Cancels the saves and screenshots that wait for a result.
+struct CancelSaves {};
 /// Files, folders and patterns. They become recent ones.
 struct Open { std::vector<SourceName> sources; };
 /// A preset, or a screenshot that holds one, restores its stack, and a colour table or a kernel file becomes a stage.
@@ -77,9 +86,10 @@ struct Quit {};
 
 }  // namespace request
 
-using Command = std::variant<Edit, request::AskForPath, request::UsePath, request::Open, request::Drop,
-                             request::Screenshot, request::Seek, request::Step, request::Record, request::ListCaptures,
-                             request::FindNan, request::PinSnapshot, request::RunSweep, request::TakePoint,
-                             request::Recover, request::AllowKernels, request::ClearLog, request::Quit>;
+using Command =
+    std::variant<Edit, request::AskForPath, request::UsePath, request::AnswerReplace, request::CancelSaves,
+                 request::Open, request::Drop, request::Screenshot, request::Seek, request::Step, request::Record,
+                 request::ListCaptures, request::FindNan, request::PinSnapshot, request::RunSweep, request::TakePoint,
+                 request::Recover, request::AllowKernels, request::ClearLog, request::Quit>;
 
 }  // namespace tt

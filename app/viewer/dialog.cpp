@@ -18,13 +18,21 @@ std::optional<Path> run(const Words& words, const std::stop_token& stop) {
   return end->status == 0 ? Path(end->output) : Path();
 }
 
+/// kdialog always asks before it gives the name of a file that exists, and so does zenity from 3.90, its port to GTK 4.
+bool asks_before_replacing(const std::string& program, const std::stop_token& stop) {
+  if (program == "kdialog") return true;
+  const auto end = run_program({program, "--version"}, Captured::output, stop);
+  const Words numbers = split(end ? end->output : "", ".\n");
+  if (numbers.size() < 2) return false;
+  return std::pair(parse_count(numbers[0]).value_or(0), parse_count(numbers[1]).value_or(0)) >= std::pair(3LL, 90LL);
+}
+
 }  // namespace
 
-std::optional<Path> ask_desktop_for_path(const PathUse& use, const std::stop_token& stop) {
+std::optional<DialogAnswer> ask_desktop_for_path(const PathUse& use, const std::stop_token& stop) {
   const std::string start = (std::filesystem::current_path() / use.suggested_name()).string();
   Words zenity{"zenity", "--file-selection", "--title", use.title(), "--filename", start};
   if (use.saves()) zenity.emplace_back("--save");
-  if (use.saves() && use.kind != PathUse::Kind::new_kernel) zenity.emplace_back("--confirm-overwrite");
   Words kdialog{"kdialog", "--title", use.title(), use.saves() ? "--getsavefilename" : "--getopenfilename", start};
   if (use.kind == PathUse::Kind::open_folder) {
     zenity.emplace_back("--directory");
@@ -32,8 +40,14 @@ std::optional<Path> ask_desktop_for_path(const PathUse& use, const std::stop_tok
   }
 
   const bool on_kde = std::getenv("KDE_FULL_SESSION") != nullptr;
-  const auto answer = run(on_kde ? kdialog : zenity, stop);
-  return answer ? answer : run(on_kde ? zenity : kdialog, stop);
+  for (const Words& words : {on_kde ? kdialog : zenity, on_kde ? zenity : kdialog}) {
+    const std::optional<Path> path = run(words, stop);
+    if (!path) continue;
+    std::error_code absent;
+    const bool replaces = use.saves_document() && std::filesystem::exists(*path, absent);
+    return DialogAnswer{*path, replaces && asks_before_replacing(words[0], stop)};
+  }
+  return std::nullopt;
 }
 
 }  // namespace tt

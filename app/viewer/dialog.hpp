@@ -7,8 +7,12 @@
 
 namespace tt {
 
-/// Asks through the desktop's own dialog, zenity or kdialog, and waits. Gives an empty path if the user cancelled, and
-/// nothing if there is no such dialog.
-std::optional<Path> ask_desktop_for_path(const PathUse& use, const std::stop_token& stop);
+struct DialogAnswer {
+  Path path;               ///< Empty if the user cancelled.
+  bool confirmed = false;  ///< The file exists, and the dialog has asked whether to replace it.
+};
+
+/// Asks through the desktop's own dialog, zenity or kdialog, and waits. Gives nothing if there is no such dialog.
+std::optional<DialogAnswer> ask_desktop_for_path(const PathUse& use, const std::stop_token& stop);
 
 }  // namespace tt

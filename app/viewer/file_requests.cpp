@@ -20,11 +20,51 @@ void FileRequests::operator()(const request::AskForPath& ask) {
   if (!dialog_.expired()) return;
   const auto open = std::make_shared<bool>();
   dialog_ = open;
-  tasks_.start([this, open, use = ask.use](const std::stop_token& stop) -> Tasks::Sequel {
-    const auto path = ask_desktop_for_path(use, stop);
-    if (!path) return [this, use] { outlets_.prompt_for_path(use); };
-    return path->empty() ? [] {} : then(request::UsePath{use, *path});
+  tasks_.start([this, open, use = with_job(ask.use)](const std::stop_token& stop) -> Tasks::Sequel {
+    const auto answer = ask_desktop_for_path(use, stop);
+    if (!answer) return [this, use] { outlets_.prompt_for_path(use); };
+    return answer->path.empty() ? [] {} : then(request::UsePath{use, answer->path, answer->confirmed});
   });
+}
+
+PathUse FileRequests::with_job(PathUse use) const {
+  if (use.job || !use.saves_document()) return use;
+  use.job = use.kind == PathUse::Kind::save_preset ? saver_.begin(document_, true) : outlets_.begin_saving_result();
+  return use;
+}
+
+void FileRequests::save_as(const request::UsePath& chosen) {
+  namespace fs = std::filesystem;
+  const PathUse use = with_job(chosen.use);
+  std::error_code absent;
+  if (!fs::is_regular_file(chosen.path, absent) || use.job->failure) {
+    // Writing to a pipe or a device destroys no file.
+    saver_.name(use.job, chosen.path, fs::exists(chosen.path, absent));
+    return;
+  }
+  tasks_.start([this, use, chosen, document = use.job->document](const std::stop_token& /*stop*/) {
+    return [this, use, confirmed = chosen.confirmed, replacement = Replacement::of(chosen.path, document)] {
+      if (confirmed && !replacement.surprising) {
+        saver_.name(use.job, replacement.path, true);
+      } else {
+        questions_.push_back({use, replacement});
+      }
+    };
+  });
+}
+
+std::optional<Replacement> FileRequests::replacement() const {
+  return questions_.empty() ? std::nullopt : std::optional(questions_.front().replacement);
+}
+
+void FileRequests::operator()(const request::AnswerReplace& answer) {
+  using enum request::AnswerReplace::Answer;
+  if (questions_.empty()) return;
+  const Question question = std::move(questions_.front());
+  questions_.pop_front();
+  if (answer.answer == replace) saver_.name(question.use.job, question.replacement.path, true);
+  if (answer.answer != rename) return;
+  dialog_.expired() ? (*this)(request::AskForPath{question.use}) : outlets_.prompt_for_path(question.use);
 }
 
 void FileRequests::operator()(const request::UsePath& chosen) {
@@ -45,7 +85,7 @@ void FileRequests::operator()(const request::UsePath& chosen) {
     case PathUse::Kind::load_preset:
       tasks_.start([this, path](const std::stop_token&) { return then(edit::LoadPreset{load_preset(path)}); });
       break;
-    case PathUse::Kind::save_preset: outlets_.save_preset(path); break;
+    case PathUse::Kind::save_preset: save_as(chosen); break;
     case PathUse::Kind::new_kernel:
       write_example_kernel(path);
       add_kernel(path);
@@ -53,7 +93,7 @@ void FileRequests::operator()(const request::UsePath& chosen) {
       break;
     case PathUse::Kind::save_result:
       file_type_for(path);
-      outlets_.save_result(path);
+      save_as(chosen);
       break;
   }
 }

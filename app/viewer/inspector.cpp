@@ -36,24 +36,41 @@ std::string finding_text(const BadImage& bad) {
   return fmt::format("{} is the first stage with NaN or infinity: {}.", bad.name, where);
 }
 
-}  // namespace
-
-Display Inspector::display() const {
-  if (!shows_labels || document_.view.display != Display{}) return document_.view.display;
+/// A source that counts things would show nothing in a range of 0..1.
+Display display_of(const Document& document, const LoadedPicture* picture) {
+  const bool labels = picture != nullptr && is_count(picture->frame.number.value_or(Number::u8));
+  if (!labels || document.view.display != Display{}) return document.view.display;
   return {.automatic = true, .palette = 0};
 }
 
-void Inspector::complete(Order& order) const {
-  const Inspection& inspection = document_.inspection;
+}  // namespace
+
+Canvas::Content canvas_content(const Document& document, const Evaluator& evaluator,
+                               const std::shared_ptr<const LoadedPicture>& picture, bool flickers_to_other) {
+  const Shown image = evaluator.image(document.shown_image());
+  Canvas::Content content{
+      .shown = image.texture != nullptr ? image : evaluator.result(),
+      .other = document.view.versus != Versus::off ? evaluator.image(document.other_image()) : Shown{},
+      .gaps = evaluator.image(Evaluator::gaps_name),
+      .picture = picture,
+      .revision = evaluator.revision(),
+      .view = document.view};
+  content.view.display = resolved(display_of(document, picture.get()), content.shown.desc, evaluator.figures().get());
+  if (flickers_to_other) std::swap(content.shown, content.other);
+  return content;
+}
+
+void Inspector::complete(const Document& document, Order& order) const {
+  const Inspection& inspection = document.inspection;
   const bool inspecting = inspection.tool == Tool::inspect;
-  order.other = document_.view.versus != Versus::off ? document_.other_image() : "";
-  order.gaps = document_.view.versus == Versus::difference;
+  order.other = document.view.versus != Versus::off ? document.other_image() : "";
+  order.gaps = document.view.versus == Versus::difference;
   order.profile = inspection.tool == Tool::profile;
-  order.measures = {.subject = document_.shown_image(),
-                    .statistics = inspecting || display().automatic,
+  order.measures = {.subject = document.shown_image(),
+                    .statistics = inspecting || display_of(document, picture.get()).automatic,
                     .histogram = inspecting,
                     .logarithmic = inspecting && inspection.logarithmic_bins,
-                    .other = inspection.compares() ? document_.other_image() : "",
+                    .other = inspection.compares() ? document.other_image() : "",
                     .ssim = inspection.tool == Tool::compare,
                     .every_stage = finding_ || inspection.stop_on_nan};
   if (order.measures.statistics) order.measures.region = inspection.region;
@@ -84,17 +101,9 @@ bool Inspector::follow_search(const Evaluator& evaluator, bool moving) {
   return true;
 }
 
-Shown Inspector::shown(const Evaluator& evaluator) const {
-  const Shown image = evaluator.image(document_.shown_image());
-  return image.texture != nullptr ? image : evaluator.result();
-}
-
-Shown Inspector::other(const Evaluator& evaluator) const {
-  return document_.view.versus != Versus::off ? evaluator.image(document_.other_image()) : Shown{};
-}
-
 bool Inspector::report(const Evaluator& evaluator, const WantedPixels& wanted, double now, Status& status) {
-  const std::array images{shown(evaluator), other(evaluator)};
+  const Canvas::Content content = canvas_content(document_, evaluator, picture, false);
+  const std::array images{content.shown, content.other};
   const auto desc_of = [](const Shown& image) {
     return image.texture != nullptr ? std::optional(image.desc) : std::nullopt;
   };
@@ -102,7 +111,7 @@ bool Inspector::report(const Evaluator& evaluator, const WantedPixels& wanted, d
   status.other = desc_of(images[1]);
   bool changed = std::exchange(status.figures, evaluator.figures()) != evaluator.figures();
   changed = std::exchange(status.profile, evaluator.profile()) != evaluator.profile() || changed;
-  status.display = resolved(display(), images[0].desc, status.figures.get());
+  status.display = content.view.display;
   const bool flipped =
       document_.view.versus == Versus::flicker && std::fmod(now, 2 * flicker_seconds) > flicker_seconds;
   changed = std::exchange(status.flickers_to_other, flipped && status.other) != (flipped && status.other) || changed;
@@ -113,18 +122,6 @@ bool Inspector::report(const Evaluator& evaluator, const WantedPixels& wanted, d
     }
   }
   return changed;
-}
-
-Canvas::Content Inspector::content(const Evaluator& evaluator, const Status& status) const {
-  Canvas::Content content{.shown = shown(evaluator),
-                          .other = other(evaluator),
-                          .gaps = evaluator.image(Evaluator::gaps_name),
-                          .revision = evaluator.revision(),
-                          .view = document_.view,
-                          .pixel_aspect = status.pixel_aspect};
-  content.view.display = status.display;
-  if (status.flickers_to_other) std::swap(content.shown, content.other);
-  return content;
 }
 
 }  // namespace tt

@@ -9,6 +9,10 @@
 
 namespace tt {
 
+/// The canvas's images and view for a document, without the size and the pixel aspect. `picture` is its still source.
+Canvas::Content canvas_content(const Document& document, const Evaluator& evaluator,
+                               const std::shared_ptr<const LoadedPicture>& picture, bool flickers_to_other);
+
 /// Stands between the evaluator and the tools' panels: what is measured, what is drawn, and what the figures set off.
 class Inspector {
  public:
@@ -19,12 +23,12 @@ class Inspector {
 
   Inspector(const Document& document, Outlets outlets) : document_(document), outlets_(std::move(outlets)) {}
 
-  bool shows_labels = false;  ///< The source counts things, so a range of 0..1 would show nothing.
+  std::shared_ptr<const LoadedPicture> picture;  ///< The source, if it is still.
 
   void find_nan() { finding_ = true; }
 
-  /// Adds what the open tool and the view need.
-  void complete(Order& order) const;
+  /// Adds what the open tool and the view of `document` need.
+  void complete(const Document& document, Order& order) const;
 
   /// Acts on a search's figures. Returns whether what moves must wait, as its present frame has not been searched yet.
   bool follow_search(const Evaluator& evaluator, bool moving);
@@ -33,14 +37,7 @@ class Inspector {
   bool report(const Evaluator& evaluator, const WantedPixels& wanted, double now, Status& status);
   bool waiting() const { return readers_[0].waiting() || readers_[1].waiting(); }
 
-  /// The canvas's images and view, as of the last `report`.
-  Canvas::Content content(const Evaluator& evaluator, const Status& status) const;
-
  private:
-  Display display() const;
-  Shown shown(const Evaluator& evaluator) const;
-  Shown other(const Evaluator& evaluator) const;
-
   const Document& document_;
   Outlets outlets_;
   bool finding_ = false;

@@ -30,9 +30,12 @@ std::optional<Stack> KernelFiles::update(const Stack& stack) {
   }
   if (!state_.unallowed.empty())
     state_.blocker = fmt::format("{} has not been allowed to run, here or with --allow-kernels", state_.unallowed[0]);
+  return rebound;
+}
+
+void KernelFiles::drop_unused() {
   std::erase_if(entries_, [](const auto& entry) { return !entry.second.used && !entry.second.building; });
   for (auto& entry : entries_) entry.second.used = false;
-  return rebound;
 }
 
 void KernelFiles::note(const Stage& stage, const Entry& entry) {

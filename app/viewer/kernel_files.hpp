@@ -28,7 +28,12 @@ class KernelFiles {
 
   /// Gives the stack with the newest builds, if it has others now.
   std::optional<Stack> update(const Stack& stack);
+
+  /// Of the stack that `update` was given last.
   const KernelsState& state() const { return state_; }
+
+  /// Drops the builds that no `update` has asked for since the last call.
+  void drop_unused();
 
   int capability = 0;      ///< As in `rtc::Target`.
   std::set<Path> allowed;  ///< Real paths.

@@ -20,13 +20,16 @@ void KernelHost::allow(const Path& file) {
   files_.allowed.insert(real_path(file));
 }
 
-bool KernelHost::update(const std::function<Region()>& window, const Panels& panels, bool recording) {
+bool KernelHost::update(const std::function<Region()>& window, const Panels& panels, bool recording, Stack* to_save) {
   const Region place = files_.allowed.empty() ? Region{} : window();
   const auto held = lock();
   std::tie(window_, panels_, recording_) = std::tie(place, panels, recording);
   std::optional<Stack> rebound = files_.update(document_.preset.stack);
-  if (!rebound) return false;
-  apply_edit(document_, edit::Rebind{std::move(*rebound)});
+  std::optional<Stack> rebound_to_save = to_save != nullptr ? files_.update(*to_save) : std::nullopt;
+  files_.drop_unused();
+  if (!rebound && !rebound_to_save) return false;
+  if (rebound) apply_edit(document_, edit::Rebind{std::move(*rebound)});
+  if (rebound_to_save) *to_save = std::move(*rebound_to_save);
   if (!log_ && !setup_.unattended) log_.emplace(setup_.wake);
   if (!watchdog_) watchdog_.emplace(patience, [this](const KernelFault& fault) { on_fault(fault); });
   return true;

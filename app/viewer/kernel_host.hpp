@@ -32,8 +32,9 @@ class KernelHost {
   [[nodiscard]] std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
 
   /// Gives the document the newest builds, and returns whether there were any. They have not run yet.
-  /// `window` costs a trip to the X server, so it is asked only while there are kernels.
-  bool update(const std::function<Region()>& window, const Panels& panels, bool recording);
+  /// `window` costs a trip to the X server, so it is asked only while there are kernels. `to_save`, if given, is the
+  /// stack of a save that waits. It gets the builds too, and `state` is then about it.
+  bool update(const std::function<Region()>& window, const Panels& panels, bool recording, Stack* to_save);
   const KernelsState& state() const { return files_.state(); }
 
   /// A fault can take OpenGL's context with it. The window must then leave its end to the watchdog.

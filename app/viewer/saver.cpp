@@ -2,6 +2,7 @@
 
 #include <fmt/chrono.h>
 
+#include <algorithm>
 #include <ctime>
 
 #include "core/error.hpp"
@@ -10,17 +11,14 @@
 namespace tt {
 namespace {
 
-std::string write(const Frame& frame, const Saver::Target& target) {
-  Path path = target.path.empty() ? dated_name(".png") : target.path;
-  const Encoded encoded =
-      encode_image(frame, file_type_for(path),
-                   {.preset = to_json(target.preset, path.parent_path()), .profile = target.profile.get()});
-  if (target.path.empty()) {
-    path = write_new_file(path, encoded.bytes);
-  } else {
-    write_file(path, encoded.bytes);
-  }
-  return saved_message(path, encoded.losses);
+std::string write(const SaveJob& job) {
+  const std::string preset = to_json(job.document.preset, job.path.parent_path());
+  const Encoded encoded = job.preset_only ? Encoded{preset}
+                                          : encode_image(job.frame, file_type_for(job.path),
+                                                         {.preset = preset, .profile = job.profile.get()});
+  if (!job.replaces) return saved_message(write_new_file(job.path, encoded.bytes), encoded.losses);
+  write_file(job.path, encoded.bytes);
+  return saved_message(job.path, encoded.losses);
 }
 
 }  // namespace
@@ -38,59 +36,88 @@ std::string saved_message(const Path& path, const std::vector<std::string>& loss
   return message;
 }
 
-void Saver::save(const Frame& frame, const Target& target) {
-  write_apart([=] { return write(frame, target); });
+Saver::Job Saver::begin(const Document& document, bool preset_only) {
+  Job job = std::make_shared<SaveJob>(SaveJob{document, preset_only});
+  std::erase_if(unnamed_, [](const auto& other) { return other.expired(); });
+  unnamed_.push_back(job);
+  return job;
 }
 
-void Saver::save_preset(const Preset& preset, const Path& path) {
-  write_apart([=] {
-    write_file(path, to_json(preset, path.parent_path()));
-    return saved_message(path, {});
-  });
+void Saver::name(const Job& job, const Path& path, bool replaces) {
+  job->path = path;
+  job->replaces = replaces;
+  std::erase_if(unnamed_, [&](const auto& other) { return other.lock() == job; });
+  named_.push_back(job);
 }
 
-void Saver::write_apart(std::function<std::string()> job) {
-  ++writing_;
-  tasks_.start([this, job = std::move(job)](const std::stop_token& /*stop*/) {
+void Saver::read(const Job& job, const GlTexture& texture) {
+  PixelBuffer buffer(texture.desc());
+  buffer.copy_from(texture);
+  readbacks_.push_back({std::move(buffer), std::nullopt, job});
+}
+
+void Saver::read_framebuffer(const Job& job, Size size, Region part) {
+  PixelBuffer buffer({size.width, size.height, {Sample::u8, 3}});
+  buffer.copy_from_framebuffer();
+  part = part.inside(buffer.desc());
+  readbacks_.push_back({std::move(buffer), part, job});
+}
+
+void Saver::cancel(const Job& job) {
+  job->failure = std::make_exception_ptr(Error("nothing was saved, as the save had been cancelled"));
+  named_.remove(job);
+}
+
+bool Saver::awaits_name() const {
+  return std::ranges::any_of(unnamed_, [](const auto& job) { return !job.expired(); });
+}
+
+bool Saver::wants_update() const { return !readbacks_.empty() || next_to_write() != named_.end(); }
+
+std::list<Saver::Job>::const_iterator Saver::next_to_write() const {
+  std::set<Path> busy = writing_;
+  return std::ranges::find_if(named_, [&](const Job& job) { return busy.insert(job->path).second && job->ready(); });
+}
+
+void Saver::update() {
+  while (!readbacks_.empty() && readbacks_.front().buffer.ready()) {
+    const Readback readback = std::move(readbacks_.front());
+    readbacks_.pop_front();
+    try {
+      Frame frame = readback.buffer.read();
+      if (const auto part = readback.window_part) {  // A window's first row is its bottom one.
+        const int bottom = frame.desc.height - part->y - part->height;
+        frame = Frame::over(frame.view().part(part->x, bottom, part->width, part->height), frame.owner).flipped_y();
+      }
+      readback.job->frame = frame;
+    } catch (const std::exception&) {
+      readback.job->failure = std::current_exception();
+    }
+  }
+  for (auto next = next_to_write(); next != named_.end(); next = next_to_write()) {
+    const Job job = *next;
+    named_.erase(next);
+    if (job->failure) std::rethrow_exception(job->failure);
+    start_writing(job);
+  }
+}
+
+void Saver::start_writing(const Job& job) {
+  writing_.insert(job->path);
+  tasks_.start([this, job](const std::stop_token& /*stop*/) {
     std::string message;
     std::exception_ptr failure;
     try {
-      message = job();
+      message = write(*job);
     } catch (...) {
       failure = std::current_exception();
     }
-    return [this, message, failure] {
-      --writing_;
+    return [this, path = job->path, message, failure] {
+      writing_.erase(path);
       if (failure) std::rethrow_exception(failure);
       tell_(message);
     };
   });
-}
-
-void Saver::save(const GlTexture& texture, const Target& target) {
-  PixelBuffer buffer(texture.desc());
-  buffer.copy_from(texture);
-  readings_.push_back({std::move(buffer), std::nullopt, target});
-}
-
-void Saver::save_window(Size size, Region part, const Target& target) {
-  PixelBuffer buffer({size.width, size.height, {Sample::u8, 3}});
-  buffer.copy_from_framebuffer();
-  part = part.inside(buffer.desc());
-  readings_.push_back({std::move(buffer), part, target});
-}
-
-void Saver::update() {
-  while (!readings_.empty() && readings_.front().buffer.ready()) {
-    const Reading reading = std::move(readings_.front());
-    readings_.pop_front();
-    Frame frame = reading.buffer.read();
-    if (const auto part = reading.window_part) {  // A window's first row is its bottom one.
-      const int bottom = frame.desc.height - part->y - part->height;
-      frame = Frame::over(frame.view().part(part->x, bottom, part->width, part->height), frame.owner).flipped_y();
-    }
-    save(frame, reading.target);
-  }
 }
 
 }  // namespace tt

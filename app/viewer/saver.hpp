@@ -2,13 +2,12 @@
 
 #include <functional>
 #include <list>
+#include <set>
 
+#include "app/viewer/save_job.hpp"
 #include "app/viewer/tasks.hpp"
-#include "core/format_table.hpp"
 #include "core/region.hpp"
-#include "engine/preset.hpp"
 #include "interop/gl_image.hpp"
-#include "media/profile.hpp"
 
 namespace tt {
 
@@ -17,44 +16,55 @@ Path dated_name(std::string_view extension);
 
 std::string saved_message(const Path& path, const std::vector<std::string>& losses);
 
-/// Saves what GL holds. It reads through a pixel buffer without waiting, then encodes and writes as a task.
+/// Sees save jobs through. It reads their pixels from GL without waiting, then encodes and writes each as a task.
 class Saver {
  public:
+  using Job = std::shared_ptr<SaveJob>;
+
   /// `tell` gets a line about each file that has been written.
   Saver(Tasks& tasks, std::function<void(const std::string&)> tell) : tasks_(tasks), tell_(std::move(tell)) {}
 
-  struct Target {
-    Path path;      ///< If empty, a new screenshot in the working folder.
-    Preset preset;  ///< Kept inside a PNG.
-    std::shared_ptr<const Profile> profile;
-  };
+  Job begin(const Document& document, bool preset_only = false);
 
-  void save(const Frame& frame, const Target& target);
-  void save(const GlTexture& texture, const Target& target);
-  /// Of the bound framebuffer, which has that size.
-  void save_window(Size size, Region part, const Target& target);
-  void save_preset(const Preset& preset, const Path& path);
+  /// From now on the saver owns the job, and writes it once it is ready.
+  void name(const Job& job, const Path& path, bool replaces);
 
+  /// These two give the job its pixels. The second reads `part` of the bound framebuffer, which has that `size`.
+  void read(const Job& job, const GlTexture& texture);
+  void read_framebuffer(const Job& job, Size size, Region part);
+
+  /// Drops a job that has no pixels yet. If it has no name either, giving it one is an error.
+  void cancel(const Job& job);
+
+  /// Throws the error of a job that has failed.
   void update();
 
+  /// Whether a dialog or a question about some job's name is open.
+  bool awaits_name() const;
+
   /// Whether `update` has to be called again soon.
-  bool reading() const { return !readings_.empty(); }
-  bool idle() const { return readings_.empty() && writing_ == 0; }
+  bool wants_update() const;
+
+  /// Jobs that still wait for a result or a name do not count.
+  bool idle() const { return !wants_update() && writing_.empty(); }
 
  private:
-  struct Reading {
+  struct Readback {
     PixelBuffer buffer;
     std::optional<Region> window_part;
-    Target target;
+    Job job;
   };
 
-  /// `job` gives the line to tell.
-  void write_apart(std::function<std::string()> job);
+  /// Jobs with the same path are written in the order in which they were named.
+  std::list<Job>::const_iterator next_to_write() const;
+  void start_writing(const Job& job);
 
   Tasks& tasks_;
   std::function<void(const std::string&)> tell_;
-  std::list<Reading> readings_;
-  int writing_ = 0;
+  std::vector<std::weak_ptr<SaveJob>> unnamed_;
+  std::list<Job> named_;
+  std::list<Readback> readbacks_;
+  std::set<Path> writing_;
 };
 
 }  // namespace tt

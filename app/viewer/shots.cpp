@@ -1,25 +1,142 @@
 #include "app/viewer/shots.hpp"
 
-#include "core/error.hpp"
+#include <algorithm>
+
+#include "app/viewer/status.hpp"
+#include "app/viewer/window.hpp"
 
 namespace tt {
+namespace {
 
-void Shots::take_next(const Drawn& drawn, const Preset& preset) {
-  const auto [shot, path] = wanted_.front();
-  wanted_.erase(wanted_.begin());
-  if (shot == Shot::window || shot == Shot::overlaid_view) {
-    const Area area = shot == Shot::window ? Area{.size = drawn.window} : drawn.picture_area;
-    saver_.save_window(drawn.window, {area.x, area.y, area.size.width, area.size.height}, {path, preset});
-  } else if (!drawn.no_result.empty()) {
-    throw Error("there is no result to save: {}", drawn.no_result);
-  } else if (shot == Shot::view) {
-    if (drawn.view == nullptr) throw Error("there is no view to save, as it could not be drawn");
-    saver_.save(*drawn.view, {path, preset});
-  } else if (drawn.result.whole != nullptr) {
-    saver_.save(*drawn.result.whole, {path, preset, drawn.profile});
-  } else {
-    saver_.save(*drawn.result.texture, {path, preset, drawn.profile});
+bool same_result(const Document& a, const Document& b) { return a.source() == b.source() && a.preset == b.preset; }
+
+/// Beside the result, a view may need other images and statistics.
+bool same_order(const Document& a, const Document& b) {
+  return same_result(a, b) && a.inspection == b.inspection && a.view.versus == b.view.versus &&
+         a.view.display == b.view.display && a.snapshot.content == b.snapshot.content;
+}
+
+/// During playback the next frame's work starts at once, and the frame on show is the one that was asked for.
+bool has_result(const Evaluator& evaluator) { return evaluator.settled() || evaluator.shows_preset(); }
+
+}  // namespace
+
+void Shots::ask(Shot shot, const Saver::Job& job, WindowLook look, double now) {
+  if (queue_.empty() || !queue_.back().moves.empty() || !same_order(queue_.back().document, job->document))
+    queue_.push_back({job->document, now});
+  queue_.back().requests.push_back({shot, job, std::move(look)});
+}
+
+void Shots::cancel_all() {
+  const auto cancel = [&](const Group& group) {
+    for (const Request& request : group.requests) {
+      if (const Saver::Job job = request.job.lock()) saver_.cancel(job);
+    }
+  };
+  while (!queue_.empty()) cancel(pop());
+  if (background_) cancel(*background_);
+  background_.reset();
+}
+
+void Shots::note_edit() {
+  for (Group& group : queue_) {
+    for (Request& request : group.requests) request.edited_since = true;
   }
+}
+
+void Shots::when_free(std::function<void()> move) {
+  queue_.empty() ? move() : queue_.back().moves.push_back(std::move(move));
+}
+
+Shots::Group Shots::pop() {
+  Group group = std::move(queue_.front());
+  queue_.pop_front();
+  for (const auto& move : std::exchange(group.moves, {})) move();
+  return group;
+}
+
+void Shots::update(const Document& present, std::unique_ptr<Evaluator>& evaluator, Mode mode) {
+  const auto abandoned = [](Group& group) {
+    std::erase_if(group.requests, [](const Request& request) { return request.job.expired(); });
+    return group.requests.empty();
+  };
+  while (!queue_.empty() && abandoned(queue_.front())) pop();
+  if (background_ && abandoned(*background_)) background_.reset();
+
+  if (!background_ && ordered() && holds_back(present) && !has_result(*evaluator) &&
+      !queue_.front().document.preset.stack.temporal()) {
+    auto fresh = std::make_unique<Evaluator>(mode, Window::wake);
+    background_ = pop();
+    background_->evaluator = std::exchange(evaluator, std::move(fresh));
+  }
+  if (background_) background_->evaluator->update();
+}
+
+bool Shots::holds_back(const Document& present) const {
+  return std::ranges::any_of(
+      queue_, [&](const Group& group) { return !group.moves.empty() || !same_result(group.document, present); });
+}
+
+void Shots::note_ordered(std::shared_ptr<const LoadedPicture> picture, double pixel_aspect) {
+  Group& group = queue_.front();
+  group.ordered = true;
+  group.picture = std::move(picture);
+  group.pixel_aspect = pixel_aspect;
+}
+
+bool Shots::take(const ShotSubject& shown, bool settled, const WindowLook& look) {
+  const bool background_done = background_ && has_result(*background_->evaluator);
+  if (background_done) {
+    read(*background_, background_->subject(*background_->evaluator), nullptr);
+    background_.reset();
+  }
+  if (queue_.empty()) return background_done;
+  Group& group = queue_.front();
+  if (!(group.ordered ? has_result(shown.evaluator) : settled)) return background_done;
+  group.finished = true;
+  // A screenshot of the window must not show that the window waits for it.
+  if (std::exchange(group.announced, false)) return true;
+  read(group, group.ordered ? group.subject(shown.evaluator) : shown, &look);
+  pop();
+  return true;
+}
+
+void Shots::read(const Group& group, const ShotSubject& subject, const WindowLook* window) {
+  for (const Request& request : group.requests) {
+    const Saver::Job job = request.job.lock();
+    if (!job) continue;
+    job->document.preset = group.document.preset;  // Its kernel files may have been compiled since.
+    try {
+      if (shows_ui(request.shot) && window != nullptr && !request.edited_since) {
+        reader_.read_window(request.shot, job, *window);
+      } else {
+        reader_.read(request.shot, job, subject, request.look);
+      }
+    } catch (const std::exception&) {
+      job->failure = std::current_exception();
+    }
+  }
+}
+
+std::string Shots::announce(const Document& present, double now) {
+  std::vector<Saver::Job> jobs;
+  const auto add = [&](Group& group) {
+    group.announced = !group.finished && now - group.asked_at > Status::seconds_until_busy;
+    for (const Request& request : group.requests) {
+      if (const Saver::Job job = request.job.lock(); job && group.announced) jobs.push_back(job);
+    }
+  };
+  if (background_) add(*background_);
+  std::ranges::for_each(queue_, add);
+  if (jobs.empty()) return {};
+
+  const SaveJob& first = *jobs[0];
+  std::string text = fmt::format("Waiting for the result of {}, to save it{}.", first.document.source().label(),
+                                 first.path.empty() ? "" : " as " + first.path.filename().string());
+  if (jobs.size() == 2) text += " One more save is waiting.";
+  if (jobs.size() > 2) text += fmt::format(" {} more saves are waiting.", jobs.size() - 1);
+  if (holds_back(present)) text += " The picture shows your later changes after that.";
+  return text;
 }
 
 }  // namespace tt

@@ -1,44 +1,85 @@
 #pragma once
 
+#include <list>
 #include <vector>
 
-#include "app/viewer/canvas.hpp"
-#include "app/viewer/command.hpp"
-#include "app/viewer/saver.hpp"
+#include "app/viewer/shot_reader.hpp"
 
 namespace tt {
 
-/// Screenshots and saves that have been asked for. They wait until the picture is that of the present stack.
+/// Saves and screenshots that wait for the result of the document as it was when they were asked for.
+///
+/// The window's evaluator works on the oldest such document instead of the present one, while video and live sources
+/// stand still. If the user moves on, that document takes the evaluator into the background, with the work under way,
+/// and the window gets a new one. That happens for one document at a time, and never for a temporal stack, whose
+/// history the window would lose.
 class Shots {
  public:
-  /// What the window holds, once it has been drawn and before the swap.
-  struct Drawn {
-    Size window;
-    Area picture_area;
-    const GlTexture* view = nullptr;
-    Shown result;
-    std::string no_result;  ///< Why there is none, if so.
-    std::shared_ptr<const Profile> profile;
-  };
+  Shots(Saver& saver, Canvas& canvas) : saver_(saver), reader_(saver, canvas) {}
 
-  explicit Shots(Saver& saver) : saver_(saver) {}
+  /// The shot is dropped if the job is.
+  void ask(Shot shot, const Saver::Job& job, WindowLook look, double now);
+  bool waiting() const { return !queue_.empty() || background_; }
+  void cancel_all();
 
-  /// With no path, it gets a dated name in the working folder.
-  void ask(Shot shot, Path path = {}) { wanted_.push_back({shot, std::move(path)}); }
-  bool waiting() const { return !wanted_.empty(); }
-  void give_up() { wanted_.clear(); }
+  /// From now on, the window no longer looks as it did for the shots that wait.
+  void note_edit();
 
-  /// Hands the oldest to the saver, or drops it and throws.
-  void take_next(const Drawn& drawn, const Preset& preset);
+  /// Runs a seek or a step, once no earlier shot needs the present frame.
+  void when_free(std::function<void()> move);
+
+  /// Drops shots whose jobs are gone. May replace `evaluator` by a new one for that `mode`.
+  void update(const Document& present, std::unique_ptr<Evaluator>& evaluator, Mode mode);
+
+  /// The document that the window's evaluator is to work on, or null for the present one.
+  Document* document() { return queue_.empty() ? nullptr : &queue_.front().document; }
+
+  /// Whether that keeps the window from showing the `present` document.
+  bool holds_back(const Document& present) const;
+
+  /// Once the evaluator has that document's complete order, it must not be given another.
+  void note_ordered(std::shared_ptr<const LoadedPicture> picture, double pixel_aspect);
+  bool ordered() const { return !queue_.empty() && queue_.front().ordered; }
+
+  /// Reads the shots whose results are there, once the window has been drawn and before the swap. `settled` says
+  /// whether `shown` is final even without an order, as after an error. Returns whether another frame is needed.
+  bool take(const ShotSubject& shown, bool settled, const WindowLook& look);
+
+  /// What the window says about shots that have been waiting for a while. Empty if there are none.
+  std::string announce(const Document& present, double now);
 
  private:
-  struct Wanted {
+  struct Request {
     Shot shot;
-    Path path;
+    std::weak_ptr<SaveJob> job;
+    WindowLook look;
+    bool edited_since = false;
   };
 
+  /// Shots that share a result.
+  struct Group {
+    Document document;
+    double asked_at = 0;
+    std::vector<Request> requests;
+    std::vector<std::function<void()>> moves;  ///< Asked for after these shots.
+    bool ordered = false;
+    std::shared_ptr<const LoadedPicture> picture;
+    double pixel_aspect = 1;
+    std::unique_ptr<Evaluator> evaluator;  ///< In the background.
+    bool announced = false;
+    bool finished = false;
+
+    ShotSubject subject(const Evaluator& by) const { return {by, picture, pixel_aspect, by.error()}; }
+  };
+
+  /// `window` is set if the window shows this group's result.
+  void read(const Group& group, const ShotSubject& subject, const WindowLook* window);
+  Group pop();
+
   Saver& saver_;
-  std::vector<Wanted> wanted_;
+  ShotReader reader_;
+  std::list<Group> queue_;
+  std::optional<Group> background_;
 };
 
 }  // namespace tt

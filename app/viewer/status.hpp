@@ -9,6 +9,7 @@
 #include "app/viewer/inbox.hpp"
 #include "app/viewer/kernel_files.hpp"
 #include "app/viewer/playback.hpp"
+#include "app/viewer/replacement.hpp"
 #include "app/viewer/settings.hpp"
 #include "app/viewer/sweeper.hpp"
 #include "app/viewer/value_reader.hpp"
@@ -21,15 +22,20 @@ namespace tt {
 
 /// What the UI shows that is not in the document.
 struct Status {
+  /// Work that takes less than this is not announced, as the words would only flicker.
+  static constexpr double seconds_until_busy = 0.25;
+
   ModeChoice mode;
   std::string device;
   Settings settings;
   std::shared_ptr<const Picture> picture;  ///< The source that was loaded last.
   std::optional<ImageDesc> shown;
   std::map<std::string, StageTime> times;
-  std::string error;   ///< Why the picture is not the stack's result, for as long as that holds.
-  std::string caveat;  ///< How the picture falls short of the files, for as long as it does.
-  std::string busy;    ///< What has been taking a while.
+  std::string error;                       ///< Why the picture is not the stack's result, for as long as that holds.
+  std::string caveat;                      ///< How the picture falls short of the files, for as long as it does.
+  std::string busy;                        ///< What has been taking a while.
+  std::string saving;                      ///< Which saves have been waiting for a while.
+  std::optional<Replacement> replacement;  ///< The file that the user is being asked about.
   FrameTimes frame_times;
   std::string orphan;  ///< In a few words, the document that a window left behind, while it is on offer.
 

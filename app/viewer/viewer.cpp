@@ -27,9 +27,6 @@ namespace {
 /// Dear ImGui needs this many frames to settle after an event.
 constexpr int frames_to_settle = 3;
 
-/// Work that takes less than this is not announced, as the words would only flicker.
-constexpr double seconds_until_busy = 0.25;
-
 /// How long loads and other work whose results nobody will see may delay the exit.
 constexpr std::chrono::seconds patience_at_exit{5};
 
@@ -92,15 +89,19 @@ class Viewer {
   /// During playback, the next frame's work starts as soon as a result is there.
   bool showing_a_recent_frame() const { return !orders_.loading && evaluator_->shows_preset(); }
 
-  /// Quitting waits for what is to be saved, and is called off if that fails. Quitting again gives up a result that has
-  /// not been worked out yet.
+  /// Quitting waits for what is to be saved, and is called off if that fails. Quitting again gives up the saves that
+  /// still wait for a result or a name.
   bool closes() {
+    bool waits = shots_.waiting() || saver_.awaits_name();
     if (glfwWindowShouldClose(window_.handle()) == GLFW_TRUE) {
       glfwSetWindowShouldClose(window_.handle(), GLFW_FALSE);
-      if (std::exchange(quitting_, true)) shots_.give_up();
-      if (shots_.waiting()) gui_.notify("Closing once the result is saved. Quit again to give it up.", false);
+      if (std::exchange(quitting_, true)) {
+        shots_.cancel_all();
+        waits = false;
+      }
+      if (waits) gui_.notify("Closing once the save is done. Quit again to give it up.", false);
     }
-    if (!Recording::interrupted() && (!quitting_ || shots_.waiting())) return false;
+    if (!Recording::interrupted() && (!quitting_ || waits)) return false;
     finish_saving();
     return quitting_ || Recording::interrupted();
   }
@@ -136,15 +137,15 @@ class Viewer {
   }
 
   bool waits_for_time() const {
-    return !settled() || gui_.changes_by_itself() || !recording_.idle() || playback_.seconds_until_due() ||
-           recovery_.unsaved() || document_.view.versus == Versus::flicker;
+    return !settled() || shots_.waiting() || gui_.changes_by_itself() || !recording_.idle() ||
+           playback_.seconds_until_due() || recovery_.unsaved() || document_.view.versus == Versus::flicker;
   }
 
   /// An idle window does nothing.
   void wait_for_events() {
     const bool more_to_draw = (animating() || unattended()) && !evaluator_->working_apart() && !orders_.loading;
     const bool more_to_do =
-        evaluator_->wants_update() || inspector_.waiting() || saver_.reading() || !window_.keys.empty();
+        evaluator_->wants_update() || inspector_.waiting() || saver_.wants_update() || !window_.keys.empty();
     slept_ = frames_left_ == 0 && !more_to_do && !more_to_draw;
     if (!slept_) {
       glfwPollEvents();
@@ -167,17 +168,16 @@ class Viewer {
 
     const bool shown_by_ui = settled() && !playback_.moving_on();  // The UI was built from the last frame's status.
     evaluate();
-    const Size size = window_.framebuffer_size();
-    const Area area = gui_.picture_area();
-    Canvas::Content content = inspector_.content(*evaluator_, status_);
-    content.picture = orders_.picture;
-    content.size = area.size;
+    const WindowLook drawn = look();
+    Canvas::Content content = canvas_content(document_, *evaluator_, orders_.picture, drawn.flickers_to_other);
+    content.size = drawn.picture_area.size;
+    content.pixel_aspect = status_.pixel_aspect;
     attempt([&] { canvas_.draw(content); });
-    canvas_.present(area, size);
+    canvas_.present(drawn.picture_area, drawn.size);
     Gui::render();
     attempt([] { check_gl("draw the window"); });
     if (unattended() && shown_by_ui && !quitting_) count_frame();
-    if (!playback_.moving_on() && (settled() || showing_a_recent_frame())) take_shots(size);
+    take_shots(drawn);
     recovery_.update(document_, glfwGetTime());
     glfwSwapBuffers(window_.handle());
   }
@@ -210,14 +210,22 @@ class Viewer {
   void carry_out(const Edit& edit) {
     const auto held = kernels_.lock();
     apply_edit(document_, edit);
+    shots_.note_edit();
     if (!unattended()) recovery_.note_change();
   }
-  void carry_out(const request::Screenshot& screenshot) { shots_.ask(screenshot.shot); }
-  void carry_out(const request::Seek& seek) { playback_.seek(seek.time); }
+  void carry_out(const request::Screenshot& screenshot) {
+    saver_.name(begin_shot(screenshot.shot), dated_name(".png"), false);
+  }
+  void carry_out(const request::CancelSaves& /*cancel*/) { shots_.cancel_all(); }
+  void carry_out(const request::Seek& seek) {
+    shots_.when_free([this, seek] { playback_.seek(seek.time); });
+  }
   void carry_out(const request::Step& step) {
     execute(edit::Play{false});
-    playback_.step(step.direction);
-    inbox_.step(document_.source().sent_name, step.direction);
+    shots_.when_free([this, step, name = document_.source().sent_name] {
+      playback_.step(step.direction);
+      inbox_.step(name, step.direction);
+    });
   }
   void carry_out(const request::Record& /*record*/) {
     recorded_revision_ = 0;
@@ -236,6 +244,7 @@ class Viewer {
   void carry_out(const request::RunSweep& run) {
     sweeper_.cancel();
     if (run.axes.empty()) return;
+    if (shots_.holds_back(document_)) throw Error("a sweep cannot start until the save that is waiting is done");
     if (orders_.loading || !orders_.error.empty())
       throw Error("a sweep cannot start until all its pictures are loaded");
     sweeper_.start({{document_.preset.stack, run.axes}, document_.compared_pictures()}, evaluator_->host_inputs(),
@@ -293,24 +302,45 @@ class Viewer {
     recording_.add(frame_of(result), step != nullptr ? std::optional(step->duration) : std::nullopt, now);
   }
 
+  bool a_shot_needs_this_frame() {
+    const bool has_frame = !playback_.moving_on() && (playback_.current() != nullptr || !orders_.loading);
+    return shots_.ordered() || (shots_.document() != nullptr && has_frame);
+  }
+
+  /// A save that waits goes before the present document.
+  void give_order() {
+    Document* const to_save = shots_.ordered() ? nullptr : shots_.document();
+    Stack* const stack = to_save != nullptr ? &to_save->preset.stack : nullptr;
+    if (kernels_.update([&] { return window_.place(); }, gui_.panels(), recording_.active(), stack) && !unattended())
+      recovery_.save_now(document_);
+    if (shots_.ordered()) return;
+    const Document& document = to_save != nullptr ? *to_save : document_;
+    orders_.update(document);
+    orders_.loading = orders_.loading || (kernels_.state().loading && kernels_.state().blocker.empty());
+    inspector_.picture = orders_.picture;
+    inspector_.complete(document, orders_.order);
+    if (orders_.loading) return;
+    const auto position = playback_.position();
+    status_.pixel_aspect = position && document.source().streams() ? position->motion.pixel_aspect : 1;
+    if (!orders_.error.empty()) return;
+    evaluator_->order(orders_.order);
+    if (to_save != nullptr && !playback_.moving_on() && kernels_.state().blocker.empty())
+      shots_.note_ordered(orders_.picture, status_.pixel_aspect);
+  }
+
   void evaluate() {
     const double now = glfwGetTime();
     const double elapsed = now - std::exchange(last_frame_, now);
     evaluator_->update();
+    attempt([&] { shots_.update(document_, evaluator_, status_.mode.mode); });
     const bool moving = animating() || ((playback_.current() != nullptr || (shows_received() && inbox_.flowing())) &&
                                         playing() && !unattended());
-    const bool held = inspector_.follow_search(*evaluator_, moving);
+    const bool held = inspector_.follow_search(*evaluator_, moving) || a_shot_needs_this_frame();
     advance_playback(now, held);
     if (animating() && !held)
       scene_time_ = unattended() ? frames_counted_ / Scene::frame_rate : scene_time_ + std::min(elapsed, 0.25);
     if (!evaluator_->working_apart()) orders_.scene_time = scene_time_;
-    if (kernels_.update([&] { return window_.place(); }, gui_.panels(), recording_.active()) && !unattended())
-      recovery_.save_now(document_);
-    orders_.update(document_);
-    orders_.loading = orders_.loading || (kernels_.state().loading && kernels_.state().blocker.empty());
-    inspector_.shows_labels = orders_.picture && is_count(orders_.picture->frame.number.value_or(Number::u8));
-    inspector_.complete(orders_.order);
-    if (!orders_.loading && orders_.error.empty()) evaluator_->order(orders_.order);
+    give_order();
     evaluator_->set_scene_time(scene_time_);
     evaluator_->update();
 
@@ -350,13 +380,12 @@ class Viewer {
     status_.position = playback_.position();
     status_.received = inbox_.position(document_.source().sent_name);
     status_.has_scene = orders_.has_scene();
-    if (!orders_.loading)
-      status_.pixel_aspect =
-          status_.position && document_.source().streams() ? status_.position->motion.pixel_aspect : 1;
+    if (std::exchange(status_.replacement, files_.replacement()) != files_.replacement())
+      frames_left_ = frames_to_settle;
     status_.recorded = recording_.active() ? std::optional(recording_.seconds()) : std::nullopt;
     if (settled()) last_settled_ = now;
     const char* const activity = orders_.loading ? "Loading" : "Working";
-    status_.busy = now - last_settled_ > seconds_until_busy ? activity : "";
+    status_.busy = now - last_settled_ > Status::seconds_until_busy ? activity : "";
   }
 
   void count_frame() {
@@ -367,20 +396,27 @@ class Viewer {
       playback_.step(1);
       return;
     }
-    if (!arguments_.screenshot.empty()) shots_.ask(Shot::window, arguments_.screenshot);
+    if (!arguments_.screenshot.empty()) saver_.name(begin_shot(Shot::window), arguments_.screenshot, true);
     carry_out(request::Quit{});
   }
 
-  void take_shots(Size window) {
-    while (shots_.waiting()) {
-      const Shots::Drawn drawn{.window = window,
-                               .picture_area = gui_.picture_area(),
-                               .view = canvas_.texture(),
-                               .result = evaluator_->result(),
-                               .no_result = orders_.waiting ? status_.caveat : status_.error,
-                               .profile = orders_.picture ? orders_.picture->profile : nullptr};
-      if (!attempt([&] { shots_.take_next(drawn, document_.preset); })) quitting_ = false;
-    }
+  WindowLook look() const { return {window_.framebuffer_size(), gui_.picture_area(), status_.flickers_to_other}; }
+
+  Saver::Job begin_shot(Shot shot) {
+    Saver::Job job = saver_.begin(document_);
+    WindowLook now = look();
+    if (shows_ui(shot)) now.draw_ui = Gui::copy_of_frame();
+    shots_.ask(shot, job, std::move(now), glfwGetTime());
+    return job;
+  }
+
+  void take_shots(const WindowLook& drawn) {
+    const ShotSubject shown{*evaluator_, orders_.picture, status_.pixel_aspect,
+                            orders_.waiting ? status_.caveat : status_.error};
+    const bool final = !playback_.moving_on() && (settled() || showing_a_recent_frame());
+    if (shots_.take(shown, final, drawn)) frames_left_ = std::max(frames_left_, 2);
+    const std::string saving = shots_.announce(document_, glfwGetTime());
+    if (std::exchange(status_.saving, saving) != saving) frames_left_ = frames_to_settle;
   }
 
   std::function<void(const std::string&)> teller(bool of_errors = false) {
@@ -406,17 +442,17 @@ class Viewer {
   Orders orders_{pictures_, playback_, inbox_};
   Recording recording_{tasks_, teller()};
   Saver saver_{tasks_, teller()};
-  Shots shots_{saver_};
+  Shots shots_{saver_, canvas_};
   Inspector inspector_{document_, {.execute = [this](const Command& command) { execute(command); }, .tell = teller()}};
   Sweeper sweeper_{Window::wake};
   DumpSurvey survey_{tasks_};
   Recovery recovery_{tasks_, teller(true)};
   FileRequests files_{tasks_,
+                      saver_,
                       document_,
                       {.execute = [this](const Command& command) { execute(command); },
                        .prompt_for_path = [this](const PathUse& use) { gui_.prompt_for_path(use); },
-                       .save_result = [this](const Path& path) { shots_.ask(Shot::result, path); },
-                       .save_preset = [this](const Path& path) { saver_.save_preset(document_.preset, path); },
+                       .begin_saving_result = [this] { return begin_shot(Shot::result); },
                        .tell = teller(),
                        .settings_changed = [this](const Settings& settings) { status_.settings = settings; }}};
 
