@@ -40,6 +40,12 @@ Preset preset_of(const FlagValues& values) {
   return preset;
 }
 
+/// Empty for a built-in preset.
+Path preset_file_of(const FlagValues& values) {
+  std::error_code unreadable;
+  return values.preset && std::filesystem::exists(*values.preset, unreadable) ? Path(*values.preset) : Path();
+}
+
 /// Expands the stack on stand-ins, so that a wrong name is refused before anything is loaded.
 void check_names(const Arguments& arguments) {
   const ImageDesc any{1, 1};
@@ -135,8 +141,7 @@ void interpret(const FlagValues& values, Arguments& arguments) {
   }
   if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
   arguments.preset = preset_of(values);
-  if (std::error_code unreadable; values.preset && std::filesystem::exists(*values.preset, unreadable))
-    arguments.preset_file = *values.preset;
+  arguments.preset_file = preset_file_of(values);
   const auto& stages = arguments.preset.stack.stages;
   for (const Stage& stage : std::span(stages).last(values.allow_kernels ? stages.size() : values.stages.size())) {
     if (!stage.filter->file.empty()) arguments.allowed_kernels.insert(real_path(stage.filter->file));

@@ -95,10 +95,10 @@ void Saver::update() {
     }
   }
   for (auto next = next_to_write(); next != named_.end(); next = next_to_write()) {
-    const Job job = *next;
+    const std::exception_ptr failure = (*next)->failure;
+    if (!failure) start_writing(*next);
     named_.erase(next);
-    if (job->failure) std::rethrow_exception(job->failure);
-    start_writing(job);
+    if (failure) std::rethrow_exception(failure);
   }
 }
 
