@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "engine/preset.hpp"
+#include "engine/graph/preset.hpp"
 #include "media/source.hpp"
 
 namespace tt {

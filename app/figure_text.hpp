@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/measures.hpp"
+#include "engine/graph/measures.hpp"
 #include "engine/sweep.hpp"
 
 namespace tt {

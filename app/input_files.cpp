@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "core/error.hpp"
-#include "kernels/rtc/source.hpp"
+#include "kernels/user/source.hpp"
 
 namespace tt {
 

@@ -4,7 +4,7 @@
 #include "app/cli/commands.hpp"
 #include "app/viewer/viewer.hpp"
 #include "core/error.hpp"
-#include "kernels/rtc/user_filter.hpp"
+#include "kernels/user/user_filter.hpp"
 
 namespace {
 

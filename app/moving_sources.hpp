@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/preset.hpp"
-#include "engine/processor.hpp"
+#include "engine/graph/preset.hpp"
+#include "engine/runtime/processor.hpp"
 #include "media/reel.hpp"
 
 namespace tt {

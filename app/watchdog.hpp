@@ -3,7 +3,7 @@
 #include <functional>
 #include <thread>
 
-#include "kernels/rtc/running.hpp"
+#include "kernels/user/running.hpp"
 
 namespace tt {
 

@@ -2,8 +2,8 @@ file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_S
      ${PROJECT_SOURCE_DIR}/assets/presets/*.json ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
 # What users' kernels are compiled with.
 foreach(header core/cuda/typed_views core/format core/param_spec core/portable core/rgba core/texel core/view
-               kernels/border kernels/filter kernels/reader
-               kernels/rtc/after kernels/rtc/before kernels/rtc/description kernels/rtc/user)
+               kernels/sdk/border kernels/filter kernels/sdk/reader
+               kernels/sdk/after kernels/sdk/before kernels/sdk/description kernels/sdk/user)
   list(APPEND built_in ${PROJECT_SOURCE_DIR}/${header}.hpp)
 endforeach()
 texeltap_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${built_in})

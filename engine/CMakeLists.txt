@@ -1,6 +1,6 @@
 texeltap_module(engine
-  SOURCES cache.cpp expand.cpp figure_reader.cpp frame_runner.cpp gl_processor.cpp mode.cpp pass_timer.cpp plan.cpp
-          plan_measures.cpp preset.cpp processor.cpp stack.cpp sweep.cpp
+  SOURCES runtime/cache.cpp graph/expand.cpp runtime/measurement_reader.cpp runtime/frame_runner.cpp runtime/gl_processor.cpp mode.cpp runtime/pass_timer.cpp compiler/plan.cpp
+          graph/plan_measures.cpp graph/preset.cpp runtime/processor.cpp graph/stack.cpp sweep.cpp
   WITH_CUDA self_test.cpp
   WITHOUT_CUDA absent.cpp
   USES tt_core tt_kernels tt_interop nlohmann_json::nlohmann_json)

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/processor.hpp"
+#include "engine/runtime/processor.hpp"
 
 namespace tt {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/every_filter.hpp"  // The build writes it, to include all of kernels/filters/.
-#include "kernels/measures/gaps.hpp"
+#include "kernels/measures/difference_image.hpp"
 
 namespace tt {
 

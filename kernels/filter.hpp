@@ -30,7 +30,7 @@
 
 #include "core/param_spec.hpp"
 #include "core/rgba.hpp"
-#include "kernels/border.hpp"
+#include "kernels/sdk/border.hpp"
 
 namespace tt {
 

@@ -6,7 +6,7 @@
 #include <stop_token>
 
 #include "kernels/backend.hpp"
-#include "kernels/writer.hpp"
+#include "kernels/sdk/writer.hpp"
 
 namespace tt {
 

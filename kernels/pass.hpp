@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "kernels/catalogue.hpp"
-#include "kernels/step.hpp"
+#include "kernels/sdk/step.hpp"
 
 namespace tt {
 

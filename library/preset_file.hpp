@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/preset.hpp"
+#include "engine/graph/preset.hpp"
 
 namespace tt {
 

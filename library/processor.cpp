@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "engine/frame_runner.hpp"
+#include "engine/runtime/frame_runner.hpp"
 #include "interop/adopted.hpp"
 #include "interop/mapping.hpp"
 #include "library/describer.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/preset.hpp"
-#include "engine/processor.hpp"
+#include "engine/graph/preset.hpp"
+#include "engine/runtime/processor.hpp"
 #include "texeltap/texeltap.hpp"
 
 struct texeltap::Stack::State {

@@ -13,7 +13,7 @@ uniform int channel;  // One alone, or -1.
 uniform float exposure;
 uniform vec2 range;  // The value that is black, and one over the span.
 uniform bool false_colour;
-uniform uint palette[52];  // As in kernels/filters/colormap.hpp.
+uniform uint palette[52];  // As in kernels/filters/channels/colormap.hpp.
 uniform bool marks;
 uniform bool profiled;
 uniform sampler3D profile;  // From stored colours to linear sRGB.
@@ -27,7 +27,7 @@ const int max_taps = 8;  // Along each axis. Further out, texels are skipped.
 
 const float arrow_spacing = 24.0;  // In screen pixels.
 
-// As in kernels/filters/flow_colors.hpp.
+// As in kernels/filters/motion/flow_colors.hpp.
 vec3 wheel(vec2 v) {
   float reach = length(v);
   if (isnan(reach) || reach >= 1e9) return vec3(0.0);

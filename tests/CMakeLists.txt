@@ -34,7 +34,7 @@ target_link_libraries(texeltap-unit-tests PRIVATE tt_app opencv JPEG::JPEG PkgCo
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            TEXELTAP_GENERATED_DIR="${PROJECT_BINARY_DIR}/generated")
 
-add_executable(texeltap-bench-cpu bench/cpu_main.cpp)
+add_executable(texeltap-bench-cpu ${PROJECT_SOURCE_DIR}/bench/cpu_main.cpp)
 target_link_libraries(texeltap-bench-cpu PRIVATE tt_support opencv OpenMP::OpenMP_CXX)
 
 texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/desktop.cpp window/evaluator_test.cpp

@@ -9,7 +9,7 @@
 #include "app/viewer/scene.hpp"
 #include "core/error.hpp"
 #include "core/format_table.hpp"
-#include "engine/expand.hpp"
+#include "engine/graph/expand.hpp"
 #include "library/preset_file.hpp"
 #include "media/image_writer.hpp"
 #include "media/numbered_name.hpp"

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "engine/graph/preset.hpp"
 #include "engine/mode.hpp"
-#include "engine/preset.hpp"
 #include "engine/sweep.hpp"
 #include "media/source.hpp"
 

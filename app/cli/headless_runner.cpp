@@ -4,7 +4,7 @@
 
 #include "app/cli/kernels.hpp"
 #include "core/error.hpp"
-#include "engine/expand.hpp"
+#include "engine/graph/expand.hpp"
 #include "interop/mapping.hpp"
 
 namespace tt {

@@ -8,7 +8,7 @@
 #include "app/viewer/input_buffers.hpp"
 #include "app/viewer/scene.hpp"
 #include "app/watchdog.hpp"
-#include "engine/gl_processor.hpp"
+#include "engine/runtime/gl_processor.hpp"
 #include "interop/headless_context.hpp"
 
 namespace tt {

@@ -1,6 +1,6 @@
 #include "app/cli/kernels.hpp"
 
-#include "kernels/rtc/program.hpp"
+#include "kernels/user/program.hpp"
 
 namespace tt {
 

@@ -3,7 +3,7 @@
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets.hpp"
 #include "app/viewer/kernel_log.hpp"
-#include "kernels/rtc/program.hpp"
+#include "kernels/user/program.hpp"
 
 namespace tt::ui {
 namespace {

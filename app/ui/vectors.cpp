@@ -5,7 +5,7 @@
 
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets.hpp"
-#include "kernels/filters/flow_colors.hpp"
+#include "kernels/filters/motion/flow_colors.hpp"
 
 namespace tt::ui {
 namespace {

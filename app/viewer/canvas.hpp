@@ -7,7 +7,7 @@
 #include "app/viewer/pictures.hpp"
 #include "app/viewer/shader.hpp"
 #include "app/viewer/view.hpp"
-#include "kernels/filters/colormap.hpp"
+#include "kernels/filters/channels/colormap.hpp"
 
 namespace tt {
 

@@ -7,7 +7,7 @@
 
 #include "app/viewer/inspection.hpp"
 #include "app/viewer/view.hpp"
-#include "engine/preset.hpp"
+#include "engine/graph/preset.hpp"
 #include "media/source.hpp"
 
 namespace tt {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/error.hpp"
-#include "kernels/rtc/program.hpp"
+#include "kernels/user/program.hpp"
 
 namespace tt {
 namespace {

@@ -9,7 +9,7 @@
 #include "app/viewer/input_buffers.hpp"
 #include "app/viewer/scene.hpp"
 #include "app/viewer/worker.hpp"
-#include "engine/preset.hpp"
+#include "engine/graph/preset.hpp"
 
 namespace tt {
 

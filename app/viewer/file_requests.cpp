@@ -5,7 +5,7 @@
 
 #include "app/viewer/dialog.hpp"
 #include "core/error.hpp"
-#include "kernels/rtc/user_filter.hpp"
+#include "kernels/user/user_filter.hpp"
 #include "library/preset_file.hpp"
 #include "media/image_file.hpp"
 #include "media/image_writer.hpp"

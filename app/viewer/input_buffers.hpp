@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/gl_processor.hpp"
+#include "engine/runtime/gl_processor.hpp"
 
 namespace tt {
 

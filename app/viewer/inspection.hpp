@@ -8,7 +8,7 @@
 
 #include "core/region.hpp"
 #include "core/source_name.hpp"
-#include "engine/stack.hpp"
+#include "engine/graph/stack.hpp"
 
 namespace tt {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "kernels/rtc/user_filter.hpp"
+#include "kernels/user/user_filter.hpp"
 
 namespace tt {
 

@@ -5,7 +5,7 @@
 
 #include "app/viewer/tasks.hpp"
 #include "core/file_watcher.hpp"
-#include "engine/stack.hpp"
+#include "engine/graph/stack.hpp"
 
 namespace tt {
 

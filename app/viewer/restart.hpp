@@ -6,7 +6,7 @@
 #include "app/viewer/document.hpp"
 #include "app/viewer/settings.hpp"
 #include "engine/mode.hpp"
-#include "kernels/rtc/running.hpp"
+#include "kernels/user/running.hpp"
 
 namespace tt {
 

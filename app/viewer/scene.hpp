@@ -6,7 +6,7 @@
 
 #include "app/viewer/shader.hpp"
 #include "core/format_table.hpp"
-#include "engine/gl_processor.hpp"
+#include "engine/runtime/gl_processor.hpp"
 
 namespace tt {
 

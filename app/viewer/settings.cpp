@@ -7,7 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "engine/preset.hpp"
+#include "engine/graph/preset.hpp"
 
 namespace tt {
 namespace {

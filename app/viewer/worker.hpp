@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "engine/mode.hpp"
-#include "engine/processor.hpp"
+#include "engine/runtime/processor.hpp"
 
 namespace tt {
 

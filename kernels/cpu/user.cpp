@@ -7,8 +7,8 @@
 #include "kernels/cpu/kernels.hpp"
 #include "kernels/cpu/rows.hpp"
 #include "kernels/pass.hpp"
-#include "kernels/rtc/program.hpp"
-#include "kernels/rtc/running.hpp"
+#include "kernels/user/program.hpp"
+#include "kernels/user/running.hpp"
 
 namespace tt::cpu {
 namespace {

@@ -1,7 +1,7 @@
 // Takes the place of this folder in a build without CUDA.
 #include "core/error.hpp"
 #include "kernels/backend.hpp"
-#include "kernels/rtc/compiler.hpp"
+#include "kernels/user/compiler.hpp"
 
 namespace tt {
 

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "core/error.hpp"
-#include "kernels/rtc/compiler.hpp"
+#include "kernels/user/compiler.hpp"
 
 namespace tt::rtc {
 namespace {

@@ -8,7 +8,7 @@
 #include <climits>
 
 #include "core/cuda/typed_views.hpp"
-#include "kernels/cuda/start.cuh"
+#include "kernels/cuda/launch.cuh"
 
 namespace tt::cuda {
 

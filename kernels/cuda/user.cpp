@@ -7,8 +7,8 @@
 #include "kernels/cuda/kernels.hpp"
 #include "kernels/cuda/module.hpp"
 #include "kernels/pass.hpp"
-#include "kernels/rtc/program.hpp"
-#include "kernels/rtc/running.hpp"
+#include "kernels/user/program.hpp"
+#include "kernels/user/running.hpp"
 
 namespace tt::cuda {
 namespace {

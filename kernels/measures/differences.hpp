@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/measures/tally.hpp"
+#include "kernels/measures/reduction.hpp"
 
 namespace tt {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "kernels/measures/tally.hpp"
-#include "kernels/reader.hpp"
+#include "kernels/measures/reduction.hpp"
+#include "kernels/sdk/reader.hpp"
 
 namespace tt {
 
@@ -36,7 +36,7 @@ struct CountValues {
   struct Sum {
     unsigned counts[Bins::count][4];
     Bins bins;
-    unsigned long cleared_for;  ///< See kernels/cuda/histogram.cu.
+    unsigned long cleared_for;  ///< See kernels/cuda/measures/histogram.cu.
   };
 
   TT_HD Bins bins(const Readers& in) const {

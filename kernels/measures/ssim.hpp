@@ -4,7 +4,7 @@
 // and their variances.
 #pragma once
 
-#include "kernels/measures/tally.hpp"
+#include "kernels/measures/reduction.hpp"
 
 namespace tt {
 

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "engine/preset.hpp"
+#include "engine/graph/preset.hpp"
 #include "interop/share/packing.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/image_file.hpp"

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/gl_processor.hpp"
+#include "engine/runtime/gl_processor.hpp"
 #include "interop/headless_context.hpp"
 #include "interop/mapping.hpp"
 #include "tests/support/frames.hpp"

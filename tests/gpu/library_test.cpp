@@ -1,5 +1,5 @@
 // The processing library, through its public interface, against the CPU back end on files' own reading of the bytes.
-#include "engine/frame_runner.hpp"
+#include "engine/runtime/frame_runner.hpp"
 #include "tests/gpu/memory.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/expect.hpp"

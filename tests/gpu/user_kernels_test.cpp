@@ -1,5 +1,5 @@
 #include "core/format_table.hpp"
-#include "kernels/rtc/program.hpp"
+#include "kernels/user/program.hpp"
 #include "tests/gpu/fixture.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/kernel_folder.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/processor.hpp"
+#include "engine/runtime/processor.hpp"
 
 namespace tt::test {
 

@@ -3,7 +3,7 @@
 #include <limits>
 #include <random>
 
-#include "kernels/reader.hpp"
+#include "kernels/sdk/reader.hpp"
 
 namespace tt::test {
 

@@ -7,7 +7,7 @@
 
 #include "core/frame.hpp"
 #include "core/rgba.hpp"
-#include "engine/processor.hpp"
+#include "engine/runtime/processor.hpp"
 
 namespace tt::test {
 

@@ -3,8 +3,8 @@
 #include <cstdlib>
 
 #include "core/embedded.hpp"
-#include "engine/stack.hpp"
-#include "kernels/rtc/user_filter.hpp"
+#include "engine/graph/stack.hpp"
+#include "kernels/user/user_filter.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace tt::test {

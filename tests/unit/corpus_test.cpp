@@ -7,7 +7,7 @@
 
 #include "core/format_table.hpp"
 #include "core/handle.hpp"
-#include "engine/stack.hpp"
+#include "engine/graph/stack.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/files.hpp"
 #include "tests/unit/opencv_files.hpp"

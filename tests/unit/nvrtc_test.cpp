@@ -3,7 +3,7 @@
 #include <array>
 #include <string>
 
-#include "kernels/rtc/program.hpp"
+#include "kernels/user/program.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/frames.hpp"
 #include "tests/support/kernel_folder.hpp"
@@ -14,7 +14,7 @@ namespace {
 // NVRTC compiles with no GPU, and with no standard library.
 TEST(Nvrtc, CompilesEveryFilterWithTheReaderAndTheWriter) {
   const char* const source = R"(
-    #include "kernels/writer.hpp"
+    #include "kernels/sdk/writer.hpp"
     __global__ void kernel(tt::Sobel sobel, tt::Readers in, tt::Writer out) {
       tt::Patch<1, 1> patch{0, 0, 0, {{sobel(in, 0, 0)}}};
       out.run_steps(patch);

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include "engine/graph/preset.hpp"
 #include "engine/mode.hpp"
-#include "engine/preset.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/frames.hpp"

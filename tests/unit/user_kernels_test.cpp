@@ -2,8 +2,8 @@
 #include <opencv2/imgproc.hpp>
 
 #include "core/format_table.hpp"
-#include "engine/preset.hpp"
-#include "kernels/rtc/program.hpp"
+#include "engine/graph/preset.hpp"
+#include "kernels/user/program.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/kernel_folder.hpp"
 #include "tests/support/variable.hpp"
@@ -53,7 +53,8 @@ TEST_F(UserKernel, TheStarterAndTheConvolutionMatchOpenCv) {
 }
 
 TEST_F(UserKernel, ABuiltInFiltersHeaderWorksAsAFile) {
-  const Stage stage = folder.stage(read_file(Path(TEXELTAP_SOURCE_DIR) / "kernels/filters/vignette.hpp"), "amount=0.9");
+  const Stage stage =
+      folder.stage(read_file(Path(TEXELTAP_SOURCE_DIR) / "kernels/filters/colour/vignette.hpp"), "amount=0.9");
   const Frame transparent = random_frame({67, 41, {Sample::f32, 4}, Alpha::straight});
   EXPECT_LE(max_difference(run(stage, transparent), run_on_cpu({"vignette:amount=0.9"}, transparent)), 1e-6);
 }

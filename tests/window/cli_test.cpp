@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/format_table.hpp"
-#include "engine/preset.hpp"
+#include "engine/graph/preset.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/gpu.hpp"
 

@@ -2,7 +2,7 @@
 #include <chrono>
 #include <csignal>
 
-#include "engine/preset.hpp"
+#include "engine/graph/preset.hpp"
 #include "tests/support/kernel_folder.hpp"
 #include "tests/support/videos.hpp"
 #include "tests/window/cli.hpp"

@@ -1,0 +1,117 @@
+#include "bench/cases.hpp"
+
+#include "bench/timing.hpp"
+#include "core/error.hpp"
+#include "media/source.hpp"
+#include "tests/support/frames.hpp"
+
+namespace tt::bench {
+
+std::vector<Case> all_cases() {
+  using enum Target::Unit;
+  constexpr ImageDesc floats{3840, 2160, {Sample::f32, 4}};
+  constexpr ImageDesc rgb{3840, 2160, {Sample::u8, 3}};
+  return {
+      {.name = "frame", .stages = {"invert"}, .target = {1.15, times_peer}, .in_place = true, .run = run_frame_case},
+      {.name = "invert", .stages = {"invert"}, .target = {1.25, copies}, .in_place = true},
+      {"pointwise-8",
+       {"exposure:stops=0.3", "white-balance:temperature=0.2,tint=0.1", "levels:black=0.05,white=0.95,gamma=0.9",
+        "contrast:amount=1.1", "hue-saturation:hue=15,saturation=1.2",
+        "color-matrix:matrix=0.8 0.1 0.1 0.01; 0.1 0.8 0.1 0.02; 0.1 0.1 0.8 0.03", "vignette", "invert"},
+       {2.5, copies}},
+      {"sobel", {"sobel"}, {2, copies}},
+      {"gaussian-1", {"gaussian:sigma=1"}, {3.3, times_faster_than_peer}},
+      {"gaussian-2", {"gaussian:sigma=2"}, {4, times_faster_than_peer}},
+      {"gaussian-8", {"gaussian:sigma=8"}, {6, times_faster_than_peer}},
+      {"gaussian-32", {"gaussian:sigma=32"}, {10, times_faster_than_peer}},
+      {"gaussian-2-f32", {"gaussian:sigma=2"}, {1.5, copies}, floats},
+      {"gaussian-8-f32", {"gaussian:sigma=8"}, {3, copies}, floats},
+      {"median-1", {"median:radius=1"}, {3, times_faster_than_peer}},
+      {"median-2", {"median:radius=2"}, {4, times_faster_than_peer}},
+      {"median-3", {"median:radius=3"}, {8, times_faster_than_peer}},
+      {"median-7", {"median:radius=7"}, {15, times_faster_than_peer}},
+      {"median-2-f32", {"median:radius=2"}, {6, copies}, floats},
+      {"bilateral-3", {"bilateral:radius=3,sigma_space=2,sigma_color=0.1"}, {3, times_faster_than_peer}, rgb},
+      {"bilateral-7", {"bilateral:radius=7,sigma_space=4,sigma_color=0.1"}, {3, times_faster_than_peer}, rgb},
+      {"box-2", {"box:radius=2"}, {2.7, copies}},
+      {"box-15", {"box:radius=15"}, {6, copies}},
+      {"box-100", {"box:radius=100"}, {6, copies}},
+      {"dilate-2", {"dilate:radius=2"}, {2.2, copies}},
+      {"dilate-15", {"dilate:radius=15"}, {6, copies}},
+      {"convolve-5x5",
+       {"convolve:kernel=0.01 0.05 -0.02 0.04 0.03; 0.06 0.02 0.09 -0.03 0.05; 0.04 0.08 0.2 0.07 -0.01; -0.02 0.05 "
+        "0.06 0.03 0.04; 0.03 -0.01 0.02 0.05 0.02"},
+       {2, times_faster_than_peer}},
+      {"remap", {"remap:map_x=x,map_y=y"}, {2.5, copies}},
+      {.name = "canny",
+       .stages = {"canny:low=0.2,high=0.5"},
+       .target = {1, times_faster_than_peer},
+       .desc = {3840, 2160, {Sample::u8, 1}},
+       .photograph = true},
+      {"nlm", {"nlm:patch=3,search=10,strength=0.3"}, {3000, microseconds}, rgb.with_size(1920, 1080)},
+      {"stack",
+       {"median:radius=1", "gaussian:sigma=2", "unsharp", "exposure:stops=0.2", "contrast:amount=1.1"},
+       {16, copies}},
+      {.name = "scene-stack",
+       .stages = {"bloom", "tonemap", "vignette"},
+       .target = {1200, microseconds},
+       .desc = {3840, 2160, {Sample::f16, 4}, Alpha::opaque, true},
+       .in_place = true,
+       .run = run_frame_case},
+      {.name = "flow",
+       .stages = {"flow:with=moved"},
+       .target = {2000, microseconds},
+       .desc = rgb.with_size(1920, 1080)},
+      {.name = "video",
+       .stages = {"gaussian:sigma=2"},
+       .target = {0.9, times_faster_than_peer},
+       .desc = rgb,
+       .run = run_video_case},
+      {.name = "histogram", .target = {1.4, times_faster_than_peer}, .in_place = true, .measures = {.histogram = true}},
+      {.name = "inspect",
+       .stages = {"invert"},
+       .target = {500, microseconds_over_peer},
+       .run = run_inspect_case,
+       .measures = {.statistics = true, .histogram = true, .other = std::string(source_name)}},
+      {.name = "reload", .target = {300'000, microseconds}, .run = run_reload_case},
+      {.name = "show", .target = {100, microseconds}, .run = run_show_case},
+  };
+}
+
+std::vector<Frame> sources_of(const Case& which) {
+  const Frame photograph =
+      which.photograph ? test::run_on_cpu({"grayscale"}, SourceSpec::parse("sample:").load().frame) : Frame{};
+  const auto tiled = [&](int x, int y) {
+    return test::pixel_at(photograph, x % photograph.desc.width, y % photograph.desc.height);
+  };
+  std::vector<Frame> frames(rotation);
+  for (unsigned seed = 0; Frame & frame : frames)
+    frame = which.photograph ? test::make_frame(which.desc, tiled) : test::random_frame(which.desc, ++seed);
+  return frames;
+}
+
+void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs, const Frame& result) {
+  const Frame expected = Processor(make_cpu_backend()).process(parse_stack(which.stages), inputs);
+  if (expected.desc.holds_vectors()) {
+    const double error = test::endpoint_error(result, expected);
+    if (std::isnan(error) || error > 0.01) throw Error("{} is {} pixels from the CPU's result", which.name, error);
+    return;
+  }
+  const float difference = test::max_difference(result, expected);
+  if (difference > test::one_level) throw Error("{} is {} levels from the CPU's result", which.name, difference * 255);
+}
+
+void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
+                       const std::optional<Figures>& figures) {
+  Processor cpu(make_cpu_backend());
+  cpu.measure(parse_stack(which.stages), inputs, {.measures = which.measures});
+  const Figures expected = cpu.figures().poll().value_or(Figures{});
+  const auto essence = [](const Figures& all) {
+    const double mean = all.statistics ? all.statistics->channels[0].mean : 0;
+    return std::tuple(all.histogram.value_or(Histogram{}).channels, std::lround(1e5 * mean),
+                      all.comparison.value_or(Comparison{}).differing);
+  };
+  if (!figures || essence(*figures) != essence(expected)) throw Error("{}'s figures are not the CPU's", which.name);
+}
+
+}  // namespace tt::bench

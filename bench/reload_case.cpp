@@ -1,0 +1,53 @@
+// From saving a kernel file to its new picture in a texture, through the viewer's own parts.
+#include <fstream>
+
+#include "app/viewer/evaluator.hpp"
+#include "app/viewer/kernel_files.hpp"
+#include "bench/cases.hpp"
+#include "bench/timing.hpp"
+#include "tests/support/frames.hpp"
+#include "tests/support/kernel_folder.hpp"
+
+namespace tt::bench {
+
+Result run_reload_case(const Case& which) {
+  constexpr int saves = 9;
+  const test::KernelFolder folder;
+  const Path file = folder / "mine.cu";
+  const std::vector<Frame> frames = sources_of(which);
+  FileWatcher watcher([] {}, KernelFiles::watch_interval);
+  Tasks tasks([] {});
+  KernelFiles files(tasks, watcher);
+  files.capability = probe_cuda().capability;
+  files.allowed = {real_path(file)};
+  Evaluator evaluator(Mode::cuda_interop, [] {});
+  Order order{.preset = {parse_stack({file.string() + ":amount=0"})}, .frames = test::inputs_of(frames[0])};
+
+  const auto save_and_wait = [&](int number) {
+    std::ofstream(file) << embedded("examples/kernels/starter.cu") << "// " << number;  // No cache holds this text.
+    for (bool rebuilt = false; !rebuilt || !evaluator.settled();
+         std::this_thread::sleep_for(std::chrono::microseconds(200))) {
+      for (const auto& sequel : tasks.take_sequels()) sequel();
+      if (auto stack = files.update(order.preset.stack)) {
+        order.preset.stack = std::move(*stack);
+        evaluator.order(order);
+        rebuilt = true;
+      }
+      evaluator.update();
+      if (const std::string error = files.state().blocker + files.state().error + evaluator.error(); !error.empty())
+        throw Error("{}", error);
+    }
+    glFinish();
+  };
+  save_and_wait(0);
+  check_against_cpu(which, order.frames, to_frame(*evaluator.result().texture));
+  std::vector<double> times;
+  for (int number = 1; number <= saves; ++number) {
+    const auto start = std::chrono::steady_clock::now();
+    save_and_wait(number);
+    times.push_back(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+  }
+  return {.us = median(times), .copy_us = LinearImages(frames).time_copy(cudaStreamPerThread)};
+}
+
+}  // namespace tt::bench

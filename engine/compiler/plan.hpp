@@ -1,0 +1,108 @@
+// The planner: a pure function from a stack to passes over numbered images.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/frame.hpp"
+#include "engine/graph/measures.hpp"
+#include "engine/graph/stack.hpp"
+#include "kernels/pass.hpp"
+
+namespace tt {
+
+/// The content of a picture that changes every frame. Nothing made from it is cached.
+inline constexpr ContentId moving_content = 0;
+
+/// The name of the pass that a profile has for a yardstick.
+inline constexpr const char* source_copy_name = "a copy of the source";
+
+/// A picture that a stack can read. The first of a list is the source.
+struct InputDesc {
+  std::string name;
+  ImageDesc desc;
+  ContentId content = moving_content;
+
+  bool operator==(const InputDesc&) const = default;
+};
+
+struct Wants {
+  std::optional<Sample> depth;      ///< The result's sample type, if not the source's or the one that a filter names.
+  int edited_stage = -1;            ///< What this stage reads is cached, so that its next change starts from there.
+  bool in_place = false;            ///< The result may overwrite the source, and does if it is stored like it.
+  std::vector<std::string> extras;  ///< Inputs and stages whose images are wanted too, as they are.
+  Measures measures;
+  std::string
+      gaps_from;  ///< One more extra is then the `Gaps` between the measures' subject and this image, if they fit.
+  bool caches_subject = false;  ///< So that other measures of it need not run the stack.
+  bool profile = false;         ///< The whole stack runs, whatever is cached, and so does a copy of the source.
+
+  bool operator==(const Wants&) const = default;
+};
+
+struct PlannedImage {
+  enum class Place : std::uint8_t {
+    unused,
+    input,       ///< The caller's input number `index`.
+    cached,      ///< In the cache under `key`.
+    to_cache,    ///< New, and goes into the cache under `key`.
+    to_history,  ///< New, and is remembered for the next frame under name number `index`.
+    scratch,     ///< From the pool.
+    in_place,    ///< Overwrites image number `index`, which nothing reads afterwards.
+    result,      ///< The caller's.
+    extra,       ///< The caller's extra number `index`.
+    readout,     ///< From the pool, and held until the run's end.
+  };
+
+  ImageDesc desc;
+  Place place = Place::unused;
+  int index = 0;
+  ContentId key = moving_content;
+  int last_reader = -1;  ///< A pass's number.
+};
+
+/// An image that holds the sum of a measure.
+struct Readout {
+  enum class Kind : std::uint8_t { statistics, histogram, differences, ssim, search };
+  Kind kind = Kind::statistics;
+  int image = 0;
+  ImageDesc measured;
+  Region region;
+  int levels = 0;    ///< For differences of integers: they are whole multiples of one over this.
+  std::string name;  ///< Of the image that a search looks at.
+};
+
+struct PlannedMeasures {
+  Figures blank;  ///< What is known without running.
+  std::vector<Readout> readouts;
+};
+
+struct Plan {
+  std::vector<PlannedImage> images;  ///< The inputs come first, in their order.
+  std::vector<Pass> passes;
+  ImageDesc result;
+  std::vector<ImageDesc> extras;
+  std::optional<PlannedMeasures> measures;
+  bool profile = false;
+  bool in_place = false;  ///< The caller's result must be its source.
+  std::vector<std::string> stage_names;
+  std::vector<std::string> pass_names;
+  std::vector<std::string> memory_names;
+
+  bool reads_input(std::size_t number) const { return images.at(number).last_reader >= 0; }
+  double cost() const;
+
+  /// The bytes of the inputs, the result and the most intermediate images that are held at once.
+  long long memory() const;
+};
+
+/// Throws a `UsageError` where a stage names an unknown image or has senseless values, and an `Error` where its images
+/// do not fit together.
+Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants,
+               const std::function<bool(ContentId)>& is_cached);
+
+}  // namespace tt

@@ -1,0 +1,57 @@
+#include "engine/runtime/gl_processor.hpp"
+
+#include "core/error.hpp"
+#include "interop/mapping.hpp"
+
+namespace tt {
+
+GlProcessor::GlProcessor() : processor_(make_cuda_backend()) {}
+
+const Plan& GlProcessor::plan(const Stack& stack, std::span<const GlInput> inputs, const Wants& wants) {
+  if (!inputs[0].image->is_texture()) throw Error("a stack's source must be a texture, not a pixel buffer");
+  descs_.resize(inputs.size());
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    descs_[i].name = inputs[i].name;
+    descs_[i].desc = inputs[i].image->desc();
+    descs_[i].content = inputs[i].content;
+  }
+  return processor_.plan(stack, descs_, wants);
+}
+
+GlTexture& GlProcessor::run(const Plan& plan, std::span<const GlInput> inputs) {
+  GlTexture& result = plan.in_place ? static_cast<GlTexture&>(*inputs[0].image) : fit(result_, plan.result);
+  if (plan.passes.empty() && !plan.measures) {
+    fill(result);
+    return result;
+  }
+
+  images_.assign(1, &result);
+  extras_.resize(plan.extras.size());
+  for (std::size_t i = 0; i < extras_.size(); ++i) images_.push_back(&fit(extras_[i], plan.extras[i]));
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (plan.reads_input(i)) images_.push_back(inputs[i].image);
+  }
+  const Mapping mapping(images_, processor_.backend().stream());
+  views_.assign(inputs.size(), {});
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    if (plan.reads_input(i)) views_[i] = filled(*inputs[i].image, mapping);
+  }
+  for (const auto& extra : extras_) views_.push_back(mapping.view(*extra));
+  const std::span views(views_);
+  processor_.run(plan, views.first(inputs.size()), mapping.view(result), views.subspan(inputs.size()));
+  result.retag(plan.result);
+  return result;
+}
+
+void GlProcessor::fill(GlImage& image) {
+  if (image.awaited.on_device) filled(image, Mapping(std::array{&image}, processor_.backend().stream()));
+}
+
+ImageView GlProcessor::filled(GlImage& image, const Mapping& mapping) {
+  const Frame frame = std::exchange(image.awaited, {});
+  const ImageView view = mapping.view(image);
+  if (frame.on_device) processor_.backend().unpack(frame, view);
+  return view;
+}
+
+}  // namespace tt

@@ -1,0 +1,125 @@
+#include "engine/runtime/measurement_reader.hpp"
+
+#include <algorithm>
+
+#include "kernels/measures/differences.hpp"
+#include "kernels/measures/ssim.hpp"
+
+namespace tt {
+namespace {
+
+/// For a search of the source, every stage and the result, beside all the other measures.
+constexpr std::size_t most_bytes = (Stack::max_stages + 3) * sizeof(TallyValues::Sum) + sizeof(CountValues::Sum) +
+                                   sizeof(TallyDifferences::Sum) + 4 * sizeof(TallySsim::Sum);
+
+template <class Measure>
+Measure::Sum take(const char*& bytes) {
+  typename Measure::Sum sum{};
+  std::memcpy(&sum, bytes, sizeof(sum));
+  bytes += sizeof(sum);
+  return sum;
+}
+
+int lane_of_channel(const ImageDesc& desc, int channel) {
+  return desc.alpha != Alpha::none && channel + 1 == desc.format.channels ? 3 : channel;
+}
+
+std::optional<Pixel> pixel_of(unsigned index, const ImageDesc& desc) {
+  if (index == no_index) return std::nullopt;
+  return Pixel{static_cast<int>(index) % desc.width, static_cast<int>(index) / desc.width};
+}
+
+Statistics statistics_of(const TallyValues::Sum& sum, const Readout& readout) {
+  Statistics statistics{readout.region, {}, sum.bad_pixels, pixel_of(sum.first_bad, readout.measured)};
+  for (int channel = 0; channel < readout.measured.format.channels; ++channel) {
+    const TallyValues::Lane& lane = sum.lanes[lane_of_channel(readout.measured, channel)];
+    auto& figures =
+        statistics.channels.emplace_back(Statistics::Channel{.nans = lane.nans, .infinities = lane.infinities});
+    const auto count = static_cast<double>(readout.region.pixels() - lane.nans - lane.infinities);
+    if (count == 0) continue;
+    const double mean = lane.sum / count;
+    figures.least = lane.least;
+    figures.most = lane.most;
+    figures.mean = mean + lane.shift;
+    figures.deviation = lane.least < lane.most ? std::sqrt(std::max(lane.squares / count - mean * mean, 0.0)) : 0;
+  }
+  return statistics;
+}
+
+Histogram histogram_of(const CountValues::Sum& sum, const ImageDesc& desc) {
+  Histogram histogram{sum.bins};
+  for (int channel = 0; channel < desc.format.channels; ++channel) {
+    auto& counts = histogram.channels.emplace_back();
+    for (int bin = 0; bin < Bins::count; ++bin) counts.at(bin) = sum.counts[bin][lane_of_channel(desc, channel)];
+  }
+  return histogram;
+}
+
+Comparison comparison_of(const TallyDifferences::Sum& sum, const Readout& readout) {
+  Comparison comparison{readout.region.pixels(), sum.differing, sum.largest, pixel_of(sum.worst, readout.measured)};
+  if (readout.levels > 0) comparison.max_abs = std::round(sum.largest * readout.levels) / readout.levels;
+  if (std::isfinite(sum.largest))
+    comparison.psnr = sum.squares > 0 ? -10 * std::log10(sum.squares / sum.finite_samples) : INFINITY;
+  if (sum.known_vectors > 0) comparison.endpoint_error = sum.endpoint_errors / sum.known_vectors;
+  return comparison;
+}
+
+Figures figures_of(const PlannedMeasures& planned, const char* sums) {
+  Figures figures = planned.blank;
+  double ssim = 0;
+  int ssim_channels = 0;
+  for (const Readout& readout : planned.readouts) {
+    switch (readout.kind) {
+      case Readout::Kind::statistics: figures.statistics = statistics_of(take<TallyValues>(sums), readout); break;
+      case Readout::Kind::histogram: figures.histogram = histogram_of(take<CountValues>(sums), readout.measured); break;
+      case Readout::Kind::differences: figures.comparison = comparison_of(take<TallyDifferences>(sums), readout); break;
+      case Readout::Kind::ssim: {
+        const TallySsim::Sum sum = take<TallySsim>(sums);
+        ssim += sum.windows > 0 ? sum.total / sum.windows : NAN;
+        ++ssim_channels;
+        break;
+      }
+      case Readout::Kind::search: {
+        const TallyValues::Sum sum = take<TallyValues>(sums);
+        if (const auto first = pixel_of(sum.first_bad, readout.measured); first && !figures.first_bad_image)
+          figures.first_bad_image = {readout.name, sum.bad_pixels, *first};
+      }
+    }
+  }
+  if (figures.comparison && std::isfinite(figures.comparison->max_abs) && ssim_channels > 0)
+    figures.comparison->ssim = ssim / ssim_channels;
+  return figures;
+}
+
+}  // namespace
+
+void FigureReader::fetch(const PlannedMeasures& planned, std::span<const ImageView> images) {
+  newest_ = (newest_ + 1) % runs_.size();
+  Run& run = runs_.at(newest_);
+  run.queued = false;
+  if (!run.watch) run.watch = backend_.make_stopwatch();
+  if (!run.sums) run.sums = backend_.allocate_host(most_bytes);
+  run.planned = planned;
+  auto* to = static_cast<char*>(run.sums.get());
+  for (const Readout& readout : planned.readouts) {
+    backend_.fetch_row(images[readout.image], to);
+    to += images[readout.image].desc.row_size();
+  }
+  run.watch->mark(0);
+  run.queued = true;
+}
+
+std::optional<Figures> FigureReader::poll() {
+  std::optional<Figures> newest;
+  for (std::size_t age = 0; age < runs_.size(); ++age) {
+    Run& run = runs_.at((newest_ + runs_.size() - age) % runs_.size());
+    if (!run.queued || !run.watch->reached(0)) continue;
+    run.queued = false;
+    if (!newest) newest = figures_of(run.planned, static_cast<const char*>(run.sums.get()));
+  }
+  return newest;
+}
+
+bool FigureReader::waiting() const { return std::ranges::any_of(runs_, &Run::queued); }
+
+}  // namespace tt

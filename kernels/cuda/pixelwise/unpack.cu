@@ -1,0 +1,98 @@
+// Between the stored layout and a frame that lies on the GPU in any other.
+#include "kernels/cuda/kernels.hpp"
+#include "kernels/cuda/pixelwise/quad_layout.cuh"
+
+namespace tt::cuda {
+namespace {
+
+/// A chroma sample lies in the middle of its four pixels, and is interpolated from there.
+template <class T>
+__global__ void __launch_bounds__(quad_layout::threads)
+    unpack_smoothly(const __grid_constant__ Planes planes, const __grid_constant__ Writer out) {
+  const ImageDesc& desc = out.view.desc;
+  auto patch = quad_layout::own_patch<1>();
+  if (patch.x >= desc.width || patch.y >= desc.height) return;
+  const auto code = [&](int plane, int x, int y) { return planes.code<T>(plane, x, y); };
+  const int other_row = clamped(patch.y / 2 + (patch.y % 2 == 0 ? -1 : 1), 0, desc.height / 2 - 1);
+  float chroma[2][4];  // From the column before the quad's two to the one after them.
+#pragma unroll
+  for (int i = 0; i < 8; ++i) {
+    const int column = clamped(patch.x / 2 - 1 + i % 4, 0, desc.width / 2 - 1);
+    chroma[i / 4][i % 4] = 0.75F * code(1 + i / 4, column, patch.y / 2) + 0.25F * code(1 + i / 4, column, other_row);
+  }
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    const auto across = [&](const float(&v)[4]) { return 0.75F * v[1 + i / 2] + 0.25F * v[i / 2 + i % 2 * 2]; };
+    patch.pixels[0][i] = planes.yuv.matrix.to_rgb(code(0, min(patch.x + i, desc.width - 1), patch.y), across(chroma[0]),
+                                                  across(chroma[1]));
+  }
+  store<Texel<T, 4>>(out, patch);
+}
+
+constexpr dim3 block(32, 8);
+
+template <class T>
+using StoredAs = std::conditional_t<std::is_same_v<T, Half> || (std::is_unsigned_v<T> && sizeof(T) < 4), T, float>;
+
+template <class T>
+__global__ void unpack_planes(const __grid_constant__ Planes planes, const ImageView out) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= out.desc.width || y >= out.desc.height) return;
+  const auto store_as = [&]<class Stored>(Stored) {
+    store_value(out, x * sizeof(Stored), y, encode<Stored>(planes.read<T>(x, y), Lanes::pair));
+  };
+  if (planes.channels > 2) return store_as(Texel<StoredAs<T>, 4>{});
+  planes.channels == 1 ? store_as(Texel<StoredAs<T>, 1>{}) : store_as(Texel<StoredAs<T>, 2>{});
+}
+
+template <class T>
+__global__ void pack_planes(const __grid_constant__ Reader in, int top, const __grid_constant__ Planes planes,
+                            int rows) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= in.view.desc.width || y >= rows) return;
+  const Rgba c = in.stored(x, top + y);
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    const T sample = from_float<T>(lane_of(c, i));
+    if (i >= planes.channels) break;
+    if (unsigned char* const to = planes.at[i].at(x, y); reinterpret_cast<std::uintptr_t>(to) % sizeof(T) == 0) {
+      *reinterpret_cast<T*>(to) = sample;
+    } else {
+      // See `Plane::load`.
+      for (int k = 0; k < sizeof(T); ++k)
+        static_cast<volatile unsigned char*>(to)[k] = reinterpret_cast<const unsigned char*>(&sample)[k];
+    }
+  }
+}
+
+using Unpacker = void (*)(Planes, ImageView);
+
+Unpacker unpacker_of(Number number) {
+  return with_number_type(number, []<class T>(T) -> Unpacker { return unpack_planes<T>; });
+}
+
+}  // namespace
+
+void unpack_on_device(const Frame& frame, const ImageView& to, Backend& backend) {
+  const Launch launch{.out = {.view = to, .lanes = to.desc.lanes()}, .backend = &backend};
+  if (frame.yuv && frame.yuv->smooth) {
+    const bool bytes = to.desc.format.sample == Sample::u8;
+    start(launch, bytes ? unpack_smoothly<unsigned char> : unpack_smoothly<unsigned short>,
+          quad_layout::shape_for(launch, 1), frame.as_planes(), launch.out);
+  } else {
+    start(launch, unpacker_of(frame.as_planes().number), {grid_for(launch, block.x, block.y), block}, frame.as_planes(),
+          to);
+  }
+}
+
+void pack_on_device(const ImageView& from, int top, const Frame& to, Backend& backend) {
+  const Launch launch{.out = {.view = {to.desc}}, .backend = &backend};
+  constexpr std::array packers{pack_planes<unsigned char>, pack_planes<unsigned short>, pack_planes<Half>,
+                               pack_planes<float>};
+  const auto kernel = packers.at(static_cast<int>(to.desc.format.sample));
+  start(launch, kernel, {grid_for(launch, block.x, block.y), block}, Reader{from}, top, to.as_planes(), to.desc.height);
+}
+
+}  // namespace tt::cuda

@@ -1,0 +1,86 @@
+// How every pass reads pixels: conversion, border and alpha.
+#pragma once
+
+#include "core/param_spec.hpp"
+#include "core/texel.hpp"
+#include "core/view.hpp"
+#include "kernels/sdk/border.hpp"
+
+namespace tt {
+
+struct Reader {
+  ImageView view{};
+  Lanes lanes = Lanes::four;
+  Border border = Border::clamp;
+  bool premultiply = false;
+
+  /// The pixel at any position.
+  TT_HD Rgba operator()(int x, int y) const {
+#ifdef __CUDACC_RTC__
+    int2 at{x, y};
+    if (static_cast<unsigned>(x) >= view.desc.width || static_cast<unsigned>(y) >= view.desc.height)
+      at = resolve_both(x, y, view.desc.width, view.desc.height, border);
+    return each(interpret(stored(at.x, at.y)), [&](float lane) { return (at.x | at.y) < 0 ? 0 : lane; });
+#else
+    x = resolve(x, view.desc.width, border);
+    y = resolve(y, view.desc.height, border);
+    return (x | y) < 0 ? Rgba{} : interpret(stored(x, y));
+#endif
+  }
+
+  /// The channels of a pixel inside the image, from the left. On a GPU this is one instruction for every format.
+  TT_HD Rgba stored(int x, int y) const {
+#ifdef __CUDA_ARCH__
+    const float4 v = tex2D<float4>(view.texture, x, y);
+    return {v.x, v.y, v.z, v.w};
+#else
+    return with_texel_type(view.desc.format,
+                           [&]<class Stored>(Stored) { return decode(view.row<Stored>(y)[x], Lanes::four); });
+#endif
+  }
+
+  /// Bilinear, with (0, 0) at the centre of the first pixel. Any position is safe, and NaN gives 0. A texture unit's
+  /// own filtering is not used: its weights are coarse enough to put an 8-bit result two levels out.
+  TT_HD Rgba between(float x, float y) const {
+    const auto width = static_cast<float>(view.desc.width);
+    const auto height = static_cast<float>(view.desc.height);
+    const bool inside = x >= 0 && y >= 0 && x <= width - 1 && y <= height - 1;
+    if (inside && !premultiply) return spread(bilinear(x, y, [&](int i, int j) { return stored(i, j); }), lanes);
+    if (!inside) {
+      x = brought_near(x, width, border);
+      y = brought_near(y, height, border);
+      if (x != x || y != y) return {};  // NOLINT(misc-redundant-expression): NVRTC has no std::isnan.
+    }
+    return bilinear(x, y, *this);
+  }
+
+  template <class Fetch>
+  TT_HD static Rgba bilinear(float x, float y, const Fetch& fetch) {
+    const float across = x - floorf(x);
+    const float down = y - floorf(y);
+    const auto left = static_cast<int>(floorf(x));
+    const auto top = static_cast<int>(floorf(y));
+    // A neighbour with no weight is not read, so that a whole position gives its pixel even beside a NaN.
+    const int right = across > 0 ? left + 1 : left;
+    const auto row = [&](int j) { return mix(fetch(left, j), fetch(right, j), across); };
+    return mix(row(top), row(down > 0 ? top + 1 : top), down);
+  }
+
+  TT_HD Rgba interpret(Rgba stored) const {
+    const Rgba c = spread(stored, lanes);
+    return scale_rgb(c, premultiply ? c.a : 1.0F);
+  }
+};
+
+/// What a gather reads: its own input and its image parameters.
+struct Readers {
+  static constexpr int capacity = 8;
+  Reader readers[capacity];
+
+  TT_HD Rgba operator()(int x, int y) const { return readers[0](x, y); }
+  TT_HD Rgba stored(int x, int y) const { return readers[0].stored(x, y); }
+  TT_HD Rgba between(float x, float y) const { return readers[0].between(x, y); }
+  TT_HD const Reader& operator[](Input input) const { return readers[1 + input.slot]; }
+};
+
+}  // namespace tt

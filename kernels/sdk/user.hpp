@@ -1,0 +1,177 @@
+// What a user's kernel file can use without including anything. docs/kernels.md describes it.
+#pragma once
+
+#include "core/cuda/typed_views.hpp"
+#include "kernels/filter.hpp"
+#include "kernels/sdk/reader.hpp"
+
+namespace tt {
+
+// The arithmetic that the built-in filters happen not to need.
+TT_HD Rgba operator+(float x, Rgba y) { return y + x; }
+TT_HD Rgba operator-(float x, Rgba y) { return splat(x) - y; }
+TT_HD Rgba operator-(Rgba x) { return x * -1.0F; }
+TT_HD Rgba operator*(float x, Rgba y) { return y * x; }
+TT_HD Rgba operator/(Rgba x, Rgba y) { return {x.r / y.r, x.g / y.g, x.b / y.b, x.a / y.a}; }
+TT_HD Rgba operator/(Rgba x, float y) { return x / splat(y); }
+TT_HD Rgba& operator+=(Rgba& x, float y) { return x = x + y; }
+TT_HD Rgba& operator-=(Rgba& x, const auto& y) { return x = x - y; }
+TT_HD Rgba& operator*=(Rgba& x, const auto& y) { return x = x * y; }
+TT_HD Rgba& operator/=(Rgba& x, const auto& y) { return x = x / y; }
+
+/// How a result differs from the stage's input. Its size is that of the input or of the image parameter `size_of`,
+/// times `scale`, unless `width` or `height` says otherwise.
+struct ResultSpec {
+  const char* size_of = "";
+  double scale = 1;
+  int width = 0;
+  int height = 0;
+  int channels = 0;
+  Sample sample = static_cast<Sample>(0xFF);  ///< By default none of them, but the source's.
+};
+
+/// A `__global__` kernel's threads. There are enough blocks to cover the result.
+struct BlockSpec {
+  int width = 32;
+  int height = 8;
+  int pixels_across = 1;  ///< That one thread writes.
+  int pixels_down = 1;
+  int shared_bytes = 0;  ///< Dynamic ones.
+};
+
+/// Stands in place of an image parameter's spec.
+enum class Past : unsigned char { input, output };
+
+#ifdef TT_CHECKED
+inline constexpr bool checked_mode = true;
+#else
+inline constexpr bool checked_mode = false;
+#endif
+
+/// The first access outside an image, in checked mode.
+struct StrayAccess {
+  int count;
+  int image;  ///< 0 for the stage's input, then the others in their order, and -1 for the result.
+  int x;
+  int y;
+  bool is_write;
+};
+
+/// What all views hold.
+struct ViewData {
+  Reader reader{};
+  StrayAccess* stray = nullptr;
+  int image = 0;
+  bool has_border = false;  ///< The filter has one, so reading outside is meant.
+  int width = 0;
+  int height = 0;
+
+  /// False for an optional image that was left out, and for the past at a first frame.
+  TT_HD bool given() const { return is_given; }
+  bool is_given = false;
+
+ protected:
+  /// Whether the position is inside the image. Checked mode also reports the first one that is not.
+  TT_HD bool in_bounds(int x, int y, bool is_write) const {
+    if (x >= 0 && y >= 0 && x < width && y < height) return true;
+    if (!checked_mode) return false;
+#ifdef __CUDA_ARCH__
+    const bool first = atomicExch(&stray->count, 1) == 0;
+#else
+    const bool first = __atomic_exchange_n(&stray->count, 1, __ATOMIC_RELAXED) == 0;
+#endif
+    if (first) *stray = {1, image, x, y, is_write};
+    return false;
+  }
+};
+
+enum class ViewKind : unsigned char { none, texture, surface, pitched };
+
+/// Any image, through the texture cache. Any position is safe.
+template <class Stored = Texel<float, 4>>
+struct Texture : ViewData {
+  using Type = Stored;
+  static constexpr ViewKind kind = ViewKind::texture;
+
+  TT_HD Rgba operator()(int x, int y) const {
+    if (!has_border) in_bounds(x, y, false);
+    return reader(x, y);
+  }
+  TT_HD Rgba between(float x, float y) const { return reader.between(x, y); }
+  TT_HD Stored read(int x, int y) const { return encode<Stored>((*this)(x, y), reader.lanes); }
+};
+
+/// A grey image takes a colour's luma.
+template <class Stored>
+TT_HD Stored encode_colour(Rgba c, Lanes lanes) {
+  if (lanes <= Lanes::gray_alpha && (c.r != c.g || c.g != c.b)) c.r = luma(c);
+  return encode<Stored>(c, lanes);
+}
+
+/// Linear memory. Outside the image, a read gives zeros and a write is dropped.
+template <class Stored>
+struct Pitched : ViewData {
+  using Type = Stored;
+  static constexpr ViewKind kind = ViewKind::pitched;
+
+  /// A plain pointer to `width` pixels, so only `y` is tested. All rows outside the image are one scratch row.
+  TT_HD Stored* row(int y) const {
+    alignas(16) static Stored scratch[widest_row];
+    return in_bounds(0, y, image < 0) ? reader.view.row<Stored>(y) : scratch;
+  }
+  TT_HD Stored read(int x, int y) const { return in_bounds(x, y, false) ? reader.view.row<Stored>(y)[x] : Stored{}; }
+  TT_HD Rgba operator()(int x, int y) const { return decode(read(x, y), reader.lanes); }
+  TT_HD void write(int x, int y, Rgba c) const { store(x, y, encode_colour<Stored>(c, reader.lanes)); }
+  TT_HD void store(int x, int y, Stored texel) const {
+    if (in_bounds(x, y, true)) reader.view.row<Stored>(y)[x] = texel;
+  }
+
+  /// In pixels, as `max_side` allows.
+  static constexpr int widest_row = 32768;
+};
+
+#ifdef __CUDACC__
+/// A CUDA array, such as a GL texture. Outside the image, a read gives zeros and a write is dropped.
+template <class Stored>
+struct Surface : ViewData {
+  using Type = Stored;
+  static constexpr ViewKind kind = ViewKind::surface;
+
+  __device__ Stored read(int x, int y) const { return in_bounds(x, y, false) ? typed().read(x, y) : Stored{}; }
+  __device__ Rgba operator()(int x, int y) const { return decode(read(x, y), reader.lanes); }
+  __device__ void write(int x, int y, Rgba c) const { store(x, y, encode_colour<Stored>(c, reader.lanes)); }
+  __device__ void store(int x, int y, Stored texel) const {
+    if (in_bounds(x, y, true)) typed().write(x, y, texel);
+  }
+
+ private:
+  __device__ SurfaceView<Stored> typed() const { return {reader.view.surface, width, height}; }
+};
+#endif
+
+/// The names that a file sees. Users' files must go on compiling, and a new name here could clash with one of theirs.
+namespace user {
+
+using tt::About, tt::Alpha, tt::BlockSpec, tt::Border, tt::ImageDesc, tt::Input, tt::Matrix, tt::Past, tt::Pitched;
+using tt::border_spec, tt::clamped, tt::greater, tt::lesser, tt::linear_to_srgb, tt::saturated, tt::splat;
+using tt::ResultSpec, tt::Rgba, tt::Sample, tt::Texture, tt::Time;
+using tt::srgb_to_linear;
+#ifdef __CUDACC__
+using tt::Surface;
+#endif
+
+using Gray8 = Texel<unsigned char, 1>;
+using Gray16 = Texel<unsigned short, 1>;
+using Gray16f = Texel<Half, 1>;
+using Gray32f = Texel<float, 1>;
+using Rg8 = Texel<unsigned char, 2>;
+using Rg16 = Texel<unsigned short, 2>;
+using Rg16f = Texel<Half, 2>;
+using Rg32f = Texel<float, 2>;
+using Rgba8 = Texel<unsigned char, 4>;
+using Rgba16 = Texel<unsigned short, 4>;
+using Rgba16f = Texel<Half, 4>;
+using Rgba32f = Texel<float, 4>;
+
+}  // namespace user
+}  // namespace tt
