@@ -1,4 +1,4 @@
-// Figures in words, the same in the window and on the command line.
+// Measurements in words, the same in the window and on the command line.
 #pragma once
 
 #include <string>

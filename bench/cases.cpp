@@ -102,11 +102,11 @@ void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
 }
 
 void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
-                       const std::optional<Figures>& figures) {
+                       const std::optional<Measurements>& figures) {
   Processor cpu(make_cpu_backend());
   cpu.measure(parse_stack(which.stages), inputs, {.measures = which.measures});
-  const Figures expected = cpu.figures().poll().value_or(Figures{});
-  const auto essence = [](const Figures& all) {
+  const Measurements expected = cpu.figures().poll().value_or(Measurements{});
+  const auto essence = [](const Measurements& all) {
     const double mean = all.statistics ? all.statistics->channels[0].mean : 0;
     return std::tuple(all.histogram.value_or(Histogram{}).channels, std::lround(1e5 * mean),
                       all.comparison.value_or(Comparison{}).differing);

@@ -60,7 +60,8 @@ std::vector<Frame> sources_of(const Case& which);
 void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs, const Frame& result);
 
 /// The same for the histogram and the means.
-void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs, const std::optional<Figures>& figures);
+void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
+                       const std::optional<Measurements>& figures);
 
 /// Times each filter over sizes, sample types and channel counts, and lists the steps that are over twice as slow, in
 /// copies, as a neighbour.

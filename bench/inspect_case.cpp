@@ -11,7 +11,7 @@ namespace tt::bench {
 Result run_inspect_case(const Case& which) {
   const std::vector<Frame> frames = sources_of(which);
   const Stack stack = parse_stack(which.stages);
-  const Wants wants{.measures = which.measures, .gaps_from = which.measures.other};
+  const Outputs requested{.measures = which.measures, .difference_from = which.measures.other};
   std::vector<GlTexture> inspected;
   std::vector<GlTexture> plain;
   for (const Frame& frame : frames) {
@@ -24,7 +24,7 @@ Result run_inspect_case(const Case& which) {
   ValueReader probe;
   std::array inputs{GlInput{std::string(source_name)}};
   std::uint64_t revision = 0;
-  std::optional<Figures> figures;
+  std::optional<Measurements> figures;
   std::optional<PixelValues> values;
 
   const auto inspecting_frame = [&](int image) {
@@ -32,7 +32,7 @@ Result run_inspect_case(const Case& which) {
     inputs[0].image = &inspected[image];
     processor.processor().timer().poll();
     figures = processor.processor().figures().poll();
-    const Shown result = shown(processor.run(processor.plan(stack, inputs, wants), inputs));
+    const Shown result = shown(processor.run(processor.plan(stack, inputs, requested), inputs));
     values = probe.update(result, ++revision, {Pixel{412, 96}, {{412, 96}}});
     screen.show(processor.extra(0));
   };

@@ -16,7 +16,7 @@ namespace {
 double time_stack(const Case& which, const std::vector<Frame>& sources, const std::vector<NamedFrame>& others,
                   Processor& processor) {
   const Stack stack = parse_stack(which.stages);
-  const Wants wants{.in_place = which.in_place, .measures = which.measures};
+  const Outputs requested{.in_place = which.in_place, .measures = which.measures};
   std::vector descs{InputDesc{std::string(source_name), which.desc}};
   for (const NamedFrame& input : others) descs.push_back({input.name, input.frame.desc});
 
@@ -26,7 +26,8 @@ double time_stack(const Case& which, const std::vector<Frame>& sources, const st
     std::vector<GlImage*>& images = turns.emplace_back();
     for (const NamedFrame& input : test::inputs_of(source, others))
       images.push_back(&textures.emplace_back(to_texture(input.frame)));
-    images.push_back(which.in_place ? images[0] : &textures.emplace_back(processor.plan(stack, descs, wants).result));
+    images.push_back(which.in_place ? images[0]
+                                    : &textures.emplace_back(processor.plan(stack, descs, requested).result));
   }
   std::vector<GlImage*> all(textures.size());
   std::ranges::transform(textures, all.begin(), [](GlTexture& texture) { return &texture; });
@@ -34,13 +35,14 @@ double time_stack(const Case& which, const std::vector<Frame>& sources, const st
   std::vector<ImageView> views(descs.size() + 1);
   const auto run = [&](const Mapping& mapping, int turn) {
     std::ranges::transform(turns[turn], views.begin(), [&](const GlImage* image) { return mapping.view(*image); });
-    processor.run(processor.plan(stack, descs, wants), views, views.back());
+    processor.run(processor.plan(stack, descs, requested), views, views.back());
   };
   const StreamHandle stream = processor.backend().stream();
   run(Mapping(all, stream), 0);
   check_against_cpu(which, test::inputs_of(sources[0], others), to_frame(static_cast<GlTexture&>(*turns[0].back())));
   processor.backend().finish();
-  if (wants.measures.any()) check_against_cpu(which, test::inputs_of(sources[0], others), processor.figures().poll());
+  if (requested.measures.any())
+    check_against_cpu(which, test::inputs_of(sources[0], others), processor.figures().poll());
 
   const Mapping mapping(all, stream);
   return time_on_gpu(stream, [&](int turn) { run(mapping, turn); });

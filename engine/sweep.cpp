@@ -92,7 +92,7 @@ SweepPoint Sweep::tried(SweepPoint point, Processor& processor, std::span<const 
     const Stack changed = applied(point, stack);
     PassTimer& timer = processor.timer();
     processor.measure(changed, inputs, {.measures = {.other = reference, .ssim = true}}, stop);
-    const Figures figures = processor.figures().poll().value_or(Figures{});
+    const Measurements figures = processor.figures().poll().value_or(Measurements{});
     point.comparison = figures.comparison;
     point.error = figures.misfit;
     Timings timings = timer.poll().value_or(Timings{});

@@ -59,7 +59,7 @@ class Backend {
   /// `images` is indexed by the pass's image numbers. Throws `Cancelled` if it gave up because of `stop`.
   void run(const Pass& pass, std::span<const ImageView> images, const std::stop_token& stop);
 
-  /// Off, every pass runs in its shared version, which is how tests check the tuned ones.
+  /// Off, every pass runs in its reference kernel, which is how tests check the tuned ones.
   void use_tuned_kernels(bool on) { tuned_ = on; }
 
   /// The frame's pixels where passes can read them.

@@ -94,6 +94,6 @@ TT_HD constexpr auto select(List<Parts...> /*parts*/) {
 using StepTypes = decltype(select<true>(parts_of(Catalogue{})) + List<Premultiply, Unpremultiply>{});
 
 /// All that needs a launch of its own.
-using GatherTypes = decltype(select<false>(parts_of(Catalogue{})) + List<Gaps>{});
+using GatherTypes = decltype(select<false>(parts_of(Catalogue{})) + List<DifferenceImage>{});
 
 }  // namespace tt

@@ -12,8 +12,8 @@
 //
 // These members are optional:
 //
-//   const char* problem() const                   what is wrong with values that are each in range, or nullptr
-//   const char* misfit(const ImageDesc&) const    the same, for what does not suit the input
+//   const char* value_error() const                   what is wrong with values that are each in range, or nullptr
+//   const char* input_error(const ImageDesc&) const    the same, for what does not suit the input
 //   ImageDesc output(ImageDesc input) const       if the result differs from the input
 //   void prepare(const ImageDesc& input)          works out constants, once and on the host
 //   Border border                                 for a gather; the default is clamp

@@ -81,8 +81,8 @@ Filter with_values(std::span<const Value> values, std::span<const ImageDesc> inp
     ++index;
   };
   Filter::describe(set);
-  if constexpr (requires { filter.problem(); }) {
-    if (const char* problem = filter.problem()) throw UsageError("{}", problem);
+  if constexpr (requires { filter.value_error(); }) {
+    if (const char* error = filter.value_error()) throw UsageError("{}", error);
   }
   return filter;
 }
@@ -105,11 +105,11 @@ int plan_filter(PassList& passes, std::span<const Value> values, int image, std:
   const auto filter = with_values<Filter>(values, descs);
   const ImageDesc input = passes.desc(image);
   if constexpr (Pointwise<Filter>) check_sizes(input, descs);
-  if constexpr (requires { filter.misfit(input); }) {
-    if (const char* misfit = filter.misfit(input)) {
+  if constexpr (requires { filter.input_error(input); }) {
+    if (const char* error = filter.input_error(input)) {
       std::string images = name_of(input);
       for (const ImageDesc& desc : descs) images += desc.width > 0 ? ", " + name_of(desc) : "";
-      throw Error("{} (it reads {})", misfit, images);
+      throw Error("{} (it reads {})", error, images);
     }
   }
 

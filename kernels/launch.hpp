@@ -37,7 +37,7 @@ struct Launch {
 struct TunedKernel {
   bool (*covers)(const Launch&);
   void (*run)(const Launch&);
-  bool required = false;  ///< Its pass is `WholeImage`, a measure or a user's, and has no shared version.
+  bool required = false;  ///< Its pass is `WholeImage`, a measure or a user's, and has no reference kernel.
 };
 
 template <class Gather>

@@ -56,7 +56,7 @@ void check_names(const Arguments& arguments) {
     inputs.push_back({std::string(Scene::depth_name), any});
   }
   try {
-    expand(arguments.preset.stack, inputs, Wants{}.edited_stage);
+    expand(arguments.preset.stack, inputs, Outputs{}.edited_stage);
   } catch (const UsageError&) {
     throw;
   } catch (const Error&) {

@@ -31,7 +31,7 @@ int run_compare(const Arguments& arguments) {
   const std::vector<NamedFrame> inputs = load_with_reference(arguments, runner);
   Processor& processor = runner.processor();
   processor.measure({}, inputs, {.measures = {.other = std::string(reference_input), .ssim = true}});
-  const Figures figures = processor.figures().poll().value_or(Figures{});
+  const Measurements figures = processor.figures().poll().value_or(Measurements{});
   if (!figures.comparison) {
     throw Error("cannot compare {} with {}: {}", arguments.sources[0].name.text, arguments.reference.name.text,
                 figures.misfit);

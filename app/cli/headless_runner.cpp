@@ -49,20 +49,20 @@ ImageDesc HeadlessRunner::result_desc(const Feed& feed) const {
 }
 
 Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {
-  moment_ += feed.follows ? 1 : 2;
+  serial_ += feed.follows ? 1 : 2;
   frame_ = feed.follows ? frame_ + 1 : 0;
-  processor().move_to(moment_, {static_cast<float>(feed.time), frame_});
+  processor().move_to(serial_, {static_cast<float>(feed.time), frame_});
   Frame result = run_stack(feed, {.depth = depth, .in_place = true});
   refuse_stray_access(stack_);
   return result;
 }
 
-Frame HeadlessRunner::run_stack(const Feed& feed, const Wants& wants) {
-  if (!gl_) return processor_->process(stack_, frames_of(feed), wants);
+Frame HeadlessRunner::run_stack(const Feed& feed, const Outputs& requested) {
+  if (!gl_) return processor_->process(stack_, frames_of(feed), requested);
   const std::vector<NamedFrame> frames = prepare(feed);
-  if (feed.scene) return run_on_gl(scene_->textures(), frames, wants);
+  if (feed.scene) return run_on_gl(scene_->textures(), frames, requested);
   GlTexture texture = to_texture(frames.at(0).frame);
-  return run_on_gl({{std::string(source_name), &texture}}, std::span(frames).subspan(1), wants);
+  return run_on_gl({{std::string(source_name), &texture}}, std::span(frames).subspan(1), requested);
 }
 
 std::vector<NamedFrame> HeadlessRunner::frames_of(const Feed& feed) {
@@ -95,9 +95,10 @@ std::vector<NamedFrame> HeadlessRunner::with_inputs(std::vector<NamedFrame> fram
   return frames;
 }
 
-Frame HeadlessRunner::run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Wants& wants) {
+Frame HeadlessRunner::run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others,
+                                const Outputs& requested) {
   buffers_.append(others, inputs);
-  return gl_->processor().retrying([&] { return to_frame(gl_->run(gl_->plan(stack_, inputs, wants), inputs)); });
+  return gl_->processor().retrying([&] { return to_frame(gl_->run(gl_->plan(stack_, inputs, requested), inputs)); });
 }
 
 std::vector<std::string> notices_about(const SourceSpec& source, const Picture& picture) {

@@ -44,12 +44,12 @@ class HeadlessRunner {
 
  private:
   void need_gl();
-  Frame run_stack(const Feed& feed, const Wants& wants);
+  Frame run_stack(const Feed& feed, const Outputs& requested);
 
   /// Draws the scene, and gives all else that the stack reads.
   std::vector<NamedFrame> prepare(const Feed& feed);
   std::vector<NamedFrame> with_inputs(std::vector<NamedFrame> frames) const;
-  Frame run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Wants& wants);
+  Frame run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Outputs& requested);
 
   const Stack& stack_;
   std::optional<Watchdog> watchdog_;
@@ -60,7 +60,7 @@ class HeadlessRunner {
   std::unique_ptr<Processor> processor_;
   std::unique_ptr<GlProcessor> gl_;
   InputBuffers buffers_;
-  Moment moment_ = 0;
+  FrameSerial serial_ = 0;
   int frame_ = 0;
   std::unique_ptr<Scene> scene_;
   SceneInputs scenes_;

@@ -125,7 +125,7 @@ void copy_value(Context& ui) {
 }
 
 std::optional<Pixel> worst_pixel(const Context& ui) {
-  const Figures* const figures = ui.status.figures.get();
+  const Measurements* const figures = ui.status.figures.get();
   return figures != nullptr && figures->comparison ? figures->comparison->worst : std::nullopt;
 }
 

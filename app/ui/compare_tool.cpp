@@ -47,7 +47,7 @@ void compare_tool(Context& ui) {
   view_choice(ui);
   ImGui::Separator();
   const float width = ImGui::GetContentRegionAvail().x;
-  const Figures* const figures = ui.status.figures.get();
+  const Measurements* const figures = ui.status.figures.get();
   if (figures != nullptr && !figures->misfit.empty())
     wrapped_text(fmt::format("There are no figures, as {}.", figures->misfit), width);
   if (figures == nullptr || !figures->comparison) return;

@@ -167,7 +167,7 @@ void inspect_tool(Context& ui) {
   if (!ui.status.shown) return;
   display_controls(ui, *ui.status.shown);
   ImGui::Separator();
-  if (const Figures* const figures = ui.status.figures.get()) {
+  if (const Measurements* const figures = ui.status.figures.get()) {
     if (figures->statistics) nan_section(ui, *figures->statistics);
     if (const auto& region = inspection.region;
         region && closable_heading(fmt::format("{}x{} from {}{}", region->width, region->height,

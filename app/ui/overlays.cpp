@@ -79,7 +79,7 @@ void marks(const Context& ui, const Pane& pane) {
     tag(std::to_string(number++), {at.x + radius, at.y - radius - em()});
   }
   // Integers store NaN as 0, and a lone texel may fall between the screen's pixels.
-  const Figures* const figures = ui.status.figures.get();
+  const Measurements* const figures = ui.status.figures.get();
   if (figures != nullptr && figures->statistics && figures->statistics->first_bad && !pane.of_other &&
       ui.status.display.marks)
     list.AddCircle(middle_of(*figures->statistics->first_bad), radius + em(0.4F), colour::nan, 0, em(0.12F));

@@ -22,8 +22,8 @@ bool may_be_slow(const Pass& pass) {
 }
 
 /// The names of a plan's extras, in their order.
-std::vector<std::string> extras_of(const Wants& wants) {
-  std::vector names = wants.extras;
+std::vector<std::string> extras_of(const Outputs& requested) {
+  std::vector names = requested.extras;
   names.emplace_back(Evaluator::gaps_name);
   return names;
 }
@@ -37,17 +37,17 @@ bool Order::same_as(const Order& other) const {
          std::ranges::equal(frames, other.frames, {}, content, content);
 }
 
-Wants Order::wants() const {
-  Wants wants{.edited_stage = edited_stage,
-              .in_place = scene && !shows(source_name),
-              .measures = measures,
-              .gaps_from = gaps ? other : "",
-              .caches_subject = measures.region && !playing,
-              .profile = profile};
+Outputs Order::requested() const {
+  Outputs requested{.edited_stage = edited_stage,
+                    .in_place = scene && !shows(source_name),
+                    .measures = measures,
+                    .difference_from = gaps ? other : "",
+                    .caches_subject = measures.region && !playing,
+                    .profile = profile};
   for (const std::string& image : std::set{measures.subject, other}) {
-    if (!image.empty() && image != source_name) wants.extras.push_back(image);
+    if (!image.empty() && image != source_name) requested.extras.push_back(image);
   }
-  return wants;
+  return requested;
 }
 
 bool Order::plays_on(const Order& before) const {
@@ -126,10 +126,10 @@ void Evaluator::fill_source() try {
 }
 
 void Evaluator::evaluate() {
-  advance_moment();
+  advance_serial();
   prepare_source();
   const auto is_idle = [](const Stage& stage) { return stage.bypassed && stage.from.empty(); };
-  if (std::ranges::all_of(order_.preset.stack.stages, is_idle) && order_.wants().extras.empty() && !order_.gaps &&
+  if (std::ranges::all_of(order_.preset.stack.stages, is_idle) && order_.requested().extras.empty() && !order_.gaps &&
       !order_.measures.any() && !order_.profile) {
     if (scene_) scene_->draw(scene_time_);
     if (scene_) source_ = shown(scene_->colour());
@@ -140,11 +140,11 @@ void Evaluator::evaluate() {
   }
 }
 
-void Evaluator::advance_moment() {
+void Evaluator::advance_serial() {
   const std::tuple now{order_.source_frame, order_.jumps, order_.follows_scene_time() ? scene_time_ : 0};
   // Once nothing moves, no further frame would ever replace what is remembered.
   const bool moves = order_.source_frame != 0 || order_.follows_scene_time();
-  if (now != evaluated_at_) moment_ += moves && order_.jumps == std::get<1>(evaluated_at_) ? 1 : 2;
+  if (now != evaluated_at_) serial_ += moves && order_.jumps == std::get<1>(evaluated_at_) ? 1 : 2;
   time_ = order_.time.value_or(Time{static_cast<float>(scene_time_), time_.frame + (now != evaluated_at_ ? 1 : 0)});
   evaluated_at_ = now;
 }
@@ -192,11 +192,11 @@ bool Evaluator::run_on_gl() {
     gl_inputs_.assign(1, {std::string(source_name), &source_texture_.texture(), source_content_});
   }
   input_buffers_.append(std::span(order_.frames).subspan(scene_ ? 0 : 1), gl_inputs_);
-  gl_->processor().move_to(moment_, time_);
+  gl_->processor().move_to(serial_, time_);
 
   if (scene_) scene_->draw(scene_time_);
-  const Wants wants = order_.wants();
-  const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_, wants);
+  const Outputs requested = order_.requested();
+  const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_, requested);
   if (plan.cost() * microseconds_per_read_ > slow_microseconds) return false;
   if (std::ranges::any_of(plan.passes, may_be_slow)) return false;
   const auto too_large = [](const ImageDesc& desc) {
@@ -206,15 +206,15 @@ bool Evaluator::run_on_gl() {
   result_ = {};  // The run may replace those textures, and then fail.
   extras_.clear();
   show(shown(gl_->run(plan, gl_inputs_)));
-  for (std::size_t i = 0; i < plan.extras.size(); ++i) extras_[extras_of(wants).at(i)] = shown(gl_->extra(i));
+  for (std::size_t i = 0; i < plan.extras.size(); ++i) extras_[extras_of(requested).at(i)] = shown(gl_->extra(i));
   if (scene_) source_ = shown(scene_->colour());
   settled_ = true;
   return true;
 }
 
 void Evaluator::start_apart() {
-  Worker::Job job{order_.preset.stack, host_inputs(), order_.wants(), moment_, time_};
-  running_ = Running{job.inputs[0].frame, extras_of(job.wants), order_number_, Clock::now()};
+  Worker::Job job{order_.preset.stack, host_inputs(), order_.requested(), serial_, time_};
+  running_ = Running{job.inputs[0].frame, extras_of(job.requested), order_number_, Clock::now()};
   worker_.start(std::move(job));
 }
 
@@ -241,8 +241,8 @@ void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome)
   if (outcome.timings) note(*outcome.timings);
 }
 
-void Evaluator::note(std::optional<Figures> figures) {
-  if (figures && order_.measures.any()) figures_ = std::make_shared<Figures>(std::move(*figures));
+void Evaluator::note(std::optional<Measurements> figures) {
+  if (figures && order_.measures.any()) figures_ = std::make_shared<Measurements>(std::move(*figures));
 }
 
 void Evaluator::note(const Timings& timings) {

@@ -31,7 +31,7 @@ struct Order {
 
   bool follows_scene_time() const { return scene || (!time && preset.stack.reads_time()); }
   bool shows(std::string_view image) const { return measures.subject == image || other == image; }
-  Wants wants() const;
+  Outputs requested() const;
   bool same_as(const Order& other) const;
   bool plays_on(const Order& before) const;
 };
@@ -65,7 +65,7 @@ class Evaluator {
   std::vector<NamedFrame> host_inputs();
 
   /// Each is null unless it was ordered, and is a new object after each run.
-  const std::shared_ptr<const Figures>& figures() const { return figures_; }
+  const std::shared_ptr<const Measurements>& figures() const { return figures_; }
   const std::shared_ptr<const Timings>& profile() const { return profile_; }
 
   /// Whether the figures are not yet those of the last order.
@@ -98,7 +98,7 @@ class Evaluator {
   };
 
   void evaluate();
-  void advance_moment();
+  void advance_serial();
   void prepare_source();
   void fill_source();
   bool try_on_gl();
@@ -106,7 +106,7 @@ class Evaluator {
   void start_apart();
   void finish_apart(const Running& job, const Worker::Outcome& outcome);
   void note(const Timings& timings);
-  void note(std::optional<Figures> figures);
+  void note(std::optional<Measurements> figures);
   void show(const Shown& result);
   void fail(std::string error);
 
@@ -115,7 +115,7 @@ class Evaluator {
   std::uint64_t made_room_for_ = 0;  ///< An order's number.
   double scene_time_ = 0;
   std::tuple<ContentId, std::uint64_t, double> evaluated_at_;  ///< The source frame, the jumps and the scene's time.
-  Moment moment_ = 0;
+  FrameSerial serial_ = 0;
   Time time_;
   bool due_ = false;
   bool settled_ = false;
@@ -134,7 +134,7 @@ class Evaluator {
   Shown source_;
   Shown result_;
   std::map<std::string, Shown> extras_;
-  std::shared_ptr<const Figures> figures_;
+  std::shared_ptr<const Measurements> figures_;
   std::shared_ptr<const Timings> profile_;
   std::uint64_t revision_ = 0;
   std::uint64_t results_ = 0;

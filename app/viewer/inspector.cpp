@@ -8,7 +8,7 @@ namespace {
 constexpr double flicker_seconds = 0.5;
 
 /// An automatic range spans the shown channels' finite values, leaving out alpha.
-Display resolved(Display display, const ImageDesc& shown, const Figures* figures) {
+Display resolved(Display display, const ImageDesc& shown, const Measurements* figures) {
   if (display.channel >= shown.format.channels) display.channel = -1;
   if (!display.automatic || figures == nullptr || !figures->statistics) return display;
   const auto& channels = figures->statistics->channels;
@@ -80,7 +80,7 @@ bool Inspector::follow_search(const Evaluator& evaluator, bool moving) {
   if (!evaluator.error().empty()) finding_ = false;
   if (!finding_ && !document_.inspection.stop_on_nan) return false;
   if (evaluator.measuring()) return true;
-  const std::shared_ptr<const Figures>& figures = evaluator.figures();
+  const std::shared_ptr<const Measurements>& figures = evaluator.figures();
   if (!figures || !figures->measures.every_stage) return evaluator.error().empty();
   const bool fresh = std::exchange(searched_, figures) != figures;
   const bool asked = std::exchange(finding_, false);

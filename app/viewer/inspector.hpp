@@ -41,7 +41,7 @@ class Inspector {
   const Document& document_;
   Outlets outlets_;
   bool finding_ = false;
-  std::shared_ptr<const Figures> searched_;
+  std::shared_ptr<const Measurements> searched_;
   std::array<ValueReader, 2> readers_;
 };
 

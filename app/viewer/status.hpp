@@ -43,7 +43,7 @@ struct Status {
   bool flickers_to_other = false;
   Display display;                    ///< The view's, with an automatic range filled in.
   std::array<PixelValues, 2> values;  ///< Of the shown image and of the other.
-  std::shared_ptr<const Figures> figures;
+  std::shared_ptr<const Measurements> figures;
   std::shared_ptr<const Timings> profile;
   std::shared_ptr<const SweepProgress> sweep;
   std::shared_ptr<const Dump> dump;

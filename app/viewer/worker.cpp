@@ -35,9 +35,9 @@ void Worker::serve(const std::stop_token& stop) {
 Worker::Outcome Worker::run(const Job& job, const std::stop_token& stop) {
   try {
     if (!processor_) processor_ = std::make_unique<Processor>(make_backend(mode_));
-    processor_->move_to(job.moment, job.time);
+    processor_->move_to(job.serial, job.time);
     PassTimer& timer = processor_->timer();
-    return {processor_->process_all(job.stack, job.inputs, job.wants, stop), timer.poll(),
+    return {processor_->process_all(job.stack, job.inputs, job.requested, stop), timer.poll(),
             processor_->figures().poll()};
   } catch (const Cancelled&) {
     return {};

@@ -17,8 +17,8 @@ class Worker {
   struct Job {
     Stack stack;
     std::vector<NamedFrame> inputs;
-    Wants wants;
-    Moment moment = 0;
+    Outputs requested;
+    FrameSerial serial = 0;
     Time time;
   };
 
@@ -26,7 +26,7 @@ class Worker {
   struct Outcome {
     std::vector<Frame> frames;  ///< The result, then the extras.
     std::optional<Timings> timings;
-    std::optional<Figures> figures;
+    std::optional<Measurements> figures;
     std::string error;
     bool out_of_memory = false;
   };

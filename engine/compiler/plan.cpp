@@ -115,15 +115,16 @@ int add_copy(PassList& list, int image, const char* purpose) {
 }
 
 /// Adds the passes for all that is wanted beside the stack's last image, and gives the plan its images and passes.
-void add_outputs(Plan& plan, Expansion& expansion, const Stack& stack, std::size_t inputs, const Wants& wants) {
+void add_outputs(Plan& plan, Expansion& expansion, const Stack& stack, std::size_t inputs, const Outputs& requested) {
   PassList& list = expansion.list;
   const bool changes_source = expansion.last_image != 0;
   // Rounding to the result's type is a pass of its own until fusion takes it away.
-  const int result = list.copy(expansion.last_image, wants.depth.value_or(expansion.samples[expansion.last_image]));
+  const int result = list.copy(expansion.last_image, requested.depth.value_or(expansion.samples[expansion.last_image]));
   plan.result = list.desc(result);
   const bool reads_source_later =
-      !wants.extras.empty() || !wants.gaps_from.empty() || wants.measures.any() || wants.profile;
-  plan.in_place = wants.in_place && plan.result.stored_like(list.desc(0)) && !(changes_source && reads_source_later);
+      !requested.extras.empty() || !requested.difference_from.empty() || requested.measures.any() || requested.profile;
+  plan.in_place =
+      requested.in_place && plan.result.stored_like(list.desc(0)) && !(changes_source && reads_source_later);
   if (plan.in_place && !changes_source) list.passes.pop_back();
 
   std::vector<std::tuple<int, Place, int>> outputs{{result, Place::result, 0}};
@@ -131,20 +132,20 @@ void add_outputs(Plan& plan, Expansion& expansion, const Stack& stack, std::size
     outputs.emplace_back(image, Place::to_history, plan.memory_names.size());
     plan.memory_names.push_back(name);
   }
-  for (const std::string& name : wants.extras) {
+  for (const std::string& name : requested.extras) {
     outputs.emplace_back(add_copy(list, expansion.image_of(name), "a copy to show"), Place::extra, plan.extras.size());
     plan.extras.push_back(list.images.back());
   }
-  if (!wants.gaps_from.empty()) {
-    const int subject = wants.measures.subject.empty() ? result : expansion.image_of(wants.measures.subject);
-    if (const auto gaps = plan_gaps(list, subject, expansion.image_of(wants.gaps_from))) {
+  if (!requested.difference_from.empty()) {
+    const int subject = requested.measures.subject.empty() ? result : expansion.image_of(requested.measures.subject);
+    if (const auto gaps = plan_difference(list, subject, expansion.image_of(requested.difference_from))) {
       outputs.emplace_back(*gaps, Place::extra, plan.extras.size());
       plan.extras.push_back(list.desc(*gaps));
     }
   }
-  if (wants.profile) outputs.emplace_back(add_copy(list, 0, source_copy_name), Place::scratch, 0);
-  if (wants.measures.any()) {
-    plan.measures = plan_measures(expansion, stack, result, wants.measures);
+  if (requested.profile) outputs.emplace_back(add_copy(list, 0, source_copy_name), Place::scratch, 0);
+  if (requested.measures.any()) {
+    plan.measures = plan_measures(expansion, stack, result, requested.measures);
     for (const Readout& readout : plan.measures->readouts) outputs.emplace_back(readout.image, Place::readout, 0);
   }
 
@@ -185,20 +186,20 @@ long long Plan::memory() const {
   return most;
 }
 
-Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants,
+Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested,
                const std::function<bool(ContentId)>& is_cached) {
-  Expansion expansion = expand(stack, inputs, wants.edited_stage);
-  Plan plan{.profile = wants.profile};
+  Expansion expansion = expand(stack, inputs, requested.edited_stage);
+  Plan plan{.profile = requested.profile};
   for (const Stage& stage : stack.stages) plan.stage_names.push_back(stage.name);
-  add_outputs(plan, expansion, stack, inputs.size(), wants);
+  add_outputs(plan, expansion, stack, inputs.size(), requested);
 
-  drop_needless_passes(plan, [&](ContentId key) { return !wants.profile && is_cached(key); });
+  drop_needless_passes(plan, [&](ContentId key) { return !requested.profile && is_cached(key); });
   std::vector<int> to_cache = expansion.edited_inputs;
-  if (const std::string& subject = wants.measures.subject; wants.caches_subject)
+  if (const std::string& subject = requested.measures.subject; requested.caches_subject)
     to_cache.push_back(subject.empty() ? expansion.last_image : expansion.image_of(subject));
   for (const int image : to_cache) {
     PlannedImage& wanted = plan.images[image];
-    if (wanted.place == Place::scratch && wanted.key != moving_content && !wants.profile)
+    if (wanted.place == Place::scratch && wanted.key != moving_content && !requested.profile)
       wanted.place = Place::to_cache;
   }
   fuse_passes(plan);

@@ -30,18 +30,18 @@ struct InputDesc {
   bool operator==(const InputDesc&) const = default;
 };
 
-struct Wants {
+struct Outputs {
   std::optional<Sample> depth;      ///< The result's sample type, if not the source's or the one that a filter names.
   int edited_stage = -1;            ///< What this stage reads is cached, so that its next change starts from there.
   bool in_place = false;            ///< The result may overwrite the source, and does if it is stored like it.
   std::vector<std::string> extras;  ///< Inputs and stages whose images are wanted too, as they are.
   Measures measures;
-  std::string
-      gaps_from;  ///< One more extra is then the `Gaps` between the measures' subject and this image, if they fit.
+  std::string difference_from;  ///< One more extra is then the `DifferenceImage` between the measures' subject and this
+                                ///< image, if they fit.
   bool caches_subject = false;  ///< So that other measures of it need not run the stack.
   bool profile = false;         ///< The whole stack runs, whatever is cached, and so does a copy of the source.
 
-  bool operator==(const Wants&) const = default;
+  bool operator==(const Outputs&) const = default;
 };
 
 struct PlannedImage {
@@ -77,7 +77,7 @@ struct Readout {
 };
 
 struct PlannedMeasures {
-  Figures blank;  ///< What is known without running.
+  Measurements blank;  ///< What is known without running.
   std::vector<Readout> readouts;
 };
 
@@ -102,7 +102,7 @@ struct Plan {
 
 /// Throws a `UsageError` where a stage names an unknown image or has senseless values, and an `Error` where its images
 /// do not fit together.
-Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants,
+Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested,
                const std::function<bool(ContentId)>& is_cached);
 
 }  // namespace tt

@@ -67,7 +67,7 @@ struct BadImage {
   Pixel first;
 };
 
-struct Figures {
+struct Measurements {
   Measures measures;  ///< Those that were asked for.
   ImageDesc subject;
   std::optional<Statistics> statistics;  ///< None for a region that lies outside the image.

@@ -29,8 +29,8 @@ class MeasurePlanner {
     const bool needs_range = measures.histogram && is_float(desc.format.sample);
     std::vector inputs{image};
     if (measures.statistics || needs_range) {
-      const int tally = add(Kind::statistics, TallyValues{region}, {.inputs = {image}, .purpose = "statistics"});
-      if (needs_range) inputs.push_back(tally);
+      const int reduction = add(Kind::statistics, ValueReduction{region}, {.inputs = {image}, .purpose = "statistics"});
+      if (needs_range) inputs.push_back(reduction);
     }
     if (!measures.histogram) return;
     add(Kind::histogram, CountValues{region, measures.logarithmic, !is_float(stored), needs_range},
@@ -45,7 +45,7 @@ class MeasurePlanner {
     const unsigned lanes = compared_lanes(a.lanes(), b.lanes());
     const bool vectors = a.holds_vectors() && b.holds_vectors();
     Pass both = reading_both(list_, own, other, "differences");
-    add(Kind::differences, TallyDifferences{Region::all_of(a), lanes, vectors}, both);
+    add(Kind::differences, DifferenceReduction{Region::all_of(a), lanes, vectors}, both);
     readouts.back().levels = is_float(a.format.sample) || is_float(b.format.sample) ? 0 : 65535;
 
     constexpr int radius = SsimMoments::radius;
@@ -64,7 +64,7 @@ class MeasurePlanner {
       const int rows = list_.append(both, holder, 2 * window);
       moments.vertical = true;
       const int whole = list_.append({.gather = moments, .inputs = {rows}, .purpose = both.purpose}, holder, window);
-      add(Kind::ssim, TallySsim{valid}, {.inputs = {whole}, .purpose = both.purpose});
+      add(Kind::ssim, SsimReduction{valid}, {.inputs = {whole}, .purpose = both.purpose});
     }
     return {};
   }
@@ -72,7 +72,7 @@ class MeasurePlanner {
   /// The pass runs as soon as its image is there, so that not all the stages' images are held at once.
   void search(int image, const std::string& name) {
     if (!is_float(list_.desc(image).format.sample) || !searched_.insert(image).second) return;
-    add(Kind::search, TallyValues{Region::all_of(list_.desc(image))}, {.inputs = {image}, .purpose = "NaN search"});
+    add(Kind::search, ValueReduction{Region::all_of(list_.desc(image))}, {.inputs = {image}, .purpose = "NaN search"});
     readouts.back().name = name;
     auto& passes = list_.passes;
     const auto maker = std::ranges::find(passes, image, &Pass::output);
@@ -98,12 +98,12 @@ class MeasurePlanner {
 
 }  // namespace
 
-std::optional<int> plan_gaps(PassList& list, int own, int other) {
+std::optional<int> plan_difference(PassList& list, int own, int other) {
   const ImageDesc a = list.desc(own);
   const ImageDesc b = list.desc(other);
   if (!a.same_size(b)) return std::nullopt;
   Pass pass = reading_both(list, own, other, "the difference to show");
-  pass.gather = Gaps{};
+  pass.gather = DifferenceImage{};
   const bool bytes = a.format.sample == Sample::u8 && b.format.sample == Sample::u8 && !pass.premultiply;
   return list.append(std::move(pass), {a.width, a.height, {bytes ? Sample::u8 : Sample::f32, 4}}, 2);
 }
@@ -112,7 +112,7 @@ PlannedMeasures plan_measures(Expansion& expansion, const Stack& stack, int resu
   MeasurePlanner planner(expansion.list);
   const int stored = measures.subject.empty() ? result : expansion.image_of(measures.subject);
   const int unrounded = measures.subject.empty() ? expansion.last_image : stored;
-  Figures figures{.measures = measures, .subject = expansion.list.desc(stored)};
+  Measurements figures{.measures = measures, .subject = expansion.list.desc(stored)};
   planner.describe(unrounded, measures.subject.empty() ? figures.subject.format.sample : expansion.samples[stored],
                    measures);
   if (!measures.other.empty())

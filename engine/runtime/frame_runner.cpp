@@ -79,7 +79,7 @@ ImageDesc FrameRunner::result_of(const Stack& stack, std::span<const NamedFrame>
 
 void FrameRunner::run(const Stack& stack, std::span<const NamedFrame> inputs, const Frame& out, long long budget) {
   if (out.converts()) throw UsageError("a result is written as u8, u16, f16 or f32, and not as YUV or another type");
-  processor_.move_to(++moment_);
+  processor_.move_to(++serial_);
   const Plan& plan = processor_.plan(stack, descs_of(inputs), {.depth = out.desc.format.sample});
   check_fit(plan.result, out.desc);
   if (budget <= 0 || bytes_needed(plan) <= budget) {
@@ -155,7 +155,7 @@ void FrameRunner::run_on_surface(const Stack& stack, std::span<const NamedFrame>
   const auto ignores_place = [](const Stage& stage) { return reach_of(stage) == 0; };
   const bool turns = bottom_up && !(std::ranges::all_of(stack.stages, ignores_place) &&
                                     std::ranges::all_of(inputs.subspan(1), is_table));
-  processor_.move_to(++moment_);
+  processor_.move_to(++serial_);
   const Plan& plan = processor_.plan(stack, descs_of(inputs), {.depth = surface.desc.format.sample, .in_place = true});
   check_fit(plan.result, surface.desc);
   if (budget > 0 && bytes_needed(plan) > budget)

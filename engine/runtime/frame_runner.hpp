@@ -36,7 +36,7 @@ class FrameRunner {
   void clear_pool_for(const Stack& stack, const Plan& plan, long long budget);
 
   Processor processor_;
-  Moment moment_ = 0;
+  FrameSerial serial_ = 0;
   std::map<ContentId, std::shared_ptr<Image>> still_;
   std::pair<Stack, std::vector<ImageDesc>> last_work_;
 };

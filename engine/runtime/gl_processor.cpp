@@ -7,7 +7,7 @@ namespace tt {
 
 GlProcessor::GlProcessor() : processor_(make_cuda_backend()) {}
 
-const Plan& GlProcessor::plan(const Stack& stack, std::span<const GlInput> inputs, const Wants& wants) {
+const Plan& GlProcessor::plan(const Stack& stack, std::span<const GlInput> inputs, const Outputs& requested) {
   if (!inputs[0].image->is_texture()) throw Error("a stack's source must be a texture, not a pixel buffer");
   descs_.resize(inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -15,7 +15,7 @@ const Plan& GlProcessor::plan(const Stack& stack, std::span<const GlInput> input
     descs_[i].desc = inputs[i].image->desc();
     descs_[i].content = inputs[i].content;
   }
-  return processor_.plan(stack, descs_, wants);
+  return processor_.plan(stack, descs_, requested);
 }
 
 GlTexture& GlProcessor::run(const Plan& plan, std::span<const GlInput> inputs) {

@@ -23,7 +23,7 @@ class GlProcessor {
   GlProcessor();
 
   /// The first input is the source, and is a texture. The plan is valid until the next call.
-  const Plan& plan(const Stack& stack, std::span<const GlInput> inputs, const Wants& wants = {});
+  const Plan& plan(const Stack& stack, std::span<const GlInput> inputs, const Outputs& requested = {});
 
   /// Returns the source itself if the plan is in place, or else a texture that is valid until the next run.
   GlTexture& run(const Plan& plan, std::span<const GlInput> inputs);

@@ -9,14 +9,14 @@
 namespace tt {
 
 /// Numbers the source's frames. The same number again repeats a frame, the next one advances, and any other is a jump.
-using Moment = std::uint64_t;
+using FrameSerial = std::uint64_t;
 
 /// What temporal stages remember of the previous frame. Unlike the cache, it cannot be worked out again.
 class History {
  public:
   /// Returns whether `recalled` has changed.
-  bool move_to(Moment moment) {
-    const Moment step = moment - std::exchange(moment_, moment);
+  bool move_to(FrameSerial serial) {
+    const FrameSerial step = serial - std::exchange(serial_, serial);
     if (step == 0) return false;
     std::swap(past_, present_);
     if (step != 1) past_.clear();
@@ -48,7 +48,7 @@ class History {
     }
   };
 
-  Moment moment_ = 0;
+  FrameSerial serial_ = 0;
   Memories past_;
   Memories present_;
 };

@@ -9,8 +9,8 @@ namespace tt {
 namespace {
 
 /// For a search of the source, every stage and the result, beside all the other measures.
-constexpr std::size_t most_bytes = (Stack::max_stages + 3) * sizeof(TallyValues::Sum) + sizeof(CountValues::Sum) +
-                                   sizeof(TallyDifferences::Sum) + 4 * sizeof(TallySsim::Sum);
+constexpr std::size_t most_bytes = (Stack::max_stages + 3) * sizeof(ValueReduction::Sum) + sizeof(CountValues::Sum) +
+                                   sizeof(DifferenceReduction::Sum) + 4 * sizeof(SsimReduction::Sum);
 
 template <class Measure>
 Measure::Sum take(const char*& bytes) {
@@ -29,10 +29,10 @@ std::optional<Pixel> pixel_of(unsigned index, const ImageDesc& desc) {
   return Pixel{static_cast<int>(index) % desc.width, static_cast<int>(index) / desc.width};
 }
 
-Statistics statistics_of(const TallyValues::Sum& sum, const Readout& readout) {
+Statistics statistics_of(const ValueReduction::Sum& sum, const Readout& readout) {
   Statistics statistics{readout.region, {}, sum.bad_pixels, pixel_of(sum.first_bad, readout.measured)};
   for (int channel = 0; channel < readout.measured.format.channels; ++channel) {
-    const TallyValues::Lane& lane = sum.lanes[lane_of_channel(readout.measured, channel)];
+    const ValueReduction::Lane& lane = sum.lanes[lane_of_channel(readout.measured, channel)];
     auto& figures =
         statistics.channels.emplace_back(Statistics::Channel{.nans = lane.nans, .infinities = lane.infinities});
     const auto count = static_cast<double>(readout.region.pixels() - lane.nans - lane.infinities);
@@ -55,7 +55,7 @@ Histogram histogram_of(const CountValues::Sum& sum, const ImageDesc& desc) {
   return histogram;
 }
 
-Comparison comparison_of(const TallyDifferences::Sum& sum, const Readout& readout) {
+Comparison comparison_of(const DifferenceReduction::Sum& sum, const Readout& readout) {
   Comparison comparison{readout.region.pixels(), sum.differing, sum.largest, pixel_of(sum.worst, readout.measured)};
   if (readout.levels > 0) comparison.max_abs = std::round(sum.largest * readout.levels) / readout.levels;
   if (std::isfinite(sum.largest))
@@ -64,23 +64,25 @@ Comparison comparison_of(const TallyDifferences::Sum& sum, const Readout& readou
   return comparison;
 }
 
-Figures figures_of(const PlannedMeasures& planned, const char* sums) {
-  Figures figures = planned.blank;
+Measurements figures_of(const PlannedMeasures& planned, const char* sums) {
+  Measurements figures = planned.blank;
   double ssim = 0;
   int ssim_channels = 0;
   for (const Readout& readout : planned.readouts) {
     switch (readout.kind) {
-      case Readout::Kind::statistics: figures.statistics = statistics_of(take<TallyValues>(sums), readout); break;
+      case Readout::Kind::statistics: figures.statistics = statistics_of(take<ValueReduction>(sums), readout); break;
       case Readout::Kind::histogram: figures.histogram = histogram_of(take<CountValues>(sums), readout.measured); break;
-      case Readout::Kind::differences: figures.comparison = comparison_of(take<TallyDifferences>(sums), readout); break;
+      case Readout::Kind::differences:
+        figures.comparison = comparison_of(take<DifferenceReduction>(sums), readout);
+        break;
       case Readout::Kind::ssim: {
-        const TallySsim::Sum sum = take<TallySsim>(sums);
+        const SsimReduction::Sum sum = take<SsimReduction>(sums);
         ssim += sum.windows > 0 ? sum.total / sum.windows : NAN;
         ++ssim_channels;
         break;
       }
       case Readout::Kind::search: {
-        const TallyValues::Sum sum = take<TallyValues>(sums);
+        const ValueReduction::Sum sum = take<ValueReduction>(sums);
         if (const auto first = pixel_of(sum.first_bad, readout.measured); first && !figures.first_bad_image)
           figures.first_bad_image = {readout.name, sum.bad_pixels, *first};
       }
@@ -93,7 +95,7 @@ Figures figures_of(const PlannedMeasures& planned, const char* sums) {
 
 }  // namespace
 
-void FigureReader::fetch(const PlannedMeasures& planned, std::span<const ImageView> images) {
+void MeasurementReader::fetch(const PlannedMeasures& planned, std::span<const ImageView> images) {
   newest_ = (newest_ + 1) % runs_.size();
   Run& run = runs_.at(newest_);
   run.queued = false;
@@ -109,8 +111,8 @@ void FigureReader::fetch(const PlannedMeasures& planned, std::span<const ImageVi
   run.queued = true;
 }
 
-std::optional<Figures> FigureReader::poll() {
-  std::optional<Figures> newest;
+std::optional<Measurements> MeasurementReader::poll() {
+  std::optional<Measurements> newest;
   for (std::size_t age = 0; age < runs_.size(); ++age) {
     Run& run = runs_.at((newest_ + runs_.size() - age) % runs_.size());
     if (!run.queued || !run.watch->reached(0)) continue;
@@ -120,6 +122,6 @@ std::optional<Figures> FigureReader::poll() {
   return newest;
 }
 
-bool FigureReader::waiting() const { return std::ranges::any_of(runs_, &Run::queued); }
+bool MeasurementReader::waiting() const { return std::ranges::any_of(runs_, &Run::queued); }
 
 }  // namespace tt

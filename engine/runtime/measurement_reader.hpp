@@ -11,15 +11,15 @@
 namespace tt {
 
 /// Fetches the sums of a run's measures, and gives its figures once they are there. It never waits.
-class FigureReader {
+class MeasurementReader {
  public:
-  explicit FigureReader(Backend& backend) : backend_(backend) {}
+  explicit MeasurementReader(Backend& backend) : backend_(backend) {}
 
   /// Call it when the run's passes are queued. `images` is indexed by the plan's image numbers.
   void fetch(const PlannedMeasures& planned, std::span<const ImageView> images);
 
   /// Those of the newest run that has finished since the last call.
-  std::optional<Figures> poll();
+  std::optional<Measurements> poll();
   bool waiting() const;
 
  private:

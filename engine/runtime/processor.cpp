@@ -29,15 +29,15 @@ ImageView bound(const ImageView& view, const ImageDesc& planned) {
 Processor::Processor(std::unique_ptr<Backend> backend, long long cache_budget)
     : backend_(std::move(backend)), cache_(cache_budget) {}
 
-const Plan& Processor::plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants) {
-  if (request_ && request_->cache_revision == cache_.revision() && request_->wants == wants &&
+const Plan& Processor::plan(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested) {
+  if (request_ && request_->cache_revision == cache_.revision() && request_->requested == requested &&
       std::ranges::equal(request_->inputs, inputs) && request_->stack == stack) {
     return plan_;
   }
   std::vector all(inputs.begin(), inputs.end());
   all.insert(all.end(), history_.recalled().begin(), history_.recalled().end());
-  plan_ = make_plan(stack, all, wants, [&](ContentId key) { return cache_.contains(key); });
-  request_ = Request{stack, {inputs.begin(), inputs.end()}, wants, cache_.revision()};
+  plan_ = make_plan(stack, all, requested, [&](ContentId key) { return cache_.contains(key); });
+  request_ = Request{stack, {inputs.begin(), inputs.end()}, requested, cache_.revision()};
   return plan_;
 }
 
@@ -85,25 +85,25 @@ void Processor::run_passes(const Plan& plan, const std::stop_token& stop) {
   }
 }
 
-Frame Processor::process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
+Frame Processor::process(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
                          const std::stop_token& stop) {
-  return process_all(stack, inputs, std::move(wants), stop).front();
+  return process_all(stack, inputs, std::move(requested), stop).front();
 }
 
-std::vector<Frame> Processor::process_all(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
+std::vector<Frame> Processor::process_all(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
                                           const std::stop_token& stop) {
-  wants.in_place = false;  // Frames are shared.
+  requested.in_place = false;  // Frames are shared.
   return retrying([&] {
     std::vector<Frame> frames;
-    for (const auto& output : queue(stack, inputs, wants, stop)) frames.push_back(backend_->download(output));
+    for (const auto& output : queue(stack, inputs, requested, stop)) frames.push_back(backend_->download(output));
     return frames;
   });
 }
 
-void Processor::measure(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
+void Processor::measure(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
                         const std::stop_token& stop) {
-  wants.in_place = false;
-  retrying([&] { queue(stack, inputs, wants, stop); });
+  requested.in_place = false;
+  retrying([&] { queue(stack, inputs, requested, stop); });
   backend_->finish();
 }
 
@@ -115,11 +115,11 @@ void Processor::free_memory() {
 }
 
 std::vector<std::shared_ptr<Image>> Processor::queue(const Stack& stack, std::span<const NamedFrame> inputs,
-                                                     const Wants& wants, const std::stop_token& stop) {
+                                                     const Outputs& requested, const std::stop_token& stop) {
   std::vector<InputDesc> descs;
   for (const auto& [name, frame, moving] : inputs)
     descs.push_back({name, frame.desc, moving ? moving_content : frame.content});
-  const Plan& planned = plan(stack, descs, wants);
+  const Plan& planned = plan(stack, descs, requested);
 
   std::erase_if(uploads_, [&](const auto& entry) {
     return std::ranges::none_of(inputs, [&](const NamedFrame& input) {

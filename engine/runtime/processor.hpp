@@ -28,14 +28,14 @@ class Processor {
   explicit Processor(std::unique_ptr<Backend> backend, long long cache_budget = default_cache_budget);
 
   /// Says which of the source's frames comes next, for temporal stages and users' kernels.
-  void move_to(Moment moment, Time time = {}) {
+  void move_to(FrameSerial serial, Time time = {}) {
     backend_->time = time;
-    if (history_.move_to(moment)) request_.reset();
+    if (history_.move_to(serial)) request_.reset();
   }
 
   /// Plans against this processor's cache. The plan is valid until the next call, and is not made again while nothing
   /// changes.
-  const Plan& plan(const Stack& stack, std::span<const InputDesc> inputs, const Wants& wants = {});
+  const Plan& plan(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested = {});
 
   /// Queues the passes of the newest plan, and does not wait for a GPU. Inputs that it does not read may be empty
   /// views. Throws `Cancelled` between passes.
@@ -43,15 +43,16 @@ class Processor {
            std::span<const ImageView> extras = {}, const std::stop_token& stop = {});
 
   /// From host memory to host memory. The first input is the source. Unchanged inputs are not uploaded again.
-  Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants = {},
+  Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested = {},
                 const std::stop_token& stop = {});
 
   /// The same, but the result is followed by the extras.
-  std::vector<Frame> process_all(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants,
+  std::vector<Frame> process_all(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
                                  const std::stop_token& stop = {});
 
   /// Runs and waits as `process` does, for the figures and the times alone.
-  void measure(const Stack& stack, std::span<const NamedFrame> inputs, Wants wants, const std::stop_token& stop = {});
+  void measure(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
+               const std::stop_token& stop = {});
 
   /// Calls `work`, which plans and runs. If memory runs out, it frees the cache and the pool and calls it once more. A
   /// second failure says how much the plan needs.
@@ -74,7 +75,7 @@ class Processor {
   /// From the first call on, runs are timed.
   PassTimer& timer();
 
-  FigureReader& figures() { return figures_; }
+  MeasurementReader& figures() { return figures_; }
   Backend& backend() { return *backend_; }
   const Cache& cache() const { return cache_; }
 
@@ -82,7 +83,7 @@ class Processor {
   struct Request {
     Stack stack;
     std::vector<InputDesc> inputs;
-    Wants wants;
+    Outputs requested;
     std::uint64_t cache_revision = 0;
   };
   struct Upload {
@@ -90,14 +91,14 @@ class Processor {
     std::shared_ptr<Image> image;
   };
 
-  std::vector<std::shared_ptr<Image>> queue(const Stack& stack, std::span<const NamedFrame> inputs, const Wants& wants,
-                                            const std::stop_token& stop);
+  std::vector<std::shared_ptr<Image>> queue(const Stack& stack, std::span<const NamedFrame> inputs,
+                                            const Outputs& requested, const std::stop_token& stop);
   void run_passes(const Plan& plan, const std::stop_token& stop);
 
   std::unique_ptr<Backend> backend_;
   Cache cache_;
   History history_;
-  FigureReader figures_{*backend_};
+  MeasurementReader figures_{*backend_};
   std::unique_ptr<PassTimer> timer_;
   std::optional<Request> request_;
   Plan plan_;

@@ -49,15 +49,16 @@ class CpuBackend final : public Backend {
   }
 
   std::span<const TunedKernel> tuned_kernels() const override {
-    static const std::array table{cpu::pointwise_rows,   cpu::blur_tiles,   cpu::box_lines,       cpu::dilate_lines,
-                                  cpu::erode_lines,      cpu::median_ranks, cpu::bilateral_tiles, cpu::convolve_tiles,
-                                  cpu::nlm_tiles,        cpu::tone_counts,  cpu::edge_flood,      cpu::value_tally,
-                                  cpu::difference_tally, cpu::ssim_tally,   cpu::ssim_moments,    cpu::value_counts,
-                                  cpu::user_rows};
+    static const std::array table{cpu::pointwise_rows,       cpu::blur_tiles,     cpu::box_lines,
+                                  cpu::dilate_lines,         cpu::erode_lines,    cpu::median_ranks,
+                                  cpu::bilateral_tiles,      cpu::convolve_tiles, cpu::nlm_tiles,
+                                  cpu::tone_counts,          cpu::edge_flood,     cpu::value_reduction,
+                                  cpu::difference_reduction, cpu::ssim_reduction, cpu::ssim_moments,
+                                  cpu::value_counts,         cpu::user_rows};
     return table;
   }
 
-  void run_untuned(const Launch& launch) override { cpu::run_shared_version(launch); }
+  void run_untuned(const Launch& launch) override { cpu::run_reference(launch); }
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace tt::cpu {
 
-void run_shared_version(const Launch& launch);
+void run_reference(const Launch& launch);
 
 extern const TunedKernel pointwise_rows;
 extern const TunedKernel blur_tiles;
@@ -18,9 +18,9 @@ extern const TunedKernel convolve_tiles;
 extern const TunedKernel nlm_tiles;
 extern const TunedKernel tone_counts;
 extern const TunedKernel edge_flood;
-extern const TunedKernel value_tally;
-extern const TunedKernel difference_tally;
-extern const TunedKernel ssim_tally;
+extern const TunedKernel value_reduction;
+extern const TunedKernel difference_reduction;
+extern const TunedKernel ssim_reduction;
 extern const TunedKernel ssim_moments;
 extern const TunedKernel value_counts;
 extern const TunedKernel user_rows;

@@ -33,13 +33,14 @@ std::vector<Sum> sum_bands(const Launch& launch, Region region, bool reads_other
   return sums;
 }
 
-template <class Tally>
-void run_tally(const Launch& launch) {
-  using Sum = Tally::Sum;
-  const Tally& tally = *launch.as<Tally>();
-  const auto add = [&](Sum& sum, Rgba own, Rgba other, unsigned index) { tally.add(sum, own, other, index); };
-  Sum total = Tally::start(launch.source()(tally.region.x, tally.region.y));
-  for (const Sum& band : sum_bands(launch, tally.region, Tally::reads_other, total, add)) Tally::merge(total, band);
+template <class Reduction>
+void run_reduction(const Launch& launch) {
+  using Sum = Reduction::Sum;
+  const Reduction& reduction = *launch.as<Reduction>();
+  const auto add = [&](Sum& sum, Rgba own, Rgba other, unsigned index) { reduction.add(sum, own, other, index); };
+  Sum total = Reduction::start(launch.source()(reduction.region.x, reduction.region.y));
+  for (const Sum& band : sum_bands(launch, reduction.region, Reduction::reads_other, total, add))
+    Reduction::merge(total, band);
   std::memcpy(launch.out.view.data, &total, sizeof(total));
 }
 
@@ -81,9 +82,9 @@ void make_ssim_moments(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel value_tally{is<TallyValues>, run_tally<TallyValues>, true};
-const TunedKernel difference_tally{is<TallyDifferences>, run_tally<TallyDifferences>, true};
-const TunedKernel ssim_tally{is<TallySsim>, run_tally<TallySsim>, true};
+const TunedKernel value_reduction{is<ValueReduction>, run_reduction<ValueReduction>, true};
+const TunedKernel difference_reduction{is<DifferenceReduction>, run_reduction<DifferenceReduction>, true};
+const TunedKernel ssim_reduction{is<SsimReduction>, run_reduction<SsimReduction>, true};
 const TunedKernel ssim_moments{is<SsimMoments>, make_ssim_moments, true};
 const TunedKernel value_counts{is<CountValues>, count_values, true};
 

@@ -3,7 +3,7 @@
 
 namespace tt::cpu {
 
-void run_shared_version(const Launch& launch) {
+void run_reference(const Launch& launch) {
   const auto for_each_pixel = [](const Launch& bound, const auto& gather) {
     const ImageDesc& desc = bound.out.view.desc;
     in_parallel(bound, desc.height, desc.width, [&](int y, std::span<Rgba> row) {

@@ -1,4 +1,4 @@
-// The passes that have no shared version.
+// The passes that have no reference kernel.
 #include <algorithm>
 #include <array>
 #include <vector>

@@ -152,13 +152,13 @@ class CudaBackend final : public Backend {
         cuda::median_bytes,      cuda::median_networks,  cuda::median_ranks,     cuda::bilateral_tiles,
         cuda::convolve_tiles,    cuda::nlm_tiles,        cuda::thin_edge_tiles,  cuda::edge_components,
         cuda::tone_counts,       cuda::tone_sums,        cuda::equalize_curves,  cuda::clahe_curves,
-        cuda::curves_in_cells,   cuda::resample_tiles,   cuda::value_tally,      cuda::difference_tally,
-        cuda::ssim_tally,        cuda::ssim_moments,     cuda::value_counts,     cuda::gaps_of_bytes,
+        cuda::curves_in_cells,   cuda::resample_tiles,   cuda::value_reduction,  cuda::difference_reduction,
+        cuda::ssim_reduction,    cuda::ssim_moments,     cuda::value_counts,     cuda::difference_of_bytes,
         cuda::user_kernel};
     return table;
   }
 
-  void run_untuned(const Launch& launch) override { cuda::run_shared_version(launch); }
+  void run_untuned(const Launch& launch) override { cuda::run_reference(launch); }
 
   /// Keeps memory from being freed or used again while a kernel that has been queued may still be reading it.
   void hold_until_done(std::shared_ptr<const void> owner) {

@@ -5,7 +5,7 @@
 
 namespace tt::cuda {
 
-void run_shared_version(const Launch& launch);
+void run_reference(const Launch& launch);
 void unpack_on_device(const Frame& frame, const ImageView& to, Backend& backend);
 void pack_on_device(const ImageView& from, int top, const Frame& to, Backend& backend);
 void fetch_words(const ImageView& image, void* to, Backend& backend);
@@ -40,12 +40,12 @@ extern const TunedKernel equalize_curves;
 extern const TunedKernel clahe_curves;
 extern const TunedKernel curves_in_cells;
 extern const TunedKernel resample_tiles;
-extern const TunedKernel value_tally;
-extern const TunedKernel difference_tally;
-extern const TunedKernel ssim_tally;
+extern const TunedKernel value_reduction;
+extern const TunedKernel difference_reduction;
+extern const TunedKernel ssim_reduction;
 extern const TunedKernel ssim_moments;
 extern const TunedKernel value_counts;
-extern const TunedKernel gaps_of_bytes;
+extern const TunedKernel difference_of_bytes;
 extern const TunedKernel user_kernel;
 
 }  // namespace tt::cuda

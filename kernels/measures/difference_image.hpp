@@ -5,8 +5,9 @@
 
 namespace tt {
 
-/// The picture of what `TallyDifferences` counts: how far apart two images are in each lane, as four channels of data.
-struct Gaps {
+/// The picture of what `DifferenceReduction` counts: how far apart two images are in each lane, as four channels of
+/// data.
+struct DifferenceImage {
   // NOLINTNEXTLINE(misc-redundant-expression): NVRTC has no std::isnan.
   TT_HD static float gap(float a, float b) { return a == b || (a != a && b != b) ? 0 : fabsf(a - b); }
 

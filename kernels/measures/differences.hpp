@@ -11,7 +11,7 @@ constexpr unsigned compared_lanes(Lanes a, Lanes b) {
 }
 
 /// NaN equals NaN, and is infinitely far from any number.
-struct TallyDifferences {
+struct DifferenceReduction {
   static constexpr bool reads_other = true;
   static constexpr float unknown_flow = 1e9F;  ///< Middlebury's mark.
   Region region;

@@ -25,13 +25,14 @@ struct Bins {
   }
 };
 
-/// Counts each lane's finite values. A second input, if there is one, holds the `TallyValues` that the bins must span.
+/// Counts each lane's finite values. A second input, if there is one, holds the `ValueReduction` that the bins must
+/// span.
 struct CountValues {
   static constexpr float logarithmic_stops = 16;
   Region region;
   bool logarithmic = false;
   bool spans_unit = true;  ///< The bins span 0..1 at least, and so line up with an integer type's levels.
-  bool has_tally = false;
+  bool has_reduction = false;
 
   struct Sum {
     unsigned counts[Bins::count][4];
@@ -42,13 +43,13 @@ struct CountValues {
   TT_HD Bins bins(const Readers& in) const {
     float low = spans_unit ? 0 : INFINITY;
     float high = spans_unit ? 1 : -INFINITY;
-    if (has_tally) {
+    if (has_reduction) {
       const Lanes lanes = in.readers[0].lanes;
       const int colours = lanes == Lanes::pair ? 2 : 3;
-      const TallyValues::Sum& tally = *in.readers[1].view.row<TallyValues::Sum>(0);
+      const ValueReduction::Sum& reduction = *in.readers[1].view.row<ValueReduction::Sum>(0);
       for (int i = 0; i < (lanes == Lanes::four ? 4 : colours); ++i) {  // Alpha has no say.
-        low = lesser(low, tally.lanes[i].least);
-        high = greater(high, tally.lanes[i].most);
+        low = lesser(low, reduction.lanes[i].least);
+        high = greater(high, reduction.lanes[i].most);
       }
     }
     if (low > high) low = high = 0;

@@ -1,5 +1,5 @@
 // A measure is a pass that boils an image down to a struct, its `Sum`, which fills the one row of its result.
-// Most are tallies, which the back ends run in parts, in any order:
+// Most are reductions, which the back ends run in parts, in any order:
 //
 //   Region region                                         the pixels that count
 //   Sum start(Rgba first) const                           an empty sum, given the region's first pixel
@@ -24,7 +24,7 @@ template <class Sum>
 inline constexpr ImageDesc holder_of{sizeof(Sum) / sizeof(float), 1, {Sample::f32, 1}};
 
 /// Values that are not finite are counted, and left out of all else.
-struct TallyValues {
+struct ValueReduction {
   static constexpr bool reads_other = false;
   Region region;
 

@@ -1,4 +1,4 @@
-// Wang's structural similarity of one channel: `SsimMoments` along rows, the same along columns, and `TallySsim`.
+// Wang's structural similarity of one channel: `SsimMoments` along rows, the same along columns, and `SsimReduction`.
 //
 // With s = x + y and d = x - y, the five usual moments come down to four, which fill one pixel: the means of s and d,
 // and their variances.
@@ -37,7 +37,7 @@ struct SsimMoments {
 };
 
 /// Windows that hold no number are left out.
-struct TallySsim {
+struct SsimReduction {
   static constexpr bool reads_other = false;
   Region region;
 

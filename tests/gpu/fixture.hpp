@@ -27,7 +27,7 @@ class GpuTest : public testing::Test {
 
 /// As the product does it: the source in a texture, and other inputs in pixel buffers.
 inline Frame run_through_gl(GlProcessor& processor, const Stack& stack, const std::vector<NamedFrame>& frames,
-                            const Wants& wants = {}) {
+                            const Outputs& requested = {}) {
   GlTexture source = to_texture(frames[0].frame);
   std::vector<GlInput> inputs{{frames[0].name, &source}};
   std::vector<std::unique_ptr<PixelBuffer>> buffers(frames.size());
@@ -35,7 +35,7 @@ inline Frame run_through_gl(GlProcessor& processor, const Stack& stack, const st
     fit(buffers[i], frames[i].frame.desc).write(frames[i].frame);
     inputs.push_back({frames[i].name, buffers[i].get()});
   }
-  return to_frame(processor.run(processor.plan(stack, inputs, wants), inputs));
+  return to_frame(processor.run(processor.plan(stack, inputs, requested), inputs));
 }
 
 }  // namespace tt::test

@@ -10,7 +10,7 @@ using Measuring = GpuTest;
 
 auto close_to(double value, double tolerance) { return testing::NanSensitiveDoubleNear(value, tolerance); }
 
-void expect_same(const Figures& gpu, const Figures& cpu) {
+void expect_same(const Measurements& gpu, const Measurements& cpu) {
   const Statistics statistics = required(cpu.statistics);
   EXPECT_EQ(required(gpu.statistics).first_bad, statistics.first_bad);
   EXPECT_EQ(required(gpu.statistics).bad_pixels, statistics.bad_pixels);
@@ -30,18 +30,18 @@ void expect_same(const Figures& gpu, const Figures& cpu) {
 void expect_agreement(const Frame& frame, std::optional<Region> region) {
   SCOPED_TRACE(name_of(frame.desc));
   const auto inputs = inputs_of(frame, {{"b", random_frame(frame.desc, 2)}});
-  const Wants wants{
+  const Outputs requested{
       .measures = {
           .statistics = true, .histogram = true, .region = region, .other = "b", .ssim = true, .every_stage = true}};
   Processor cpu(make_cpu_backend());
-  cpu.measure({}, inputs, wants);
-  const Figures expected = required(cpu.figures().poll());
+  cpu.measure({}, inputs, requested);
+  const Measurements expected = required(cpu.figures().poll());
 
   Processor copying(make_cuda_backend());
-  copying.measure({}, inputs, wants);
+  copying.measure({}, inputs, requested);
   expect_same(required(copying.figures().poll()), expected);
   GlProcessor gl;
-  run_through_gl(gl, {}, inputs, wants);
+  run_through_gl(gl, {}, inputs, requested);
   gl.processor().backend().finish();
   expect_same(required(gl.processor().figures().poll()), expected);
 }
@@ -71,11 +71,11 @@ TEST_F(Measuring, DrawsTheSameGapsAsTheCpu) {
   for (const int width : {67, 68}) {
     for (const ImageDesc& desc : every_kind(width, 21)) {
       const auto inputs = inputs_of(random_frame(desc), {{"b", random_frame(desc, 2)}});
-      const Wants wants{.gaps_from = "b"};
+      const Outputs requested{.difference_from = "b"};
       GlProcessor gl;
-      run_through_gl(gl, {}, inputs, wants);
+      run_through_gl(gl, {}, inputs, requested);
       EXPECT_LE(
-          max_difference(to_frame(gl.extra(0)), Processor(make_cpu_backend()).process_all({}, inputs, wants).at(1)),
+          max_difference(to_frame(gl.extra(0)), Processor(make_cpu_backend()).process_all({}, inputs, requested).at(1)),
           1e-6)
           << name_of(desc);
     }

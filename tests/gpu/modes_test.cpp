@@ -22,7 +22,7 @@ class Modes : public GpuTest {
     copying = std::make_unique<Processor>(make_cuda_backend());
   }
 
-  /// Both CUDA modes with the tuned kernels, in place where that can be, and then the shared versions.
+  /// Both CUDA modes with the tuned kernels, in place where that can be, and then the reference kernels.
   void expect_agreement(const std::vector<std::string>& stages, const std::vector<NamedFrame>& inputs,
                         float tolerance = one_level, std::optional<Sample> depth = {}) {
     SCOPED_TRACE(testing::PrintToString(stages) + " on " + name_of(inputs[0].frame.desc) +
@@ -94,12 +94,12 @@ TEST_F(Modes, AgreeOnStepsFusedIntoEachKernel) {
 TEST_F(Modes, AgreeOnFlowAndOnWhatIsRemembered) {
   const Frame first = run_on_cpu({"gaussian"}, random_frame({451, 300}));
   const Frame second = run_on_cpu({"warp:matrix=1 0.01 3; 0 1 -2; 0 0 1"}, first);
-  for (Moment moment = 0; const char* stage : {"flow", "frame-difference", "temporal-average"}) {
+  for (FrameSerial serial = 0; const char* stage : {"flow", "frame-difference", "temporal-average"}) {
     const Stack stack = parse_stack({stage});
-    ++moment;
+    ++serial;
     for (const Frame& frame : {first, second}) {
-      ++moment;
-      for (Processor* processor : {&cpu, copying.get(), &gl->processor()}) processor->move_to(moment);
+      ++serial;
+      for (Processor* processor : {&cpu, copying.get(), &gl->processor()}) processor->move_to(serial);
       const Frame expected = cpu.process(stack, inputs_of(frame));
       EXPECT_LT(endpoint_error(copying->process(stack, inputs_of(frame)), expected), 0.01) << stage;
       EXPECT_LT(endpoint_error(run_through_gl(*gl, stack, inputs_of(frame), {{}, -1, true}), expected), 0.01) << stage;

@@ -74,8 +74,8 @@ std::vector<NamedFrame> inputs_of(const Frame& source, const std::vector<NamedFr
 }
 
 Frame run_on_cpu(const std::vector<std::string>& stages, const Frame& source, const std::vector<NamedFrame>& others,
-                 const Wants& wants) {
-  return Processor(make_cpu_backend()).process(parse_stack(stages), inputs_of(source, others), wants);
+                 const Outputs& requested) {
+  return Processor(make_cpu_backend()).process(parse_stack(stages), inputs_of(source, others), requested);
 }
 
 }  // namespace tt::test

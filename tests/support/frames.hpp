@@ -34,6 +34,6 @@ std::vector<ImageDesc> every_kind(int width, int height);
 std::vector<NamedFrame> inputs_of(const Frame& source, const std::vector<NamedFrame>& others = {});
 
 Frame run_on_cpu(const std::vector<std::string>& stages, const Frame& source,
-                 const std::vector<NamedFrame>& others = {}, const Wants& wants = {});
+                 const std::vector<NamedFrame>& others = {}, const Outputs& requested = {});
 
 }  // namespace tt::test

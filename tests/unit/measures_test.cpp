@@ -1,4 +1,4 @@
-// Figures, against OpenCV and plain loops in double precision.
+// Measurements, against OpenCV and plain loops in double precision.
 #include <gmock/gmock.h>
 
 #include <opencv2/imgproc.hpp>
@@ -15,7 +15,7 @@ namespace {
 using Words = std::vector<std::string>;
 constexpr ImageDesc floats{40, 30, {Sample::f32, 1}};
 
-Figures figures_of(const Words& stages, const std::vector<NamedFrame>& inputs, const Measures& measures) {
+Measurements figures_of(const Words& stages, const std::vector<NamedFrame>& inputs, const Measures& measures) {
   Processor processor(make_cpu_backend());
   processor.measure(parse_stack(stages), inputs, {.measures = measures});
   return required(processor.figures().poll());
@@ -200,7 +200,7 @@ TEST(NanSearch, NamesTheFirstStageEvenIfItIsFusedOrHealedLater) {
   const Frame source = random_frame(floats.with_sample(Sample::u8));
   const Frame weights = with_pixel(constant(floats, splat(1)), {5, 6}, splat(NAN));
   const Measures search{.every_stage = true};
-  const Figures figures =
+  const Measurements figures =
       figures_of({"exposure", "multiply:with=w", "contrast", "median"}, inputs_of(source, {{"w", weights}}), search);
   EXPECT_THAT(required(figures.first_bad_image), testing::FieldsAre("multiply", 1, Pixel{5, 6}));
   EXPECT_EQ(required(figures_of({"invert"}, inputs_of(weights), search).first_bad_image).name, "source");

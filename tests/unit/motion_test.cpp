@@ -24,7 +24,8 @@ Frame field(const std::function<Rgba(float x, float y)>& at) {
 }
 
 /// The stack's results for frames of one grey pixel, each given with its moment.
-std::vector<float> played(const std::vector<std::string>& stages, const std::vector<std::pair<Moment, float>>& frames) {
+std::vector<float> played(const std::vector<std::string>& stages,
+                          const std::vector<std::pair<FrameSerial, float>>& frames) {
   Processor processor(make_cpu_backend());
   std::vector<float> results;
   for (const auto& frame : frames) {
@@ -75,7 +76,7 @@ TEST(Flow, HasMiddleburysColours) {
 }
 
 TEST(Temporal, AdvancesByFrameNotByRunAndResetsOnAJump) {
-  const std::vector<std::pair<Moment, float>> frames{{1, 8}, {2, 4}, {2, 4}, {3, 12}, {5, 2}, {6, 4}};
+  const std::vector<std::pair<FrameSerial, float>> frames{{1, 8}, {2, 4}, {2, 4}, {3, 12}, {5, 2}, {6, 4}};
   EXPECT_THAT(played({"frame-difference"}, frames), ElementsAre(0, 4, 4, 8, 0, 2));
   EXPECT_THAT(played({"temporal-average:frames=4"}, frames), ElementsAre(8, 7, 7, 8.25, 2, 2.5));
 }
@@ -92,9 +93,9 @@ TEST(Temporal, AnAverageForgetsANan) {
 
 TEST(Temporal, AnotherSizeStartsAfresh) {
   Processor processor(make_cpu_backend());
-  for (Moment moment = 1; moment < 3; ++moment) {
-    processor.move_to(moment);
-    const Frame frame = random_frame({static_cast<int>(moment), 5});
+  for (FrameSerial serial = 1; serial < 3; ++serial) {
+    processor.move_to(serial);
+    const Frame frame = random_frame({static_cast<int>(serial), 5});
     EXPECT_EQ(max_difference(processor.process(parse_stack({"temporal-average"}), inputs_of(frame)), frame), 0);
   }
 }

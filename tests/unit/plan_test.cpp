@@ -11,9 +11,9 @@ namespace {
 using Place = PlannedImage::Place;
 using Words = std::vector<std::string>;
 
-Plan plan_of(const Words& stages, const Wants& wants = {}, ImageDesc second = {64, 48}) {
+Plan plan_of(const Words& stages, const Outputs& requested = {}, ImageDesc second = {64, 48}) {
   const std::vector<InputDesc> inputs{{"source", {64, 48}, 1}, {"w", second, 2}};
-  return make_plan(parse_stack(stages), inputs, wants, [](ContentId) { return false; });
+  return make_plan(parse_stack(stages), inputs, requested, [](ContentId) { return false; });
 }
 
 Words random_stages(std::mt19937& random) {

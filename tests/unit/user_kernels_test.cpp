@@ -104,8 +104,8 @@ TEST_F(UserKernel, SeesTheTimeAndBothPasts) {
       TT_HD Rgba operator()(Rgba c, const auto& at) const {
         return {time.seconds, float(time.frame), last.given() ? at(last).r : -1, own.given() ? at(own).a + c.r : c.r};
       } };)");
-  const auto at = [&](Moment moment, float value) {
-    processor.move_to(moment, {value / 2, static_cast<int>(moment)});
+  const auto at = [&](FrameSerial serial, float value) {
+    processor.move_to(serial, {value / 2, static_cast<int>(serial)});
     return pixel_at(run(stage, make_frame({2, 2, {Sample::f32, 4}}, [&](int, int) { return splat(value); })), 1, 1);
   };
   EXPECT_THAT(at(1, 3), testing::FieldsAre(1.5, 1, -1, 3));

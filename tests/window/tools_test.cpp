@@ -22,7 +22,7 @@ class Tools : public Viewer {
     window();
   }
 
-  /// Figures arrive a little after the picture.
+  /// Measurements arrive a little after the picture.
   void expect_copies(const std::function<void()>& copy, const std::string& expected) {
     std::string copied;
     EXPECT_TRUE(eventually([&] {

@@ -1,4 +1,4 @@
-// `Gaps` of two RGBA8 images, four bytes an instruction.
+// `DifferenceImage` of two RGBA8 images, four bytes an instruction.
 #include "kernels/cuda/kernels.hpp"
 #include "kernels/cuda/pixelwise/quad_layout.cuh"
 
@@ -28,8 +28,8 @@ __global__ void __launch_bounds__(quad_layout::threads)
 }
 
 bool covers(const Launch& launch) {
-  return is<Gaps>(launch) && is_plain(launch.out) && is_rgba8(launch.source()) && is_rgba8(launch.in.readers[1]) &&
-         launch.out.view.desc.width % 4 == 0;
+  return is<DifferenceImage>(launch) && is_plain(launch.out) && is_rgba8(launch.source()) &&
+         is_rgba8(launch.in.readers[1]) && launch.out.view.desc.width % 4 == 0;
 }
 
 void run(const Launch& launch) {
@@ -38,6 +38,6 @@ void run(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel gaps_of_bytes{covers, run};
+const TunedKernel difference_of_bytes{covers, run};
 
 }  // namespace tt::cuda

@@ -108,8 +108,8 @@ __global__ void __launch_bounds__(32 * warps, Run == 4 ? 2 : 1)
 
 void run(const Launch& launch) {
   const CountValues& measure = *launch.as<CountValues>();
-  const bool quads = is_rgba8(launch.source()) && measure.spans_unit && !measure.has_tally && !measure.logarithmic &&
-                     measure.region.x % 4 == 0 && measure.region.width % 4 == 0;
+  const bool quads = is_rgba8(launch.source()) && measure.spans_unit && !measure.has_reduction &&
+                     !measure.logarithmic && measure.region.x % 4 == 0 && measure.region.width % 4 == 0;
   const auto kernel = quads ? count_values<4> : count_values<1>;
   constexpr ContentId unlike_pixels = 0xFFC5A7E1'00000000;  // The pool may have lent this memory to an image.
   start(launch, kernel, {dim3(resident_blocks(kernel, 32 * warps)), {32, warps}}, measure, launch.in,

@@ -1,4 +1,4 @@
-// The shared version of every pass: a pixel a thread, read through texture objects.
+// The reference kernel of every pass: a pixel a thread, read through texture objects.
 #include "kernels/cuda/kernels.hpp"
 #include "kernels/cuda/pixels.cuh"
 
@@ -20,7 +20,7 @@ __global__ void gather_pixels(const __grid_constant__ Gather gather, const __gri
 
 }  // namespace
 
-void run_shared_version(const Launch& launch) {
+void run_reference(const Launch& launch) {
   const auto for_each_pixel = []<class Gather>(const Launch& bound, const Gather& gather) {
     start_in_bands(bound, gather_pixels<Gather>,
                    {grid_for(bound, block_width, block_height), {block_width, block_height}}, gather, bound.in,

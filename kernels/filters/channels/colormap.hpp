@@ -21,7 +21,7 @@ struct Colormap {
     param(&Colormap::high, {.key = "high", .range = {-1e9, 1e9}, .slider = {0, 1}, .help = "The value at its end."});
   }
 
-  const char* problem() const { return low == high ? "low and high must differ" : nullptr; }
+  const char* value_error() const { return low == high ? "low and high must differ" : nullptr; }
 
   static ImageDesc output(ImageDesc input) { return {input.width, input.height, {Sample::f32, 3}}; }
 

@@ -15,7 +15,7 @@ struct Swizzle {
           {.key = "order", .help = "One of r, g, b, a, 0 and 1 for each channel of the result. A missing alpha is 1."});
   }
 
-  const char* problem() const {
+  const char* value_error() const {
     bool valid = order.size() > 0;
     for (int i = 0; i < order.size(); ++i) {
       const char c = order.letters[i];

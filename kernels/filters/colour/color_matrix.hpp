@@ -15,7 +15,7 @@ struct ColorMatrix {
            .help = "A row for each channel of the result: three weights and, if wanted, an offset."});
   }
 
-  const char* problem() const {
+  const char* value_error() const {
     const int count = matrix.rows * matrix.columns;
     const bool fits = (count == 9 || count == 12) && (matrix.rows == 1 || matrix.rows == 3);
     return fits ? nullptr : "matrix must have three rows of three or four numbers";

@@ -26,7 +26,7 @@ struct Levels {
     param(&Levels::out_white, level("out_white", "The high end of the result."));
   }
 
-  const char* problem() const { return black == white ? "black and white must differ" : nullptr; }
+  const char* value_error() const { return black == white ? "black and white must differ" : nullptr; }
 
   void prepare(const ImageDesc& /*input*/) {
     scale = 1 / (white - black);

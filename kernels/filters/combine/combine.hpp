@@ -67,7 +67,7 @@ struct Blend {
     param(&Blend::mask, {.key = "mask", .optional = true, .help = "Its first channel scales the amount."});
   }
 
-  const char* misfit(const ImageDesc& input) const {
+  const char* input_error(const ImageDesc& input) const {
     const bool fit = with.desc.same_size(input) && (!mask.given() || mask.desc.same_size(input));
     return fit ? nullptr : "its images must be the same size";
   }

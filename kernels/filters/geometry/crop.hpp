@@ -19,7 +19,7 @@ struct Crop {
     param(&Crop::height, side_spec("height", "0 goes to the bottom edge."));
   }
 
-  const char* misfit(const ImageDesc& input) const {
+  const char* input_error(const ImageDesc& input) const {
     const bool inside = left + greater(width, 1) <= input.width && top + greater(height, 1) <= input.height;
     return inside ? nullptr : "the rectangle must lie inside the image";
   }

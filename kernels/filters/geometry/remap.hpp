@@ -4,7 +4,7 @@
 
 namespace tt {
 
-TT_HD const char* misfit_of_map(const Input& map, const Input& first) {
+TT_HD const char* map_error(const Input& map, const Input& first) {
   if (!is_float(map.desc.format.sample)) return "a map must be of floats, as integer samples are read as 0..1";
   return map.desc.same_size(first.desc) ? nullptr : "its maps must be the same size";
 }
@@ -24,9 +24,9 @@ struct Remap {
     param(&Remap::border, border_spec);
   }
 
-  const char* misfit(const ImageDesc& /*input*/) const {
-    const char* const first = misfit_of_map(map_x, map_x);
-    return first != nullptr ? first : misfit_of_map(map_y, map_x);
+  const char* input_error(const ImageDesc& /*input*/) const {
+    const char* const first = map_error(map_x, map_x);
+    return first != nullptr ? first : map_error(map_y, map_x);
   }
 
   ImageDesc output(ImageDesc input) const { return input.with_size(map_x.desc.width, map_x.desc.height); }
@@ -62,10 +62,10 @@ struct Stitch {
     param(&Stitch::border, border_spec);
   }
 
-  const char* misfit(const ImageDesc& input) const {
+  const char* input_error(const ImageDesc& input) const {
     const Input maps[]{map_x0, map_y0, map_x1, map_y1};
     for (const Input& map : maps) {
-      if (const char* const wrong = misfit_of_map(map, map_x0)) return wrong;
+      if (const char* const wrong = map_error(map, map_x0)) return wrong;
     }
     if (!weight0.desc.same_size(map_x0.desc) || !weight1.desc.same_size(map_x0.desc))
       return "its weights must be the size of its maps";

@@ -83,7 +83,7 @@ struct Warp {
     return at(0, 0) * cofactor(0, 0) + at(0, 1) * cofactor(0, 1) + at(0, 2) * cofactor(0, 2);
   }
 
-  const char* problem() const {
+  const char* value_error() const {
     const int count = matrix.rows * matrix.columns;
     if ((count != 6 && count != 9) || (matrix.rows != 1 && matrix.columns != 3))
       return "matrix must have two or three rows of three numbers";

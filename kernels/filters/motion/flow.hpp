@@ -173,7 +173,7 @@ struct Flow {
                           .help = "The most levels of the pyramid. Each doubles the motion that is found."});
   }
 
-  const char* misfit(const ImageDesc& input) const {
+  const char* input_error(const ImageDesc& input) const {
     return !with.given() || with.desc.same_size(input) ? nullptr : "its images must be the same size";
   }
 

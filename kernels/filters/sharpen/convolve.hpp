@@ -22,7 +22,7 @@ struct Convolve {
     param(&Convolve::border, border_spec);
   }
 
-  const char* problem() const {
+  const char* value_error() const {
     const bool fits =
         kernel.rows % 2 == 1 && kernel.columns % 2 == 1 && greater(kernel.rows, kernel.columns) <= max_side;
     return fits ? nullptr : "kernel must have an odd number of rows and of columns, at most 31";

@@ -17,7 +17,7 @@ struct Lut {
     param(&Lut::amount, {.key = "amount", .range = {0, 1}, .help = "How much of the change to apply."});
   }
 
-  const char* misfit(const ImageDesc& /*input*/) const {
+  const char* input_error(const ImageDesc& /*input*/) const {
     return file.desc.width == LutLayout::width && file.desc.format == LutLayout::format ? nullptr
                                                                                         : "file must be a .cube table";
   }
