@@ -1,6 +1,6 @@
 texeltap_module(app
   SOURCES command_line.cpp figure_text.cpp input_files.cpp watchdog.cpp
-          cli/apply.cpp cli/arguments.cpp cli/clip.cpp cli/compare.cpp cli/doctor.cpp cli/figures.cpp cli/filters.cpp
+          cli/apply.cpp cli/arguments.cpp cli/clip.cpp cli/compare.cpp cli/doctor.cpp cli/explain.cpp cli/figures.cpp cli/filters.cpp
           cli/flags.cpp cli/headless_runner.cpp cli/info.cpp cli/interrupt.cpp cli/kernels.cpp
           cli/output_conflicts.cpp cli/outputs.cpp cli/progress.cpp cli/sweep.cpp
           viewer/canvas.cpp viewer/dialog.cpp viewer/document.cpp viewer/document_json.cpp viewer/dump_survey.cpp

@@ -1,4 +1,4 @@
-add_executable(texeltap-bench bare_frame.cu cases.cpp frame_case.cpp growth.cpp inspect_case.cpp kernel_case.cpp
+add_executable(texeltap-bench bare_frame.cu cases.cpp compile_times.cpp frame_case.cpp growth.cpp inspect_case.cpp kernel_case.cpp
                main.cpp reload_case.cpp scan.cpp show_case.cpp timing.cpp video_case.cpp)
 target_link_libraries(texeltap-bench PRIVATE tt_support tt_app texeltap::show PkgConfig::ffmpeg)
 

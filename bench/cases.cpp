@@ -1,11 +1,32 @@
 #include "bench/cases.hpp"
 
+#include <algorithm>
 #include "bench/timing.hpp"
+
 #include "core/error.hpp"
+#include "media/codecs/codecs.hpp"
 #include "media/source.hpp"
+#include "tests/support/examples.hpp"
 #include "tests/support/frames.hpp"
 
 namespace tt::bench {
+namespace {
+
+/// The `lut` case's table is made in memory.
+constexpr const char* table_file = "/benchmark.cube";
+
+/// 33 entries a side, as grading programs export.
+Frame grading_table() {
+  constexpr int side = 33;
+  std::string cube = fmt::format("LUT_3D_SIZE {}\n", side);
+  for (int i = 0; i < side * side * side; ++i) {
+    const auto at = [&](int step) { return (i / step % side) / (side - 1.0); };
+    cube += fmt::format("{} {} {}\n", at(1) * at(1), 0.8 * at(side) + 0.2 * at(1), std::sqrt(at(side * side)));
+  }
+  return decode_cube(cube);
+}
+
+}  // namespace
 
 std::vector<Case> all_cases() {
   using enum Target::Unit;
@@ -18,7 +39,7 @@ std::vector<Case> all_cases() {
        {"exposure:stops=0.3", "white-balance:temperature=0.2,tint=0.1", "levels:black=0.05,white=0.95,gamma=0.9",
         "contrast:amount=1.1", "hue-saturation:hue=15,saturation=1.2",
         "color-matrix:matrix=0.8 0.1 0.1 0.01; 0.1 0.8 0.1 0.02; 0.1 0.1 0.8 0.03", "vignette", "invert"},
-       {2.5, copies}},
+       {1.7, copies}},
       {"sobel", {"sobel"}, {2, copies}},
       {"gaussian-1", {"gaussian:sigma=1"}, {3.3, times_faster_than_peer}},
       {"gaussian-2", {"gaussian:sigma=2"}, {4, times_faster_than_peer}},
@@ -51,7 +72,19 @@ std::vector<Case> all_cases() {
       {"nlm", {"nlm:patch=3,search=10,strength=0.3"}, {3000, microseconds}, rgb.with_size(1920, 1080)},
       {"stack",
        {"median:radius=1", "gaussian:sigma=2", "unsharp", "exposure:stops=0.2", "contrast:amount=1.1"},
-       {16, copies}},
+       {9, copies}},
+      {"exposure-gaussian", {"exposure:stops=0.3", "gaussian:sigma=2"}, {3, copies}},
+      {"exposure-median", {"exposure:stops=0.3", "median:radius=1"}, {3.5, copies}},
+      {"gaussian-sobel", {"gaussian:sigma=1", "sobel"}, {4.5, copies}},
+      {"edge-mask", {"grayscale", "gaussian:sigma=1", "sobel", "threshold"}, {2.5, copies}},
+      {"linear-blur", {"srgb-decode", "gaussian:sigma=4", "srgb-encode"}, {7, copies}},
+      {"denoise-grade", {"white-balance:temperature=0.2", "bilateral", "unsharp", "contrast:amount=1.1"}, {20, copies}},
+      {"gaussian-2-alpha", {"gaussian:sigma=2"}, {4.5, copies}, {3840, 2160, {}, Alpha::straight}},
+      {"colormap", {"colormap"}, {2.5, copies}},
+      {"lut", {fmt::format("lut:file={}", table_file)}, {4, copies}},
+      {"blend", {"blend:with=other"}, {2.2, copies}},
+      {"bloom", {"bloom"}, {6, copies}},
+      {"flip", {"flip"}, {1.4, copies}},
       {.name = "scene-stack",
        .stages = {"bloom", "tonemap", "vignette"},
        .target = {1200, microseconds},
@@ -90,11 +123,27 @@ std::vector<Frame> sources_of(const Case& which) {
   return frames;
 }
 
+std::vector<NamedFrame> other_inputs_of(const Case& which, const Frame& source) {
+  const Stack stack = parse_stack(which.stages);
+  std::vector<NamedFrame> others = stack.mentions("x") ? test::example_inputs(which.desc) : std::vector<NamedFrame>();
+  std::erase_if(others, [&](const NamedFrame& input) { return !stack.mentions(input.name); });
+  if (stack.mentions("moved")) others.push_back({"moved", test::run_on_cpu({"warp:matrix=1 0 2; 0 1 -1"}, source)});
+  if (stack.mentions("other")) others.push_back({"other", test::random_frame(which.desc, 100)});
+  if (which.name == "lut") others.push_back({file_input(table_file), grading_table()});
+  return others;
+}
+
 void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs, const Frame& result) {
   const Frame expected = Processor(make_cpu_backend()).process(parse_stack(which.stages), inputs);
   if (expected.desc.holds_vectors()) {
     const double error = test::endpoint_error(result, expected);
     if (std::isnan(error) || error > 0.01) throw Error("{} is {} pixels from the CPU's result", which.name, error);
+    return;
+  }
+  if (std::ranges::count(which.stages, "threshold") >
+      0) {  // A value that is within rounding of the level may go either way.
+    const double share = test::endpoint_error(result, expected);
+    if (!(share < 1e-4)) throw Error("{} differs from the CPU's result in a share of {}", which.name, share);
     return;
   }
   const float difference = test::max_difference(result, expected);

@@ -50,10 +50,16 @@ struct Case {
   Measures measures;
 };
 
+/// Off, the cases run as they do where NVRTC is missing.
+inline bool generates_kernels = true;
+
 std::vector<Case> all_cases();
 
 /// The case's sources, one for each turn.
 std::vector<Frame> sources_of(const Case& which);
+
+/// The inputs that its stack names.
+std::vector<NamedFrame> other_inputs_of(const Case& which, const Frame& source);
 
 /// Throws unless `result` is within one 8-bit level of what the CPU back end makes of `inputs`. Flow must
 /// be within a mean of 0.01 pixels.
@@ -64,11 +70,18 @@ void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
                        const std::optional<Measurements>& figures);
 
 /// Times each filter over sizes, sample types and channel counts, and lists the steps that are over twice as slow, in
-/// copies, as a neighbour.
+/// copies, as a neighbour. With no filter named, or with "stacks", it also holds seeded random stacks against their
+/// neighbourhood stages run alone.
 void scan(const std::vector<std::string>& filters);
 
 /// Times each filter from 1920x1080 to ten times the pixels, and marks those whose time or memory for a pixel rises by
 /// over a quarter. Without a GPU it takes the CPU.
 void growth(const std::vector<std::string>& filters);
+
+/// The time until each case's generated kernels are ready, with an empty disk cache and with a full one.
+void print_compile_times(const std::vector<Case>& cases);
+
+/// One such time, from the process that the benchmark starts as `texeltap-bench --link CASE`.
+void print_time_to_link(const Case& which);
 
 }  // namespace tt::bench

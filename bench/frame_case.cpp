@@ -12,7 +12,8 @@ Result run_frame_case(const Case& which) {
   const std::vector<Frame> frames = sources_of(which);
   const Stack stack = parse_stack(which.stages);
   GlProcessor processor;
-  PassTimer& timer = processor.processor().timer();  // As in the window.
+  if (generates_kernels) processor.processor().generate_kernels(Generation::at_once);
+  LaunchTimer& timer = processor.processor().timer();  // As in the window.
   const StreamHandle stream = processor.processor().backend().stream();
   const Screen screen;
 

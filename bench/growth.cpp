@@ -20,7 +20,7 @@ struct PerPixel {
 
 PerPixel cost_of(const Stack& stack, std::span<const NamedFrame> inputs, Mode mode) {
   Processor processor(make_backend(mode));
-  PassTimer& timer = processor.timer();
+  LaunchTimer& timer = processor.timer();
   const auto pixels = static_cast<double>(inputs[0].frame.desc.pixels());
   PerPixel cost;
   for (int run = 0; run < 5; ++run) {

@@ -6,7 +6,6 @@
 #include "bench/peers.hpp"
 #include "engine/runtime/processor.hpp"
 #include "interop/mapping.hpp"
-#include "tests/support/examples.hpp"
 #include "tests/support/frames.hpp"
 
 namespace tt::bench {
@@ -53,10 +52,9 @@ double time_stack(const Case& which, const std::vector<Frame>& sources, const st
 Result run_kernel_case(const Case& which) {
   const std::vector<Frame> frames = sources_of(which);
   const Stack stack = parse_stack(which.stages);
-  std::vector<NamedFrame> others = stack.mentions("x") ? test::example_inputs(which.desc) : std::vector<NamedFrame>();
-  std::erase_if(others, [&](const NamedFrame& input) { return !stack.mentions(input.name); });
-  if (stack.mentions("moved")) others.push_back({"moved", test::run_on_cpu({"warp:matrix=1 0 2; 0 1 -1"}, frames[0])});
+  const std::vector<NamedFrame> others = other_inputs_of(which, frames[0]);
   Processor processor(make_cuda_backend());
+  if (generates_kernels) processor.generate_kernels(Generation::at_once);
   const StreamHandle stream = processor.backend().stream();
   const LinearImages images(frames);
   Result result{.us = time_stack(which, frames, others, processor), .copy_us = images.time_copy(stream)};

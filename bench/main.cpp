@@ -59,16 +59,16 @@ void run(const std::vector<Case>& cases, bool as_json) {
   const HeadlessContext context;
   choose_mode(Mode::cuda_interop, cuda, probe_interop);
 
-  if (!as_json) fmt::print("{}, microseconds\n{:16}{:>9}{:>9}{:>10}\n", cuda.device, "case", "ours", "copy", "peer");
+  if (!as_json) fmt::print("{}, microseconds\n{:18}{:>9}{:>9}{:>10}\n", cuda.device, "case", "ours", "copy", "peer");
   Json list = Json::array();
   for (const Case& which : cases) {
     const Result result = which.run(which);
     list.push_back(to_json(which, result, cuda.device));
     if (as_json) continue;
-    fmt::print("{:16}{:9.1f}{:9.1f}{:>10}  {:21}{}\n", which.name, result.us, result.copy_us,
+    fmt::print("{:18}{:9.1f}{:9.1f}{:>10}  {:21}{}\n", which.name, result.us, result.copy_us,
                result.peer.empty() ? "-" : fmt::format("{:.1f}", result.peer_us), result.peer,
                verdict(which.target, result));
-    if (result.p99_us) fmt::print("{:16}{:9.1f}\n", "  99th in 100", *result.p99_us);
+    if (result.p99_us) fmt::print("{:18}{:9.1f}\n", "  99th in 100", *result.p99_us);
     std::fflush(stdout);
   }
   if (as_json) fmt::print("{}\n", list.dump(2));
@@ -85,9 +85,14 @@ int main(int argc, char** argv) try {
   app.add_flag("--scan", scan, "Time filters over sizes and formats; CASE is then a filter's name");
   bool growth = false;
   app.add_flag("--growth", growth, "The same over numbers of pixels, with memory")->excludes("--scan");
+  bool compile = false;
+  app.add_flag("--compile", compile, "Time how long each case waits for its generated kernels");
+  bool link = false;
+  app.add_flag("--link", link)->group("");
   bool viewer = false;
   app.add_flag("--viewer", viewer)->group("");
   app.add_flag("--json", as_json, "Print the results as JSON");
+  app.add_flag("!--precompiled", tt::bench::generates_kernels, "Generate no kernels, as where NVRTC is missing");
   app.add_option("CASE", names, "The cases to run; by default all");
   try {
     app.parse(argc, argv);
@@ -95,7 +100,11 @@ int main(int argc, char** argv) try {
     return app.exit(error) == 0 ? 0 : 2;
   }
   if (viewer) tt::bench::draw_received_pictures();
-  if (scan || growth) {
+  if (link) {
+    tt::bench::print_time_to_link(tt::bench::cases_named(names).at(0));
+  } else if (compile) {
+    tt::bench::print_compile_times(tt::bench::cases_named(names));
+  } else if (scan || growth) {
     scan ? tt::bench::scan(names) : tt::bench::growth(names);
   } else {
     tt::bench::run(tt::bench::cases_named(names), as_json);

@@ -198,8 +198,9 @@ std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images
   if (stack.stages.empty()) return {histogram_route(npp)};
   const Stage& stage = stack.stages.at(0);
   const std::string& filter = stage.filter->name;
-  if (filter == "exposure") return {colour_twists(npp, stack.stages.size())};
-  if (stack.stages.size() > 1) return {};
+  if (filter == "exposure" && stack.stages.back().filter->name == "invert")
+    return {colour_twists(npp, stack.stages.size())};
+  if (stack.stages.size() > 1 || images.desc().transparent()) return {};
   if (filter == "median" || filter == "box" || filter == "dilate" || filter == "bilateral")
     return window_routes(npp, stage);
   if (filter == "convolve") return {convolve_route(npp, std::get<NumberRows>(stage.values[0]))};

@@ -1,6 +1,8 @@
-// Looks for cliffs: a change of size, format or radius that makes a filter over twice as slow, in copies.
+// Looks for cliffs: a change of size, format or radius that makes a filter over twice as slow, in copies, and a stack
+// that costs much more than its neighbourhood stages.
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "bench/cases.hpp"
 #include "bench/timing.hpp"
@@ -10,6 +12,7 @@
 #include "interop/mapping.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/frames.hpp"
+#include "tests/support/random_cases.hpp"
 
 namespace tt::bench {
 namespace {
@@ -47,36 +50,84 @@ std::vector<std::string> stages_of(const std::string& example) {
   return stages;
 }
 
+/// Times stacks on one kind of image.
+class Timer {
+ public:
+  explicit Timer(const ImageDesc& desc) {
+    if (generates_kernels) processor_.generate_kernels(Generation::at_once);
+    const std::vector<NamedFrame> frames = test::inputs_of(test::random_frame(desc), test::example_inputs(desc));
+    copy = LinearImages(std::vector(rotation, frames[0].frame)).time_copy(processor_.backend().stream());
+    for (const NamedFrame& input : frames) {
+      descs.push_back({input.name, input.frame.desc});
+      for (auto& views : turns_) views.push_back(held_.emplace_back(processor_.backend().upload(input.frame))->view);
+    }
+  }
+
+  double microseconds(const std::vector<std::string>& stages, std::optional<Sample> depth = {}) {
+    Backend& backend = processor_.backend();
+    const Program& program = processor_.plan(parse_stack(stages), descs, {.depth = depth});
+    std::array<std::shared_ptr<Image>, rotation> results;
+    std::ranges::generate(results, [&] { return backend.acquire(program.result); });
+    return time_on_gpu(
+        backend.stream(), [&](int turn) { processor_.run(program, turns_.at(turn), results.at(turn)->view); }, warm_up);
+  }
+
+  double copy = 0;
+  std::vector<InputDesc> descs;
+
+ private:
+  Processor processor_{make_cuda_backend()};
+  std::vector<std::shared_ptr<Image>> held_;
+  std::array<std::vector<ImageView>, rotation> turns_;
+};
+
 /// The time of each stage on one kind of image, in copies.
 std::vector<double> copies_for(const std::vector<std::string>& stages, const ImageDesc& desc) {
-  Processor processor(make_cuda_backend());
-  Backend& backend = processor.backend();
-  const std::vector<NamedFrame> frames = test::inputs_of(test::random_frame(desc), test::example_inputs(desc));
-  const double copy = LinearImages(std::vector(rotation, frames[0].frame)).time_copy(backend.stream());
-  std::vector<InputDesc> descs;
-  std::vector<std::shared_ptr<Image>> held;
-  std::array<std::vector<ImageView>, rotation> turns;
-  for (const NamedFrame& input : frames) {
-    descs.push_back({input.name, input.frame.desc});
-    for (auto& views : turns) views.push_back(held.emplace_back(backend.upload(input.frame))->view);
-  }
-  std::vector<double> copies;
-  for (const std::string& stage : stages) {
-    const Plan& plan = processor.plan(parse_stack({stage}), descs);
-    std::array<std::shared_ptr<Image>, rotation> results;
-    std::ranges::generate(results, [&] { return backend.acquire(plan.result); });
-    copies.push_back(
-        time_on_gpu(
-            backend.stream(), [&](int turn) { processor.run(plan, turns.at(turn), results.at(turn)->view); }, warm_up) /
-        copy);
-  }
+  Timer timer(desc);
+  std::vector<double> copies(stages.size());
+  std::ranges::transform(stages, copies.begin(),
+                         [&](const auto& stage) { return timer.microseconds({stage}) / timer.copy; });
   return copies;
 }
 
-}  // namespace
+/// Each neighbourhood stage is timed alone on what it reads and writes in the stack: the source's type or what the one
+/// before it stores, and the result's type or what it stores itself.
+void scan_stacks() {
+  constexpr int count = 40;
+  constexpr double much_more = 1.3;
+  const ImageDesc source{3840, 2160};
+  std::map<std::string, Timer> timers;
+  const auto timer_for = [&](const ImageDesc& desc) -> Timer& {
+    return timers.try_emplace(name_of(desc), desc).first->second;
+  };
+  Timer& whole = timer_for(source);
+  const auto is_pointwise = [](const Pass& pass) { return pass.pointwise() || pass.operation.local; };
+  std::mt19937 random(1);
+  fmt::print("\n{:>8}{:>8}  copies for a stack, and for its neighbourhood stages alone\n", "stack", "alone");
+  for (int number = 0; number < count; ++number) {
+    const std::vector<std::string> stages = test::random_stack(random);
+    const Graph graph = make_graph(parse_stack(stages), whole.descs);
+    double alone = 0;
+    Sample stored = source.format.sample;
+    for (int stage = 0; stage < std::ssize(stages); ++stage) {
+      auto own = graph.passes | std::views::filter([&](const Pass& pass) { return pass.stage == stage; });
+      if (std::ranges::all_of(own, is_pointwise)) continue;
+      const ImageDesc read = graph.images[own.front().inputs[0]].desc.with_sample(stored);
+      const bool is_last = std::ranges::all_of(
+          graph.passes, [&](const Pass& pass) { return pass.stage <= stage || is_pointwise(pass); });
+      stored = is_last ? graph.result.format.sample : graph.images[own.back().output].desc.format.sample;
+      alone += timer_for(read).microseconds({stages[stage]}, stored);
+    }
+    alone = std::max(alone, whole.copy);
+    const double together = whole.microseconds(stages);
+    std::string names;
+    for (const std::string& stage : stages) names += ' ' + (stage.size() > 30 ? split(stage, ":").at(0) : stage);
+    fmt::print("{:8.1f}{:8.1f} {}{}\n", together / whole.copy, alone / whole.copy, names,
+               together > much_more * alone + whole.copy ? "  MUCH MORE" : "");
+  }
+}
 
-void scan(const std::vector<std::string>& filters) {
-  choose_mode(Mode::cuda_copy, probe_cuda(), probe_interop);
+void scan_filters(const std::vector<std::string>& filters) {
   std::vector<std::string> stages;
   for (const std::string& example : test::examples_of(filters))
     std::ranges::copy(stages_of(example), std::back_inserter(stages));
@@ -106,6 +157,15 @@ void scan(const std::vector<std::string>& filters) {
     }
   }
   fmt::print("\n\nSteps over twice as slow as a neighbour:\n{}", steps.empty() ? "none\n" : steps);
+}
+
+}  // namespace
+
+void scan(const std::vector<std::string>& filters) {
+  choose_mode(Mode::cuda_copy, probe_cuda(), probe_interop);
+  const bool only_stacks = filters == std::vector<std::string>{"stacks"};
+  if (!only_stacks) scan_filters(filters);
+  if (only_stacks || filters.empty()) scan_stacks();
 }
 
 }  // namespace tt::bench

@@ -11,6 +11,8 @@ find_package(PNG REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libtiff-4>=4.5 libwebp libwebpdemux libwebpmux
                   OpenEXR>=3.1 stb)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
+set_property(TARGET PkgConfig::xxhash PROPERTY INTERFACE_LINK_LIBRARIES "") # Its header has all of it.
 pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec>=59.37 libavdevice libavformat libavutil libswscale)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb xcb-composite xcb-randr xcb-shm)

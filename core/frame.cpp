@@ -167,6 +167,20 @@ Frame unpacked(const Frame& frame) {
   return copy;
 }
 
-void pack(const ImageView& from, const Frame& to) { copy_planes(Frame::over(from, nullptr), to); }
+void pack(const ImageView& from, const Frame& to) {
+  const Frame stored = Frame::over(from, nullptr);
+  if (to.number != Number::bf16) {
+    copy_planes(stored, to);
+    return;
+  }
+  for (int channel = 0; channel < to.desc.format.channels; ++channel) {
+    for (int y = 0; y < to.desc.height; ++y) {
+      for (int x = 0; x < to.desc.width; ++x) {
+        const auto sample = from_float<Bfloat>(stored.planes.at(channel).load<float>(x, y));
+        std::memcpy(to.planes.at(channel).at(x, y), &sample, sizeof(sample));
+      }
+    }
+  }
+}
 
 }  // namespace tt

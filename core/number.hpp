@@ -21,6 +21,14 @@ struct Bfloat {
   TT_HD explicit operator float() const { return bits_as<float>(static_cast<unsigned>(bits) << 16); }
 };
 
+/// Rounds to the nearest, and ties to even.
+template <>
+TT_HD Bfloat from_float<Bfloat>(float value) {
+  const auto bits = bits_as<unsigned>(value);
+  const bool nan = (bits & 0x7FFFFFFFU) > 0x7F800000U;
+  return {static_cast<unsigned short>(nan ? 0x7FC0U : (bits + 0x7FFFU + (bits >> 16 & 1U)) >> 16)};
+}
+
 /// Calls `function` with a value of that type.
 template <class Function>
 decltype(auto) with_number_type(Number number, Function function) {

@@ -15,14 +15,21 @@
 
 #ifdef __CUDA_ARCH__
 #define TT_UNROLL _Pragma("unroll")
+#define TT_TABLE static __device__ const
 #else
 #define TT_UNROLL
+#define TT_TABLE static constexpr
 #endif
 
 namespace tt {
 
 template <class... Types>
 struct List {};
+
+template <class A, class B>
+inline constexpr bool is_same = false;
+template <class A>
+inline constexpr bool is_same<A, A> = true;
 
 template <class To, class From>
 TT_HD To bits_as(const From& from) {

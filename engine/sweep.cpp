@@ -90,7 +90,7 @@ SweepPoint Sweep::tried(SweepPoint point, Processor& processor, std::span<const 
                         const std::string& reference, const std::stop_token& stop) const {
   try {
     const Stack changed = applied(point, stack);
-    PassTimer& timer = processor.timer();
+    LaunchTimer& timer = processor.timer();
     processor.measure(changed, inputs, {.measures = {.other = reference, .ssim = true}}, stop);
     const Measurements figures = processor.figures().poll().value_or(Measurements{});
     point.comparison = figures.comparison;

@@ -4,8 +4,6 @@
 #include <atomic>
 
 #include "core/error.hpp"
-#include "kernels/launch.hpp"
-#include "kernels/pass.hpp"
 
 namespace tt {
 
@@ -46,41 +44,13 @@ long long Backend::pooled_bytes() const {
   return bytes;
 }
 
-// An image parameter that has alpha is a second frame, and is weighted like the first.
-Reader Launch::reader(std::size_t input) const {
-  const ImageView& view = images[pass->inputs.at(input)];
-  const bool weighted = pass->premultiply && view.desc.alpha != Alpha::none && view.desc.alpha != Alpha::premultiplied;
-  return {view, view.desc.lanes(), pass->border, weighted};
+const void* Backend::load(const std::string& /*code*/, const std::string& entry_point) const {
+  throw Error("{} is a generated kernel, which needs a GPU", entry_point);
 }
 
-void Backend::run(const Pass& pass, std::span<const ImageView> images, const std::stop_token& stop) {
-  const ImageView& output = images[pass.output];
-  Launch launch{.gather = &pass.gather,
-                .in = {},
-                .out = {.view = output,
-                        .lanes = output.desc.lanes(),
-                        .first_lanes = pass.first_lanes,
-                        .step_count = static_cast<int>(pass.steps.size())},
-                .backend = this,
-                .stop = stop,
-                .cost = pass.cost,
-                .pass = &pass,
-                .images = images};
-  for (std::size_t i = 0; i < std::min<std::size_t>(pass.inputs.size(), Readers::capacity); ++i)
-    launch.in.readers[i] = launch.reader(i);
-  std::ranges::transform(pass.step_inputs, launch.out.inputs,
-                         [&](int image) { return Reader{images[image], images[image].desc.lanes(), pass.border}; });
-  std::ranges::copy(pass.steps, launch.out.steps);
-
-  const auto table = tuned_kernels();
-  const auto row = std::ranges::find_if(
-      table, [&](const TunedKernel& kernel) { return (tuned_ || kernel.required) && kernel.covers(launch); });
-  if (row != table.end()) {
-    row->run(launch);
-  } else {
-    run_untuned(launch);
-  }
-  if (stop.stop_requested()) throw Cancelled{};
+unsigned char* Backend::enter_stream(StreamHandle /*stream*/, long long /*scratch_bytes*/,
+                                     std::span<const std::shared_ptr<Image>> /*images*/) {
+  throw Error("the CPU has no streams");
 }
 
 }  // namespace tt

@@ -1,4 +1,4 @@
-// The only fork between CPU and CUDA. A back end allocates, copies and runs a pass, all in order on one queue.
+// The only fork between CPU and CUDA. A back end allocates, copies and runs a launch, all in order on one queue.
 // It is used by one thread at a time.
 #pragma once
 
@@ -6,26 +6,24 @@
 #include <memory>
 #include <span>
 #include <stop_token>
+#include <string>
 #include <vector>
 
 #include "core/cuda/device.hpp"
 #include "core/frame.hpp"
 #include "core/param_spec.hpp"
+#include "kernels/layout.hpp"
+#include "kernels/target.hpp"
 
 namespace tt {
 
 struct Launch;
-struct Pass;
-struct TunedKernel;
 
 /// Memory that a back end owns.
 struct Image {
   ImageView view;
   virtual ~Image() = default;
 };
-
-/// The kind of a GPU's memory: an array has a `surface`, and linear memory has `data`.
-enum class Backing : std::uint8_t { fastest, array, linear };
 
 /// Times queued work without waiting for it.
 class Stopwatch {
@@ -56,11 +54,22 @@ class Backend {
 
   long long pooled_bytes() const;
 
-  /// `images` is indexed by the pass's image numbers. Throws `Cancelled` if it gave up because of `stop`.
-  void run(const Pass& pass, std::span<const ImageView> images, const std::stop_token& stop);
+  /// What programs for this back end are lowered for, with precompiled kernels.
+  virtual Target target() const = 0;
 
-  /// Off, every pass runs in its reference kernel, which is how tests check the tuned ones.
-  void use_tuned_kernels(bool on) { tuned_ = on; }
+  /// Queues a launch. `images` is indexed by its image numbers. The CPU gives up early if `stop` asks it to.
+  virtual void run(const Launch& launch, std::span<const ImageView> images, const std::stop_token& stop) = 0;
+
+  /// Makes compiled code into a `Launch::function`. It stays loaded for good, as captured graphs may refer to it.
+  virtual const void* load(const std::string& code, const std::string& entry_point) const;
+
+  /// Until `leave_stream`, launches go to a caller's stream. Returns `scratch_bytes` of device memory that nothing
+  /// else uses in that stream's order. If the stream is being captured, the graph owns that memory and `images`.
+  virtual unsigned char* enter_stream(StreamHandle stream, long long scratch_bytes,
+                                      std::span<const std::shared_ptr<Image>> images);
+  virtual void leave_stream() noexcept {}
+
+  virtual bool is_capturing(StreamHandle /*stream*/) const { return false; }
 
   /// The frame's pixels where passes can read them.
   virtual std::shared_ptr<Image> upload(const Frame& frame) = 0;
@@ -87,7 +96,7 @@ class Backend {
   /// Queues a copy of the first row of an image of `f32` that has `data`, and does not wait for it.
   virtual void fetch_row(const ImageView& image, void* to) = 0;
 
-  /// Waits for the queue.
+  /// Waits for the queue, and for work on callers' streams that uses this back end's memory.
   virtual void finish() = 0;
 
   virtual std::unique_ptr<Stopwatch> make_stopwatch() = 0;
@@ -100,8 +109,6 @@ class Backend {
  private:
   std::shared_ptr<Image> allocate_making_room(const ImageDesc& desc, Backing backing);
   virtual std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing backing) = 0;
-  virtual std::span<const TunedKernel> tuned_kernels() const = 0;
-  virtual void run_untuned(const Launch& launch) = 0;
 
   struct Pooled {
     std::shared_ptr<Image> image;
@@ -110,7 +117,6 @@ class Backend {
   };
   std::vector<Pooled> pool_;
   std::uint64_t allocations_ = 0;
-  bool tuned_ = true;
 };
 
 std::unique_ptr<Backend> make_cpu_backend();

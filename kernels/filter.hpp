@@ -23,6 +23,18 @@
 //                                                 `whole_reach`
 //   static constexpr bool averages = true         for a gather, or a recipe of such: weight colour by alpha
 //   static constexpr bool picks = true            for a gather that only picks values: keep the input's sample type
+//   static constexpr bool channelwise = true      it treats each channel of data alike and alone, so a stack of such
+//                                                 filters takes any number; `bool channelwise() const` if that depends
+//   static constexpr bool affine = true           for a pointwise filter that is a matrix and an offset everywhere, and
+//                                                 so gives the same before and after a blur
+//   static constexpr bool monotonic = true        for one that keeps or reverses the order of each channel's values,
+//                                                 and so gives the same before and after a median
+//   static constexpr bool keeps_unit_range = true for one that maps 0..1 into 0..1, and does not read its position
+//   Structure structure                           up to 8 bytes of choices, with no padding, that generated kernels are
+//                                                 specialised to; never a continuous value
+//   static constexpr bool local = true            for a gather that reads only its own pixel, and tables by `stored`:
+//                                                 generated kernels fuse it, and precompiled ones are spared its code.
+//                                                 It may read `header(image)` once, and take that as a 4th argument
 //   static constexpr bool sets_alpha = true       for a pointwise filter; otherwise alpha passes through
 //   static constexpr bool temporal = true         for a recipe that recalls the previous frame, unless given an image
 //   static constexpr Sample result_sample         the type of results that are made from it, if not the source's

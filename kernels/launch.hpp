@@ -1,101 +1,123 @@
-// What a back end's kernels are given, and the tables that they are found in.
+// Launches as plain data, and the list that a device's selection functions append them to.
 #pragma once
 
-#include <any>
-#include <span>
-#include <stop_token>
+#include <array>
+#include <string>
+#include <vector>
 
-#include "kernels/backend.hpp"
-#include "kernels/sdk/writer.hpp"
+#include "kernels/layout.hpp"
+#include "kernels/pass.hpp"
+#include "kernels/sdk/step.hpp"
+#include "kernels/target.hpp"
 
 namespace tt {
 
-/// A pass, bound to memory.
+struct Extent {
+  int x = 1;
+  int y = 1;
+  int z = 1;
+};
+
+struct LaunchConfig {
+  Extent grid;
+  Extent block;
+  int shared_bytes = 0;
+};
+
+/// One of the small stencils that a kernel runs one after another, and the steps between it and the next.
+struct ChainLink {
+  std::string stencil;  ///< Its C++ type.
+  Operation values;
+  std::vector<Step> steps;
+};
+
 struct Launch {
-  const std::any* gather;
-  Readers in;
-  Writer out;
-  Backend* backend;  ///< For scratch images, and the stream.
-  std::stop_token stop;
-  double cost;  ///< As in `Pass`.
-  const Pass* pass;
-  std::span<const ImageView> images;
+  /// What it reads, what it writes, and the steps that it runs. It may be a part of one of the graph's passes.
+  Pass pass;
+  int of_pass = 0;  ///< The number of that one.
 
-  /// Of any of the pass's inputs, where `in` has room for only the first few.
-  Reader reader(std::size_t input) const;
+  std::string kernel;  ///< The algorithm's C++ type, or a CPU kernel's name.
+  Operation algorithm;
+  std::vector<ChainLink> chain;  ///< Further arguments of the algorithm's template.
+  bool vertical = false;         ///< Which half of a separable pass it is.
 
-  const Reader& source() const { return in.readers[0]; }
+  LaunchConfig config;
+  int first_block_row = 0;
+  int first_entry = 0;
+  double cost = 0;  ///< About how many pixels it reads.
 
-  /// The gather, if it has this type.
-  template <class Gather>
-  const Gather* as() const {
-    return std::any_cast<Gather>(gather);
-  }
+  /// The kernel: a `cpu::Kernel`, a precompiled `__global__` function or, once it is linked, a generated one.
+  const void* function = nullptr;
+  std::vector<EncodedStep> encoded_steps;  ///< For a precompiled kernel.
+
+  /// What a generated kernel has instead.
+  struct Generated {
+    std::string header;  ///< The one that defines the algorithm.
+    std::string source;
+    std::string entry_point;
+    std::vector<int> operands;  ///< The images that it is given, in order.
+    std::vector<unsigned char> values;
+  } generated;
+
+  bool is_generated() const { return !generated.header.empty(); }
 };
 
-/// A row of a back end's table of tuned kernels.
-struct TunedKernel {
-  bool (*covers)(const Launch&);
-  void (*run)(const Launch&);
-  bool required = false;  ///< Its pass is `WholeImage`, a measure or a user's, and has no reference kernel.
+/// An image as selection sees it.
+struct Operand {
+  ImageDesc desc;
+  Layout layout;
 };
 
-template <class Gather>
-bool is(const Launch& launch) {
-  return launch.as<Gather>() != nullptr;
-}
+class LaunchList {
+ public:
+  Target target;
+  int entries = 1;       ///< Of the batch.
+  bool textured = true;  ///< Whether intermediate images have texture objects.
+  std::vector<Operand> images;
+  std::vector<Launch> launches;
 
-/// Runs a separable pass along one axis.
-template <class Part>
-struct AlongAxis {
-  Part part;
-  bool vertical;
+  ImageDesc desc(int image) const { return images.at(image).desc; }
+  Layout layout(int image) const { return images.at(image).layout; }
 
-  TT_HD Rgba operator()(const auto& image, int x, int y) const {
-    return part.along([&](int i) { return image(vertical ? x : i, vertical ? i : y); }, vertical ? y : x);
-  }
-};
+  /// An image that lasts only from one launch of a pass to another.
+  int add_scratch(const ImageDesc& desc, Backing backing = Backing::fastest);
 
-/// The gather of a pointwise pass.
-struct ReadPixel {
-  TT_HD Rgba operator()(const auto& image, int x, int y) const { return image(x, y); }
-};
+  /// Whether a precompiled kernel cannot run the pass, or would run its steps more slowly.
+  bool needs_generated_kernel(const Pass& pass) const;
 
-/// Splits a separable pass into two that go through scratch, and calls `run(launch, vertical)` for each. Rows come
-/// first, unless the other order needs less scratch.
-template <class Run>
-void run_each_axis(const Launch& launch, Run run, Sample between = Sample::f32) {
-  const Lanes lanes = launch.out.first_lanes;
-  const ImageDesc from = launch.source().view.desc.with_sample(between);
-  const ImageDesc after_rows = from.with_size(launch.out.view.desc.width, from.height);
-  const ImageDesc after_columns = from.with_size(from.width, launch.out.view.desc.height);
-  const bool columns_first = after_columns.pixels() < after_rows.pixels();
-  const auto scratch = launch.backend->acquire(columns_first ? after_columns : after_rows);
-  Launch half = launch;
-  half.out.view = scratch->view;
-  half.out.lanes = lanes;
-  half.out.step_count = 0;
-  run(half, columns_first);
-  half.in.readers[0] = Reader{.view = scratch->view, .lanes = lanes, .border = launch.source().border};
-  half.out = launch.out;
-  run(half, !columns_first);
-}
-
-/// The version of every pass that both back ends share: `for_each_pixel(launch, gather)` is all that they supply.
-template <class ForEachPixel, class... Gathers>
-void run_shared(const Launch& launch, ForEachPixel for_each_pixel, List<Gathers...> /*types*/) {
-  const auto run_if = [&]<class Gather>(const Gather* gather) {
-    if (gather == nullptr) return false;
-    if constexpr (Separable<Gather>) {
-      run_each_axis(launch, [&](const Launch& half, bool vertical) {
-        for_each_pixel(half, AlongAxis<decltype(axis_of(*gather, vertical))>{axis_of(*gather, vertical), vertical});
-      });
-    } else if constexpr (!WholeImage<Gather>) {
-      for_each_pixel(launch, *gather);
-    }
-    return true;
+  struct Half {
+    Pass pass;
+    bool vertical;
   };
-  if (!(run_if(launch.as<Gathers>()) || ...)) for_each_pixel(launch, ReadPixel{});
+
+  /// Splits a separable pass into two that go through scratch. Rows come first, unless the other order needs less.
+  std::array<Half, 2> split_axes(const Pass& pass, Sample between = Sample::f32);
+};
+
+/// Appends a pass's launches and returns true, or returns false if its kernels are not for that pass.
+using Selector = bool (*)(LaunchList& list, const Pass& pass);
+
+std::vector<EncodedStep> encode_steps(const Pass& pass);
+
+namespace cpu {
+
+void select(LaunchList& list, const Pass& pass);
+
 }
 
+// What the compiler asks of the CUDA kernels. None of it needs a GPU.
+namespace cuda {
+
+void select(LaunchList& list, const Pass& pass);
+
+/// Whether the pass's kernel gains by computing its input as it reads it, although it may read a pixel several times.
+bool gains_by_inlining(const Pass& pass);
+
+/// Whether one kernel should run `second`, which has `first` inlined, in place of one for each.
+bool gains_by_chaining(const LaunchList& list, const Pass& first, const Pass& second);
+
+/// Whether the image's memory is RGBA8 pixels that kernels can load four at a time, as they lie.
+bool has_rgba8_quads(const Operand& image);
+
+}  // namespace cuda
 }  // namespace tt

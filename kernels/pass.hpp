@@ -1,34 +1,59 @@
 // Passes as plain data, over numbered images.
 #pragma once
 
-#include <any>
 #include <array>
 #include <span>
 #include <type_traits>
 #include <vector>
 
 #include "kernels/catalogue.hpp"
+#include "kernels/operation.hpp"
 #include "kernels/sdk/step.hpp"
 
 namespace tt {
 
-/// One launch: a gather or a plain read, then any number of pointwise steps, then the store.
+/// A pointwise filter that runs on a pass's pixels before they are stored.
+struct Step {
+  Operation filter;
+  std::vector<int> inputs;  ///< The images for its image parameters.
+  Lanes lanes;              ///< Of its result.
+};
+
+/// A gather or a plain read, then any number of pointwise steps, then the store.
 struct Pass {
-  std::any gather;  ///< One of `GatherTypes`, a measure or a `UserCall`. Empty in a pointwise pass.
+  Operation operation;  ///< One of `GatherTypes`, a measure or a `UserCall`. Empty in a pointwise pass.
   Border border = Border::clamp;
   bool premultiply = false;
   bool takes_steps = true;
-  std::vector<int> inputs;  ///< The pass's own input, then the gather's image parameters.
-  Lanes first_lanes = Lanes::four;
+  std::vector<int> inputs;          ///< The pass's own input, then the gather's image parameters.
+  Lanes first_lanes = Lanes::four;  ///< Of the pixels before the steps.
   std::vector<Step> steps;
-  std::vector<int> step_inputs;
+  std::vector<Pass> inlined;  ///< Earlier passes whose results this one computes as it reads them.
   int output = 0;
-  int stage = -1;                 ///< The first stage that has work in this pass.
-  std::vector<int> fused_stages;  ///< The others.
+  int stage = -1;                 ///< The stage that its time is put down to.
+  std::vector<int> fused_stages;  ///< The others that have work in it.
   double cost = 0;                ///< About how many pixels it reads.
   const char* purpose = nullptr;  ///< What it is for, if it is no part of the stack.
 
-  bool pointwise() const { return !gather.has_value(); }
+  bool pointwise() const { return !operation; }
+
+  /// The operation, if it has this type.
+  template <class Value>
+  const Value* as() const {
+    return operation.as<Value>();
+  }
+
+  /// The inlined pass that makes `image`, or null if that is read from memory.
+  const Pass* maker_of(int image) const;
+
+  /// The images in memory that it reads, directly or through inlined passes, each once.
+  std::vector<int> reads() const;
+
+  /// The first part of this pass, which stores its pixels in `image` before any step.
+  Pass writing(int image) const;
+
+  /// The last part, which goes on from `image`.
+  Pass reading(int image) const;
 };
 
 /// What recipes append to. Each call makes a new image, in f32 unless the pass only picks values, and returns its
@@ -37,6 +62,7 @@ class PassList {
  public:
   std::vector<ImageDesc> images;
   std::vector<Pass> passes;
+  int entries = 1;  ///< Of the batch.
 
   // For the stage that is being planned.
   static constexpr int memories = 2;
@@ -95,29 +121,22 @@ class PassList {
 
  private:
   template <class Part, class... Types>
-  static constexpr short kind_of(List<Types...> /*types*/) {
-    static_assert((std::is_same_v<Part, Types> || ...), "add this filter to the catalogue, or to its recipe's Passes");
-    short kind = 0;
-    static_cast<void>(((std::is_same_v<Part, Types> || (++kind, false)) || ...));
-    return kind;
+  static constexpr void check_listed(List<Types...> /*types*/) {
+    static_assert((is_same<Part, Types> || ...), "add this filter to the catalogue, or to its recipe's Passes");
   }
 
   template <class Part>
   int add_step(const Part& part, int image, std::span<const int> inputs, const ImageDesc& result) {
-    Step step{.kind = kind_of<Part>(StepTypes{}), .first_input = 0, .lanes = result.lanes(), .filter = {}};
-    static_assert(sizeof(Part) <= sizeof(step.filter) && alignof(Part) <= alignof(Step));
-    if constexpr (!std::is_empty_v<Part>) std::memcpy(step.filter, &part, sizeof(Part));
-    return append({.inputs = {image},
-                   .first_lanes = desc(image).lanes(),
-                   .steps = {step},
-                   .step_inputs = {inputs.begin(), inputs.end()}},
-                  result, 1);
+    check_listed<Part>(StepTypes{});
+    static_assert(sizeof(Part) <= sizeof(EncodedStep::filter) && alignof(Part) <= alignof(EncodedStep));
+    const Step step{Operation(part), {inputs.begin(), inputs.end()}, result.lanes()};
+    return append({.inputs = {image}, .first_lanes = desc(image).lanes(), .steps = {step}}, result, 1);
   }
 
   template <class Part>
   int add_gather(const Part& part, int image, std::span<const int> inputs, ImageDesc result) {
-    static_assert(kind_of<Part>(GatherTypes{}) >= 0);
-    Pass pass{.gather = part, .inputs = {image}};
+    check_listed<Part>(GatherTypes{});
+    Pass pass{.operation = Operation(part), .inputs = {image}};
     pass.inputs.insert(pass.inputs.end(), inputs.begin(), inputs.end());
     if constexpr (requires { part.border; }) pass.border = part.border;
     if constexpr (requires { Part::averages; }) {

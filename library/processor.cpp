@@ -1,6 +1,8 @@
 #include <algorithm>
+#include <climits>
 
-#include "engine/runtime/frame_runner.hpp"
+#include "engine/runtime/batch_plan.hpp"
+#include "engine/runtime/batch_runner.hpp"
 #include "interop/adopted.hpp"
 #include "interop/mapping.hpp"
 #include "library/describer.hpp"
@@ -9,15 +11,10 @@
 namespace tt {
 namespace {
 
-Frame frame_of(const share::Pixels& pixels) {
+Batch batch_of(const share::Pixels& pixels) {
   auto* const first = static_cast<unsigned char*>(pixels.first);
-  if (const auto* const raw = std::get_if<RawLayout>(&pixels.layout)) return raw->frame(first);
-  const auto& array = std::get<ArrayLayout>(pixels.layout);
-  if (array.pictures().count() > 1) {
-    throw UsageError("an array of shape ({}) holds {} pictures of at most four channels, and a stack takes one",
-                     array.shape(), array.pictures().count());
-  }
-  return array.frame(first, 0);
+  const auto* const raw = std::get_if<RawLayout>(&pixels.layout);
+  return raw != nullptr ? Batch{raw->frame(first)} : Batch::of(std::get<ArrayLayout>(pixels.layout), first);
 }
 
 ImageDesc tagged(ImageDesc desc, texeltap::Alpha alpha) {
@@ -25,41 +22,60 @@ ImageDesc tagged(ImageDesc desc, texeltap::Alpha alpha) {
   return desc;
 }
 
-/// The frames of one call. A `cudaArray` has no address, so it goes through pooled memory.
+/// The images of one call. A `cudaArray` has no address, so it goes through pooled memory on the back end's own stream.
 class Call {
  public:
-  /// With no back end, the frames only describe.
-  Call(Backend* backend, int device) : backend_(backend), device_(device) {}
+  /// With no back end, the images only describe.
+  template <class StackState>
+  Call(const std::shared_ptr<StackState>& stack, const texeltap::Options& options, Backend* backend, int device)
+      : request{.stack = {stack, &stack->preset.stack},
+                .budget = static_cast<long long>(std::min<std::size_t>(options.scratch_budget, LLONG_MAX)),
+                .stream = options.stream},
+        backend_(backend),
+        device_(device),
+        alpha_(options.alpha) {
+    Batches& images = request.images;
+    images.reserve(2 + options.inputs.size() + stack->files.size());
+    images.push_back({std::string(source_name)});
+    const auto given = [&](const std::string& name) { return std::ranges::count(images, name, &NamedBatch::name) > 0; };
+    for (const auto& [name, image] : options.inputs) {
+      check_name(name);
+      if (given(name)) throw UsageError("two inputs are called '{}'", name);
+      images.push_back({name, batch(image)});
+    }
+    for (const auto& [name, why] : stack->unreadable) {
+      if (!given(name)) throw Error("{}", why);
+    }
+    for (const auto& [name, file] : stack->files) {
+      if (!given(name)) images.push_back({name, {file.second}, false});
+    }
+  }
 
-  Frame frame(const texeltap::Image& image, bool read = true) {
+  BatchRunner::Call request;
+
+  Batch batch(const texeltap::Image& image, bool read = true) {
     share::Pixels pixels = texeltap::Describer::pixels_of(image);
-    if (backend_ == nullptr) return frame_of(pixels);
+    if (backend_ == nullptr) return batch_of(pixels);
     const std::optional<int> device = pixels.array != nullptr ? device_ : share::device_holding(pixels.first);
     if (device.value_or(device_) != device_)
       throw UsageError("an image lies on GPU {}, and this processor was made on {}", device.value_or(0),
                        device_ < 0 ? "the CPU" : fmt::format("GPU {}", device_));
     if (pixels.array != nullptr) stage(pixels, read);
-    Frame made = frame_of(pixels);
-    made.on_device = device.has_value();
-    if (read && !device) backend_->finish();  // The caller's stream may still be filling it.
+    Batch made = batch_of(pixels);
+    made.first.on_device = device.has_value();
     return made;
   }
 
-  /// Those that the caller gives, and then the stack's own.
-  template <class StackState>
-  void add_inputs(const StackState& stack, const texeltap::Options& options, std::vector<NamedFrame>& inputs) {
-    const auto given = [&](const std::string& name) { return std::ranges::count(inputs, name, &NamedFrame::name) > 0; };
-    for (const auto& [name, image] : options.inputs) {
-      check_name(name);
-      if (given(name)) throw UsageError("two inputs are called '{}'", name);
-      inputs.push_back({name, frame(image), true});
-    }
-    for (const auto& [name, why] : stack.unreadable) {
-      if (!given(name)) throw Error("{}", why);
-    }
-    for (const auto& [name, file] : stack.files) {
-      if (!given(name)) inputs.push_back({name, file.second});
-    }
+  void set_source(Batch source) {
+    source.first.desc = tagged(source.first.desc, alpha_);
+    request.images[0].batch = std::move(source);
+  }
+
+  void add_result(Batch result) { request.images.push_back({"the result", std::move(result)}); }
+
+  /// From here on, work goes to the back end's own stream, in its turn on the caller's.
+  void use_own_stream() {
+    if (!turn_) turn_.emplace(*backend_, std::exchange(request.stream, backend_->stream()));
   }
 
   void finish() const {
@@ -68,6 +84,7 @@ class Call {
 
  private:
   void stage(share::Pixels& pixels, bool read) {
+    use_own_stream();
     auto& layout = std::get<ArrayLayout>(pixels.layout);
     const Format format{std::array{Sample::u8, Sample::u16, Sample::f32}.at(size_of(layout.number) / 2),
                         static_cast<unsigned char>(layout.axes[2].size)};
@@ -81,30 +98,11 @@ class Call {
 
   Backend* backend_;
   int device_;
+  texeltap::Alpha alpha_;
+  std::optional<InTurn> turn_;
   std::vector<std::shared_ptr<Image>> staged_;
   cudaArray* written_ = nullptr;
   ImageView result_;
-};
-
-/// Puts the back end's work in its place on the caller's stream, also if that work ends in an error.
-class InTurn {
- public:
-  InTurn(Backend& backend, StreamHandle stream) : backend_(backend), stream_(stream) {
-    backend.order(stream, backend.stream());
-  }
-  InTurn(const InTurn&) = delete;
-  InTurn& operator=(const InTurn&) = delete;
-  ~InTurn() {
-    try {
-      backend_.order(backend_.stream(), stream_);
-    } catch (const Error&) {
-      return;  // It is a fault, which the caller's next CUDA call reports.
-    }
-  }
-
- private:
-  Backend& backend_;
-  StreamHandle stream_;
 };
 
 }  // namespace
@@ -120,8 +118,10 @@ struct GlImage::State {
 
 struct Processor::State {
   int device = tt::probe_cuda().usable ? tt::current_device() : -1;
-  tt::FrameRunner runner{device >= 0 ? tt::make_cuda_backend() : tt::make_cpu_backend()};
+  tt::BatchRunner runner{device >= 0 ? tt::make_cuda_backend() : tt::make_cpu_backend()};
   std::optional<bool> interop;
+
+  tt::Backend* backend() { return &runner.frames().backend(); }
 
   GlImage adopt(const std::function<tt::Adopted()>& make, Origin origin) {
     return tt::at_boundary([&] {
@@ -142,25 +142,30 @@ Processor::~Processor() = default;
 
 Shape Processor::describe(const Stack& stack, const Image& in, const Options& options) const {
   return tt::at_boundary([&] {
-    tt::Call call(nullptr, state_->device);
-    std::vector inputs{tt::NamedFrame{std::string(tt::source_name), call.frame(in)}};
-    inputs[0].frame.desc = tt::tagged(inputs[0].frame.desc, options.alpha);
-    call.add_inputs(*stack.state_, options, inputs);
-    const tt::ImageDesc result = tt::FrameRunner::result_of(stack.state_->preset.stack, inputs);
-    return Shape{result.width, result.height, result.format.channels, tt::name_of(result.format)};
+    tt::Call call(stack.state_, options, nullptr, state_->device);
+    call.set_source(call.batch(in));
+    const auto [desc, channels] = tt::result_shape(*call.request.stack, call.request.images);
+    return Shape{desc.width, desc.height, static_cast<int>(channels), tt::name_of(desc.format)};
+  });
+}
+
+void Processor::prepare(const Stack& stack, const Image& in, const Image& out, const Options& options) {
+  tt::at_boundary([&] {
+    const auto place = tt::share::stay_on_device(state_->device);
+    tt::Call call(stack.state_, options, state_->backend(), state_->device);
+    call.set_source(call.batch(in));
+    call.add_result(call.batch(out, false));
+    state_->runner.prepare(call.request);
   });
 }
 
 void Processor::run(const Stack& stack, const Image& in, const Image& out, const Options& options) {
   tt::at_boundary([&] {
     const auto place = tt::share::stay_on_device(state_->device);
-    tt::Backend& backend = state_->runner.backend();
-    const tt::InTurn turn(backend, options.stream);
-    tt::Call call(&backend, state_->device);
-    std::vector inputs{tt::NamedFrame{std::string(tt::source_name), call.frame(in), true}};
-    inputs[0].frame.desc = tt::tagged(inputs[0].frame.desc, options.alpha);
-    call.add_inputs(*stack.state_, options, inputs);
-    state_->runner.run(stack.state_->preset.stack, inputs, call.frame(out, false), options.scratch_budget);
+    tt::Call call(stack.state_, options, state_->backend(), state_->device);
+    call.set_source(call.batch(in));
+    call.add_result(call.batch(out, false));
+    state_->runner.run(call.request);
     call.finish();
   });
 }
@@ -187,25 +192,22 @@ void Processor::run(const Stack& stack, const GlImage& image, const Options& opt
   tt::at_boundary([&] {
     if (!image.state_) throw tt::UsageError("this GlImage was not made by an adopt call");
     const auto place = tt::share::stay_on_device(state_->device);
-    tt::FrameRunner& runner = state_->runner;
-    const tt::InTurn turn(runner.backend(), options.stream);
-    tt::Call call(&runner.backend(), state_->device);
-    std::vector inputs{tt::NamedFrame{std::string(tt::source_name), {}, true}};
-    call.add_inputs(*stack.state_, options, inputs);
-    const tt::Stack& stages = stack.state_->preset.stack;
+    tt::Call call(stack.state_, options, state_->backend(), state_->device);
+    call.use_own_stream();
     const bool bottom_up = image.state_->origin == Origin::bottom_left;
     const auto on_frame = [&](const tt::Frame& frame) {
-      inputs[0].frame = bottom_up ? frame.flipped_y() : frame;
-      inputs[0].frame.desc = tt::tagged(frame.desc, options.alpha);
-      runner.run(stages, inputs, inputs[0].frame, options.scratch_budget);
+      const tt::Batch both{bottom_up ? frame.flipped_y() : frame};
+      call.set_source(both);
+      call.add_result(both);
+      state_->runner.run(call.request);
     };
     const auto on_surface = [&](const tt::ImageView& view) {
-      inputs[0].frame.desc = tt::tagged(view.desc, options.alpha);
-      runner.run_on_surface(stages, inputs, view, bottom_up, options.scratch_budget);
+      call.set_source({tt::Frame{.desc = view.desc, .on_device = true}});
+      state_->runner.run_on_surface(call.request, view, bottom_up);
     };
     tt::Adopted& adopted = image.state_->adopted;
     state_->device >= 0 && image.state_->device == state_->device
-        ? adopted.change_on_gpu(runner.backend().stream(), on_frame, on_surface)
+        ? adopted.change_on_gpu(state_->backend()->stream(), on_frame, on_surface)
         : adopted.change_on_host(on_frame);
   });
 }

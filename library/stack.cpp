@@ -94,6 +94,11 @@ void Stack::set(std::string_view name, std::string_view text) {
   state_ = tt::at_boundary([&] { return readied(with_value(state_->preset, name, make), true, *state_); });
 }
 
+bool Stack::uses_input(std::string_view name) const {
+  const tt::Stack& stack = state_->preset.stack;
+  return name != tt::source_name && stack.find(name) < 0 && stack.mentions(name);
+}
+
 bool Stack::remembers() const { return state_->preset.stack.temporal(); }
 
 std::vector<Parameter> Stack::parameters() const {

@@ -25,9 +25,10 @@ struct Picture {
   long long parts = 1;
   std::function<std::string(long long)> part_name;
 
-  std::optional<Motion> motion;    ///< If it is the first frame of a moving source.
-  std::optional<Axes> axes;        ///< How an array's last three axes were read.
-  std::vector<std::string> notes;  ///< What was guessed, or left unused.
+  std::optional<Motion> motion;      ///< If it is the first frame of a moving source.
+  std::optional<Axes> axes;          ///< How an array's last three axes were read.
+  std::optional<ArrayLayout> array;  ///< The whole of one, as it lies in its file.
+  std::vector<std::string> notes;    ///< What was guessed, or left unused.
 };
 
 /// Says how an array's axes are read, with a note if that is a guess.

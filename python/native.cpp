@@ -1,4 +1,4 @@
-// The libraries, for texeltap/__init__.py, which knows the kinds of array. It uses only the public interface.
+// The libraries, for the Python package, which knows the kinds of array. It uses only the public interface.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/map.h>
@@ -6,6 +6,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <bit>
@@ -17,23 +18,45 @@ namespace {
 
 namespace nb = nanobind;
 
-/// An array, and the orders to read it in.
-using Array = std::pair<nb::ndarray<nb::ro>, std::vector<std::string>>;
+struct Tensor {
+  const void* data;
+  std::size_t ndim;
+  nb::dlpack::dtype dtype;
+  const std::int64_t* shape;
+  const std::int64_t* strides;
+  std::size_t byte_offset;
+};
+
+/// All of an array but its address. Exchanging a tensor through DLPack costs more than the rest of a call.
+struct Layout {
+  std::vector<std::int64_t> shape;
+  std::vector<std::int64_t> strides;
+  std::uint8_t code;
+  std::uint8_t bits;
+  std::vector<std::string> orders;
+};
+
+/// A layout and an address, or an array and the orders to read it in.
+using Placed = std::pair<const Layout*, std::uintptr_t>;
+using Exported = std::pair<nb::ndarray<nb::ro>, std::vector<std::string>>;
+using Array = std::variant<Placed, Exported>;
 using Inputs = std::map<std::string, Array>;
 
-texeltap::Image image_of(const Array& given) {
-  const auto& [array, orders] = given;
-  struct Tensor {
-    const void* data;
-    std::size_t ndim;
-    nb::dlpack::dtype dtype;
-    const std::int64_t* shape;
-    const std::int64_t* strides;
-    std::size_t byte_offset;
-  };
-  texeltap::Image image(Tensor{array.data(), array.ndim(), array.dtype(), array.shape_ptr(), array.stride_ptr(), 0});
+texeltap::Image image_of(const Tensor& tensor, const std::vector<std::string>& orders) {
+  texeltap::Image image(tensor);
   for (const std::string& order : orders) image = image.as(order);
   return image;
+}
+
+texeltap::Image image_of(const Array& given) {
+  if (const auto* const placed = std::get_if<Placed>(&given)) {
+    const auto& [shape, strides, code, bits, orders] = *placed->first;
+    return image_of(
+        {std::bit_cast<const void*>(placed->second), shape.size(), {code, bits, 1}, shape.data(), strides.data(), 0},
+        orders);
+  }
+  const auto& [array, orders] = std::get<Exported>(given);
+  return image_of({array.data(), array.ndim(), array.dtype(), array.shape_ptr(), array.stride_ptr(), 0}, orders);
 }
 
 texeltap::Options options_of(const Inputs& inputs, int alpha, std::uintptr_t stream = 0) {
@@ -54,11 +77,13 @@ auto describe(const texeltap::Processor& processor, const texeltap::Stack& stack
 }
 
 // The stack is taken by value, while the GIL is held, as another thread may set its values meanwhile.
+template <void (texeltap::Processor::*Method)(const texeltap::Stack&, const texeltap::Image&, const texeltap::Image&,
+                                              const texeltap::Options&)>
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
-void run(texeltap::Processor& processor, texeltap::Stack stack, const Array& in, const Array& out, const Inputs& inputs,
-         int alpha, std::uintptr_t stream) {
+void call(texeltap::Processor& processor, texeltap::Stack stack, const Array& in, const Array& out,
+          const Inputs& inputs, int alpha, std::uintptr_t stream) {
   const nb::gil_scoped_release released;
-  processor.run(stack, image_of(in), image_of(out), options_of(inputs, alpha, stream));
+  (processor.*Method)(stack, image_of(in), image_of(out), options_of(inputs, alpha, stream));
 }
 
 }  // namespace
@@ -68,13 +93,21 @@ NB_MODULE(_native, module) {
   using texeltap::Processor, texeltap::Stack;
   module.def("show", show, nb::call_guard<nb::gil_scoped_release>());
   module.def("flush", texeltap::flush, nb::call_guard<nb::gil_scoped_release>());
+  nb::class_<Layout>(module, "Layout")
+      .def(nb::init<std::vector<std::int64_t>, std::vector<std::int64_t>, std::uint8_t, std::uint8_t,
+                    std::vector<std::string>>());
   nb::class_<Stack>(module, "Stack")
       .def(nb::init<const std::vector<std::string>&>())
       .def_static("load", &Stack::load)
       .def_static("from_json", &Stack::from_json)
       .def("to_json", &Stack::to_json)
+      .def("uses_input", &Stack::uses_input)
       .def("remembers", &Stack::remembers)
       .def("set", nb::overload_cast<std::string_view, std::string_view>(&Stack::set));
-  nb::class_<Processor>(module, "Processor").def(nb::init()).def("describe", describe).def("run", run);
+  nb::class_<Processor>(module, "Processor")
+      .def(nb::init())
+      .def("describe", describe)
+      .def("prepare", call<&Processor::prepare>)
+      .def("run", call<&Processor::run>);
   nb::set_leak_warnings(false);  // A thread's processor may outlive the module.
 }

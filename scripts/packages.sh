@@ -4,7 +4,7 @@
 # Debian and Ubuntu packages.
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  libcli11-dev libegl-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev nlohmann-json3-dev
+  libcli11-dev libegl-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev libxxhash-dev nlohmann-json3-dev
   libexif-dev libjpeg-dev liblcms2-dev libopenexr-dev libpng-dev libstb-dev libtiff-dev libwebp-dev
   libavdevice-dev libavformat-dev libswscale-dev libxcb-composite0-dev libxcb-randr0-dev libxcb-shm0-dev
   fonts-open-sans libegl-mesa0 libgl1 libgl1-mesa-dri

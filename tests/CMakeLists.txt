@@ -29,8 +29,8 @@ texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp uni
                unit/geometry_test.cpp unit/property_test.cpp unit/tone_test.cpp unit/windows_test.cpp
                unit/arrays_test.cpp unit/codecs_test.cpp unit/corpus_test.cpp unit/exr_test.cpp unit/tiff_test.cpp
                unit/motion_test.cpp unit/video_test.cpp unit/measures_test.cpp unit/raw_repair_test.cpp
-               unit/inbox_test.cpp unit/user_kernels_test.cpp fuzz/targets.cpp)
-target_link_libraries(texeltap-unit-tests PRIVATE tt_app opencv JPEG::JPEG PkgConfig::codecs)
+               unit/code_cache_test.cpp unit/inbox_test.cpp unit/user_kernels_test.cpp fuzz/targets.cpp)
+target_link_libraries(texeltap-unit-tests PRIVATE tt_app tt_describer opencv JPEG::JPEG PkgConfig::codecs)
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            TEXELTAP_GENERATED_DIR="${PROJECT_BINARY_DIR}/generated")
 
@@ -54,16 +54,16 @@ add_dependencies(texeltap-soak texeltap)
 add_test(NAME Soak COMMAND xvfb-run --auto-servernum $<TARGET_FILE:texeltap-soak> --frames 2000)
 
 if(TEXELTAP_CUDA)
-  target_sources(texeltap-window-tests PRIVATE window/scarce_gpu_test.cpp)
+  target_sources(texeltap-window-tests PRIVATE window/explain_test.cpp window/scarce_gpu_test.cpp)
   find_library(TEXELTAP_NVRTC NAMES nvrtc libnvrtc.so.13 HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
-  target_sources(texeltap-unit-tests PRIVATE unit/nvrtc_test.cpp)
+  target_sources(texeltap-unit-tests PRIVATE unit/compiler_test.cpp unit/nvrtc_test.cpp)
   target_link_libraries(texeltap-unit-tests PRIVATE ${TEXELTAP_NVRTC})
   # NVRTC opens its built-ins by name, and only the older kind of run path serves that.
   target_link_options(texeltap-unit-tests PRIVATE LINKER:--disable-new-dtags)
 
   texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/measures_test.cpp gpu/modes_test.cpp gpu/routes.cu
                  gpu/steady_frame_test.cpp gpu/user_kernels_test.cpp gpu/video_test.cpp gpu/library_test.cpp
-                 gpu/adoption_test.cpp gpu/share_test.cpp)
+                 gpu/adoption_test.cpp gpu/batch_test.cpp gpu/generated_test.cpp gpu/share_test.cpp)
   target_link_libraries(texeltap-gpu-tests PRIVATE texeltap::texeltap)
   foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaMallocArray cudaEventCreateWithFlags
           cudaCreateSurfaceObject cudaCreateTextureObject cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage

@@ -135,6 +135,9 @@ void interpret(const FlagValues& values, Arguments& arguments) {
     interpret_compare(values, arguments);
   } else if (arguments.command == Command::sweep) {
     interpret_sweep(values, arguments);
+  } else if (arguments.command == Command::explain) {
+    if (values.sources.size() != 1) throw UsageError("explain takes one SOURCE");
+    arguments.sources = {one_picture(values.sources[0])};
   } else {
     for (const SourceName& source : values.sources)
       std::ranges::move(list_sources(source), std::back_inserter(arguments.sources));

@@ -14,7 +14,7 @@
 namespace tt {
 
 struct Arguments {
-  enum class Command : std::uint8_t { none, view, apply, compare, sweep, info, filters, doctor, new_kernel };
+  enum class Command : std::uint8_t { none, view, apply, compare, sweep, explain, info, filters, doctor, new_kernel };
 
   Command command = Command::none;  ///< `none` once help or the version has been printed.
   std::vector<SourceName> given;    ///< The sources as they were named.
@@ -44,6 +44,7 @@ struct Arguments {
   std::string example = "starter";
   std::string filter;
   bool json = false;
+  bool code = false;
   bool self_test = false;
 
   /// Whether the window leaves by itself.

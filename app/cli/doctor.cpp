@@ -7,6 +7,7 @@
 #include "interop/gl.hpp"
 #include "interop/headless_context.hpp"
 #include "interop/mapping.hpp"
+#include "kernels/user/compiler.hpp"
 
 namespace tt {
 namespace {
@@ -39,6 +40,14 @@ struct AnyContext {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
+Json nvrtc_finding() try {
+  const std::string version = rtc::nvrtc_version();
+  return {{"version", version}, {"summary", fmt::format("{}: kernels are generated for each stack", version)}};
+} catch (const Error& error) {
+  return {{"version", nullptr},
+          {"summary", fmt::format("none, so only the precompiled kernels run: {}", error.what())}};
+}
+
 Json self_test(const Json& findings) try {
   constexpr unsigned long long fetches = 1'000'000'000;
   if (findings["mode"] != name_of(Mode::cuda_interop)) throw Error("it needs the cuda-interop mode");
@@ -56,8 +65,8 @@ Json self_test(const Json& findings) try {
 }
 
 void print_findings(const Json& findings) {
-  constexpr std::array labels{"texeltap", "GL context", "GL renderer", "GL version", "CUDA device",
-                              "Driver",   "Mode",       "Why",         "Remedy",     "Self-test"};
+  constexpr std::array labels{"texeltap", "GL context", "GL renderer", "GL version", "CUDA device", "Driver",
+                              "NVRTC",    "Mode",       "Why",         "Remedy",     "Self-test"};
   for (std::size_t i = 0; const Json& finding : findings) {
     const std::string_view label = labels.at(i++);
     const Json& value = finding.is_object() ? finding["summary"] : finding;
@@ -78,6 +87,7 @@ int run_doctor(const Arguments& arguments) {
       {"gl_version", context.exists() ? Json(gl_version()) : Json()},
       {"cuda_device", cuda.device.empty() ? Json() : Json(fmt::format("{} (sm_{})", cuda.device, cuda.capability))},
       {"driver", text_or_null(cuda.driver)},
+      {"nvrtc", nvrtc_finding()},
       {"mode", nullptr},
       {"reason", arguments.mode ? "it was asked for" : "CUDA registered and mapped GL's objects"},
       {"remedy", nullptr}};

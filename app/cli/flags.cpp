@@ -20,6 +20,7 @@ Other commands, each with its own --help:
   texeltap apply SOURCE... [STACK] -o OUT   Filter files, with no window
   texeltap compare A B                      Measure the difference between two pictures
   texeltap sweep SOURCE [STACK] ...         Find the values that come nearest to a reference
+  texeltap explain SOURCE [STACK]           List the kernels that a GPU would launch
   texeltap info FILE                        Describe a file
   texeltap filters [NAME]                   Describe the filters
   texeltap new-kernel FILE.cu               Write a kernel of your own to start from
@@ -30,6 +31,7 @@ Command command_named(std::string_view word) {
   if (word == "compare") return Command::compare;
   if (word == "sweep") return Command::sweep;
   if (word == "new-kernel") return Command::new_kernel;
+  if (word == "explain") return Command::explain;
   if (word == "info") return Command::info;
   if (word == "filters") return Command::filters;
   return word == "doctor" ? Command::doctor : Command::view;
@@ -88,7 +90,7 @@ void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
   add_source_options(app, values);
   const bool window = arguments.command == Command::view;
   app.footer(std::string(stack_help) + (window ? commands_help : ""));
-  if (arguments.command == Command::sweep) return;
+  if (arguments.command == Command::sweep || arguments.command == Command::explain) return;
   app.add_option("--frames", arguments.frames,
                  window ? "Draw this many frames, then leave" : "Write at most this many frames")
       ->type_name("N");
@@ -146,6 +148,12 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       add_stack_options(app, values, arguments);
       add_sweep_options(app, values, arguments);
       break;
+    case Command::explain:
+      app.name("texeltap explain SOURCE")->description("List the kernels that a GPU would launch. It needs no GPU.");
+      add_stack_options(app, values, arguments);
+      app.add_flag("--json", arguments.json, "Print JSON");
+      app.add_flag("--code", arguments.code, "Also print the source of generated kernels");
+      return;
     case Command::new_kernel:
       app.name("texeltap new-kernel")->description("Write a kernel of your own to start from. It replaces no file.");
       app.add_option("FILE", arguments.output, "A name that ends in .cu")->required();

@@ -45,7 +45,7 @@ ImageDesc HeadlessRunner::result_desc(const Feed& feed) const {
   std::vector<InputDesc> descs = feed.scene ? Scene::descs(*feed.scene) : std::vector<InputDesc>{};
   for (const NamedFrame& input : with_inputs(feed.frames)) descs.push_back({input.name, input.frame.desc});
   for (const auto& [name, size] : scene_inputs_) descs.push_back({name, Scene::descs(size)[0].desc});
-  return make_plan(stack_, descs, {}, [](ContentId) { return false; }).result;
+  return make_graph(stack_, descs, {}).result;
 }
 
 Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {

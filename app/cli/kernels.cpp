@@ -12,7 +12,10 @@ void build_kernels(Arguments& arguments) {
       throw Error(
           "the preset names {}, which is code that would run on this machine; if you trust it, pass --allow-kernels",
           file);
-    build_kernel(stage, arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda());
+    CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
+    if (arguments.command == Arguments::Command::explain && !cuda.usable)
+      cuda = {.usable = true, .capability = hopper_target.capability};
+    build_kernel(stage, cuda);
   }
 }
 

@@ -80,6 +80,7 @@ int run_sweep(const Arguments& arguments) {
   Sweep sweep(arguments.preset.stack, arguments.axes);
   check_outputs(arguments);
   HeadlessRunner runner(arguments);
+  runner.processor().generate_kernels(Generation::at_once);
   const std::vector<NamedFrame> inputs = load_with_reference(arguments, runner);
   {
     Progress progress(sweep.points.size(), "points");

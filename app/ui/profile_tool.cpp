@@ -8,37 +8,42 @@
 namespace tt::ui {
 namespace {
 
-void pass_row(const PassTime& pass, float copy_microseconds) {
-  const ImU32 tint = pass.of_stack ? colour::text : colour::dim;
+void launch_row(const LaunchTime& launch, float copy_microseconds) {
+  const ImU32 tint = launch.of_stack ? colour::text : colour::dim;
   ImGui::TableNextColumn();
-  text(elided(pass.name, ImGui::GetContentRegionAvail().x), tint);
-  tooltip(pass.name);
-  right_cell(duration_text(pass.microseconds), tint);
+  text(elided(launch.name, ImGui::GetContentRegionAvail().x), tint);
+  tooltip(launch.kernel.empty() ? launch.name : fmt::format("{}\n{}", launch.name, launch.kernel));
+  right_cell(duration_text(launch.microseconds), tint);
   const auto figure = [](double value) { return fmt::format("{:.{}f}", value, value < 100 ? 1 : 0); };
-  const bool known = pass.bytes > 0 && pass.microseconds > 0;
-  right_cell(known ? figure(static_cast<double>(pass.bytes) / 1e3 / pass.microseconds) : "", tint);
-  right_cell(copy_microseconds > 0 ? figure(pass.microseconds / copy_microseconds) : "", tint);
+  const bool known = launch.bytes > 0 && launch.microseconds > 0;
+  right_cell(known ? figure(static_cast<double>(launch.bytes) / 1e3 / launch.microseconds) : "", tint);
+  right_cell(copy_microseconds > 0 ? figure(launch.microseconds / copy_microseconds) : "", tint);
+  if (!launch.of_stack || launch.kernel.empty()) return;
+  ImGui::TableNextColumn();
+  text(elided(launch.kernel, ImGui::GetContentRegionAvail().x), colour::dim);
+  tooltip(launch.kernel);
+  ImGui::TableNextRow();
 }
 
-void passes_table(const Timings& timings) {
-  const auto copy = std::ranges::find(timings.passes, source_copy_name, &PassTime::name);
-  const float copy_microseconds = copy != timings.passes.end() ? copy->microseconds : 0;
-  if (!ImGui::BeginTable("passes", 4)) return;
+void launches_table(const Timings& timings) {
+  const auto copy = std::ranges::find(timings.launches, source_copy_name, &LaunchTime::name);
+  const float copy_microseconds = copy != timings.launches.end() ? copy->microseconds : 0;
+  if (!ImGui::BeginTable("launches", 4)) return;
   ImGui::TableSetupColumn("");
   for (const float width : {3.2F, 2.3F, 2.5F}) ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(width));
   ImGui::TableNextColumn();
-  text("pass", colour::dim);
+  text("launch", colour::dim);
   right_cell("time", colour::dim);
   right_cell("GB/s", colour::dim);
-  tooltip("The bytes of the images that the pass reads and writes, each counted once, over its time.");
+  tooltip("The bytes of the images that the launch reads and writes, each counted once, over its time.");
   right_cell("copies", colour::dim);
   tooltip("Its time over that of copying the source.");
-  for (const PassTime& pass : timings.passes) {
-    if (pass.of_stack) pass_row(pass, copy_microseconds);
+  for (const LaunchTime& launch : timings.launches) {
+    if (launch.of_stack) launch_row(launch, copy_microseconds);
   }
-  pass_row({.name = "the whole stack", .microseconds = timings.stack_microseconds}, copy_microseconds);
-  for (const PassTime& pass : timings.passes) {
-    if (!pass.of_stack) pass_row(pass, copy_microseconds);
+  launch_row({.name = "the whole stack", .microseconds = timings.stack_microseconds}, copy_microseconds);
+  for (const LaunchTime& launch : timings.launches) {
+    if (!launch.of_stack) launch_row(launch, copy_microseconds);
   }
   ImGui::EndTable();
 }
@@ -55,7 +60,8 @@ void frame_graph(const FrameTimes& times) {
 }  // namespace
 
 void profile_tool(Context& ui) {
-  if (ui.status.profile) passes_table(*ui.status.profile);
+  if (ui.status.profile) launches_table(*ui.status.profile);
+  if (!ui.status.profile && ui.status.error.empty()) text("Compiling and timing the kernels...", colour::dim);
   ImGui::Separator();
   frame_graph(ui.status.frame_times);
   wrapped_text("While this is open, each change runs the whole stack, with nothing cached.",

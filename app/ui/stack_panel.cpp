@@ -52,7 +52,7 @@ bool stage_title(Context& ui, std::size_t place, float width) {
   if (const auto found = ui.status.times.find(stage.name); found != ui.status.times.end() && !stage.bypassed) {
     time = found->second.fused ? "fused" : duration_text(found->second.microseconds);
     if (found->second.fused)
-      help += "\n\nFused: it runs inside an earlier stage's pass, and counts in that stage's time.";
+      help += "\n\nFused: it runs inside another stage's kernel, and counts in that stage's time.";
   }
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const bool clicked = ImGui::InvisibleButton("title", {width, ImGui::GetFrameHeight()});

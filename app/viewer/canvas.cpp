@@ -8,11 +8,7 @@ constexpr int table_unit = 1;
 
 }  // namespace
 
-Colormap palette_of(const Display& display) {
-  Colormap map{static_cast<Colormap::Map>(display.palette)};
-  map.prepare({});
-  return map;
-}
+Colormap palette_of(const Display& display) { return {static_cast<Colormap::Map>(display.palette)}; }
 
 void Canvas::draw(const Content& content) {
   if (drawn_ == content) return;
@@ -56,7 +52,7 @@ void Canvas::set_display(const Display& display) const {
   glUniform1i(shader_.uniform("marks"), static_cast<int>(display.marks));
   glUniform1i(shader_.uniform("false_colour"), static_cast<int>(display.palette >= 0));
   glUniform3f(shader_.uniform("backdrop"), backdrop, backdrop, backdrop);
-  if (display.palette >= 0) glUniform1uiv(shader_.uniform("palette"), Colormap::knots, palette_of(display).colours);
+  if (display.palette >= 0) glUniform1uiv(shader_.uniform("palette"), Colormap::knots, palette_of(display).colours());
 }
 
 void Canvas::set_image(const Shown& picture, const Content& content) const {

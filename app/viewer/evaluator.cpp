@@ -16,7 +16,7 @@ constexpr std::chrono::milliseconds grace{120};
 
 /// What a user's kernel costs is known only once it has run.
 bool may_be_slow(const Pass& pass) {
-  const auto* const call = std::any_cast<UserCall>(&pass.gather);
+  const auto* const call = pass.as<UserCall>();
   return call != nullptr &&
          call->program->report(pass.stage).value_or(KernelReport{INFINITY}).microseconds > slow_microseconds;
 }
@@ -55,10 +55,11 @@ bool Order::plays_on(const Order& before) const {
          scene == before.scene;
 }
 
-Evaluator::Evaluator(Mode mode, std::function<void()> wake) : worker_(mode, std::move(wake)) {
+Evaluator::Evaluator(Mode mode, std::function<void()> wake) : worker_(mode, wake) {
   if (mode != Mode::cuda_interop) return;
   gl_ = std::make_unique<GlProcessor>();
   gl_->processor().timer();
+  gl_->processor().generate_kernels(Generation::in_background, std::move(wake));
 }
 
 void Evaluator::order(const Order& order) {
@@ -103,10 +104,13 @@ void Evaluator::update() {
   try {
     if (const auto timings = gl_ ? gl_->processor().timer().poll() : std::nullopt) note(*timings);
     if (gl_) note(gl_->processor().figures().poll());
+    // Once more, for the times of the generated kernels.
+    if (gl_ && ran_on_gl_ && gl_->processor().has_new_kernels() && error_.empty()) due_ = true;
     if (running_) {
       if (running_->order_number != order_number_ && Clock::now() - running_->started > grace) worker_.cancel();
-      const auto outcome = worker_.take_outcome();
+      auto outcome = worker_.take_outcome();
       if (!outcome) return;
+      if (outcome->history) gl_->processor().take_history(std::move(*outcome->history));
       const Running job = std::move(*running_);
       running_.reset();
       finish_apart(job, *outcome);
@@ -126,6 +130,7 @@ void Evaluator::fill_source() try {
 }
 
 void Evaluator::evaluate() {
+  ran_on_gl_ = false;
   advance_serial();
   prepare_source();
   const auto is_idle = [](const Stage& stage) { return stage.bypassed && stage.from.empty(); };
@@ -196,7 +201,7 @@ bool Evaluator::run_on_gl() {
 
   if (scene_) scene_->draw(scene_time_);
   const Outputs requested = order_.requested();
-  const Plan& plan = gl_->plan(order_.preset.stack, gl_inputs_, requested);
+  const Program& plan = gl_->plan(order_.preset.stack, gl_inputs_, requested);
   if (plan.cost() * microseconds_per_read_ > slow_microseconds) return false;
   if (std::ranges::any_of(plan.passes, may_be_slow)) return false;
   const auto too_large = [](const ImageDesc& desc) {
@@ -208,13 +213,17 @@ bool Evaluator::run_on_gl() {
   show(shown(gl_->run(plan, gl_inputs_)));
   for (std::size_t i = 0; i < plan.extras.size(); ++i) extras_[extras_of(requested).at(i)] = shown(gl_->extra(i));
   if (scene_) source_ = shown(scene_->colour());
-  settled_ = true;
+  settled_ = ran_on_gl_ = true;
   return true;
 }
 
 void Evaluator::start_apart() {
   Worker::Job job{order_.preset.stack, host_inputs(), order_.requested(), serial_, time_};
   running_ = Running{job.inputs[0].frame, extras_of(job.requested), order_number_, Clock::now()};
+  if (gl_) {  // What temporal stages remember goes with the frame, whichever thread runs that.
+    gl_->processor().backend().finish();
+    job.history = gl_->processor().give_history();
+  }
   worker_.start(std::move(job));
 }
 
@@ -246,7 +255,9 @@ void Evaluator::note(std::optional<Measurements> figures) {
 }
 
 void Evaluator::note(const Timings& timings) {
-  if (order_.profile && !timings.passes.empty()) profile_ = std::make_shared<Timings>(timings);
+  if (order_.profile && !timings.launches.empty() && !timings.provisional)
+    profile_ = std::make_shared<Timings>(timings);
+  if (timings.provisional) profile_.reset();
   for (const StageTime& time : timings.stages) times_[time.stage] = time;
   if (timings.disturbed) {
     // Once more gives a true figure. A slow stack is not worth it, nor much affected.

@@ -120,6 +120,7 @@ class Evaluator {
   bool due_ = false;
   bool settled_ = false;
   bool may_repeat_ = false;
+  bool ran_on_gl_ = false;  ///< The last run did.
   std::optional<Running> running_;
 
   std::unique_ptr<GlProcessor> gl_;

@@ -15,7 +15,7 @@
 #include "app/viewer/value_reader.hpp"
 #include "app/viewer/view.hpp"
 #include "engine/mode.hpp"
-#include "engine/runtime/pass_timer.hpp"
+#include "engine/runtime/launch_timer.hpp"
 #include "media/picture.hpp"
 
 namespace tt {

@@ -10,6 +10,7 @@ void Sweeper::start(SweepProgress progress, std::vector<NamedFrame> inputs, std:
     std::vector<SweepPoint>& points = progress.sweep.points;
     try {
       Processor processor(make_backend(mode));
+      processor.generate_kernels(Generation::at_once);
       while (progress.done < points.size()) {
         points[progress.done] = progress.sweep.tried(points[progress.done], processor, inputs, reference, stop);
         ++progress.done;

@@ -22,7 +22,7 @@ std::optional<Worker::Outcome> Worker::take_outcome() {
 void Worker::serve(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (job_given_.wait(lock, stop, [&] { return job_.has_value(); })) {
-    const Job job = std::exchange(job_, std::nullopt).value_or(Job{});
+    Job job = std::exchange(job_, std::nullopt).value_or(Job{});
     const std::stop_token stop_job = stop_job_.get_token();
     lock.unlock();
     Outcome outcome = run(job, stop_job);
@@ -32,18 +32,25 @@ void Worker::serve(const std::stop_token& stop) {
   }
 }
 
-Worker::Outcome Worker::run(const Job& job, const std::stop_token& stop) {
+Worker::Outcome Worker::run(Job& job, const std::stop_token& stop) {
+  Outcome outcome;
   try {
     if (!processor_) processor_ = std::make_unique<Processor>(make_backend(mode_));
+    processor_->generate_kernels(job.requested.profile ? Generation::at_once : Generation::in_background);
+    if (job.history) processor_->take_history(std::move(*job.history));
     processor_->move_to(job.serial, job.time);
-    PassTimer& timer = processor_->timer();
-    return {processor_->process_all(job.stack, job.inputs, job.requested, stop), timer.poll(),
-            processor_->figures().poll()};
-  } catch (const Cancelled&) {
-    return {};
+    LaunchTimer& timer = processor_->timer();
+    try {
+      outcome = {processor_->process_all(job.stack, job.inputs, job.requested, stop), timer.poll(),
+                 processor_->figures().poll()};
+    } catch (const Cancelled&) {
+      processor_->backend().finish();  // The history may be used on another stream next.
+    }
   } catch (const std::exception& error) {
-    return {.error = message_of(error), .out_of_memory = dynamic_cast<const OutOfMemory*>(&error) != nullptr};
+    outcome = {.error = message_of(error), .out_of_memory = dynamic_cast<const OutOfMemory*>(&error) != nullptr};
   }
+  if (job.history) outcome.history = processor_ ? processor_->give_history() : std::move(job.history);
+  return outcome;
 }
 
 }  // namespace tt

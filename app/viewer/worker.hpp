@@ -20,6 +20,7 @@ class Worker {
     Outputs requested;
     FrameSerial serial = 0;
     Time time;
+    std::optional<History> history;  ///< If another processor keeps it between jobs. The outcome gives it back.
   };
 
   /// Has frames, an error or, if the job was cancelled, neither.
@@ -29,6 +30,7 @@ class Worker {
     std::optional<Measurements> figures;
     std::string error;
     bool out_of_memory = false;
+    std::optional<History> history;
   };
 
   /// `wake` is called on the worker's thread when there is an outcome to take.
@@ -44,7 +46,7 @@ class Worker {
 
  private:
   void serve(const std::stop_token& stop);
-  Outcome run(const Job& job, const std::stop_token& stop);
+  Outcome run(Job& job, const std::stop_token& stop);
 
   Mode mode_;
   std::function<void()> wake_;

@@ -82,8 +82,8 @@ int Expansion::image_of(const std::string& name) const {
   return found->second;
 }
 
-Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edited_stage) {
-  Expansion expansion;
+Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edited_stage, int entries) {
+  Expansion expansion{.list = {.entries = entries}};
   ImageNames& known = expansion.names;
   for (const InputDesc& input : inputs) {
     known[input.name] = expansion.list.add_image(input.desc);

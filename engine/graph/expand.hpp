@@ -1,9 +1,9 @@
-// The planner's first half: names are resolved, and each stage becomes its own passes.
+// The first half of `make_graph`: names are resolved, and each stage becomes its own passes.
 #pragma once
 
 #include <map>
 
-#include "engine/compiler/plan.hpp"
+#include "engine/graph/graph.hpp"
 
 namespace tt {
 
@@ -22,6 +22,6 @@ struct Expansion {
   int image_of(const std::string& name) const;
 };
 
-Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edited_stage);
+Expansion expand(const Stack& stack, std::span<const InputDesc> inputs, int edited_stage, int entries = 1);
 
 }  // namespace tt

@@ -60,10 +60,11 @@ class MeasurePlanner {
       if ((lanes >> lane & 1) == 0) continue;
       moments.lane = lane;
       moments.vertical = false;
-      both.gather = moments;
+      both.operation = Operation(moments);
       const int rows = list_.append(both, holder, 2 * window);
       moments.vertical = true;
-      const int whole = list_.append({.gather = moments, .inputs = {rows}, .purpose = both.purpose}, holder, window);
+      const int whole =
+          list_.append({.operation = Operation(moments), .inputs = {rows}, .purpose = both.purpose}, holder, window);
       add(Kind::ssim, SsimReduction{valid}, {.inputs = {whole}, .purpose = both.purpose});
     }
     return {};
@@ -86,7 +87,7 @@ class MeasurePlanner {
   int add(Kind kind, const Measure& measure, Pass pass) {
     constexpr ImageDesc holder = holder_of<typename Measure::Sum>;
     const ImageDesc measured = list_.desc(pass.inputs[0]);
-    pass.gather = measure;
+    pass.operation = Operation(measure);
     const int sum = list_.append(std::move(pass), holder, static_cast<double>(measure.region.pixels()) / holder.width);
     readouts.push_back({.kind = kind, .image = sum, .measured = measured, .region = measure.region});
     return sum;
@@ -103,7 +104,7 @@ std::optional<int> plan_difference(PassList& list, int own, int other) {
   const ImageDesc b = list.desc(other);
   if (!a.same_size(b)) return std::nullopt;
   Pass pass = reading_both(list, own, other, "the difference to show");
-  pass.gather = DifferenceImage{};
+  pass.operation = Operation(DifferenceImage{});
   const bool bytes = a.format.sample == Sample::u8 && b.format.sample == Sample::u8 && !pass.premultiply;
   return list.append(std::move(pass), {a.width, a.height, {bytes ? Sample::u8 : Sample::f32, 4}}, 2);
 }

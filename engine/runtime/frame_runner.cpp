@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "core/format_table.hpp"
+#include "engine/runtime/batch.hpp"
 
 namespace tt {
 namespace {
@@ -20,46 +21,16 @@ std::vector<InputDesc> descs_of(std::span<const NamedFrame> inputs, int rows = 0
   return descs;
 }
 
-Plan plan_of(const Stack& stack, std::span<const InputDesc> inputs, std::optional<Sample> depth) {
-  return make_plan(stack, inputs, {.depth = depth}, [](ContentId) { return false; });
-}
-
-/// At most what the pool comes to hold: each image, a second result, and two that a kernel may take for itself.
-long long bytes_needed(const Plan& plan) {
-  long long bytes = plan.result.byte_size();
-  long long largest = 0;
-  for (const PlannedImage& image : plan.images) {
-    if (image.place != PlannedImage::Place::unused && image.place != PlannedImage::Place::in_place)
-      bytes += image.desc.byte_size();
-    largest = std::max(largest, image.desc.with_sample(Sample::f32).byte_size());
-  }
-  return bytes + (std::ranges::all_of(plan.passes, &Pass::pointwise) ? 0 : 2 * largest);
-}
+/// At most what the pool comes to hold: the images, and a second result.
+long long bytes_needed(const Program& plan) { return plan.memory() + plan.result.byte_size(); }
 
 int reach_of(const Stage& stage) {
   if (stage.bypassed) return 0;
   return stage.filter->reach ? stage.filter->reach(stage.values) : whole_reach;
 }
 
-std::pair<const unsigned char*, const unsigned char*> bounds_of(const Frame& frame) {
-  std::pair<const unsigned char*, const unsigned char*> bounds{frame.planes[0].first, frame.planes[0].first};
-  for (const Plane& plane : std::span(frame.planes).first(frame.desc.format.channels)) {
-    for (int corner = 0; corner < 4; ++corner) {
-      const unsigned char* const sample =
-          plane.at(corner % 2 * (frame.desc.width - 1), corner / 2 * (frame.desc.height - 1));
-      bounds = {std::min(bounds.first, sample), std::max(bounds.second, sample)};
-    }
-  }
-  return bounds;
-}
-
-bool may_overlap(const Frame& a, const Frame& b) {
-  return bounds_of(a).first <= bounds_of(b).second && bounds_of(b).first <= bounds_of(a).second;
-}
-
-bool same_memory(const Frame& a, const Frame& b) {
-  const auto place = [](const Plane& plane) { return std::tie(plane.first, plane.x_stride, plane.y_stride); };
-  return a.desc.format == b.desc.format && !a.converts() && std::ranges::equal(a.planes, b.planes, {}, place, place);
+Overlap overlap_of(const NamedFrame& input, const Frame& out) {
+  return input.moving ? Batch{input.frame}.overlap_with({out}) : Overlap::none;
 }
 
 void check_fit(const ImageDesc& result, const ImageDesc& out) {
@@ -73,15 +44,21 @@ void check_fit(const ImageDesc& result, const ImageDesc& out) {
 
 }  // namespace
 
-ImageDesc FrameRunner::result_of(const Stack& stack, std::span<const NamedFrame> inputs) {
-  return plan_of(stack, descs_of(inputs), {}).result;
+void FrameRunner::prepare(const Stack& stack, std::span<const NamedFrame> inputs, Sample depth) {
+  processor_.plan(stack, descs_of(inputs), {.depth = depth});
+}
+
+std::shared_ptr<Image> FrameRunner::result_of(const Stack& stack, std::span<const NamedFrame> inputs, Sample depth) {
+  processor_.move_to(++serial_);
+  const Program& plan = processor_.plan(stack, descs_of(inputs), {.depth = depth});
+  std::shared_ptr<Image> result = backend().acquire(plan.result);
+  processor_.run(plan, load(plan, inputs).views, result->view);
+  return result;
 }
 
 void FrameRunner::run(const Stack& stack, std::span<const NamedFrame> inputs, const Frame& out, long long budget) {
-  if (out.converts()) throw UsageError("a result is written as u8, u16, f16 or f32, and not as YUV or another type");
   processor_.move_to(++serial_);
-  const Plan& plan = processor_.plan(stack, descs_of(inputs), {.depth = out.desc.format.sample});
-  check_fit(plan.result, out.desc);
+  const Program& plan = processor_.plan(stack, descs_of(inputs), {.depth = out.desc.format.sample});
   if (budget <= 0 || bytes_needed(plan) <= budget) {
     clear_pool_for(stack, plan, budget);
     run_whole(stack, inputs, out);
@@ -92,8 +69,7 @@ void FrameRunner::run(const Stack& stack, std::span<const NamedFrame> inputs, co
   if (wide != stack.stages.end())
     refuse_budget(budget, bytes_needed(plan), fmt::format("as {} cannot run in strips", wide->name));
   for (const NamedFrame& input : inputs) {
-    if (!is_table(input) &&
-        (!input.frame.desc.same_size(out.desc) || (may_overlap(input.frame, out) && !same_memory(input.frame, out))))
+    if (!is_table(input) && (!input.frame.desc.same_size(out.desc) || overlap_of(input, out) == Overlap::partial))
       refuse_budget(budget, bytes_needed(plan),
                     fmt::format("as {} has another size than the result, or partly overlaps it", input.name));
   }
@@ -101,14 +77,13 @@ void FrameRunner::run(const Stack& stack, std::span<const NamedFrame> inputs, co
 }
 
 void FrameRunner::run_whole(const Stack& stack, std::span<const NamedFrame> inputs, const Frame& out) {
-  const auto overlaps = [&](const NamedFrame& input) { return may_overlap(input.frame, out); };
-  const bool in_place = same_memory(inputs[0].frame, out) && std::ranges::count_if(inputs, overlaps) == 1;
-  const Plan& plan = processor_.plan(stack, descs_of(inputs), {.depth = out.desc.format.sample});
+  const Program& plan = processor_.plan(stack, descs_of(inputs), {.depth = out.desc.format.sample});
   // A lone pointwise pass reads each pixel before it writes it.
+  const Overlap harmless = plan.passes.size() == 1 && plan.passes[0].pointwise() ? Overlap::same : Overlap::none;
   const bool direct =
-      std::ranges::none_of(inputs, overlaps) || (in_place && plan.passes.size() == 1 && plan.passes[0].pointwise());
+      std::ranges::all_of(inputs, [&](const NamedFrame& input) { return overlap_of(input, out) <= harmless; });
   const Loaded loaded = load(plan, inputs);
-  const std::shared_ptr<Image> borrowed = direct ? backend().borrow(out) : nullptr;
+  const std::shared_ptr<Image> borrowed = direct ? borrow(out) : nullptr;
   const std::shared_ptr<Image> result = borrowed ? borrowed : backend().acquire(plan.result);
   processor_.run(plan, loaded.views, result->view);
   if (!borrowed) backend().pack(result, 0, out);
@@ -123,7 +98,8 @@ void FrameRunner::run_in_strips(const Stack& stack, std::span<const NamedFrame> 
   for (const Stage& stage : stack.stages) reach += reach_of(stage);
   reach += reach % 2;  // Strips start at even rows, for 4:2:0.
   const auto needed = [&](int rows) {
-    return bytes_needed(plan_of(stack, descs_of(inputs, rows), out.desc.format.sample));
+    return bytes_needed(
+        lower(make_graph(stack, descs_of(inputs, rows), {.depth = out.desc.format.sample}), processor_.target));
   };
   const int least = std::min(3 * reach + 2 + height % 2, height);
   if (needed(least) > budget) refuse_budget(budget, needed(least), "even in strips");
@@ -131,7 +107,7 @@ void FrameRunner::run_in_strips(const Stack& stack, std::span<const NamedFrame> 
   for (int more = max_side; more >= 2; more /= 2)
     rows += rows + more < height && needed(rows + more) <= budget ? more : 0;
 
-  const Plan& plan = processor_.plan(stack, descs_of(inputs, rows), {.depth = out.desc.format.sample});
+  const Program& plan = processor_.plan(stack, descs_of(inputs, rows), {.depth = out.desc.format.sample});
   clear_pool_for(stack, plan, budget);
   std::function<void()> write_last = [] {};
   for (int done = 0; done < height;) {
@@ -156,7 +132,9 @@ void FrameRunner::run_on_surface(const Stack& stack, std::span<const NamedFrame>
   const bool turns = bottom_up && !(std::ranges::all_of(stack.stages, ignores_place) &&
                                     std::ranges::all_of(inputs.subspan(1), is_table));
   processor_.move_to(++serial_);
-  const Plan& plan = processor_.plan(stack, descs_of(inputs), {.depth = surface.desc.format.sample, .in_place = true});
+  std::vector<InputDesc> descs = descs_of(inputs);
+  descs[0].layout.backing = turns ? Backing::fastest : Backing::array;
+  const Program& plan = processor_.plan(stack, descs, {.depth = surface.desc.format.sample, .in_place = true});
   check_fit(plan.result, surface.desc);
   if (budget > 0 && bytes_needed(plan) > budget)
     refuse_budget(budget, bytes_needed(plan), "as only a buffer runs in strips, and no texture");
@@ -169,34 +147,52 @@ void FrameRunner::run_on_surface(const Stack& stack, std::span<const NamedFrame>
   if (turns) flip(upright->view, surface);
 }
 
-FrameRunner::Loaded FrameRunner::load(const Plan& plan, std::span<const NamedFrame> inputs, std::size_t first) {
-  std::erase_if(still_, [&](const auto& entry) {
-    return std::ranges::none_of(inputs, [&](const NamedFrame& input) { return input.frame.content == entry.first; });
-  });
+FrameRunner::Loaded FrameRunner::load(const Program& plan, std::span<const NamedFrame> inputs, std::size_t first) {
   Loaded loaded{{inputs.size(), nullptr}, std::vector<ImageView>(inputs.size())};
+  std::vector<std::shared_ptr<Image>> still;
   for (std::size_t i = first; i < inputs.size(); ++i) {
     if (!plan.reads_input(i)) continue;
     const Frame& frame = inputs[i].frame;
-    std::shared_ptr<Image>& image = inputs[i].moving ? loaded.held[i] : still_[frame.content];
-    if (!image) image = backend().borrow(frame);
+    std::shared_ptr<Image>& image = loaded.held[i];
+    image = inputs[i].moving ? borrow(frame) : still.emplace_back(uploaded(frame));
     if (!image) image = backend().upload(frame);
     loaded.views[i] = image->view;
   }
+  last_still_ = std::move(still);
   return loaded;
 }
 
+// The pool holds an image for as long as it may lend it again, so what is remembered here is a holder of our own.
+std::shared_ptr<Image> FrameRunner::uploaded(const Frame& frame) {
+  std::erase_if(still_, [](const auto& entry) { return entry.second.expired(); });
+  if (std::shared_ptr<Image> known = still_[frame.content].lock()) return known;
+  const auto holder = std::make_shared<std::shared_ptr<Image>>(backend().upload(frame));
+  std::shared_ptr<Image> image(holder, holder->get());
+  still_[frame.content] = image;
+  return image;
+}
+
+// Programs are lowered for images from the pool, and a kernel file's views tell an array from linear memory.
+std::shared_ptr<Image> FrameRunner::borrow(const Frame& frame) {
+  const bool pool_gives_array = backend().target().capability > 0 && is_array(Backing::fastest, frame.desc.format);
+  return pool_gives_array && processor_.program().has_user_kernels() ? nullptr : backend().borrow(frame);
+}
+
 void FrameRunner::flip(const ImageView& from, const ImageView& to) {
+  static const Stack stack = parse_stack({"flip:axis=vertical"});
   const ImageDesc data = from.desc.with_channels(from.desc.format.channels);
-  PassList list;
-  list.add(Flip{Flip::Axis::vertical}, list.add_image(data));
-  backend().run(list.passes[0], std::array{from.as(data), to.as(data)}, {});
+  const Program program =
+      lower(make_graph(stack, std::array{InputDesc{std::string(source_name), data}}), backend().target());
+  std::vector<ImageView> views(program.images.size(), to.as(data));
+  views[0] = from.as(data);
+  backend().run(program.launches.at(0), views, {});
 }
 
 /// What the pool holds of other work is freed first. That waits, so it is not done while the work stays the same.
-void FrameRunner::clear_pool_for(const Stack& stack, const Plan& plan, long long budget) {
+void FrameRunner::clear_pool_for(const Stack& stack, const Program& plan, long long budget) {
   std::pair<Stack, std::vector<ImageDesc>> work;
   if (budget > 0) work.first = stack;
-  for (const PlannedImage& image : plan.images) work.second.push_back(image.desc);
+  for (const GraphImage& image : plan.images) work.second.push_back(image.desc);
   if (std::exchange(last_work_, work) != work && budget > 0) backend().trim(0);
 }
 

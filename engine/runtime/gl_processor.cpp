@@ -7,18 +7,21 @@ namespace tt {
 
 GlProcessor::GlProcessor() : processor_(make_cuda_backend()) {}
 
-const Plan& GlProcessor::plan(const Stack& stack, std::span<const GlInput> inputs, const Outputs& requested) {
+const Program& GlProcessor::plan(const Stack& stack, std::span<const GlInput> inputs, const Outputs& requested) {
   if (!inputs[0].image->is_texture()) throw Error("a stack's source must be a texture, not a pixel buffer");
   descs_.resize(inputs.size());
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     descs_[i].name = inputs[i].name;
     descs_[i].desc = inputs[i].image->desc();
     descs_[i].content = inputs[i].content;
+    descs_[i].layout.backing = inputs[i].image->is_texture() ? Backing::array : Backing::linear;
   }
-  return processor_.plan(stack, descs_, requested);
+  requested_ = requested;
+  requested_.layout.backing = Backing::array;
+  return processor_.plan(stack, descs_, requested_);
 }
 
-GlTexture& GlProcessor::run(const Plan& plan, std::span<const GlInput> inputs) {
+GlTexture& GlProcessor::run(const Program& plan, std::span<const GlInput> inputs) {
   GlTexture& result = plan.in_place ? static_cast<GlTexture&>(*inputs[0].image) : fit(result_, plan.result);
   if (plan.passes.empty() && !plan.measures) {
     fill(result);

@@ -23,10 +23,10 @@ class GlProcessor {
   GlProcessor();
 
   /// The first input is the source, and is a texture. The plan is valid until the next call.
-  const Plan& plan(const Stack& stack, std::span<const GlInput> inputs, const Outputs& requested = {});
+  const Program& plan(const Stack& stack, std::span<const GlInput> inputs, const Outputs& requested = {});
 
   /// Returns the source itself if the plan is in place, or else a texture that is valid until the next run.
-  GlTexture& run(const Plan& plan, std::span<const GlInput> inputs);
+  GlTexture& run(const Program& plan, std::span<const GlInput> inputs);
 
   /// Unpacks the frame that an image awaits, if any. `run` does so for the inputs that it reads.
   void fill(GlImage& image);
@@ -44,6 +44,7 @@ class GlProcessor {
   std::vector<std::unique_ptr<GlTexture>> extras_;
   // Members so that a steady frame allocates nothing.
   std::vector<InputDesc> descs_;
+  Outputs requested_;
   std::vector<GlImage*> images_;
   std::vector<ImageView> views_;
 };

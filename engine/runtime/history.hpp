@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "engine/compiler/plan.hpp"
+#include "engine/graph/graph.hpp"
 #include "kernels/backend.hpp"
 
 namespace tt {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "engine/compiler/plan.hpp"
+#include "engine/graph/graph.hpp"
 #include "kernels/backend.hpp"
 
 namespace tt {

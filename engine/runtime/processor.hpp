@@ -6,11 +6,8 @@
 #include <stop_token>
 
 #include "core/error.hpp"
-#include "engine/compiler/plan.hpp"
-#include "engine/runtime/cache.hpp"
-#include "engine/runtime/history.hpp"
-#include "engine/runtime/measurement_reader.hpp"
-#include "engine/runtime/pass_timer.hpp"
+#include "engine/compiler/linker.hpp"
+#include "engine/runtime/executor.hpp"
 
 namespace tt {
 
@@ -20,7 +17,14 @@ struct NamedFrame {
   bool moving = false;
 };
 
-/// The one evaluator, behind the window, `apply` and the benchmark. One thread uses it at a time.
+/// When a processor's programs get kernels that are generated for them.
+enum class Generation : std::uint8_t {
+  never,
+  in_background,  ///< Precompiled ones stand in until then.
+  at_once,
+};
+
+/// Keeps the program for a stack, and an executor to run it. One thread uses it at a time.
 class Processor {
  public:
   static constexpr long long default_cache_budget = 1LL << 30;
@@ -29,18 +33,35 @@ class Processor {
 
   /// Says which of the source's frames comes next, for temporal stages and users' kernels.
   void move_to(FrameSerial serial, Time time = {}) {
-    backend_->time = time;
-    if (history_.move_to(serial)) request_.reset();
+    backend().time = time;
+    if (executor_.history.move_to(serial)) request_.reset();
   }
 
-  /// Plans against this processor's cache. The plan is valid until the next call, and is not made again while nothing
-  /// changes.
-  const Plan& plan(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested = {});
+  /// Takes what another processor's temporal stages remember. That one's work must have finished.
+  void take_history(History history) {
+    executor_.history = std::move(history);
+    request_.reset();
+  }
+  History give_history() { return std::exchange(executor_.history, {}); }
 
-  /// Queues the passes of the newest plan, and does not wait for a GPU. Inputs that it does not read may be empty
-  /// views. Throws `Cancelled` between passes.
-  void run(const Plan& plan, std::span<const ImageView> inputs, const ImageView& result,
-           std::span<const ImageView> extras = {}, const std::stop_token& stop = {});
+  /// On a GPU. `wake` is called on another thread once `has_new_kernels`.
+  void generate_kernels(Generation generation, std::function<void()> wake = {});
+
+  /// Whether `plan` would now give a faster program for the same request.
+  bool has_new_kernels() const { return program_.provisional && linker_.has_news(); }
+
+  /// Tests change it, to reach the reference kernels or many bands.
+  Target target;
+
+  /// Lowers against this processor's cache. The program is valid until the next call, and is not made again while
+  /// nothing changes.
+  const Program& plan(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested = {});
+
+  /// Runs the newest program. See `Executor::run`.
+  void run(const Program& program, std::span<const ImageView> inputs, const ImageView& result,
+           std::span<const ImageView> extras = {}, const std::stop_token& stop = {}) {
+    executor_.run(program, {inputs, result, extras}, stop);
+  }
 
   /// From host memory to host memory. The first input is the source. Unchanged inputs are not uploaded again.
   Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested = {},
@@ -64,7 +85,7 @@ class Processor {
       } catch (const OutOfMemory& error) {
         free_memory();
         if (last_try)
-          throw OutOfMemory("{}, and the whole stack at least {} MiB", error.what(), mebibytes(plan_.memory()));
+          throw OutOfMemory("{}, and the whole stack at least {} MiB", error.what(), mebibytes(program_.memory()));
       }
     }
   }
@@ -73,11 +94,13 @@ class Processor {
   void free_memory();
 
   /// From the first call on, runs are timed.
-  PassTimer& timer();
+  LaunchTimer& timer();
 
-  MeasurementReader& figures() { return figures_; }
-  Backend& backend() { return *backend_; }
-  const Cache& cache() const { return cache_; }
+  MeasurementReader& figures() { return executor_.measurements; }
+  Backend& backend() { return *executor_.backend; }
+  const Cache& cache() const { return executor_.cache; }
+  const Program& program() const { return program_; }
+  Executor& executor() { return executor_; }
 
  private:
   struct Request {
@@ -85,6 +108,7 @@ class Processor {
     std::vector<InputDesc> inputs;
     Outputs requested;
     std::uint64_t cache_revision = 0;
+    Target target;
   };
   struct Upload {
     ContentId content = moving_content;
@@ -93,19 +117,14 @@ class Processor {
 
   std::vector<std::shared_ptr<Image>> queue(const Stack& stack, std::span<const NamedFrame> inputs,
                                             const Outputs& requested, const std::stop_token& stop);
-  void run_passes(const Plan& plan, const std::stop_token& stop);
+  Program lower_and_link(Graph graph);
 
-  std::unique_ptr<Backend> backend_;
-  Cache cache_;
-  History history_;
-  MeasurementReader figures_{*backend_};
-  std::unique_ptr<PassTimer> timer_;
+  Executor executor_;
+  Generation generation_ = Generation::never;
   std::optional<Request> request_;
-  Plan plan_;
+  Program program_;
   std::map<std::string, Upload> uploads_;
-  // By image number, during a run. They are members so that a steady frame allocates nothing.
-  std::vector<ImageView> views_;
-  std::vector<std::shared_ptr<Image>> held_;
+  Linker linker_;
 };
 
 }  // namespace tt

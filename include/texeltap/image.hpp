@@ -75,7 +75,7 @@ class Image {
     description_.orders = {"hwc", "bgr"};
   }
 
-  /// A `DLTensor`, of the shape HW, HWC or CHW. For `show`, more axes may come before those.
+  /// A `DLTensor`, of the shape HW, HWC or CHW. Any axes before those are a batch.
   template <class Tensor, class = decltype(std::declval<Tensor>().byte_offset), class = void>
   Image(const Tensor& tensor) {
     description_.data = static_cast<const char*>(tensor.data) + tensor.byte_offset;

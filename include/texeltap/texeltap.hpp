@@ -49,6 +49,9 @@ class TEXELTAP_API Stack {
   /// Whether a stage looks back to the previous run. Such a stack needs a processor of its own.
   bool remembers() const;
 
+  /// Whether a stage reads an input of this name.
+  bool uses_input(std::string_view name) const;
+
  private:
   friend class Processor;
   struct State;
@@ -76,7 +79,7 @@ struct Shape {
   int width = 0;
   int height = 0;
   int channels = 0;
-  std::string layout;  ///< As in a `Buffer`.
+  std::string layout;  ///< As in a `Buffer`. With over four channels, that of one.
 };
 
 /// Where a GL image's first row is. What GL draws has it at the bottom.
@@ -99,11 +102,16 @@ class TEXELTAP_API Processor {
   Processor& operator=(Processor&&) noexcept;
   ~Processor();
 
-  /// What `run` would make.
+  /// What `run` would make of each picture of `in`.
   Shape describe(const Stack& stack, const Image& in, const Options& options = {}) const;
 
-  /// `out` has that size and those channels, in any of the four sample types, and may be `in`. It waits for the GPU
-  /// only if an image is in host memory, or scratch memory has to be allocated or freed.
+  /// Compiles the kernels that `run` needs for images of these shapes, strides and alignments, which otherwise its
+  /// first call does. It reads and writes none of them.
+  void prepare(const Stack& stack, const Image& in, const Image& out, const Options& options = {});
+
+  /// `out` has that size, those channels and the batch axes of `in`. It has any of the four sample types or bfloat16,
+  /// and may overlap `in`. It waits for the GPU only if an image is in host memory, or scratch memory has to be
+  /// allocated or freed. After `prepare` or a first call, it can be captured in a CUDA graph.
   void run(const Stack& stack, const Image& in, const Image& out, const Options& options = {});
 
   /// A 2D texture, or a colour attachment, of R, RG or RGBA in 8, 16, 16F or 32F.

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/cuda/driver.hpp"
 #include "core/cuda/owners.hpp"
@@ -174,15 +175,19 @@ class Reader final : public DeviceReader {
 }  // namespace
 
 std::optional<int> device_holding(const void* pointer) {
-  const Handle<void*, dlclose> driver(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD));
-  if (!driver) return std::nullopt;
+  // It is on the path of every call, so the driver is looked for only until it has been found.
+  static std::atomic<decltype(&cuPointerGetAttributes)> get_attributes = nullptr;
+  if (get_attributes == nullptr) {
+    if (!Handle<void*, dlclose>(dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD))) return std::nullopt;
+    get_attributes = TT_DRIVER(cuPointerGetAttributes);
+  }
   // Unlike the runtime's, this call fails where CUDA has not been started.
   std::array asked{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
   int type = 0;
   int device = 0;
   std::array<void*, 2> answers{&type, &device};
   const CUresult result =
-      TT_DRIVER(cuPointerGetAttributes)(2, asked.data(), answers.data(), reinterpret_cast<CUdeviceptr>(pointer));
+      get_attributes.load()(2, asked.data(), answers.data(), reinterpret_cast<CUdeviceptr>(pointer));
   return result == CUDA_SUCCESS && type == CU_MEMORYTYPE_DEVICE ? std::optional(device) : std::nullopt;
 }
 

@@ -1,6 +1,6 @@
-#include <array>
 #include <chrono>
 
+#include "kernels/backend.hpp"
 #include "kernels/cpu/kernels.hpp"
 
 namespace tt {
@@ -28,6 +28,10 @@ class HostStopwatch final : public Stopwatch {
 
 class CpuBackend final : public Backend {
  public:
+  Target target() const override { return {}; }
+  void run(const Launch& launch, std::span<const ImageView> images, const std::stop_token& stop) override {
+    static_cast<const cpu::Kernel*>(launch.function)->run({launch, images, time, stop});
+  }
   std::shared_ptr<Image> upload(const Frame& frame) override { return std::make_shared<HostImage>(unpacked(frame)); }
   void unpack(const Frame& frame, const ImageView& to) override { tt::unpack(frame, to); }
   void pack(const std::shared_ptr<Image>& from, int top, const Frame& to) override {
@@ -47,18 +51,6 @@ class CpuBackend final : public Backend {
   std::shared_ptr<Image> allocate(const ImageDesc& desc, Backing /*backing*/) override {
     return std::make_shared<HostImage>(Frame::allocate(desc));
   }
-
-  std::span<const TunedKernel> tuned_kernels() const override {
-    static const std::array table{cpu::pointwise_rows,       cpu::blur_tiles,     cpu::box_lines,
-                                  cpu::dilate_lines,         cpu::erode_lines,    cpu::median_ranks,
-                                  cpu::bilateral_tiles,      cpu::convolve_tiles, cpu::nlm_tiles,
-                                  cpu::tone_counts,          cpu::edge_flood,     cpu::value_reduction,
-                                  cpu::difference_reduction, cpu::ssim_reduction, cpu::ssim_moments,
-                                  cpu::value_counts,         cpu::user_rows};
-    return table;
-  }
-
-  void run_untuned(const Launch& launch) override { cpu::run_reference(launch); }
 };
 
 }  // namespace

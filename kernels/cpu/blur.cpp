@@ -52,7 +52,7 @@ void convolve(const SymmetricBlur& blur, std::span<Rgba> sum, Line line) {
   add_lines(blur, lines.data(), sum.data(), sum.size());
 }
 
-void run(const Launch& launch) {
+void run(const BoundLaunch& launch) {
   const SymmetricBlur& blur = *launch.as<SymmetricBlur>();
   const ImageDesc& desc = launch.out.view.desc;
   const int radius = blur.radius;
@@ -80,6 +80,6 @@ void run(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel blur_tiles{is<SymmetricBlur>, run};
+const Kernel blur_tiles{"blur_tiles", is<SymmetricBlur>, run};
 
 }  // namespace tt::cpu

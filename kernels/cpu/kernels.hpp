@@ -1,28 +1,42 @@
-// The CPU's kernels. backend.cpp has the table that chooses among them.
+// The CPU's kernels. select.cpp has the table that chooses among them.
 #pragma once
 
-#include "kernels/launch.hpp"
+#include "kernels/bound_launch.hpp"
 
 namespace tt::cpu {
 
-void run_reference(const Launch& launch);
+struct Kernel {
+  const char* name;
+  bool (*covers)(const Pass&);
+  void (*run)(const BoundLaunch&);
+  bool required = false;  ///< Its pass is `WholeImage`, a measure or a user's, and has no reference kernel.
+  bool one_axis = false;  ///< It takes half of a separable pass at a time.
+};
 
-extern const TunedKernel pointwise_rows;
-extern const TunedKernel blur_tiles;
-extern const TunedKernel box_lines;
-extern const TunedKernel dilate_lines;
-extern const TunedKernel erode_lines;
-extern const TunedKernel median_ranks;
-extern const TunedKernel bilateral_tiles;
-extern const TunedKernel convolve_tiles;
-extern const TunedKernel nlm_tiles;
-extern const TunedKernel tone_counts;
-extern const TunedKernel edge_flood;
-extern const TunedKernel value_reduction;
-extern const TunedKernel difference_reduction;
-extern const TunedKernel ssim_reduction;
-extern const TunedKernel ssim_moments;
-extern const TunedKernel value_counts;
-extern const TunedKernel user_rows;
+template <class Value>
+bool is(const Pass& pass) {
+  return pass.as<Value>() != nullptr;
+}
+
+extern const Kernel reference_pixels;
+extern const Kernel reference_lines;
+
+extern const Kernel pointwise_rows;
+extern const Kernel blur_tiles;
+extern const Kernel box_lines;
+extern const Kernel dilate_lines;
+extern const Kernel erode_lines;
+extern const Kernel median_ranks;
+extern const Kernel bilateral_tiles;
+extern const Kernel convolve_tiles;
+extern const Kernel nlm_tiles;
+extern const Kernel tone_counts;
+extern const Kernel edge_flood;
+extern const Kernel value_reduction;
+extern const Kernel difference_reduction;
+extern const Kernel ssim_reduction;
+extern const Kernel ssim_moments;
+extern const Kernel value_counts;
+extern const Kernel user_rows;
 
 }  // namespace tt::cpu

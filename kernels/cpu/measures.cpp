@@ -15,7 +15,7 @@ constexpr int band_height = 32;
 
 /// Gives what `add(sum, own, other, index)` makes of `empty` in each band.
 template <class Sum, class Add>
-std::vector<Sum> sum_bands(const Launch& launch, Region region, bool reads_other, const Sum& empty, Add add) {
+std::vector<Sum> sum_bands(const BoundLaunch& launch, Region region, bool reads_other, const Sum& empty, Add add) {
   std::vector<Sum> sums(divide_up(region.height, band_height));
   in_parallel(launch, static_cast<int>(sums.size()), 2 * region.width, [&](int band, std::span<Rgba> buffer) {
     const std::span own = buffer.first(region.width);
@@ -34,7 +34,7 @@ std::vector<Sum> sum_bands(const Launch& launch, Region region, bool reads_other
 }
 
 template <class Reduction>
-void run_reduction(const Launch& launch) {
+void run_reduction(const BoundLaunch& launch) {
   using Sum = Reduction::Sum;
   const Reduction& reduction = *launch.as<Reduction>();
   const auto add = [&](Sum& sum, Rgba own, Rgba other, unsigned index) { reduction.add(sum, own, other, index); };
@@ -44,10 +44,10 @@ void run_reduction(const Launch& launch) {
   std::memcpy(launch.out.view.data, &total, sizeof(total));
 }
 
-void count_values(const Launch& launch) {
+void count_values(const BoundLaunch& launch) {
   using Sum = CountValues::Sum;
   const CountValues& count = *launch.as<CountValues>();
-  const Bins bins = count.bins(launch.in);
+  const Bins bins = count.bins(launch.source().lanes, launch.in.readers[1].view);
   const auto add = [bins](Sum& sum, Rgba own, Rgba /*other*/, unsigned /*index*/) {
     for (int lane = 0; lane < 4; ++lane) {
       if (is_finite(lane_of(own, lane))) ++sum.counts[bins.of(lane_of(own, lane))][lane];
@@ -60,7 +60,7 @@ void count_values(const Launch& launch) {
   std::memcpy(launch.out.view.data, &total, sizeof(total));
 }
 
-void make_ssim_moments(const Launch& launch) {
+void make_ssim_moments(const BoundLaunch& launch) {
   constexpr int radius = SsimMoments::radius;
   const SsimMoments moments = *launch.as<SsimMoments>();
   const ImageDesc& desc = launch.out.view.desc;
@@ -82,10 +82,11 @@ void make_ssim_moments(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel value_reduction{is<ValueReduction>, run_reduction<ValueReduction>, true};
-const TunedKernel difference_reduction{is<DifferenceReduction>, run_reduction<DifferenceReduction>, true};
-const TunedKernel ssim_reduction{is<SsimReduction>, run_reduction<SsimReduction>, true};
-const TunedKernel ssim_moments{is<SsimMoments>, make_ssim_moments, true};
-const TunedKernel value_counts{is<CountValues>, count_values, true};
+const Kernel value_reduction{"value_reduction", is<ValueReduction>, run_reduction<ValueReduction>, true};
+const Kernel difference_reduction{"difference_reduction", is<DifferenceReduction>, run_reduction<DifferenceReduction>,
+                                  true};
+const Kernel ssim_reduction{"ssim_reduction", is<SsimReduction>, run_reduction<SsimReduction>, true};
+const Kernel ssim_moments{"ssim_moments", is<SsimMoments>, make_ssim_moments, true};
+const Kernel value_counts{"value_counts", is<CountValues>, count_values, true};
 
 }  // namespace tt::cpu

@@ -86,7 +86,7 @@ void filter_lane(const Rgba* in, Rgba* out, int radius, float Rgba::* lane, Rank
   }
 }
 
-void run(const Launch& launch) {
+void run(const BoundLaunch& launch) {
   const int radius = launch.as<Median>()->radius;
   const Lanes lanes = launch.out.first_lanes;
   const bool gray = lanes <= Lanes::gray_alpha;
@@ -102,6 +102,6 @@ void run(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel median_ranks{is<Median>, run};
+const Kernel median_ranks{"median_ranks", is<Median>, run};
 
 }  // namespace tt::cpu

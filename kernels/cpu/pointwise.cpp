@@ -4,7 +4,7 @@
 namespace tt::cpu {
 namespace {
 
-void run(const Launch& launch) {
+void run(const BoundLaunch& launch) {
   const ImageDesc& desc = launch.out.view.desc;
   in_parallel(launch, desc.height, desc.width, [&](int y, std::span<Rgba> row) {
     read_row(launch.source(), 0, y, row);
@@ -14,6 +14,6 @@ void run(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel pointwise_rows{[](const Launch& launch) { return !launch.gather->has_value(); }, run};
+const Kernel pointwise_rows{"pointwise_rows", [](const Pass& pass) { return pass.pointwise(); }, run};
 
 }  // namespace tt::cpu

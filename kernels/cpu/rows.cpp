@@ -81,10 +81,10 @@ void write_row(const Writer& writer, int x, int y, std::span<Rgba> pixels) {
   });
 }
 
-void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
+void in_parallel(const BoundLaunch& launch, int count, std::size_t buffer_size,
                  const std::function<void(int, std::span<Rgba>)>& task) {
   // Allocated out here, as an exception must not leave a parallel region.
-  const bool alone = launch.cost < cost_worth_threads || getpid() != first_process;
+  const bool alone = launch.pass.cost < cost_worth_threads || getpid() != first_process;
   const int threads = alone ? 1 : std::min(omp_get_max_threads(), count);
   std::vector<Rgba> buffers(buffer_size * threads);
 #pragma omp parallel for schedule(dynamic, 1 + count / (threads * 16)) num_threads(threads)
@@ -94,7 +94,7 @@ void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
   }
 }
 
-void for_each_tile(const Launch& launch, int side, int reach, std::size_t spare_size,
+void for_each_tile(const BoundLaunch& launch, int side, int reach, std::size_t spare_size,
                    const std::function<void(const Tile&)>& task) {
   const ImageDesc& desc = launch.out.view.desc;
   const int across = divide_up(desc.width, side);

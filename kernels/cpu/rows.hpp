@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 
-#include "kernels/launch.hpp"
+#include "kernels/bound_launch.hpp"
 
 namespace tt::cpu {
 
@@ -16,7 +16,7 @@ void write_row(const Writer& writer, int x, int y, std::span<Rgba> pixels);
 
 /// Calls `task(i, buffer)` for i in 0..count-1 on all threads, until the launch is asked to stop. `buffer` is the
 /// thread's own `buffer_size` pixels.
-void in_parallel(const Launch& launch, int count, std::size_t buffer_size,
+void in_parallel(const BoundLaunch& launch, int count, std::size_t buffer_size,
                  const std::function<void(int, std::span<Rgba>)>& task);
 
 struct Tile {
@@ -26,7 +26,7 @@ struct Tile {
 };
 
 /// Covers the image with tiles, on all threads, and reads and writes them for `task`.
-void for_each_tile(const Launch& launch, int side, int reach, std::size_t spare_size,
+void for_each_tile(const BoundLaunch& launch, int side, int reach, std::size_t spare_size,
                    const std::function<void(const Tile&)>& task);
 
 }  // namespace tt::cpu

@@ -12,7 +12,7 @@ constexpr int side = 32;
 
 /// The filter's own function, reading a tile and not the image.
 template <class Gather>
-void run_on_tiles(const Launch& launch, int reach) {
+void run_on_tiles(const BoundLaunch& launch, int reach) {
   const Gather& gather = *launch.as<Gather>();
   for_each_tile(launch, side, reach, 0, [&](const Tile& tile) {
     const auto image = [in = tile.in, reach](int x, int y) { return in[(y + reach) * (side + 2 * reach) + x + reach]; };
@@ -57,7 +57,7 @@ void nlm_tile(const Nlm& nlm, const Tile& tile) {
   for (int i = 0; i < side * side; ++i) tile.out[i] = tile.out[i] * (1 / totals[i]);
 }
 
-void run_nlm(const Launch& launch) {
+void run_nlm(const BoundLaunch& launch) {
   const Nlm& nlm = *launch.as<Nlm>();
   const int padded = side + 2 * nlm.patch;
   for_each_tile(launch, side, nlm.patch + nlm.search, padded * padded, [&](const Tile& tile) { nlm_tile(nlm, tile); });
@@ -65,14 +65,15 @@ void run_nlm(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel nlm_tiles{is<Nlm>, run_nlm};
+const Kernel nlm_tiles{"nlm_tiles", is<Nlm>, run_nlm};
 
-const TunedKernel bilateral_tiles{
-    is<Bilateral>, [](const Launch& launch) { run_on_tiles<Bilateral>(launch, launch.as<Bilateral>()->radius); }};
+const Kernel bilateral_tiles{"bilateral_tiles", is<Bilateral>, [](const BoundLaunch& launch) {
+                               run_on_tiles<Bilateral>(launch, launch.as<Bilateral>()->radius);
+                             }};
 
-const TunedKernel convolve_tiles{is<Convolve>, [](const Launch& launch) {
-                                   const auto& kernel = launch.as<Convolve>()->kernel;
-                                   run_on_tiles<Convolve>(launch, std::max(kernel.rows, kernel.columns) / 2);
-                                 }};
+const Kernel convolve_tiles{"convolve_tiles", is<Convolve>, [](const BoundLaunch& launch) {
+                              const auto& kernel = launch.as<Convolve>()->kernel;
+                              run_on_tiles<Convolve>(launch, std::max(kernel.rows, kernel.columns) / 2);
+                            }};
 
 }  // namespace tt::cpu

@@ -29,7 +29,7 @@ std::shared_ptr<void> load(const KernelProgram& program, RunningKernel& running)
   return {library, dlclose};
 }
 
-void run(const Launch& launch) {
+void run(const BoundLaunch& launch) {
   StrayAccess stray{};
   const UserArguments arguments(launch, &stray);
   const KernelProgram& program = *arguments.call.program;
@@ -49,11 +49,11 @@ void run(const Launch& launch) {
   const std::chrono::duration<float, std::micro> time = std::chrono::steady_clock::now() - started;
   std::fflush(stdout);
   if (!launch.stop.stop_requested())
-    program.note(launch.pass->stage, {.microseconds = time.count(), .stray = arguments.stray_text()});
+    program.note(launch.pass.stage, {.microseconds = time.count(), .stray = arguments.stray_text()});
 }
 
 }  // namespace
 
-const TunedKernel user_rows{is<UserCall>, run, true};
+const Kernel user_rows{"user_rows", is<UserCall>, run, true};
 
 }  // namespace tt::cpu

@@ -9,7 +9,7 @@
 namespace tt::cpu {
 namespace {
 
-void count_tones(const Launch& launch) {
+void count_tones(const BoundLaunch& launch) {
   const CountTones& count = *launch.as<CountTones>();
   const int width = count.tiles.width;
   in_parallel(
@@ -31,7 +31,7 @@ void count_tones(const Launch& launch) {
 }
 
 /// Floods out from each strong pixel.
-void follow_edges(const Launch& launch) {
+void follow_edges(const BoundLaunch& launch) {
   constexpr unsigned char weak = 1;
   constexpr unsigned char strong = 255;
   const ImageView& in = launch.source().view;
@@ -62,7 +62,7 @@ void follow_edges(const Launch& launch) {
 
 }  // namespace
 
-const TunedKernel tone_counts{is<CountTones>, count_tones, true};
-const TunedKernel edge_flood{is<FollowEdges>, follow_edges, true};
+const Kernel tone_counts{"tone_counts", is<CountTones>, count_tones, true};
+const Kernel edge_flood{"edge_flood", is<FollowEdges>, follow_edges, true};
 
 }  // namespace tt::cpu

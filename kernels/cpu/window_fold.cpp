@@ -35,7 +35,7 @@ void fold_line(int radius, int count, auto width, std::span<Rgba> buffer, Load l
 }
 
 template <class Fold>
-void fold_rows(const Launch& launch, int radius) {
+void fold_rows(const BoundLaunch& launch, int radius) {
   const ImageDesc& desc = launch.out.view.desc;
   const std::size_t padded = desc.width + 2 * radius + 1;
   in_parallel(launch, desc.height, padded + 2 * radius + 3, [&](int y, std::span<Rgba> buffer) {
@@ -48,7 +48,7 @@ void fold_rows(const Launch& launch, int radius) {
 }
 
 template <class Fold>
-void fold_columns(const Launch& launch, int radius) {
+void fold_columns(const BoundLaunch& launch, int radius) {
   constexpr int strip_width = 256;
   const ImageDesc& desc = launch.out.view.desc;
   in_parallel(launch, divide_up(desc.width, strip_width), (2 * radius + 3) * strip_width,
@@ -63,16 +63,15 @@ void fold_columns(const Launch& launch, int radius) {
 }
 
 template <class Fold>
-void run(const Launch& launch) {
-  run_each_axis(launch, [radius = launch.as<Fold>()->radius](const Launch& half, bool vertical) {
-    vertical ? fold_columns<Fold>(half, radius) : fold_rows<Fold>(half, radius);
-  });
+void run(const BoundLaunch& launch) {
+  const int radius = launch.as<Fold>()->radius;
+  launch.vertical ? fold_columns<Fold>(launch, radius) : fold_rows<Fold>(launch, radius);
 }
 
 }  // namespace
 
-const TunedKernel box_lines{is<Box>, run<Box>};
-const TunedKernel dilate_lines{is<Dilate>, run<Dilate>};
-const TunedKernel erode_lines{is<Erode>, run<Erode>};
+const Kernel box_lines{"box_lines", is<Box>, run<Box>, false, true};
+const Kernel dilate_lines{"dilate_lines", is<Dilate>, run<Dilate>, false, true};
+const Kernel erode_lines{"erode_lines", is<Erode>, run<Erode>, false, true};
 
 }  // namespace tt::cpu

@@ -1,18 +1,24 @@
 // Takes the place of this folder in a build without CUDA.
 #include "core/error.hpp"
 #include "kernels/backend.hpp"
+#include "kernels/launch.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt {
 
 std::unique_ptr<Backend> make_cuda_backend() { throw Error("{}", probe_cuda().obstacle.cause); }
 
-std::string rtc::nvrtc_version() {
-  throw Error("a __global__ kernel needs a GPU, and {}", probe_cuda().obstacle.cause);
+void cuda::select(LaunchList& /*list*/, const Pass& /*pass*/) { throw Error("{}", probe_cuda().obstacle.cause); }
+bool cuda::gains_by_inlining(const Pass& /*pass*/) { return false; }
+bool cuda::gains_by_chaining(const LaunchList& /*list*/, const Pass& /*first*/, const Pass& /*second*/) {
+  return false;
 }
+bool cuda::has_rgba8_quads(const Operand& /*image*/) { return false; }
+
+std::string rtc::nvrtc_version() { throw Error("compiling for a GPU needs CUDA, and {}", probe_cuda().obstacle.cause); }
 
 rtc::Compiled rtc::compile_with_nvrtc(const std::string& /*text*/, const std::vector<std::string>& /*options*/,
-                                      const std::string& /*kernel*/) {
+                                      const std::string& /*kernel*/, std::span<const EmbeddedFile> /*headers*/) {
   return {.log = nvrtc_version()};
 }
 

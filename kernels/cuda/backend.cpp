@@ -1,8 +1,9 @@
 #include <algorithm>
-#include <array>
 
 #include "core/cuda/owners.hpp"
-#include "kernels/cuda/kernels.hpp"
+#include "kernels/cuda/callers_stream.hpp"
+#include "kernels/cuda/copies.hpp"
+#include "kernels/cuda/launcher.hpp"
 
 namespace tt {
 namespace {
@@ -13,8 +14,7 @@ struct DeviceImage final : Image {
   DeviceImage(const ImageDesc& desc, Backing backing) {
     constexpr long long alignment = 256;
     view = {.desc = desc, .pitch = (desc.row_size() + alignment - 1) / alignment * alignment};
-    // A thread's quad of four floats a pixel is four stores. In linear memory each would fill only half of a sector.
-    if (backing == Backing::array || (backing == Backing::fastest && desc.format.pixel_size() == 16)) {
+    if (is_array(backing, desc.format)) {
       array = cuda::allocate_array(desc);
       texture = cuda::make_texture(array.get(), desc.format, cuda::Fetch::scaled);
       surface = cuda::make_surface(array.get());
@@ -66,6 +66,27 @@ class CudaBackend final : public Backend {
  public:
   ~CudaBackend() override { cudaStreamSynchronize(stream()); }
 
+  Target target() const override { return target_; }
+
+  void run(const Launch& launch, std::span<const ImageView> images, const std::stop_token& /*stop*/) override {
+    launch.function != nullptr ? launcher_.launch(launch, images, callers_stream_.value_or(stream()))
+                               : cuda::run_user_kernel(launch, images, *this);
+  }
+
+  const void* load(const std::string& code, const std::string& entry_point) const override {
+    return cuda::load_generated(code, entry_point);
+  }
+
+  unsigned char* enter_stream(StreamHandle stream, long long scratch_bytes,
+                              std::span<const std::shared_ptr<Image>> images) override {
+    unsigned char* const scratch = callers_.enter(stream, scratch_bytes, images);
+    callers_stream_ = stream;
+    return scratch;
+  }
+
+  void leave_stream() noexcept override { callers_.leave(std::exchange(callers_stream_, {}).value_or(nullptr)); }
+  bool is_capturing(StreamHandle stream) const override { return cuda::is_capturing(stream); }
+
   std::shared_ptr<Image> upload(const Frame& frame) override {
     auto image = acquire(frame.desc);
     if (frame.on_device) {
@@ -79,12 +100,12 @@ class CudaBackend final : public Backend {
   }
 
   void unpack(const Frame& frame, const ImageView& to) override {
-    cuda::unpack_on_device(frame, to, *this);
+    cuda::unpack_on_device(frame, to, stream());
     hold_until_done(frame.owner);
   }
 
   void pack(const std::shared_ptr<Image>& from, int top, const Frame& to) override {
-    to.on_device ? cuda::pack_on_device(from->view, top, to, *this)
+    to.on_device ? cuda::pack_on_device(from->view, top, to, stream())
                  : tt::pack(download(from).rows(top, to.desc.height).view(), to);
   }
 
@@ -114,9 +135,13 @@ class CudaBackend final : public Backend {
     return {memory, memory->get()};
   }
 
-  void fetch_row(const ImageView& image, void* to) override { cuda::fetch_words(image, to, *this); }
+  void fetch_row(const ImageView& image, void* to) override { cuda::fetch_words(image, to, stream()); }
 
-  void finish() override { check(cudaStreamSynchronize(stream()), "run a filter"); }
+  void finish() override {
+    check(cudaStreamSynchronize(stream()), "run a filter");
+    callers_.finish();
+  }
+
   std::unique_ptr<Stopwatch> make_stopwatch() override { return std::make_unique<EventStopwatch>(stream()); }
   StreamHandle stream() const override { return stream_.get(); }
 
@@ -141,24 +166,6 @@ class CudaBackend final : public Backend {
             "clear padding");
     return image;
   }
-
-  std::span<const TunedKernel> tuned_kernels() const override {
-    // The first row that covers a pass runs it.
-    static const std::array table{
-        cuda::pointwise_quads,   cuda::narrow_bytes,     cuda::sobel_bytes,      cuda::sobel_floats,
-        cuda::blur_tensor_cores, cuda::box_tensor_cores, cuda::box_running_sums, cuda::blur_floats,
-        cuda::reduce_pixels,     cuda::enlarge_quads,    cuda::remap_quads,      cuda::dilate_bytes,
-        cuda::erode_bytes,       cuda::box_floats,       cuda::dilate_floats,    cuda::erode_floats,
-        cuda::median_bytes,      cuda::median_networks,  cuda::median_ranks,     cuda::bilateral_tiles,
-        cuda::convolve_tiles,    cuda::nlm_tiles,        cuda::thin_edge_tiles,  cuda::edge_components,
-        cuda::tone_counts,       cuda::tone_sums,        cuda::equalize_curves,  cuda::clahe_curves,
-        cuda::curves_in_cells,   cuda::resample_tiles,   cuda::value_reduction,  cuda::difference_reduction,
-        cuda::ssim_reduction,    cuda::ssim_moments,     cuda::value_counts,     cuda::difference_of_bytes,
-        cuda::user_kernel};
-    return table;
-  }
-
-  void run_untuned(const Launch& launch) override { cuda::run_reference(launch); }
 
   /// Keeps memory from being freed or used again while a kernel that has been queued may still be reading it.
   void hold_until_done(std::shared_ptr<const void> owner) {
@@ -208,6 +215,12 @@ class CudaBackend final : public Backend {
   }
 
   cuda::Stream stream_ = cuda::make_stream();
+  const Target target_{10 * cuda::device_attribute(cudaDevAttrComputeCapabilityMajor) +
+                           cuda::device_attribute(cudaDevAttrComputeCapabilityMinor),
+                       cuda::device_attribute(cudaDevAttrMultiProcessorCount)};
+  cuda::Launcher launcher_;
+  cuda::CallersStreams callers_;
+  std::optional<StreamHandle> callers_stream_;
   cuda::Event ordering_ = cuda::make_event(cudaEventDisableTiming);
   std::vector<std::shared_ptr<Pinned>> pinned_;
   std::vector<Reading> readings_;

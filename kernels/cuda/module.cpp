@@ -43,12 +43,12 @@ Module::Kernel Module::kernel(const char* symbol) const {
   return Kernel(function);
 }
 
-void Module::Kernel::start(dim3 grid, dim3 block, int shared_bytes, cudaStream_t stream,
-                           std::span<void*> arguments) const {
-  static const auto launch = TT_DRIVER(cuLaunchKernel);
-  check(launch(function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes, stream, arguments.data(),
-               nullptr),
-        "start the kernel");
+void Module::Kernel::launch(dim3 grid, dim3 block, int shared_bytes, cudaStream_t stream,
+                            std::span<void*> arguments) const {
+  static const auto launch_kernel = TT_DRIVER(cuLaunchKernel);
+  check(launch_kernel(function_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes, stream,
+                      arguments.data(), nullptr),
+        "launch a kernel");
 }
 
 int Module::Kernel::registers() const { return attribute(function_, CU_FUNC_ATTRIBUTE_NUM_REGS); }

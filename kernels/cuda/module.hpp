@@ -25,7 +25,7 @@ class Module {
     explicit Kernel(CUfunc_st* function) : function_(function) {}
 
     /// `arguments` point at the parameters' values.
-    void start(dim3 grid, dim3 block, int shared_bytes, cudaStream_t stream, std::span<void*> arguments) const;
+    void launch(dim3 grid, dim3 block, int shared_bytes, cudaStream_t stream, std::span<void*> arguments) const;
 
     void allow_shared(int bytes) const;  ///< Dynamic ones.
     int registers() const;

@@ -3,6 +3,7 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <deque>
 #include <memory>
 
 #include "core/error.hpp"
@@ -32,7 +33,7 @@ Library load() {
   const Path name = fmt::format("libnvrtc.so.{}", TEXELTAP_CUDA_MAJOR);
   Library library{dlopen((TEXELTAP_CUDA_LIBRARIES / name).c_str(), RTLD_NOW)};
   if (library.handle == nullptr) library.handle = dlopen(name.c_str(), RTLD_NOW);
-  if (library.handle == nullptr) throw Error("this kernel file needs NVRTC, from the CUDA toolkit: {}", dlerror());
+  if (library.handle == nullptr) throw Error("NVRTC, from the CUDA toolkit, cannot be loaded: {}", dlerror());
   int major = 0;
   int minor = 0;
   const auto version = TT_NVRTC(library, nvrtcVersion);
@@ -58,16 +59,26 @@ const Library& nvrtc() {
 
 std::string nvrtc_version() { return nvrtc().version; }
 
-Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options,
-                            const std::string& kernel) {
+Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options, const std::string& kernel,
+                            std::span<const EmbeddedFile> headers) {
   const Library& library = nvrtc();
-  const std::string headers = fmt::format("-I{}", library.headers.string());
-  std::vector words(options.size() + 1, headers.c_str());
+  const std::string toolkit = fmt::format("-I{}", library.headers.string());
+  const std::string cccl = toolkit + "/cccl";  // Where CUB is from CUDA 13 on.
+  std::vector words(options.size() + 1, toolkit.c_str());
+  words.push_back(cccl.c_str());
   std::ranges::transform(options, words.begin(), &std::string::c_str);
   if (library.has_cache) words.push_back("-no-cache");  // Ours comes first, so it would only be written to.
 
+  std::deque<std::string> terminated;
+  std::vector<const char*> names;
+  std::vector<const char*> texts;
+  for (const EmbeddedFile& header : headers) {
+    names.push_back(terminated.emplace_back(header.path).c_str());
+    texts.push_back(terminated.emplace_back(header.bytes).c_str());
+  }
   nvrtcProgram program = nullptr;
-  if (TT_NVRTC(library, nvrtcCreateProgram)(&program, text.c_str(), "texeltap", 0, nullptr, nullptr) != NVRTC_SUCCESS)
+  if (TT_NVRTC(library, nvrtcCreateProgram)(&program, text.c_str(), "texeltap", static_cast<int>(names.size()),
+                                            texts.data(), names.data()) != NVRTC_SUCCESS)
     throw Error("NVRTC could not start");
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             TT_NVRTC(library, nvrtcDestroyProgram));

@@ -1,34 +1,85 @@
-// Loads and stores for kernels. They branch at run time on format and on surface or pitch, which costs little as all
-// threads go the same way.
+// What the tuned algorithms share. nvcc and NVRTC both compile them, so they include no standard header.
+//
+// An algorithm is a struct of arguments with
+//
+//   static constexpr int threads                  the most in a block
+//   static constexpr int min_blocks(bool light)   optional: for each multiprocessor; a `light` writer needs few
+//   registers void operator()(in, out) const                the kernel's body; a third parameter gets the `Dispatch`
+//
+// It does not know where pixels lie, or what is fused around it. precompiled.cuh has an `in` and an `out` that find
+// that out at run time, and generated.cuh has those that are specialised to one stack and layout.
+//
+//   in.view.desc, in.lanes, in.border, in.premultiply, in(x, y), in.stored(x, y), in.between(x, y)   as in `Reader`
+//   in[input]                     an image parameter, if the algorithm says that it `reads_parameters`
+//   in.read(patch)                whole patches, with the widest loads; what overhangs repeats the edge
+//   in.bytes<Channels, N>(x, y)   N pixels of a u8 image as they are stored, from an x that is a multiple of N
+//   out.view.desc, out.first_lanes
+//   out.write(patch)              runs the steps, rounds and stores; the patch may overhang the right and bottom edges
+//   out.write_bytes(x, y, quad)   the same for pixels that are still bytes
+//   in.row<T>(y), out.row<T>(y)   plain memory, for what one launch of a pass hands to the next
 //
 // A quad is four pixels of a row from an x that is a multiple of 4: one 16-byte access in RGBA8. A pixel a thread
 // reaches only 60% of the memory's speed there.
 #pragma once
 
-#include <climits>
-
 #include "core/cuda/typed_views.hpp"
-#include "kernels/cuda/launch.cuh"
+#include "kernels/cuda/dispatch.hpp"
+#include "kernels/sdk/patch.hpp"
+#include "kernels/sdk/reader.hpp"
+
+#define TT_DEVICE __device__ __forceinline__
 
 namespace tt::cuda {
 
 inline constexpr unsigned whole_warp = 0xFFFFFFFF;
+inline constexpr int no_bottom = 0x7FFFFFFF;
 
 template <int Rows>
 using Quads = Patch<Rows, 4>;
 
-__device__ __forceinline__ unsigned word_of(uint4 quad, int i) {
-  return i == 0 ? quad.x : i == 1 ? quad.y : i == 2 ? quad.z : quad.w;
+template <int Channels>
+using Bytes = Texel<unsigned char, Channels>;
+
+TT_DEVICE float infinity() { return __int_as_float(0x7F800000); }
+
+/// The second launch bound: what the algorithm asks for, as far as this GPU's multiprocessors can hold that.
+template <class Algorithm, class Out>
+TT_HD constexpr int min_blocks_of() {
+#if __CUDA_ARCH__ == 750
+  constexpr int most_threads = 1024, most_blocks = 16;
+#elif __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+  constexpr int most_threads = 2048, most_blocks = 32;
+#else
+  constexpr int most_threads = 1536, most_blocks = 16;
+#endif
+  if constexpr (requires { Algorithm::min_blocks(true); }) {
+    return lesser(Algorithm::min_blocks(Out::light), lesser(most_threads / Algorithm::threads, most_blocks));
+  } else {
+    return 0;
+  }
 }
 
+TT_DEVICE void run_algorithm(const auto& algorithm, const auto& in, const auto& out, const Dispatch& dispatch) {
+  if constexpr (requires { algorithm(in, out, dispatch); }) {
+    algorithm(in, out, dispatch);
+  } else {
+    algorithm(in, out);
+  }
+}
+
+TT_DEVICE unsigned word_of(uint4 quad, int i) { return i == 0 ? quad.x : i == 1 ? quad.y : i == 2 ? quad.z : quad.w; }
+
+// These three are for an image in the stored layout. They branch on surface or pitch, which costs little as all threads
+// go the same way.
+
 template <class Word>
-__device__ __forceinline__ Word load_word(const ImageView& view, int byte, int y) {
+TT_DEVICE Word load_word(const ImageView& view, int byte, int y) {
   if (view.surface != 0) return surf2Dread<Word>(view.surface, byte, y);
   return *reinterpret_cast<const Word*>(view.row<char>(y) + byte);
 }
 
 template <class Value>
-__device__ __forceinline__ void store_value(const ImageView& view, int byte, int y, const Value& value) {
+TT_DEVICE void store_value(const ImageView& view, int byte, int y, const Value& value) {
   using Word = SurfaceWord<lesser<int>(sizeof(Value), 16)>;
   struct Words {
     Word at[sizeof(Value) / sizeof(Word)];
@@ -44,36 +95,9 @@ __device__ __forceinline__ void store_value(const ImageView& view, int byte, int
   }
 }
 
-TT_HD bool is_rgba8(const Reader& reader) {
-  return reader.view.desc.format.stored_like({Sample::u8, 4}) && !reader.premultiply;
-}
-
-/// A pixel of an RGBA8 image, from any `x` of a `row` that `resolve` gave.
-__device__ __forceinline__ unsigned load_rgba8(const Reader& reader, int x, int row) {
-  x = resolve(x, reader.view.desc.width, reader.border);
-  return (x | row) < 0 ? 0 : load_word<unsigned>(reader.view, 4 * x, row);
-}
-
-/// The same for a quad, one pixel at a time. Let a whole warp choose between this and one wide load: where its threads
-/// differ, each kind of load waits for the other.
-__device__ __forceinline__ uint4 load_rgba8_quad(const Reader& reader, int x, int row) {
-  return {load_rgba8(reader, x, row), load_rgba8(reader, x + 1, row), load_rgba8(reader, x + 2, row),
-          load_rgba8(reader, x + 3, row)};
-}
-
-/// Gives the bits of `byte / 255.0F` in two instructions, neither a slow conversion. That quotient is the byte repeated
-/// for ever after the point: a subnormal holds two repeats, the product four, and the tiny addend stands for the rest.
-__device__ __forceinline__ Rgba decode_rgba8(unsigned pixel) {
-  const auto channel = [&](unsigned i) {
-    const float twice = __uint_as_float(__byte_perm(pixel, 0, 0x4004 + 0x110 * i));
-    return fmaf(twice, 0x1.0001p125F, twice);
-  };
-  return {channel(0), channel(1), channel(2), channel(3)};
-}
-
 /// Stores neighbouring pixels from an `x` that is a multiple of their count, leaving out those beyond the right edge.
 template <class Stored, int Count>
-__device__ __forceinline__ void store_run(const ImageView& view, int x, int y, const Stored (&texels)[Count]) {
+TT_DEVICE void store_run(const ImageView& view, int x, int y, const Stored (&texels)[Count]) {
   if (x + Count <= view.desc.width) {
     store_value(view, x * sizeof(Stored), y, texels);
     return;
@@ -84,50 +108,56 @@ __device__ __forceinline__ void store_run(const ImageView& view, int x, int y, c
   }
 }
 
-/// Rounds and stores the rows above `bottom`. The patch may overhang the image's right and bottom edges.
-template <class Stored, int Rows, int Columns>
-__device__ __forceinline__ void store(const Writer& writer, const Patch<Rows, Columns>& patch, int bottom = INT_MAX) {
-  const ImageView& view = writer.view;
-#pragma unroll
-  for (int row = 0; row < Rows; ++row) {
-    const int y = patch.y + row * patch.row_step;
-    if (y >= min(view.desc.height, bottom)) break;
-    Stored texels[Columns];
-#pragma unroll
-    for (int i = 0; i < Columns; ++i) texels[i] = encode<Stored>(patch.pixels[row][i], writer.lanes);
-    store_run(view, patch.x, y, texels);
-  }
+/// A pixel of an RGBA8 image, from any `x` of a `row` that `resolve` gave.
+TT_DEVICE unsigned load_rgba8(const auto& in, int x, int row) {
+  x = resolve(x, in.view.desc.width, in.border);
+  return (x | row) < 0 ? 0 : in.template bytes<4, 1>(x, row);
 }
 
-/// Whether a writer has no steps, and stores RGBA8.
-inline bool is_plain(const Writer& writer) {
-  return writer.step_count == 0 && writer.view.desc.format.stored_like({Sample::u8, 4});
+/// The same for a quad, one pixel at a time. Let a whole warp choose between this and one wide load: where its threads
+/// differ, each kind of load waits for the other.
+TT_DEVICE uint4 load_rgba8_quad(const auto& in, int x, int row) {
+  return {load_rgba8(in, x, row), load_rgba8(in, x + 1, row), load_rgba8(in, x + 2, row), load_rgba8(in, x + 3, row)};
 }
 
-/// Runs the steps, then stores. A kernel that is short of registers has a second form for a writer that `is_plain`.
-template <bool Plain = false, int Rows, int Columns>
-__device__ __forceinline__ void write(const Writer& writer, Patch<Rows, Columns>& patch, int bottom = INT_MAX) {
-  if constexpr (Plain) {
-    store<Texel<unsigned char, 4>>(writer, patch, bottom);
-  } else {
-    writer.run_steps(patch);
-    with_texel_type(writer.view.desc.format, [&]<class Stored>(Stored) { store<Stored>(writer, patch, bottom); });
-  }
+/// Gives the bits of `byte / 255.0F` in two instructions, neither a slow conversion. That quotient is the byte repeated
+/// for ever after the point: a subnormal holds two repeats, the product four, and the tiny addend stands for the rest.
+TT_DEVICE float decode_byte(unsigned word, int byte) {
+  const float twice = __uint_as_float(__byte_perm(word, 0, 0x4004 + 0x110 * byte));
+  return fmaf(twice, 0x1.0001p125F, twice);
+}
+
+/// Likewise for 16 bits, of which three repeats are enough.
+TT_DEVICE float decode_short(unsigned word, int byte) {
+  const float tiny = __uint_as_float(__byte_perm(word, 0, 0x4104 + 0x110 * byte));
+  return fmaf(tiny, 0x1.0001p109F, tiny * 0x1p125F);
+}
+
+TT_DEVICE Rgba decode_rgba8(unsigned pixel) {
+  return {decode_byte(pixel, 0), decode_byte(pixel, 1), decode_byte(pixel, 2), decode_byte(pixel, 3)};
+}
+
+/// For a writer that has steps to run on bytes, or stores another type.
+template <int Channels>
+TT_DEVICE void decode_and_write(const auto& out, int x, int y, const Bytes<Channels> (&quad)[4]) {
+  Quads<1> patch{x, y, 0, {}};
+#pragma unroll
+  for (int i = 0; i < 4; ++i)
+    patch.pixels[0][i] = spread(decode_rgba8(bits_as<SurfaceWord<Channels>>(quad[i])), out.first_lanes);
+  out.write(patch);
 }
 
 /// How many of a pixel's lanes are channels.
-TT_HD int channel_count(Lanes lanes) {
+TT_HD constexpr int channel_count(Lanes lanes) {
   if (lanes >= Lanes::rgb) return lanes == Lanes::rgb ? 3 : 4;
   return lanes == Lanes::gray ? 1 : 2;
 }
 
-/// The reverse of `spread`, for one channel.
-TT_HD float channel_of(Rgba c, Lanes lanes, int channel) {
-  return lane_of(c, lanes == Lanes::gray_alpha && channel == 1 ? 3 : channel);
-}
+/// The reverse of `spread`: the channels from the left.
+TT_HD Rgba channels_of(Rgba c, Lanes lanes) { return {c.r, lanes == Lanes::gray_alpha ? c.a : c.g, c.b, c.a}; }
 
-/// Whether `Reader::stored` gives all of a rectangle. Its texture clamps by itself.
-TT_HD bool texture_serves(const Reader& in, int left, int top, int width, int height) {
+/// Whether `stored` gives all of a rectangle. It clamps by itself.
+TT_DEVICE bool texture_serves(const auto& in, int left, int top, int width, int height) {
   const bool inside =
       left >= 0 && top >= 0 && left + width <= in.view.desc.width && top + height <= in.view.desc.height;
   return inside || in.border == Border::clamp;
@@ -135,7 +165,7 @@ TT_HD bool texture_serves(const Reader& in, int left, int top, int width, int he
 
 /// The block's threads share out a rectangle of at most 128 by 128, and call `keep(column, row, pixel)` for each.
 template <class Keep>
-__device__ __forceinline__ void load_tile(const Reader& in, int left, int top, int width, int height, Keep keep) {
+TT_DEVICE void load_tile(const auto& in, int left, int top, int width, int height, Keep keep) {
   constexpr int batch = 4;  // Fetches that a thread has under way.
   const int threads = blockDim.x * blockDim.y;
   const int first = threadIdx.y * blockDim.x + threadIdx.x;

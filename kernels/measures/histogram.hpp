@@ -40,13 +40,13 @@ struct CountValues {
     unsigned long cleared_for;  ///< See kernels/cuda/measures/histogram.cu.
   };
 
-  TT_HD Bins bins(const Readers& in) const {
+  /// `lanes` are the image's, and `second` is the second input.
+  TT_HD Bins bins(Lanes lanes, const ImageView& second) const {
     float low = spans_unit ? 0 : INFINITY;
     float high = spans_unit ? 1 : -INFINITY;
     if (has_reduction) {
-      const Lanes lanes = in.readers[0].lanes;
       const int colours = lanes == Lanes::pair ? 2 : 3;
-      const ValueReduction::Sum& reduction = *in.readers[1].view.row<ValueReduction::Sum>(0);
+      const ValueReduction::Sum& reduction = *second.row<ValueReduction::Sum>(0);
       for (int i = 0; i < (lanes == Lanes::four ? 4 : colours); ++i) {  // Alpha has no say.
         low = lesser(low, reduction.lanes[i].least);
         high = greater(high, reduction.lanes[i].most);

@@ -8,6 +8,34 @@
 
 namespace tt {
 
+template <class Fetch>
+TT_HD Rgba bilinear(float x, float y, const Fetch& fetch) {
+  const float across = x - floorf(x);
+  const float down = y - floorf(y);
+  const auto left = static_cast<int>(floorf(x));
+  const auto top = static_cast<int>(floorf(y));
+  // A neighbour with no weight is not read, so that a whole position gives its pixel even beside a NaN.
+  const int right = across > 0 ? left + 1 : left;
+  const auto row = [&](int j) { return mix(fetch(left, j), fetch(right, j), across); };
+  return mix(row(top), row(down > 0 ? top + 1 : top), down);
+}
+
+/// Bilinear, with (0, 0) at the centre of the first pixel. Any position is safe, and NaN gives 0. A texture unit's
+/// own filtering is not used: its weights are coarse enough to put an 8-bit result two levels out.
+template <class AnyReader>
+TT_HD Rgba read_between(const AnyReader& in, float x, float y) {
+  const auto width = static_cast<float>(in.view.desc.width);
+  const auto height = static_cast<float>(in.view.desc.height);
+  const bool inside = x >= 0 && y >= 0 && x <= width - 1 && y <= height - 1;
+  if (inside && !in.premultiply) return spread(bilinear(x, y, [&](int i, int j) { return in.stored(i, j); }), in.lanes);
+  if (!inside) {
+    x = brought_near(x, width, in.border);
+    y = brought_near(y, height, in.border);
+    if (x != x || y != y) return {};  // NOLINT(misc-redundant-expression): NVRTC has no std::isnan.
+  }
+  return bilinear(x, y, in);
+}
+
 struct Reader {
   ImageView view{};
   Lanes lanes = Lanes::four;
@@ -39,32 +67,7 @@ struct Reader {
 #endif
   }
 
-  /// Bilinear, with (0, 0) at the centre of the first pixel. Any position is safe, and NaN gives 0. A texture unit's
-  /// own filtering is not used: its weights are coarse enough to put an 8-bit result two levels out.
-  TT_HD Rgba between(float x, float y) const {
-    const auto width = static_cast<float>(view.desc.width);
-    const auto height = static_cast<float>(view.desc.height);
-    const bool inside = x >= 0 && y >= 0 && x <= width - 1 && y <= height - 1;
-    if (inside && !premultiply) return spread(bilinear(x, y, [&](int i, int j) { return stored(i, j); }), lanes);
-    if (!inside) {
-      x = brought_near(x, width, border);
-      y = brought_near(y, height, border);
-      if (x != x || y != y) return {};  // NOLINT(misc-redundant-expression): NVRTC has no std::isnan.
-    }
-    return bilinear(x, y, *this);
-  }
-
-  template <class Fetch>
-  TT_HD static Rgba bilinear(float x, float y, const Fetch& fetch) {
-    const float across = x - floorf(x);
-    const float down = y - floorf(y);
-    const auto left = static_cast<int>(floorf(x));
-    const auto top = static_cast<int>(floorf(y));
-    // A neighbour with no weight is not read, so that a whole position gives its pixel even beside a NaN.
-    const int right = across > 0 ? left + 1 : left;
-    const auto row = [&](int j) { return mix(fetch(left, j), fetch(right, j), across); };
-    return mix(row(top), row(down > 0 ? top + 1 : top), down);
-  }
+  TT_HD Rgba between(float x, float y) const { return read_between(*this, x, y); }
 
   TT_HD Rgba interpret(Rgba stored) const {
     const Rgba c = spread(stored, lanes);

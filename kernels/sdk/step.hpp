@@ -4,8 +4,8 @@
 
 namespace tt {
 
-/// A pointwise filter with its values, as plain data that a pass runs before it stores a pixel.
-struct Step {
+/// A pointwise filter with its values, as a precompiled kernel takes it.
+struct EncodedStep {
   static constexpr int max_steps = 12;  ///< In one pass. With `max_inputs`, this keeps a launch's arguments small.
   static constexpr int max_inputs = 4;
 

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <fstream>
 
-#include "core/embedded.hpp"
+#include "core/code_cache.hpp"
 #include "core/param.hpp"
 #include "core/subprocess.hpp"
 
@@ -18,10 +18,13 @@ namespace fs = std::filesystem;
 
 constexpr int oldest_capability = 75;
 constexpr const char* missing_return_is_an_error = "--diag-error=117,940";
-constexpr std::size_t most_cached = 200;
 constexpr std::size_t most_error_lines = 8;
 
-bool is_header(const EmbeddedFile& file) { return file.path.ends_with(".hpp"); }
+/// The built-in filters and algorithms are embedded too, for generated kernels.
+bool is_header(const EmbeddedFile& file) {
+  return file.path.ends_with(".hpp") && !file.path.starts_with("kernels/filters/") &&
+         !file.path.starts_with("kernels/cuda/");
+}
 
 std::string system_compiler() {
   const char* const chosen = std::getenv("CXX");
@@ -113,43 +116,6 @@ Compiled compile_afresh(const KernelSource& source, const std::string& unit, int
   return compiled;
 }
 
-/// The file holds a hash of the rest, the entry's name, and the code, with a zero byte between them.
-class CacheEntry {
- public:
-  explicit CacheEntry(const std::string& key)
-      : file_(user_folder("XDG_CACHE_HOME", ".cache") / "kernels" / hash_of(key)) {}
-
-  Compiled read() const {
-    std::string hash;
-    Compiled compiled;
-    std::ifstream file(file_, std::ios::binary);
-    std::getline(std::getline(file, hash, '\0'), compiled.entry, '\0');
-    compiled.code.assign(std::istreambuf_iterator(file), {});
-    return hash == hash_of(compiled.entry + compiled.code) ? compiled : Compiled{};
-  }
-
-  /// A cache that cannot be written only costs time.
-  void write(const Compiled& compiled) const {
-    std::error_code ignored;
-    fs::create_directories(file_.parent_path(), ignored);
-    const Path draft = Path(file_).concat(fmt::format(".{}", gettid()));
-    std::ofstream(draft, std::ios::binary)
-        << hash_of(compiled.entry + compiled.code) << '\0' << compiled.entry << '\0' << compiled.code;
-    fs::rename(draft, file_, ignored);
-
-    std::vector<std::pair<fs::file_time_type, Path>> files;
-    for (const auto& entry : fs::directory_iterator(file_.parent_path(), ignored))
-      files.emplace_back(entry.last_write_time(ignored), entry.path());
-    std::ranges::sort(files, std::greater());
-    for (std::size_t i = most_cached; i < files.size(); ++i) fs::remove(files[i].second, ignored);
-  }
-
- private:
-  static std::string hash_of(const std::string& text) { return fmt::format("{:016x}", std::hash<std::string>{}(text)); }
-
-  Path file_;
-};
-
 }  // namespace
 
 ScratchFolder::ScratchFolder() {
@@ -178,11 +144,15 @@ Compiled compile(const KernelSource& source, Target target) {
                                 source.included);
   for (const EmbeddedFile& file : embedded_files()) key += is_header(file) ? file.bytes : "";
 
-  const CacheEntry cached(key);
-  Compiled compiled = cached.read();
-  if (!compiled.code.empty()) return compiled;
-  compiled = compile_afresh(source, unit, capability);
-  if (KernelSource::read(source.path) == source) cached.write(compiled);  // The compiler read the includes for itself.
+  // An entry is the kernel's symbol, a zero byte, and the code.
+  const CachedCode cached(key);
+  if (const auto bytes = cached.read()) {
+    const std::size_t end = bytes->find('\0');
+    return {bytes->substr(end + 1), bytes->substr(0, end)};
+  }
+  Compiled compiled = compile_afresh(source, unit, capability);
+  // The compiler read the includes for itself.
+  if (KernelSource::read(source.path) == source) cached.write(compiled.entry + '\0' + compiled.code);
   return compiled;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/embedded.hpp"
 #include "kernels/user/source.hpp"
 
 namespace tt::rtc {
@@ -40,8 +41,8 @@ class ScratchFolder {
 // These two are in cuda/. The first call loads NVRTC, or throws an `Error`.
 std::string nvrtc_version();
 
-/// `kernel` is the C++ name of the function whose symbol is wanted.
-Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options,
-                            const std::string& kernel);
+/// `kernel` is the C++ name of the function whose symbol is wanted. `headers` can be included by their paths.
+Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options, const std::string& kernel,
+                            std::span<const EmbeddedFile> headers = {});
 
 }  // namespace tt::rtc

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "kernels/launch.hpp"
+#include "kernels/bound_launch.hpp"
 #include "kernels/pass.hpp"
 
 namespace tt {
@@ -57,7 +57,7 @@ std::optional<KernelReport> KernelProgram::report(int stage) const {
   return found == reports_.end() ? std::nullopt : std::optional(found->second);
 }
 
-UserArguments::UserArguments(const Launch& launch, StrayAccess* stray)
+UserArguments::UserArguments(const BoundLaunch& launch, StrayAccess* stray)
     : call(*launch.as<UserCall>()), filter(call.filter) {
   *stray = {};
   const bool has_border = call.program->field(Kind::border) != nullptr;
@@ -75,7 +75,7 @@ UserArguments::UserArguments(const Launch& launch, StrayAccess* stray)
   for (int i = 0; i < std::ssize(call.given); ++i) images.push_back(view_of(launch.reader(i), i, call.given[i]));
   out = view_of({launch.out.view, launch.out.lanes}, -1, true);
   for (const rtc::Field& field : call.program->fields) {
-    if (field.kind == Kind::time) UserCall::put(filter, field, launch.backend->time);
+    if (field.kind == Kind::time) UserCall::put(filter, field, launch.time);
   }
 }
 

@@ -64,12 +64,12 @@ struct UserCall {
   }
 };
 
-struct Launch;
+struct BoundLaunch;
 
 /// What both back ends give a user's kernel.
 struct UserArguments {
   /// `stray` is memory that the kernel can write.
-  UserArguments(const Launch& launch, StrayAccess* stray);
+  UserArguments(const BoundLaunch& launch, StrayAccess* stray);
 
   /// Puts `images` and `out` into a `__global__` filter's views.
   void fill_views();

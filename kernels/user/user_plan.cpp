@@ -135,7 +135,7 @@ int plan_user_pass(const std::shared_ptr<const KernelProgram>& program, std::spa
   ImageDesc result = result_of(*program, input, builder.like);
   const bool premultiply = program->header.averages && result.transparent();
   if (premultiply) result.alpha = Alpha::premultiplied;
-  int made = passes.append({.gather = builder.call,
+  int made = passes.append({.operation = Operation(builder.call),
                             .border = border,
                             .premultiply = premultiply,
                             .takes_steps = false,

@@ -92,6 +92,7 @@ void decode_npy(Reading& reading) {
   set_strides(reading, layout.axes, field(reading, header, "fortran_order").starts_with("True"), size_of(layout.number),
               std::ssize(data));
 
+  reading.picture.array = layout;
   const ArrayPictures all = layout.pictures();
   const long long part = reading.choose_part(all.count(), [all](long long number) { return all.name(number); });
   read_channels(

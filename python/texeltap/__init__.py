@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import contextlib
-import importlib
-import itertools
 import os
-import sys
 import threading
-from collections.abc import Sequence
-from typing import Any, Literal, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from . import _native
+from ._arrays import Array
 
 __all__ = ["Stack", "flush", "show"]
 
@@ -21,46 +18,19 @@ _Alpha = Literal["data", "ignored", "straight", "premultiplied"]
 
 _ALPHAS = ("data", "ignored", "straight", "premultiplied")
 _DTYPES = {"8": "uint8", "16": "uint16", "16f": "float16", "32f": "float32"}
-_DLPACK_CUDA = (2, 13)
-_DEFAULT_STREAM = 1  # To DLPack and to CUDA alike.
+_MOST_SHAPES_KEPT = 256
 
 _threads = threading.local()
 
 
-class _Array:
-    """An array of any kind, with what its library says of its device and its current stream."""
+class _Result(NamedTuple):
+    """What follows from the shapes and types of a call's arrays."""
 
-    def __init__(self, array: Any) -> None:
-        if not hasattr(array, "__dlpack__"):
-            raise TypeError(f"a {type(array).__name__} is no NumPy, PyTorch or CuPy array")
-        torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
-        kind, number = array.__dlpack_device__()
-        self.device = int(number) if kind in _DLPACK_CUDA else None
-        self.stream = _DEFAULT_STREAM
-        self.on_device: contextlib.AbstractContextManager[Any] = contextlib.nullcontext()
-        self.library: Any = None
-        if torch and isinstance(array, torch.Tensor):
-            self.library, array = torch, array.detach()
-            if self.device is not None:
-                self.stream = torch.cuda.current_stream(array.device).cuda_stream or _DEFAULT_STREAM
-                self.on_device = torch.cuda.device(array.device)
-        elif cupy and isinstance(array, cupy.ndarray):
-            self.library, self.on_device = cupy, array.device
-            self.stream = cupy.cuda.get_current_stream(self.device).ptr or _DEFAULT_STREAM
-        elif not getattr(array.dtype, "isnative", True):
-            array = array.astype(array.dtype.newbyteorder("="))
-        self.array = array
-
-    def lend(self, orders: list[str], stream: int, entry: tuple[int, ...] = ()) -> tuple[object, list[str]]:
-        """One entry of a batch, made ready for work on `stream`."""
-        array = self.array[entry] if entry else self.array
-        return (array if self.device is None else array.__dlpack__(stream=stream)), orders
-
-    def empty(self, shape: Sequence[int], dtype: str) -> Any:
-        if self.library is None:
-            return importlib.import_module("numpy").empty(shape, dtype)
-        place = {"device": self.array.device} if self.library.__name__ == "torch" else {}
-        return self.library.empty(shape, dtype=getattr(self.library, dtype), **place)
+    shape: tuple[int, ...]
+    dtype: Any
+    orders: tuple[str, ...]
+    source_orders: tuple[str, ...]
+    input_orders: dict[str, tuple[str, ...]]
 
 
 def _axes_of(shape: Sequence[int]) -> _Axes:
@@ -69,27 +39,23 @@ def _axes_of(shape: Sequence[int]) -> _Axes:
     first, middle, last = shape[-3:]
     if min(first, last) <= 4:
         return "hwc" if last <= 4 else "chw"
-    if middle != last and (middle == first or first >= last):  # As `show` guesses.
-        raise ValueError(
-            f"an array of shape {shape} seems to have {last} channels, and a stack takes at most 4; "
-            'move that axis to the front, or say axes="nhw" if these are grey pictures'
-        )
-    return "nhw"
+    return "hwc" if middle != last and (middle == first or first >= last) else "nhw"  # As `show` guesses.
 
 
-def _processor(keeper: threading.local, device: int | None) -> _native.Processor:
+def _processor(keeper: threading.local, lead: Array) -> _native.Processor:
     processors: dict[tuple[int, int | None], _native.Processor] = vars(keeper).setdefault("processors", {})
-    key = os.getpid(), device  # A child of fork cannot use its parent's CUDA context.
+    key = os.getpid(), lead.device  # A child of fork cannot use its parent's CUDA context.
     if key not in processors:
-        processors[key] = _native.Processor()
+        with lead.on_device():
+            processors[key] = _native.Processor()
     return processors[key]
 
 
 def show(array: object, name: str = "picture", *, axes: _Axes | None = None, bgr: bool = False) -> None:
     """Sends an array to the viewer, and starts one if none runs. It never waits for the viewer or the GPU."""
-    source = _Array(array)
-    orders = [order for order in (axes, "bgr" if bgr else None) if order]
-    with source.on_device:
+    source = Array(array)
+    orders = tuple(order for order in (axes, "bgr" if bgr else None) if order)
+    with source.on_device():
         _native.show(name, source.lend(orders, source.stream), source.stream)
 
 
@@ -108,10 +74,14 @@ class Stack:
     def __init__(self, *stages: str, alpha: _Alpha = "data", axes: _Axes | None = None, bgr: bool = False) -> None:
         if alpha not in _ALPHAS:
             raise ValueError(f"alpha is one of {', '.join(_ALPHAS)}, not {alpha!r}")
-        self._stack = _native.Stack(list(stages))
+        self._adopt(_native.Stack(list(stages)))
         self._alpha = _ALPHAS.index(alpha)
         self._axes = axes
         self._colours = "bgr" if bgr else "rgb"
+
+    def _adopt(self, stack: _native.Stack) -> None:
+        self._stack = stack
+        self._results: dict[tuple[Any, ...], _Result] = {}
         self._threads = threading.local()  # For processors of its own, if it remembers.
 
     @classmethod
@@ -126,55 +96,98 @@ class Stack:
     ) -> Stack:
         """A preset: a file, a screenshot or a built-in one's name."""
         stack = cls(alpha=alpha, axes=axes, bgr=bgr)
-        stack._stack = _native.Stack.load(os.fspath(preset), allow_kernels)
+        stack._adopt(_native.Stack.load(os.fspath(preset), allow_kernels))
         return stack
 
     def set(self, name: str, value: float | str) -> None:
         """`name` is "STAGE.KEY"."""
         self._stack.set(name, value if isinstance(value, str) else repr(float(value)))
+        self._results = {}
 
-    def __call__(self, array: _T, /, **inputs: object) -> _T:
+    def __call__(self, array: _T, /, **inputs: Any) -> _T:
         """Gives a new array of the same kind, on the same device, with its axes in the same order.
 
-        Axes before a picture's own are a batch. An input that has as many axes, and the same batch, goes along.
+        Axes before a picture's own are a batch. An input with the source's axes and batch is indexed per item, and any
+        other is broadcast. With `out=`, the result is written into that array, which may overlap the source.
         """
-        source = _Array(array)
-        if source.library is None and source.device is not None:
-            raise TypeError(f"a stack takes NumPy, PyTorch and CuPy arrays, and cannot make a {type(array).__name__}")
-        others = {name: _Array(value) for name, value in inputs.items()}
-        lead = next((one for one in (source, *others.values()) if one.device is not None), source)
-        shape = tuple(source.array.shape)
+        result: _T = self._call(_native.Processor.run, array, inputs)
+        return result
+
+    def prepare(self, array: object, /, **inputs: Any) -> None:
+        """Compiles the kernels for a call with such arrays, which otherwise the first call does. It runs nothing."""
+        self._call(_native.Processor.prepare, array, inputs)
+
+    def _call(self, method: Callable[..., None], array: object, inputs: dict[str, Any]) -> Any:
+        source = lead = Array(array)
+        out = inputs.pop("out", None) if inputs and not self._stack.uses_input("out") else None
+        key: tuple[Any, ...] = (source.shape, source.array.dtype, source.library)
+        others = {}
+        for name, value in inputs.items():
+            other = others[name] = Array(value)
+            key += (name, other.shape, other.array.dtype)
+            lead = other if lead.device is None and other.device is not None else lead
+        target = None if out is None else Array(out)
+        lead = target if target and lead.device is None and target.device is not None else lead
+        stream = lead.stream
+
+        processor = _processor(self._threads if self._stack.remembers() else _threads, lead)
+        results = self._results  # Another thread's `set` may replace it.
+        result = results.get(key)
+        if result is None:
+            if len(results) >= _MOST_SHAPES_KEPT:
+                results.clear()
+            result = results[key] = self._describe(processor, source, others, stream)
+
+        if target is None:
+            if source.library is None and source.device is not None:
+                raise TypeError(f"a stack cannot make a {type(array).__name__}; give it one as out=")
+            out = source.empty(result.shape, result.dtype)
+            target = Array(out)
+        elif tuple(target.shape) != result.shape:
+            raise ValueError(f"the result has the shape {result.shape}, and out {tuple(target.shape)}")
+        else:
+            target.prepare_for_writing(out)
+        lent = {name: other.lend(result.input_orders[name], stream) for name, other in others.items()}
+        method(
+            processor,
+            self._stack,
+            source.lend(result.source_orders, stream),
+            target.lend(result.orders, stream),
+            lent,
+            self._alpha,
+            stream,
+        )
+        return out
+
+    def _describe(self, processor: _native.Processor, source: Array, others: dict[str, Array], stream: int) -> _Result:
+        for name in others:
+            if not self._stack.uses_input(name):
+                raise TypeError(f"no stage of this stack reads an input called {name!r}")
+        shape = tuple(source.shape)
+        if 0 in shape:
+            raise ValueError(f"an array of shape {shape} holds no pixels")
         axes = self._axes or _axes_of(shape)
         own = 2 if axes == "nhw" else min(len(shape), 3)
         batch = shape[:-own]
-        if 0 in shape:
-            raise ValueError(f"an array of shape {shape} holds no pixels")
 
-        def lend(entry: tuple[int, ...]) -> tuple[tuple[object, list[str]], dict[str, tuple[object, list[str]]]]:
-            def lend_input(other: _Array) -> tuple[object, list[str]]:
-                alike = other.array.ndim == len(shape) and other.array.shape[: len(batch)] == batch
-                return other.lend([self._axes] if alike and self._axes else [], lead.stream, entry if alike else ())
+        def orders_of(other: Array) -> tuple[str, ...]:
+            alike = len(other.shape) == len(shape) and tuple(other.shape[: len(batch)]) == batch
+            return (axes,) if alike and (self._axes or own == 2) else ()
 
-            lent = {name: lend_input(other) for name, other in others.items()}
-            return source.lend([axes, self._colours], lead.stream, entry), lent
-
-        with lead.on_device:
-            processor = _processor(self._threads if self._stack.remembers() else _threads, lead.device)
-            height, width, channels, layout = processor.describe(self._stack, *lend((0,) * len(batch)), self._alpha)
-            result_axes = "hwc" if own == 2 and channels > 1 else axes
-            sizes = {"hwc": (height, width, channels), "chw": (channels, height, width)}[axes if own == 3 else "hwc"]
-            dtype = _DTYPES[layout.lstrip("grayb")]
-            result: _T = source.empty(batch + (sizes[:2] if own == 2 and channels == 1 else sizes), dtype)
-            for entry in itertools.product(*map(range, batch)):
-                picture, lent = lend(entry)
-                out = _Array(result).lend([result_axes, self._colours], lead.stream, entry)
-                processor.run(self._stack, picture, out, lent, self._alpha, lead.stream)
-        return result
+        orders = {name: orders_of(other) for name, other in others.items()}
+        lent = {name: other.lend(orders[name], stream) for name, other in others.items()}
+        source_orders = (axes, self._colours)
+        height, width, channels, layout = processor.describe(
+            self._stack, source.lend(source_orders, stream), lent, self._alpha
+        )
+        result_axes = axes if own == 3 else "nhw" if channels == 1 else "hwc"
+        sizes = {"hwc": (height, width, channels), "chw": (channels, height, width), "nhw": (height, width)}
+        dtype = source.dtype_named(_DTYPES[layout.lstrip("grayb")])
+        return _Result(batch + sizes[result_axes], dtype, (result_axes, self._colours), source_orders, orders)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"preset": self._stack.to_json(), "alpha": self._alpha, "axes": self._axes, "colours": self._colours}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self._alpha, self._axes, self._colours = state["alpha"], state["axes"], state["colours"]
-        self._threads = threading.local()
-        self._stack = _native.Stack.from_json(state["preset"], True)  # A pickle can run any code anyway.
+        self._adopt(_native.Stack.from_json(state["preset"], True))  # A pickle can run any code anyway.

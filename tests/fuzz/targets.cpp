@@ -57,7 +57,7 @@ void plan(const Preset& preset) {
   const ImageDesc desc{5, 3, {Sample::u8, 3}};
   std::vector<InputDesc> inputs{{std::string(source_name), desc}};
   for (const NamedFrame& input : example_inputs(desc)) inputs.push_back({input.name, input.frame.desc});
-  make_plan(preset.stack, inputs, {}, [](ContentId) { return false; });
+  make_graph(preset.stack, inputs, {});
 }
 
 /// A `-f` on each line.

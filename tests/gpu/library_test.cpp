@@ -1,6 +1,7 @@
 // The processing library, through its public interface, against the CPU back end on files' own reading of the bytes.
 #include "engine/runtime/frame_runner.hpp"
 #include "tests/gpu/memory.hpp"
+#include "tests/gpu/tensor.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/files.hpp"
@@ -20,17 +21,6 @@ struct FakeMat {
   int channel_count, depth_code;
   int channels() const { return channel_count; }
   int depth() const { return depth_code; }
-};
-
-struct FakeTensor {
-  void* data;
-  int ndim;
-  struct {
-    int code, bits, lanes;
-  } dtype;
-  const std::int64_t* shape;
-  const std::int64_t* strides;
-  std::size_t byte_offset;
 };
 
 class Library : public InEitherMemory {
@@ -161,13 +151,14 @@ TEST_P(Library, ThePoolKeepsWithinTheBudgetOrTheStackIsRefused) {
     return frame;
   };
   const std::vector inputs{NamedFrame{"source", placed(1), true}, NamedFrame{"w", placed(2), true}};
+  const std::vector<InputDesc> descs{{"source", desc}, {"w", desc}};
   const Frame out = placed(3);
   constexpr long long budget = 800'000;
   FrameRunner runner(GetParam() ? make_cuda_backend() : make_cpu_backend());
   Words refused;
   for (const std::string& stage : filter_examples) {
     const Stack stack = parse_stack({stage});
-    if (stage.starts_with("lut") || stack.mentions("x") || FrameRunner::result_of(stack, inputs).format.channels != 4)
+    if (stage.starts_with("lut") || stack.mentions("x") || make_graph(stack, descs).result.format.channels != 4)
       continue;
     try {
       runner.run(stack, inputs, out, budget);

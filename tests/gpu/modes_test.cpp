@@ -32,7 +32,7 @@ class Modes : public GpuTest {
     EXPECT_LE(max_difference(run_through_gl(*gl, stack, inputs, {depth}), expected), tolerance) << "cuda-interop";
     EXPECT_LE(max_difference(run_through_gl(*gl, stack, inputs, {depth, -1, true}), expected), tolerance) << "in place";
     for (const bool tuned : {true, false}) {
-      copying->backend().use_tuned_kernels(tuned);
+      copying->target.tuned = tuned;
       EXPECT_LE(max_difference(copying->process(stack, inputs, {depth}), expected), tolerance)
           << "cuda-copy, tuned: " << tuned;
     }
@@ -220,21 +220,22 @@ TEST_P(ModesOfCostlyStage, AgreeOnWorkThatStartsInBands) {
   const Stack stack = parse_stack({stage, "crop:x=0,y=0,width=4,height=4099"});
   const Frame expected = cpu.process(stack, inputs_of(narrow));
   for (const bool tuned : {true, false}) {
-    copying->backend().use_tuned_kernels(tuned);
+    copying->target.tuned = tuned;
     EXPECT_LE(max_difference(copying->process(stack, inputs_of(wide)), expected), one_level) << "tuned: " << tuned;
   }
 }
 
-// The plan overstates its cost, so that the CPU can check every pixel of many bands.
+// The bands are made small, so that the CPU can check every pixel of many.
 TEST_P(ModesOfCostlyStage, AgreeWhenEachRowOfBlocksIsABand) {
   for (unsigned seed = 0; const Format format : {Format{Sample::u8, 1}, {Sample::u8, 4}}) {
     for (const bool tuned : {true, false}) {
       const Frame frame = random_frame({40, 150, format}, ++seed);
       GlTexture source = to_texture(frame);
       const std::array inputs{GlInput{std::string(source_name), &source}};
-      gl->processor().backend().use_tuned_kernels(tuned);
-      Plan plan = gl->plan(parse_stack({stage}), inputs);
-      for (Pass& pass : plan.passes) pass.cost = 1e13;
+      gl->processor().target.tuned = tuned;
+      gl->processor().target.reads_in_a_band = 1;
+      const Program& plan = gl->plan(parse_stack({stage}), inputs);
+      ASSERT_GT(plan.launches.size(), 3);
       EXPECT_LE(max_difference(to_frame(gl->run(plan, inputs)), run_on_cpu({stage}, frame)), one_level)
           << name_of(frame.desc) << ", tuned: " << tuned;
     }

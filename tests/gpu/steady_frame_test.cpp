@@ -79,7 +79,7 @@ TEST_F(SteadyFrame, TimesEachStageWithoutWaiting) {
   GlTexture source = to_texture(random_frame({1920, 1080}));
   const std::vector<GlInput> inputs{{"source", &source}};
   GlProcessor processor;
-  PassTimer& timer = processor.processor().timer();
+  LaunchTimer& timer = processor.processor().timer();
   processor.run(processor.plan(parse_stack({"gaussian", "invert", "sobel"}), inputs), inputs);
 
   calls = {};

@@ -1,4 +1,5 @@
 import multiprocessing
+import os
 import pickle
 import subprocess
 import sys
@@ -140,7 +141,12 @@ def test_names_what_is_wrong():
         (lambda: texeltap.Stack("boxx"), ValueError, "did you mean 'box'"),
         (lambda: stack.set("box.radius", float("nan")), ValueError, "radius"),
         (lambda: stack([[1.0]]), TypeError, "a list is no"),
-        (lambda: stack(numpy.zeros((20, 20, 8))), ValueError, "seems to have 8 channels"),
+        (lambda: texeltap.Stack("nlm")(numpy.zeros((20, 20, 8))), ValueError, "8 channels, and nlm takes at most 4"),
+        (lambda: stack(numpy.zeros((5, 5)), sigma=2), TypeError, "no stage of this stack reads an input called 'sigma'"),
+        (lambda: stack(numpy.zeros((5, 5)), out=numpy.zeros((5, 6), "f4")), ValueError, r"\(5, 5\), and out \(5, 6\)"),
+        (lambda: stack(numpy.zeros((5, 5)), out=numpy.zeros((5, 5), "i4")), ValueError, "a result is written as"),
+        (lambda: stack(numpy.zeros((5, 5)), out=numpy.zeros((5, 5), ">f4")), ValueError, "byte order"),
+        (lambda: stack(numpy.zeros((5, 5)), out=numpy.broadcast_to(0.0, (5, 5))), ValueError, "must be writeable"),
         (lambda: stack(numpy.zeros(5)), ValueError, "not an image"),
         (lambda: stack(numpy.zeros((0, 5))), ValueError, "no pixels"),
         (lambda: stack(numpy.zeros((5, 5), "c8")), ValueError, "not plain numbers"),
@@ -161,3 +167,126 @@ def test_the_dask_example(tmp_path):
         numpy.testing.assert_array_equal(
             numpy.load(tmp_path / "out" / name), texeltap.Stack("median", "unsharp")(picture)
         )
+
+
+def test_writes_into_out_also_over_the_source(place):
+    array = RANDOM.random((4, 3, 20, 24), "f4")
+    stack = texeltap.Stack("box:radius=1", "invert")
+    expected = to_numpy(stack(place(array)))
+    out = place(numpy.zeros((4, 3, 20, 25), "f2"))
+    part = out[..., 1:]
+    assert stack(place(array), out=part) is part
+    numpy.testing.assert_allclose(to_numpy(out)[..., 1:], expected, atol=1e-3)
+    assert not to_numpy(out)[..., 0].any()
+
+    whole = place(numpy.concatenate([array, array[:1]]))
+    stack(whole[:4], out=whole[1:])
+    numpy.testing.assert_allclose(to_numpy(whole)[1:], expected, atol=1e-6)
+
+
+def test_an_input_called_out_is_still_an_input():
+    array = RANDOM.random((9, 11), "f4")
+    numpy.testing.assert_array_equal(texeltap.Stack("multiply:with=out")(array, out=array.copy()), array * array)
+
+
+def test_channelwise_stacks_take_any_number_of_channels(place):
+    array = RANDOM.random((20, 24, 9), "f4")
+    stack = texeltap.Stack("box:radius=1", "multiply:with=w", axes="hwc")
+    numpy.testing.assert_allclose(to_numpy(stack(place(array), w=place(array))), box(array) * array, atol=1e-5)
+    weights = array[..., :1].copy()
+    numpy.testing.assert_allclose(to_numpy(stack(place(array), w=place(weights))), box(array) * weights, atol=1e-5)
+
+
+def test_a_new_value_can_change_the_results_shape():
+    stack, array = texeltap.Stack("resize:width=5"), numpy.zeros((10, 10), "u1")
+    assert stack(array).shape == (5, 5)
+    stack.set("resize.width", 7)
+    assert stack(array).shape == (7, 7)
+
+
+def test_prepare_writes_nothing_and_is_no_frame(place):
+    stack, out = texeltap.Stack("frame-difference"), place(numpy.full((5, 5), 7, "f4"))
+    stack(place(numpy.full((5, 5), 0.25, "f4")))
+    stack.prepare(place(numpy.ones((5, 5), "f4")), out=out)
+    assert to_numpy(out)[0, 0] == 7
+    assert to_numpy(stack(place(numpy.full((5, 5), 0.75, "f4"))))[0, 0] == 0.5
+
+
+def test_refuses_an_array_on_another_kind_of_device():
+    class OnRocm:
+        shape, dtype = (4, 4), "float32"
+
+        def __dlpack__(self, **_):
+            raise AssertionError("its memory must not be asked for")
+
+        def __dlpack_device__(self):
+            return 10, 0
+
+    for call in (texeltap.Stack(), texeltap.show):
+        with pytest.raises(ValueError, match="ROCm"):
+            call(OnRocm())
+
+
+def test_takes_tensors_as_people_have_them():
+    torch = library("torch")
+    stack = texeltap.Stack("exposure:stops=-1", "gaussian:sigma=1", "unsharp")
+    batch = torch.rand(5, 3, 30, 33, device="cuda")
+    for odd in [
+        batch[..., 1:],
+        batch[::2, :, 3:, :-1],
+        batch.contiguous(memory_format=torch.channels_last),
+        batch[:1].expand(4, -1, -1, -1),
+        batch.transpose(2, 3),
+        batch.double(),
+        batch.bfloat16(),
+        torch.rand(70_000, 1, 5, 6, device="cuda")[..., 1:],
+    ]:
+        torch.testing.assert_close(stack(odd), stack(odd.float().contiguous()), rtol=0, atol=1e-6)
+        torch.testing.assert_close(stack(odd)[-1].cpu(), stack(odd[-1].cpu()), rtol=0, atol=1e-5)
+    for device in ("cuda", "cpu"):
+        out = torch.empty_like(batch, dtype=torch.bfloat16, device=device)
+        assert torch.equal(texeltap.Stack()(batch, out=out).cuda(), batch.bfloat16())
+
+
+def test_autograd_notices_that_out_has_changed():
+    torch = library("torch")
+    weight, saved = torch.ones(8, 8, device="cuda", requires_grad=True), torch.ones(8, 8, device="cuda")
+    loss = (weight * saved).sum()
+    texeltap.Stack("invert")(saved, out=saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with pytest.raises(ValueError, match="requires a gradient"):
+        texeltap.Stack()(saved, out=weight)
+
+
+def test_a_prepared_stack_is_captured_and_the_graph_outlives_it():
+    torch = library("torch")
+    stages = "bilateral:sigma_color=0.4", "gaussian:sigma=9", "equalize"
+    stack, batch = texeltap.Stack(*stages), torch.zeros(6, 3, 64, 80, device="cuda")
+    stack.prepare(batch)
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        result = stack(batch)
+    del stack
+    for _ in range(2):
+        expected = texeltap.Stack(*stages)(batch.uniform_())
+        texeltap.Stack("open:radius=20")(torch.rand(40, 3, 256, 256, device="cuda"))  # It outgrows the scratch.
+        graph.replay()
+        assert torch.equal(result, expected)
+
+
+def test_gives_the_same_bytes_whatever_the_cache_holds(tmp_path):
+    library("torch")
+    program = (
+        "import hashlib, numpy, texeltap; a = numpy.random.default_rng(1).random((90, 120, 3), 'f4');"
+        "print(hashlib.sha256(texeltap.Stack('levels:gamma=2', 'gaussian', 'vignette')(a)).hexdigest())"
+    )
+
+    def digest(cache):
+        environment = os.environ | {"XDG_CACHE_HOME": str(cache)}
+        return subprocess.run([sys.executable, "-c", program], env=environment, check=True, capture_output=True).stdout
+
+    cold, warm = digest(tmp_path), digest(tmp_path)
+    (entry,) = (tmp_path / "texeltap" / "kernels").iterdir()
+    entry.write_bytes(entry.read_bytes()[:-100])
+    assert cold == warm == digest(tmp_path) == digest(entry)

@@ -1,1 +1,1 @@
-texeltap_module(support SOURCES examples.cpp frames.cpp sandbox.cpp USES tt_engine tt_media tt_share)
+texeltap_module(support SOURCES examples.cpp random_cases.cpp frames.cpp sandbox.cpp USES tt_engine tt_media tt_share)

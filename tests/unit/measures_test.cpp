@@ -211,8 +211,8 @@ TEST(NanSearch, NamesTheFirstStageEvenIfItIsFusedOrHealedLater) {
 
 TEST(NanSearch, DoesNotHoldEveryStageAtOnce) {
   const std::vector<InputDesc> inputs{{"source", {1000, 1000, {Sample::f32, 1}}}};
-  const Plan plan = make_plan(parse_stack(Words(50, "invert")), inputs, {.measures = {.every_stage = true}},
-                              [](ContentId) { return false; });
+  const Program plan =
+      lower(make_graph(parse_stack(Words(50, "invert")), inputs, {.measures = {.every_stage = true}}), {});
   EXPECT_LT(plan.memory(), 5 * inputs[0].desc.byte_size());
 }
 
@@ -233,7 +233,7 @@ TEST(Extras, AreStagesUnroundedAndChangeNoResult) {
 
 TEST(Profile, ListsEveryPassWhateverIsCached) {
   Processor processor(make_cpu_backend());
-  PassTimer& timer = processor.timer();
+  LaunchTimer& timer = processor.timer();
   const Stack stack = parse_stack({"sobel", "invert", "median"});
   const auto inputs = inputs_of(random_frame({100, 100}));
   processor.measure(stack, inputs, {.edited_stage = 2});
@@ -241,10 +241,10 @@ TEST(Profile, ListsEveryPassWhateverIsCached) {
   const Timings timings = required(timer.poll());
   using testing::FieldsAre;
   const auto timed = testing::Gt(0);
-  ASSERT_THAT(timings.passes, testing::ElementsAre(FieldsAre("sobel + invert", true, 200'000, timed),
-                                                   FieldsAre("median", true, 200'000, timed),
-                                                   FieldsAre(source_copy_name, false, 80'000, timed)));
-  EXPECT_FLOAT_EQ(timings.stack_microseconds, timings.passes[0].microseconds + timings.passes[1].microseconds);
+  ASSERT_THAT(timings.launches, testing::ElementsAre(FieldsAre("sobel + invert", testing::_, true, 200'000, timed),
+                                                     FieldsAre("median", testing::_, true, 200'000, timed),
+                                                     FieldsAre(source_copy_name, testing::_, false, 80'000, timed)));
+  EXPECT_FLOAT_EQ(timings.stack_microseconds, timings.launches[0].microseconds + timings.launches[1].microseconds);
 }
 
 TEST(Sweep, MakesAGridOfTidyValues) {

@@ -39,7 +39,7 @@ TEST(Gaussian, TunedAndSharedVersionsHoldAcrossStrips) {
   for (const double sigma : {0.3, 1.0, 6.9}) {
     for (const bool tuned : {true, false}) {
       Processor processor(make_cpu_backend());
-      processor.backend().use_tuned_kernels(tuned);
+      processor.target.tuned = tuned;
       expect_near(processor.process(parse_stack({fmt::format("gaussian:sigma={}", sigma)}), inputs_of(frame)),
                   gaussian(frame, sigma, cv::BORDER_REPLICATE));
     }

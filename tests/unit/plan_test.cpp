@@ -8,12 +8,12 @@
 namespace tt::test {
 namespace {
 
-using Place = PlannedImage::Place;
+using Place = GraphImage::Place;
 using Words = std::vector<std::string>;
 
-Plan plan_of(const Words& stages, const Outputs& requested = {}, ImageDesc second = {64, 48}) {
+Program plan_of(const Words& stages, const Outputs& requested = {}, ImageDesc second = {64, 48}) {
   const std::vector<InputDesc> inputs{{"source", {64, 48}, 1}, {"w", second, 2}};
-  return make_plan(parse_stack(stages), inputs, requested, [](ContentId) { return false; });
+  return lower(make_graph(parse_stack(stages), inputs, requested), {});
 }
 
 Words random_stages(std::mt19937& random) {
@@ -23,7 +23,7 @@ Words random_stages(std::mt19937& random) {
 }
 
 TEST(Plan, FusesPointwiseStagesIntoThePassBefore) {
-  const Plan plan = plan_of({"exposure", "invert", "gaussian", "contrast", "multiply:with=w"});
+  const Program plan = plan_of({"exposure", "invert", "gaussian", "contrast", "multiply:with=w"});
   ASSERT_EQ(plan.passes.size(), 2);
   EXPECT_EQ(plan.passes[0].steps.size(), 2);
   EXPECT_EQ(plan.passes[1].steps.size(), 2);
@@ -34,22 +34,22 @@ TEST(Plan, FusesPointwiseStagesIntoThePassBefore) {
 
 TEST(Plan, FusionStopsAtAnImageWithTwoReadersOrAtTheEditedStage) {
   EXPECT_EQ(plan_of({"exposure", "invert", "multiply:with=exposure"}).passes.size(), 2);
-  const Plan plan = plan_of({"exposure", "invert", "contrast"}, {.edited_stage = 2});
+  const Program plan = plan_of({"exposure", "invert", "contrast"}, {.edited_stage = 2});
   ASSERT_EQ(plan.passes.size(), 2);
   EXPECT_EQ(plan.images[plan.passes[0].output].place, Place::to_cache);
 }
 
 TEST(Plan, LeavesOutWhatTheResultDoesNotNeed) {
-  const Plan plan = plan_of({"multiply:with=w", "gaussian", "invert:from=source"});
+  const Program plan = plan_of({"multiply:with=w", "gaussian", "invert:from=source"});
   EXPECT_EQ(plan.passes.size(), 1);
   EXPECT_FALSE(plan.reads_input(1));
 }
 
 TEST(Plan, ALongRunOfStepsGoesOnInPlace) {
-  const Words stages(3 * Step::max_steps, "invert");
-  const Plan plan = plan_of(stages);
+  const Words stages(3 * EncodedStep::max_steps, "invert");
+  const Program plan = plan_of(stages);
   ASSERT_EQ(plan.passes.size(), 3);
-  EXPECT_EQ(plan.images[plan.passes[1].output].place, Place::in_place);
+  EXPECT_EQ(plan.slots.size(), 1);
   const Frame frame = random_frame({64, 48});
   EXPECT_EQ(max_difference(run_on_cpu(stages, frame), frame), 0);
 }
@@ -57,7 +57,7 @@ TEST(Plan, ALongRunOfStepsGoesOnInPlace) {
 TEST(Plan, AGatherNeverOverwritesWhatItReads) {
   EXPECT_EQ(plan_of({"invert", "vignette"}, {.in_place = true}).passes.size(), 1);
   EXPECT_EQ(plan_of({"invert", "sobel"}, {.in_place = true}).passes.size(), 2);
-  const Plan plan = plan_of({"sobel", "invert"}, {.in_place = true});
+  const Program plan = plan_of({"sobel", "invert"}, {.in_place = true});
   ASSERT_EQ(plan.passes.size(), 2);
   EXPECT_EQ(plan.images[plan.passes[0].output].place, Place::scratch);
   EXPECT_FALSE(plan_of({"grayscale"}, {.in_place = true}).in_place);
@@ -106,7 +106,7 @@ TEST(Processor, CachedEqualsFreshThroughRandomEdits) {
 
 TEST(Processor, ADragRerunsOnlyItsStageAndLaterOnesAndAllocatesNothing) {
   Processor processor(make_cpu_backend());
-  PassTimer& timer = processor.timer();
+  LaunchTimer& timer = processor.timer();
   const auto inputs = inputs_of(random_frame({64, 48}));
   const auto stages_run = [&](double stops) {
     processor.process(parse_stack({"gaussian", fmt::format("exposure:stops={}", stops), "sobel"}), inputs,

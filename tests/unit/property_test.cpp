@@ -77,7 +77,7 @@ TEST(Properties, TransparentPixelsLeaveNoHalo) {
 
 TEST(Properties, TunedEqualsShared) {
   Processor shared(make_cpu_backend());
-  shared.backend().use_tuned_kernels(false);
+  shared.target.tuned = false;
   for (const ImageDesc& desc : every_kind(51, 35)) {
     const Frame frame = random_frame(desc);
     const auto others = example_inputs(desc);

@@ -42,5 +42,31 @@ TEST(Evaluator, SlowWorkOnTheGpuRunsApartAndIsCancelled) {
   expect_slow_work_runs_apart_and_is_cancelled(Mode::cuda_interop);
 }
 
+// A slow stage that comes and goes moves the stack between GL's thread and the worker.
+TEST(Evaluator, ATemporalStageRemembersAcrossBothRoutes) {
+  TT_NEED_CUDA()
+  const HeadlessContext context;
+  Evaluator evaluator(Mode::cuda_interop, [] {});
+  Processor reference(make_cuda_backend());
+  Words slow(12, "nlm:patch=1,search=15,strength=0.001");
+  slow.insert(slow.begin(), "temporal-average:frames=3");
+  for (int number = 1; number <= 6; ++number) {
+    const bool on_worker = number == 3 || number == 4;
+    const Stack stack = parse_stack(on_worker ? slow : Words{slow[0]});
+    const Frame frame = random_frame({3840, 2160}, number);
+    evaluator.order({.preset = {stack}, .frames = inputs_of(frame), .source_frame = frame.content});
+    evaluator.update();
+    ASSERT_EQ(evaluator.working_apart(), on_worker) << "frame " << number;
+    ASSERT_TRUE(eventually([&] {
+      evaluator.update();
+      return evaluator.settled();
+    }));
+    reference.move_to(number);
+    EXPECT_LE(max_difference(to_frame(*evaluator.result().texture), reference.process(stack, inputs_of(frame))),
+              one_level)
+        << "frame " << number;
+  }
+}
+
 }  // namespace
 }  // namespace tt::test

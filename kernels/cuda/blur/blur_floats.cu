@@ -1,34 +1,21 @@
-// `SymmetricBlur` of any format, in floats and in one launch.
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/windows/sliding.cuh"
+#include "kernels/cuda/blur/blur_floats.cuh"
+#include "kernels/cuda/select.cuh"
 
 namespace tt::cuda {
-namespace {
 
-struct Taps {
-  int radius;
-  float in_order[2 * SymmetricBlur::max_radius + 1];
-
-  template <class Fetch>
-  __device__ __forceinline__ void operator()(Run& sums, Fetch fetch) const {
-#pragma unroll
-    for (Rgba& sum : sums) sum = {};
-    slide(2 * radius + 1, fetch, [&](int i, int k, Rgba value) { sums[i] += value * in_order[k]; });
-  }
-};
-
-void run(const Launch& launch) {
-  const SymmetricBlur& filter = *launch.as<SymmetricBlur>();
-  Taps taps{filter.radius, {}};
-  for (int i = 0; i <= 2 * filter.radius; ++i) taps.in_order[i] = filter.taps[std::abs(i - filter.radius)];
+bool select_float_blur(LaunchList& list, const Pass& pass) {
+  const SymmetricBlur* const filter = pass.as<SymmetricBlur>();
+  if (filter == nullptr) return false;
+  float_blur::Taps taps{filter->radius, {}};
+  for (int i = 0; i <= 2 * filter->radius; ++i) taps.in_order[i] = filter->taps[std::abs(i - filter->radius)];
+  const auto config = [&](const auto& tile) {
+    return LaunchConfig{grid_for(list, pass, tile.tile_width(), tile.tile_height()), {tile.threads}};
+  };
   // Narrow blocks overlap their loading and their arithmetic better, but lose more to their margins.
-  if (filter.radius > 12) return start_separable_tile<256>(launch, taps);
-  const bool plain = launch.out.step_count == 0 && launch.out.view.desc.format.stored_like({Sample::f32, 4});
-  plain ? start_separable_tile<128, true>(launch, taps) : start_separable_tile<128>(launch, taps);
+  const SeparableTile<float_blur::Taps, 256> wide{taps};
+  const SeparableTile<float_blur::Taps, 128> narrow{taps};
+  return filter->radius > 12 ? add(list, pass, wide, config(wide))
+                             : add<PlainWriter<Texel<float, 4>>, AnyWriter>(list, pass, narrow, config(narrow));
 }
-
-}  // namespace
-
-const TunedKernel blur_floats{is<SymmetricBlur>, run};
 
 }  // namespace tt::cuda

@@ -6,18 +6,22 @@
 //   D  floats: row g at columns 2t and 2t + 1, then row g + 8 at the same
 #pragma once
 
-#include <cuda_fp16.h>
-
-#include "core/portable.hpp"
+#include "kernels/cuda/pixels.cuh"
 
 namespace tt::cuda {
 
-__device__ __forceinline__ unsigned pack_halves(float low, float high) {
-  return bits_as<unsigned>(__floats2half2_rn(low, high));
+TT_DEVICE unsigned pack_halves(float low, float high) {
+#if __CUDA_ARCH__ >= 800
+  unsigned both;
+  asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(both) : "f"(high), "f"(low));
+  return both;
+#else
+  return to_half(low).bits | to_half(high).bits << 16;
+#endif
 }
 
 /// d += a b
-__device__ __forceinline__ void multiply_add(float (&d)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
+TT_DEVICE void multiply_add(float (&d)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
 #if __CUDA_ARCH__ >= 800
   asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
       : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])

@@ -1,112 +1,13 @@
-// `Resample` in one launch. A block filters 8 rows down, from the texture into shared memory, and then across. It works
-// its weights out once, and four neighbouring results share each pixel that they read.
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/windows/sliding.cuh"
+#include "kernels/cuda/geometry/resample.cuh"
+#include "kernels/cuda/select.cuh"
 
 namespace tt::cuda {
 namespace {
 
+using namespace resample;
+
 /// How many pixels hold the windows of four neighbouring results. Rounding may add one.
 int quad_span(Resample::Axis axis) { return static_cast<int>(3 * axis.step() + 2 * axis.reach()) + 2; }
-
-/// A block's share of one axis, in quads of results.
-struct Quadded {
-  Resample::Axis axis;
-  int quads;
-  int span;  ///< Of one quad.
-
-  TT_HD int weight_count() const { return quads * span; }
-};
-
-struct Tiling {
-  Quadded across;
-  Quadded down;
-  int columns;  ///< Of the source, and a thread for each.
-
-  int shared_bytes() const {
-    return sizeof(Rgba) * (run_length * (columns + 1) + across.weight_count() + down.weight_count()) +
-           sizeof(int) * (across.quads + down.quads);
-  }
-};
-
-/// In shared memory: where each quad begins to read, and from there each pixel's weight for its four results.
-struct Weights {
-  int* firsts;
-  Rgba* weights;
-  int span;
-
-  /// For the block's result `i`, of an axis where it begins at `origin`.
-  __device__ void work_out(Resample::Axis axis, int origin, int i) const {
-    const int first = axis.window(min(origin + i / 4 * 4, axis.to - 1)).first;
-    if (i % 4 == 0) firsts[i / 4] = first;
-    float* const own = &weights[i / 4 * span].r + i % 4;
-    for (int k = 0; k < span; ++k) own[4 * k] = 0;
-    const float scale = 1 / axis.for_each_tap(min(origin + i, axis.to - 1),
-                                              [&](int position, float w) { own[4 * (position - first)] = w; });
-    for (int k = 0; k < span; ++k) own[4 * k] *= scale;
-  }
-
-  /// A pixel with no weight is left out, as 0 times NaN would spread the NaN.
-  template <class Fetch>
-  __device__ __forceinline__ void filter(int quad, Rgba* sums, Fetch fetch) const {
-    const int first = firsts[quad];
-#pragma unroll
-    for (int i = 0; i < 4; ++i) sums[i] = {};
-#pragma unroll 4
-    for (int k = 0; k < span; ++k) {
-      const Rgba pixel = fetch(first + k);
-      const Rgba all = weights[quad * span + k];
-#pragma unroll
-      for (int i = 0; i < 4; ++i) {
-        if (const float w = lane_of(all, i); w != 0) sums[i] += pixel * w;
-      }
-    }
-  }
-};
-
-__global__ void __launch_bounds__(256, 4)
-    resample(const Tiling tiling, const __grid_constant__ Reader in, const __grid_constant__ Writer out) {
-  extern __shared__ Rgba tile[];
-  const int pitch = tiling.columns + 1;  // Odd, which puts the 8 rows in different banks.
-  Rgba* const weights = tile + run_length * pitch;
-  int* const firsts = reinterpret_cast<int*>(weights + tiling.across.weight_count() + tiling.down.weight_count());
-  const Weights across{firsts, weights, tiling.across.span};
-  const Weights down{firsts + tiling.across.quads, weights + tiling.across.weight_count(), tiling.down.span};
-
-  const int width = 4 * tiling.across.quads;
-  const int height = 4 * tiling.down.quads;
-  const int left = blockIdx.x * width;
-  const int top = blockIdx.y * height;
-  for (int i = threadIdx.x; i < width; i += blockDim.x) across.work_out(tiling.across.axis, left, i);
-  if (const int i = blockDim.x - 1 - threadIdx.x; i < height) down.work_out(tiling.down.axis, top, i);
-  __syncthreads();
-
-  const int first_column = across.firsts[0];
-  const int column = first_column + threadIdx.x;
-  const bool needed = column < across.firsts[tiling.across.quads - 1] + across.span;
-#pragma unroll 1
-  for (int quad = 0; quad < tiling.down.quads && top + 4 * quad < out.view.desc.height; quad += 2) {
-    Run results{};
-    if (const int row = down.firsts[quad]; needed) {
-      with_line<true>(in, column, row, down.firsts[quad + 1] + down.span - row, results, [&](auto fetch) {
-        down.filter(quad, results, [&](int y) { return fetch(y - row); });
-        down.filter(quad + 1, results + 4, [&](int y) { return fetch(y - row); });
-      });
-    }
-    __syncthreads();
-#pragma unroll
-    for (int i = 0; i < run_length; ++i) tile[i * pitch + threadIdx.x] = results[i];
-    __syncthreads();
-
-    const int row = threadIdx.x % run_length;
-#pragma unroll 1
-    for (int x = threadIdx.x / run_length * 4; x < min(width, out.view.desc.width - left); x += blockDim.x / 2) {
-      Quads<1> patch{left + x, top + 4 * quad + row, 0, {}};
-      across.filter(x / 4, patch.pixels[0], [&](int position) { return tile[row * pitch + position - first_column]; });
-      write(out, patch);
-    }
-  }
-}
 
 Tiling tiling_for(const Resample& filter) {
   constexpr int most_quads = 64;
@@ -119,21 +20,15 @@ Tiling tiling_for(const Resample& filter) {
           columns};
 }
 
-bool covers(const Launch& launch) {
-  if (!is<Resample>(launch)) return false;
-  const Tiling tiling = tiling_for(*launch.as<Resample>());
-  return tiling.across.span <= tiling.columns && tiling.shared_bytes() <= max_shared_bytes;
-}
-
-void run(const Launch& launch) {
-  const Tiling tiling = tiling_for(*launch.as<Resample>());
-  start(launch, resample,
-        {grid_for(launch, 4 * tiling.across.quads, 4 * tiling.down.quads), dim3(tiling.columns), tiling.shared_bytes()},
-        tiling, launch.source(), launch.out);
-}
-
 }  // namespace
 
-const TunedKernel resample_tiles{covers, run};
+bool select_resample(LaunchList& list, const Pass& pass) {
+  if (pass.as<Resample>() == nullptr) return false;
+  const Tiling tiling = tiling_for(*pass.as<Resample>());
+  if (tiling.across.span > tiling.columns || tiling.shared_bytes() > max_shared_bytes) return false;
+  return add(
+      list, pass, ResampleTile{tiling},
+      {grid_for(list, pass, 4 * tiling.across.quads, 4 * tiling.down.quads), {tiling.columns}, tiling.shared_bytes()});
+}
 
 }  // namespace tt::cuda

@@ -1,6 +1,6 @@
 // A few kilobytes reach pinned memory sooner from a kernel than through the copy engine.
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/launch.cuh"
+#include "core/cuda/owners.hpp"
+#include "kernels/cuda/copies.hpp"
 
 namespace tt::cuda {
 namespace {
@@ -16,7 +16,7 @@ __global__ void copy_words(const unsigned* from, unsigned* to, int count) {
 
 }  // namespace
 
-void fetch_words(const ImageView& image, void* to, Backend& backend) {
+void fetch_words(const ImageView& image, void* to, StreamHandle stream) {
   const int count = image.desc.row_size() / sizeof(unsigned);
   // Code for sm_90 waits for the kernel before it by itself, and so may be started while that one is still ending.
   cudaFuncAttributes compiled{};
@@ -25,7 +25,7 @@ void fetch_words(const ImageView& image, void* to, Backend& backend) {
   early.val.programmaticStreamSerializationAllowed = 1;
   const cudaLaunchConfig_t config{.gridDim = dim3(divide_up(count, threads)),
                                   .blockDim = threads,
-                                  .stream = backend.stream(),
+                                  .stream = stream,
                                   .attrs = &early,
                                   .numAttrs = compiled.ptxVersion >= 90 ? 1U : 0U};
   check(cudaLaunchKernelEx(&config, copy_words, image.row<unsigned>(0), static_cast<unsigned*>(to), count),

@@ -2,8 +2,7 @@
 // At step i, thread t of a warp counts in column t ^ i, so no two threads ever meet in a bank, whatever the picture.
 #include <cuda/atomic>
 
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/pixels.cuh"
+#include "kernels/cuda/select.cuh"
 #include "kernels/measures/histogram.hpp"
 
 namespace tt::cuda {
@@ -38,7 +37,7 @@ struct Share {
   std::conditional_t<Run == 4, uint4, Rgba> runs[batch];
   bool inside[batch];
 
-  __device__ Share(const Reader& image, Region region, int first_tile) {
+  __device__ Share(const auto& image, Region region, int first_tile) {
     const unsigned across = divide_up(region.width, 32 * Run);
 #pragma unroll
     for (int i = 0; i < batch; ++i) {
@@ -59,65 +58,77 @@ struct Share {
 /// A launch to clear `out` would add a tenth to the time. The first block does it, and then leaves this launch's own
 /// `ticket` there, which the others look for before they add to it.
 template <int Run>
-__global__ void __launch_bounds__(32 * warps, Run == 4 ? 2 : 1)
-    count_values(const CountValues measure, const __grid_constant__ Readers in, CountValues::Sum* out,
-                 ContentId ticket) {
-  const Reader& image = in.readers[0];
-  Share<Run> next(image, measure.region, blockIdx.x);  // Loads run a turn ahead of counting.
+struct CountInColumns {
+  static constexpr int threads = 32 * warps;
+  TT_HD static constexpr int min_blocks(bool /*light*/) { return Run == 4 ? 2 : 1; }
+  CountValues measure;
 
-  __shared__ Counters counters;
-  const ::cuda::atomic_ref<ContentId, ::cuda::thread_scope_device> cleared_for(out->cleared_for);
-  const int bin = threadIdx.y * 8 + threadIdx.x / 4;
-  const int lane = threadIdx.x % 4;
-  const bool leader = bin == 0 && lane == 0;
-  for (int i = threadIdx.y; i < Bins::count; i += warps) counters[i][threadIdx.x] = 0;
-  if (blockIdx.x == 0) out->counts[bin][lane] = 0;
-  const Bins bins = Run == 4 ? Bins{} : measure.bins(in);
-  __syncthreads();
-  if (blockIdx.x == 0 && leader) {
-    out->bins = bins;
-    cleared_for.store(ticket, ::cuda::memory_order_release);
-  }
+  TT_DEVICE void operator()(const auto& in, const auto& out, const Dispatch& dispatch) const {
+    constexpr unsigned long unlike_pixels = 0xFFC5A7E1'00000000;  // The pool may have lent this memory to an image.
+    const unsigned long ticket = unlike_pixels ^ dispatch.serial;
+    auto* const total = out.template row<CountValues::Sum>(0);
+    Share<Run> next(in, measure.region, blockIdx.x);  // Loads run a turn ahead of counting.
 
-  const int tiles = divide_up(measure.region.width, 32 * Run) * divide_up(measure.region.height, warps);
-  for (int tile = blockIdx.x; tile < tiles;) {
-    const Share<Run> share = next;
-    tile += share.batch * gridDim.x;
-    next = {image, measure.region, tile};
+    __shared__ Counters counters;
+    const ::cuda::atomic_ref<unsigned long, ::cuda::thread_scope_device> cleared_for(total->cleared_for);
+    const int bin = threadIdx.y * 8 + threadIdx.x / 4;
+    const int lane = threadIdx.x % 4;
+    const bool leader = bin == 0 && lane == 0;
+    for (int i = threadIdx.y; i < Bins::count; i += warps) counters[i][threadIdx.x] = 0;
+    if (blockIdx.x == 0) total->counts[bin][lane] = 0;
+    const Bins bins = Run == 4 ? Bins{} : measure.bins(in.lanes, in[Input{0}].view);
+    __syncthreads();
+    if (blockIdx.x == 0 && leader) {
+      total->bins = bins;
+      cleared_for.store(ticket, ::cuda::memory_order_release);
+    }
+
+    const int tiles = divide_up(measure.region.width, 32 * Run) * divide_up(measure.region.height, warps);
+    for (int tile = blockIdx.x; tile < tiles;) {
+      const Share<Run> share = next;
+      tile += share.batch * gridDim.x;
+      next = {in, measure.region, tile};
 #pragma unroll
-    for (int i = 0; i < share.batch; ++i) {
-      if (!share.inside[i]) continue;
-      if constexpr (Run == 4) {
-        count(counters, share.runs[i]);
-      } else {
-        count(counters, image.interpret(share.runs[i]), bins);
+      for (int i = 0; i < share.batch; ++i) {
+        if (!share.inside[i]) continue;
+        if constexpr (Run == 4) {
+          count(counters, share.runs[i]);
+        } else {
+          count(counters, in.interpret(share.runs[i]), bins);
+        }
       }
     }
-  }
 #if __CUDA_ARCH__ >= 900
-  cudaTriggerProgrammaticLaunchCompletion();  // See fetch.cu.
+    cudaTriggerProgrammaticLaunchCompletion();  // See fetch.cu.
 #endif
-  while (leader && cleared_for.load(::cuda::memory_order_acquire) != ticket) continue;
-  __syncthreads();
+    while (leader && cleared_for.load(::cuda::memory_order_acquire) != ticket) continue;
+    __syncthreads();
 
-  unsigned sum = 0;
+    unsigned sum = 0;
 #pragma unroll
-  for (int group = 0; group < 8; ++group) sum += counters[bin][(group + bin) % 8 * 4 + lane];
-  if (sum > 0) atomicAdd(&out->counts[bin][lane], sum);
-}
+    for (int group = 0; group < 8; ++group) sum += counters[bin][(group + bin) % 8 * 4 + lane];
+    if (sum > 0) atomicAdd(&total->counts[bin][lane], sum);
+  }
+};
 
-void run(const Launch& launch) {
-  const CountValues& measure = *launch.as<CountValues>();
-  const bool quads = is_rgba8(launch.source()) && measure.spans_unit && !measure.has_reduction &&
-                     !measure.logarithmic && measure.region.x % 4 == 0 && measure.region.width % 4 == 0;
-  const auto kernel = quads ? count_values<4> : count_values<1>;
-  constexpr ContentId unlike_pixels = 0xFFC5A7E1'00000000;  // The pool may have lent this memory to an image.
-  start(launch, kernel, {dim3(resident_blocks(kernel, 32 * warps)), {32, warps}}, measure, launch.in,
-        launch.out.view.row<CountValues::Sum>(0), unlike_pixels ^ new_content_id());
+template <int Run>
+bool add_count(LaunchList& list, const Pass& pass) {
+  const CountInColumns<Run> algorithm{*pass.as<CountValues>()};
+  // Blocks wait for the first one, so there are no more than the GPU runs at once. Only these hold 2048 threads.
+  const int capability = list.target.capability;
+  const int resident = capability == 80 || capability == 90 || capability == 100 ? algorithm.min_blocks(true) : 1;
+  return append(list, precompiled_launch<AnyReaders, PlainWriter<>>(
+                          pass, algorithm, {{resident * list.target.multiprocessors}, {32, warps}}));
 }
 
 }  // namespace
 
-const TunedKernel value_counts{is<CountValues>, run, true};
+bool select_histogram(LaunchList& list, const Pass& pass) {
+  const CountValues* const measure = pass.as<CountValues>();
+  if (measure == nullptr) return false;
+  const bool quads = reads_rgba8(list, pass) && measure->spans_unit && !measure->has_reduction &&
+                     !measure->logarithmic && measure->region.x % 4 == 0 && measure->region.width % 4 == 0;
+  return quads ? add_count<4>(list, pass) : add_count<1>(list, pass);
+}
 
 }  // namespace tt::cuda

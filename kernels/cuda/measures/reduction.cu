@@ -1,7 +1,6 @@
 // Reductions in two launches: each block sums its share of the region, and one block merges theirs. There are no
 // atomics, so a figure is the same from run to run.
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/pixels.cuh"
+#include "kernels/cuda/select.cuh"
 #include "kernels/measures/differences.hpp"
 #include "kernels/measures/ssim.hpp"
 
@@ -36,76 +35,93 @@ __device__ void store_total(Sum sum, const ImageView& out, int row) {
 }
 
 template <class Reduction>
-__global__ void __launch_bounds__(32 * warps) sum_pixels(const Reduction reduction, const __grid_constant__ Reader own,
-                                                         const __grid_constant__ Reader other, const ImageView parts) {
-  const Region region = reduction.region;
-  const int right = region.x + region.width;
-  const int step = gridDim.x * 32;
-  auto sum = Reduction::start(own(region.x, region.y));
-  for (int y = region.y + blockIdx.y * warps + threadIdx.y; y < region.y + region.height; y += gridDim.y * warps) {
-    for (int first = region.x + blockIdx.x * 32 + threadIdx.x; first < right; first += batch * step) {
-      Rgba pixels[batch][2]{};
+struct SumPixels {
+  static constexpr int threads = 32 * warps;
+  Reduction reduction;
+
+  TT_DEVICE void operator()(const auto& in, const auto& out) const {
+    const Region region = reduction.region;
+    const int right = region.x + region.width;
+    const int step = gridDim.x * 32;
+    auto sum = Reduction::start(in(region.x, region.y));
+    for (int y = region.y + blockIdx.y * warps + threadIdx.y; y < region.y + region.height; y += gridDim.y * warps) {
+      for (int first = region.x + blockIdx.x * 32 + threadIdx.x; first < right; first += batch * step) {
+        Rgba pixels[batch][2]{};
 #pragma unroll
-      for (int i = 0; i < batch; ++i) {  // The textures clamp what overhangs.
-        pixels[i][0] = own.stored(first + i * step, y);
-        if (Reduction::reads_other) pixels[i][1] = other.stored(first + i * step, y);
-      }
+        for (int i = 0; i < batch; ++i) {  // The textures clamp what overhangs.
+          pixels[i][0] = in.stored(first + i * step, y);
+          if (Reduction::reads_other) pixels[i][1] = in[Input{0}].stored(first + i * step, y);
+        }
 #pragma unroll
-      for (int i = 0; i < batch; ++i) {
-        if (const int x = first + i * step; x < right)
-          reduction.add(sum, own.interpret(pixels[i][0]), other.interpret(pixels[i][1]), y * own.view.desc.width + x);
+        for (int i = 0; i < batch; ++i) {
+          if (const int x = first + i * step; x < right)
+            reduction.add(sum, in.interpret(pixels[i][0]), in[Input{0}].interpret(pixels[i][1]),
+                          y * in.view.desc.width + x);
+        }
       }
     }
+    store_total<Reduction>(sum, out.view, blockIdx.y * gridDim.x + blockIdx.x);
   }
-  store_total<Reduction>(sum, parts, blockIdx.y * gridDim.x + blockIdx.x);
-}
+};
 
 template <class Reduction>
-__global__ void __launch_bounds__(32 * warps) merge_parts(const Reduction reduction, const __grid_constant__ Reader own,
-                                                          const ImageView parts, const ImageView out) {
-  auto sum = Reduction::start(own(reduction.region.x, reduction.region.y));
-  for (int row = threadIdx.y * 32 + threadIdx.x; row < parts.desc.height; row += 32 * warps)
-    Reduction::merge(sum, *parts.row<typename Reduction::Sum>(row));
-  store_total<Reduction>(sum, out, 0);
-}
+struct MergeParts {
+  static constexpr int threads = 32 * warps;
+  Reduction reduction;
+  int parts;
 
-template <class Reduction>
-void run_reduction(const Launch& launch) {
-  const Reduction& reduction = *launch.as<Reduction>();
-  const dim3 block(32, warps);
-  const dim3 grid(lesser(divide_up(reduction.region.width, 32), most_blocks_across),
-                  lesser(divide_up(reduction.region.height, warps), most_blocks_down));
-  // The scratch has one size, so that dragging a region allocates nothing.
-  const ImageDesc& out = launch.out.view.desc;
-  const auto scratch = launch.backend->acquire(out.with_size(out.width, most_blocks_across * most_blocks_down));
-  const ImageView parts = scratch->view.part(0, 0, out.width, grid.x * grid.y);
-  start(launch, sum_pixels<Reduction>, {grid, block}, reduction, launch.source(), launch.in.readers[1], parts);
-  start(launch, merge_parts<Reduction>, {dim3(1), block}, reduction, launch.source(), parts, launch.out.view);
-}
+  TT_DEVICE void operator()(const auto& in, const auto& out) const {
+    auto sum = Reduction::start(in(reduction.region.x, reduction.region.y));
+    for (int row = threadIdx.y * 32 + threadIdx.x; row < parts; row += 32 * warps)
+      Reduction::merge(sum, *in[Input{0}].template row<typename Reduction::Sum>(row));
+    store_total<Reduction>(sum, out.view, 0);
+  }
+};
 
 /// The textures clamp by themselves.
-__global__ void make_ssim_moments(const __grid_constant__ SsimMoments moments, const __grid_constant__ Reader own,
-                                  const __grid_constant__ Reader other, const ImageView out) {
-  const int x = blockIdx.x * 32 + threadIdx.x;
-  const int y = blockIdx.y * warps + threadIdx.y;
-  if (x >= out.desc.width || y >= out.desc.height) return;
-  const auto column = [&](int k) { return own.stored(x, y + k); };
-  const auto row = [&](int k) {
-    return moments.of(own.interpret(own.stored(x + k, y)), other.interpret(other.stored(x + k, y)));
-  };
-  store_value(out, x * sizeof(Rgba), y, moments.vertical ? moments.along(column) : moments.along(row));
+struct MakeSsimMoments {
+  static constexpr int threads = 32 * warps;
+  SsimMoments moments;
+
+  TT_DEVICE void operator()(const auto& in, const auto& out) const {
+    const int x = blockIdx.x * 32 + threadIdx.x;
+    const int y = blockIdx.y * warps + threadIdx.y;
+    if (x >= out.view.desc.width || y >= out.view.desc.height) return;
+    const auto column = [&](int k) { return in.stored(x, y + k); };
+    const auto row = [&](int k) {
+      return moments.of(in.interpret(in.stored(x + k, y)), in[Input{0}].interpret(in[Input{0}].stored(x + k, y)));
+    };
+    store_value(out.view, x * sizeof(Rgba), y, moments.vertical ? moments.along(column) : moments.along(row));
+  }
+};
+
+bool add_measure(LaunchList& list, const Pass& pass, const auto& algorithm, Extent grid) {
+  return append(list, precompiled_launch<AnyReaders, PlainWriter<>>(pass, algorithm, {grid, {32, warps}}));
 }
 
-void run_ssim_moments(const Launch& launch) {
-  start(launch, make_ssim_moments, {grid_for(launch, 32, warps), {32, warps}}, *launch.as<SsimMoments>(),
-        launch.source(), launch.in.readers[1], launch.out.view);
+template <class Reduction>
+bool add_if(LaunchList& list, const Pass& pass) {
+  const Reduction* const reduction = pass.as<Reduction>();
+  if (reduction == nullptr) return false;
+  const Extent grid{lesser(divide_up(reduction->region.width, 32), most_blocks_across),
+                    lesser(divide_up(reduction->region.height, warps), most_blocks_down)};
+  // The scratch has one size, so that dragging a region allocates nothing.
+  const ImageDesc sum = list.desc(pass.output);
+  const int parts = list.add_scratch(sum.with_size(sum.width, most_blocks_across * most_blocks_down));
+  Pass merging = pass;
+  merging.inputs = {pass.inputs[0], parts};
+  merging.cost = 0;
+  add_measure(list, pass.writing(parts), SumPixels<Reduction>{*reduction}, grid);
+  return add_measure(list, merging, MergeParts<Reduction>{*reduction, grid.x * grid.y}, {});
 }
 
 }  // namespace
 
-const TunedKernel value_reduction{is<ValueReduction>, run_reduction<ValueReduction>, true};
-const TunedKernel difference_reduction{is<DifferenceReduction>, run_reduction<DifferenceReduction>, true};
-const TunedKernel ssim_reduction{is<SsimReduction>, run_reduction<SsimReduction>, true};
-const TunedKernel ssim_moments{is<SsimMoments>, run_ssim_moments, true};
+bool select_reduction(LaunchList& list, const Pass& pass) {
+  if (const SsimMoments* const moments = pass.as<SsimMoments>())
+    return add_measure(list, pass, MakeSsimMoments{*moments}, grid_for(list, pass, 32, warps));
+  return add_if<ValueReduction>(list, pass) || add_if<DifferenceReduction>(list, pass) ||
+         add_if<SsimReduction>(list, pass);
+}
 
 }  // namespace tt::cuda

@@ -1,71 +1,49 @@
-// Pointwise passes. A thread reads its own pixels before it writes them, so it may work in place.
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/pixelwise/quad_layout.cuh"
+#include "kernels/cuda/pixelwise/pointwise.cuh"
+#include "kernels/cuda/select.cuh"
 
 namespace tt::cuda {
 namespace {
 
-using namespace quad_layout;
-
-/// Quads a thread. Fewer leave too few loads under way and pay more often for finding each step; more spill registers.
-constexpr int byte_rows = 3;
-
-template <int Rows>
-__device__ __forceinline__ bool is_whole(const Reader& in, const Quads<Rows>& patch) {
-  return patch.x + 4 <= in.view.desc.width && patch.y + (Rows - 1) * row_step < in.view.desc.height;
-}
-
-/// The texture clamps what overhangs the image.
-template <int Rows>
-__device__ __forceinline__ void fetch(const Reader& in, Quads<Rows>& patch) {
-  patch.update([&](Rgba, int x, int y) { return in.stored(x, y); });
-}
-
-/// RGBA8 to RGBA8.
-__global__ void __launch_bounds__(threads, 7)
-    pointwise_bytes(const __grid_constant__ Reader in, const __grid_constant__ Writer out) {
-  auto patch = own_patch<byte_rows>();
-  if (is_whole(in, patch)) {
-    uint4 quads[byte_rows];
-#pragma unroll
-    for (int row = 0; row < byte_rows; ++row)
-      quads[row] = load_word<uint4>(in.view, 4 * patch.x, patch.y + row * row_step);
-#pragma unroll
-    for (int i = 0; i < 4 * byte_rows; ++i) patch.pixels[i / 4][i % 4] = decode_rgba8(word_of(quads[i / 4], i % 4));
-  } else {
-    fetch(in, patch);
-  }
-  out.run_steps(patch);
-  write<true>(out, patch);
-}
-
-/// Any format to any other. RGBA16F, as the scene has it, is read from its surface, and the rest through the texture.
-__global__ void __launch_bounds__(threads, 7)
-    pointwise(const __grid_constant__ Reader in, const __grid_constant__ Writer out) {
-  auto patch = own_patch<2>();
-  if (patch.x >= in.view.desc.width || patch.y >= in.view.desc.height) return;
-  if (is_whole(in, patch) && in.view.desc.format.stored_like({Sample::f16, 4})) {
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      const auto pair = load_word<uint4>(in.view, 8 * patch.x + 16 * (i % 2), patch.y + i / 2 * row_step);
-      patch.pixels[i / 2][i % 2 * 2] = decode(bits_as<Texel<Half, 4>>(uint2{pair.x, pair.y}), Lanes::four);
-      patch.pixels[i / 2][i % 2 * 2 + 1] = decode(bits_as<Texel<Half, 4>>(uint2{pair.z, pair.w}), Lanes::four);
-    }
-  } else {
-    fetch(in, patch);
-    if (in.lanes < Lanes::rgba) patch.update([&](Rgba c, int, int) { return spread(c, in.lanes); });
-  }
-  write(out, patch);
-}
-
-void run(const Launch& launch) {
-  const bool bytes = is_rgba8(launch.source()) && launch.out.view.desc.format.stored_like({Sample::u8, 4});
-  start(launch, bytes ? pointwise_bytes : pointwise, shape_for(launch, bytes ? byte_rows : 2), launch.source(),
-        launch.out);
+/// Calls `use` with the way to deal out quads that keeps enough loads under way, and not too many pixels in registers.
+bool with_dealing(const LaunchList& list, const Pass& pass, auto use) {
+  const std::vector<int> reads = pass.reads();
+  const bool tiled = list.layout(reads[0]).textured() || list.layout(pass.output).textured();
+  if (tiled) return reads.size() > 1 ? use(TiledQuads<1>{}) : use(TiledQuads<2>{});
+  const auto bytes = static_cast<int>(reads.size()) * list.desc(reads[0]).format.pixel_size();
+  return bytes <= 4 ? use(LinearQuads<4>{}) : bytes <= 8 ? use(LinearQuads<2>{}) : use(LinearQuads<1>{});
 }
 
 }  // namespace
 
-const TunedKernel pointwise_quads{[](const Launch& launch) { return !launch.gather->has_value(); }, run};
+bool select_pointwise(LaunchList& list, const Pass& pass) {
+  if (!pass.pointwise()) return false;
+  const ImageDesc desc = list.desc(pass.output);
+  if (list.needs_generated_kernel(pass)) {
+    return with_dealing(list, pass, [&]<class Dealt>(Dealt) {
+      return append(list, generated_launch(pass, PointwiseQuads<Dealt>{}, config_of<Dealt>(desc)));
+    });
+  }
+  // With fewer quads a thread, finding each step is paid more often. With more, registers spill.
+  using OfBytes = PointwiseQuads<TiledQuads<3>>;
+  using OfAny = PointwiseQuads<TiledQuads<2>>;
+  using Rgba8Writer = TexelWriter<Bytes<4>, true>;
+  return append(list, Rgba8Reader::suits(list, pass) && Rgba8Writer::suits(list, pass)
+                          ? precompiled_launch<Rgba8Reader, Rgba8Writer>(pass, OfBytes{}, config_of<OfBytes>(desc))
+                          : precompiled_launch<AnyReader, AnyWriter>(pass, OfAny{}, config_of<OfAny>(desc)));
+}
+
+bool select_flip(LaunchList& list, const Pass& pass) {
+  const Flip* const flip = pass.as<Flip>();
+  const ImageDesc desc = list.desc(pass.output);
+  if (flip == nullptr || !list.target.generates || (flip->axis != Flip::Axis::vertical && desc.width % 4 != 0))
+    return false;
+  return with_dealing(list, pass, [&]<class Dealt>(Dealt) {
+    const LaunchConfig config = config_of<Dealt>(desc);
+    return append(list,
+                  flip->axis == Flip::Axis::vertical
+                      ? generated_launch(pass, FlipQuads<Dealt, false>{{}, true}, config)
+                      : generated_launch(pass, FlipQuads<Dealt, true>{{}, flip->axis == Flip::Axis::both}, config));
+  });
+}
 
 }  // namespace tt::cuda

@@ -3,24 +3,47 @@
 
 #include "kernels/cuda/pixels.cuh"
 
-namespace tt::cuda::quad_layout {
+namespace tt::cuda {
 
-// A warp takes 4 quads of 8 rows at a time, which is one 512-byte tile of an RGBA8 texture.
-inline constexpr int threads = 128;
-inline constexpr int row_step = 8;
-inline constexpr int block_width = 16 * threads / 32;
-
+/// A warp takes 4 quads of 8 rows at a time, which is one 512-byte tile of an RGBA8 texture.
 template <int Rows>
-__device__ __forceinline__ Quads<Rows> own_patch() {
-  Quads<Rows> patch;
-  patch.x = blockIdx.x * block_width + threadIdx.x / 32 * 16 + threadIdx.x % 4 * 4;
-  patch.y = blockIdx.y * Rows * row_step + threadIdx.x % 32 / 4;
-  patch.row_step = row_step;
-  return patch;
-}
+struct TiledQuads {
+  static constexpr int threads = 128;
+  static constexpr int row_step = 8;
+  static constexpr int block_width = 16 * threads / 32;
+  static constexpr int block_height = Rows * row_step;
 
-inline Shape shape_for(const Launch& launch, int rows) {
-  return {grid_for(launch, block_width, rows * row_step), threads};
-}
+  TT_DEVICE static Quads<Rows> own_patch(const ImageDesc& /*desc*/) {
+    Quads<Rows> patch;
+    patch.x = blockIdx.x * block_width + threadIdx.x / 32 * 16 + threadIdx.x % 4 * 4;
+    patch.y = blockIdx.y * block_height + threadIdx.x % 32 / 4;
+    patch.row_step = row_step;
+    return patch;
+  }
 
-}  // namespace tt::cuda::quad_layout
+  TT_HD static int2 grid(const ImageDesc& desc) {
+    return {divide_up(desc.width, block_width), divide_up(desc.height, block_height)};
+  }
+};
+
+/// For linear memory. The image is cut into `Rows` bands, and threads follow each other along the rows of those.
+template <int Rows>
+struct LinearQuads {
+  static constexpr int threads = 128;
+
+  TT_DEVICE static Quads<Rows> own_patch(const ImageDesc& desc) {
+    const unsigned number = blockIdx.x * threads + threadIdx.x;
+    const unsigned across = divide_up(desc.width, 4);
+    Quads<Rows> patch;
+    patch.row_step = divide_up(desc.height, Rows);
+    patch.x = number % across * 4;
+    patch.y = number / across < patch.row_step ? number / across : desc.height;
+    return patch;
+  }
+
+  TT_HD static int2 grid(const ImageDesc& desc) {
+    return {divide_up(divide_up(desc.width, 4) * divide_up(desc.height, Rows), threads), 1};
+  }
+};
+
+}  // namespace tt::cuda

@@ -1,5 +1,6 @@
 // Between the stored layout and a frame that lies on the GPU in any other.
-#include "kernels/cuda/kernels.hpp"
+#include "core/cuda/owners.hpp"
+#include "kernels/cuda/copies.hpp"
 #include "kernels/cuda/pixelwise/quad_layout.cuh"
 
 namespace tt::cuda {
@@ -7,10 +8,10 @@ namespace {
 
 /// A chroma sample lies in the middle of its four pixels, and is interpolated from there.
 template <class T>
-__global__ void __launch_bounds__(quad_layout::threads)
-    unpack_smoothly(const __grid_constant__ Planes planes, const __grid_constant__ Writer out) {
-  const ImageDesc& desc = out.view.desc;
-  auto patch = quad_layout::own_patch<1>();
+__global__ void __launch_bounds__(TiledQuads<1>::threads)
+    unpack_smoothly(const __grid_constant__ Planes planes, const ImageView out) {
+  const ImageDesc& desc = out.desc;
+  auto patch = TiledQuads<1>::own_patch(desc);
   if (patch.x >= desc.width || patch.y >= desc.height) return;
   const auto code = [&](int plane, int x, int y) { return planes.code<T>(plane, x, y); };
   const int other_row = clamped(patch.y / 2 + (patch.y % 2 == 0 ? -1 : 1), 0, desc.height / 2 - 1);
@@ -26,7 +27,10 @@ __global__ void __launch_bounds__(quad_layout::threads)
     patch.pixels[0][i] = planes.yuv.matrix.to_rgb(code(0, min(patch.x + i, desc.width - 1), patch.y), across(chroma[0]),
                                                   across(chroma[1]));
   }
-  store<Texel<T, 4>>(out, patch);
+  Texel<T, 4> quad[4];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) quad[i] = encode<Texel<T, 4>>(patch.pixels[0][i], Lanes::rgb);
+  store_run(out, patch.x, patch.y, quad);
 }
 
 constexpr dim3 block(32, 8);
@@ -73,26 +77,29 @@ Unpacker unpacker_of(Number number) {
   return with_number_type(number, []<class T>(T) -> Unpacker { return unpack_planes<T>; });
 }
 
+dim3 grid_for(const ImageDesc& desc) { return dim3(divide_up(desc.width, block.x), divide_up(desc.height, block.y)); }
+
 }  // namespace
 
-void unpack_on_device(const Frame& frame, const ImageView& to, Backend& backend) {
-  const Launch launch{.out = {.view = to, .lanes = to.desc.lanes()}, .backend = &backend};
+void unpack_on_device(const Frame& frame, const ImageView& to, StreamHandle stream) {
   if (frame.yuv && frame.yuv->smooth) {
-    const bool bytes = to.desc.format.sample == Sample::u8;
-    start(launch, bytes ? unpack_smoothly<unsigned char> : unpack_smoothly<unsigned short>,
-          quad_layout::shape_for(launch, 1), frame.as_planes(), launch.out);
+    const int2 grid = TiledQuads<1>::grid(to.desc);
+    const auto kernel =
+        to.desc.format.sample == Sample::u8 ? unpack_smoothly<unsigned char> : unpack_smoothly<unsigned short>;
+    kernel<<<dim3(grid.x, grid.y), TiledQuads<1>::threads, 0, stream>>>(frame.as_planes(), to);
   } else {
-    start(launch, unpacker_of(frame.as_planes().number), {grid_for(launch, block.x, block.y), block}, frame.as_planes(),
-          to);
+    unpacker_of(frame.as_planes().number)<<<grid_for(to.desc), block, 0, stream>>>(frame.as_planes(), to);
   }
+  check(cudaGetLastError(), "launch a kernel");
 }
 
-void pack_on_device(const ImageView& from, int top, const Frame& to, Backend& backend) {
-  const Launch launch{.out = {.view = {to.desc}}, .backend = &backend};
+void pack_on_device(const ImageView& from, int top, const Frame& to, StreamHandle stream) {
   constexpr std::array packers{pack_planes<unsigned char>, pack_planes<unsigned short>, pack_planes<Half>,
                                pack_planes<float>};
-  const auto kernel = packers.at(static_cast<int>(to.desc.format.sample));
-  start(launch, kernel, {grid_for(launch, block.x, block.y), block}, Reader{from}, top, to.as_planes(), to.desc.height);
+  const auto kernel =
+      to.number == Number::bf16 ? pack_planes<Bfloat> : packers.at(static_cast<int>(to.desc.format.sample));
+  kernel<<<grid_for(to.desc), block, 0, stream>>>(Reader{from}, top, to.as_planes(), to.desc.height);
+  check(cudaGetLastError(), "launch a kernel");
 }
 
 }  // namespace tt::cuda

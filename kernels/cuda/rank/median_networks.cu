@@ -1,127 +1,25 @@
-// The median up to radius 3, of any format. A tile lies in shared memory as planes of words, each a float or two 16-bit
-// channels, and a thread runs a network on one plane at a time for 4x2 results.
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/pixels.cuh"
-#include "kernels/cuda/rank/networks.cuh"
+#include "kernels/cuda/rank/median_networks.cuh"
+#include "kernels/cuda/select.cuh"
 
 namespace tt::cuda {
 namespace {
 
-constexpr int rows = 2;
-constexpr int threads_across = 16;
-constexpr int threads_down = 8;
-constexpr int tile_width = 4 * threads_across;
-constexpr int tile_height = rows * threads_down;
+using namespace median_networks;
 
-/// How pixels become words that sort as their values do.
-template <class Word>
-struct Planes;
-
-template <>
-struct Planes<float> {
-  static constexpr int count = 4;
-  __device__ static float word(Rgba channels, int plane, bool /*half*/) { return lane_of(channels, plane); }
-  __device__ static Rgba channels(const float (&words)[count], bool /*half*/) {
-    return {words[0], words[1], words[2], words[3]};
-  }
-};
-
-template <>
-struct Planes<unsigned> {
-  static constexpr int count = 2;
-
-  /// Negative halves sort backwards, so all but their signs is flipped. This is its own inverse.
-  __device__ static unsigned flip_negative(unsigned halves) { return halves ^ (halves >> 15 & 0x10001) * 0x7FFF; }
-
-  __device__ static unsigned word(Rgba channels, int plane, bool half) {
-    const float a = lane_of(channels, 2 * plane);
-    const float b = lane_of(channels, 2 * plane + 1);
-    if (half) return flip_negative(to_half(a).bits | to_half(b).bits << 16) ^ 0x80008000;
-    return from_float<unsigned short>(a) | from_float<unsigned short>(b) << 16;
-  }
-
-  __device__ static Rgba channels(const unsigned (&words)[count], bool half) {
-    if (!half) return decode(bits_as<Texel<unsigned short, 4>>(words), Lanes::four);
-    const uint2 halves{flip_negative(words[0] ^ 0x80008000), flip_negative(words[1] ^ 0x80008000)};
-    return decode(bits_as<Texel<Half, 4>>(halves), Lanes::four);
-  }
-};
-
-template <class Word, int Radius>
-__global__ void __launch_bounds__(threads_across* threads_down)
-    median(const __grid_constant__ Reader in, const __grid_constant__ Writer out) {
-  using Plane = Planes<Word>;
-  constexpr int side = 2 * Radius + 1;
-  __shared__ __align__(16) Word tile[Plane::count][tile_height + 2 * Radius][tile_width + 8];
-  __shared__ __align__(16) Word picked[Plane::count][tile_height][tile_width];
-  const Lanes lanes = out.first_lanes;
-  const bool half = in.view.desc.format.sample == Sample::f16;
-  const int planes = divide_up(channel_count(lanes), 4 / Plane::count);
-  const int left = blockIdx.x * tile_width;
-  const int top = blockIdx.y * tile_height;
-
-  load_tile(in, left - Radius, top - Radius, tile_width + 2 * Radius, tile_height + 2 * Radius,
-            [&](int x, int y, Rgba c) {
-              c.g = channel_of(c, lanes, 1);
-#pragma unroll
-              for (int plane = 0; plane < Plane::count; ++plane) {
-                if (plane < planes) tile[plane][y][x] = Plane::word(c, plane, half);
-              }
-            });
-  __syncthreads();
-
-  const int x = 4 * threadIdx.x;
-  const int y = rows * threadIdx.y;
-#pragma unroll 1
-  for (int plane = 0; plane < planes; ++plane) {
-    Word window[rows + 2 * Radius][4 + 2 * Radius];
-    Word results[rows][4];
-#pragma unroll
-    for (int i = 0; i < (rows + 2 * Radius) * (4 + 2 * Radius); ++i) {
-      window[i / (4 + 2 * Radius)][i % (4 + 2 * Radius)] =
-          tile[plane][y + i / (4 + 2 * Radius)][x + i % (4 + 2 * Radius)];
-    }
-    if constexpr (Radius == 1) {
-      medians_3x3<4, rows>(window, results);
-    } else {
-      medians<side, 4, rows>(window, results);
-    }
-#pragma unroll
-    for (int i = 0; i < 4 * rows; ++i) picked[plane][y + i / 4][x + i % 4] = results[i / 4][i % 4];
-  }
-
-#pragma unroll 1
-  for (int row = y; row < y + rows; ++row) {
-    Quads<1> patch{left + x, top + row, 0, {}};
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      Word words[Plane::count];
-#pragma unroll
-      for (int plane = 0; plane < Plane::count; ++plane) words[plane] = picked[min(plane, planes - 1)][row][x + i];
-      patch.pixels[0][i] = spread(Plane::channels(words, half), lanes);
-    }
-    write(out, patch);
-  }
-}
-
-template <class Word>
-auto kernel_for(int radius) {
-  return radius == 1 ? median<Word, 1> : radius == 2 ? median<Word, 2> : median<Word, 3>;
-}
-
-bool covers(const Launch& launch) {
-  return is<Median>(launch) && launch.as<Median>()->radius >= 1 && launch.as<Median>()->radius <= 3;
-}
-
-void run(const Launch& launch) {
-  const int radius = launch.as<Median>()->radius;
-  const bool floats = launch.source().view.desc.format.sample == Sample::f32;
-  start(launch, floats ? kernel_for<float>(radius) : kernel_for<unsigned>(radius),
-        {grid_for(launch, tile_width, tile_height), {threads_across, threads_down}}, launch.source(), launch.out);
+template <int Radius>
+bool add_median(LaunchList& list, const Pass& pass) {
+  const Sample sample = list.desc(pass.inputs[0]).format.sample;
+  const LaunchConfig config{grid_for(list, pass, tile_width, tile_height), {threads_across, threads_down}};
+  return sample == Sample::f32 ? add(list, pass, MedianTile<float, Radius>{}, config)
+                               : add(list, pass, MedianTile<unsigned, Radius>{sample == Sample::f16}, config);
 }
 
 }  // namespace
 
-const TunedKernel median_networks{covers, run};
+bool select_median_networks(LaunchList& list, const Pass& pass) {
+  const int radius = pass.as<Median>() != nullptr ? pass.as<Median>()->radius : 0;
+  if (radius < 1 || radius > 3) return false;
+  return radius == 1 ? add_median<1>(list, pass) : radius == 2 ? add_median<2>(list, pass) : add_median<3>(list, pass);
+}
 
 }  // namespace tt::cuda

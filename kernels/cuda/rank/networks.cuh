@@ -2,20 +2,19 @@
 // stood alone: the compiler merges what neighbours have in common, and drops what no result needs.
 #pragma once
 
-#include "core/portable.hpp"
+#include "kernels/cuda/pixels.cuh"
 
 namespace tt::cuda {
 
 // A word is a float, or two 16-bit lanes.
-__device__ __forceinline__ float low_of(float a, float b) { return fminf(a, b); }
-__device__ __forceinline__ float high_of(float a, float b) { return fmaxf(a, b); }
-__device__ __forceinline__ unsigned low_of(unsigned a, unsigned b) { return __vminu2(a, b); }
-__device__ __forceinline__ unsigned high_of(unsigned a, unsigned b) { return __vmaxu2(a, b); }
+TT_DEVICE float low_of(float a, float b) { return fminf(a, b); }
+TT_DEVICE float high_of(float a, float b) { return fmaxf(a, b); }
+TT_DEVICE unsigned low_of(unsigned a, unsigned b) { return __vminu2(a, b); }
+TT_DEVICE unsigned high_of(unsigned a, unsigned b) { return __vmaxu2(a, b); }
 
 /// out[i] folds in[i..i+Window-1], as the end of one block of that length and the start of the next (van Herk).
 template <int Window, int Count, class Word, class Combine>
-__device__ __forceinline__ void fold_windows(const Word (&in)[Count + Window - 1], Word (&out)[Count],
-                                             Combine combine) {
+TT_DEVICE void fold_windows(const Word (&in)[Count + Window - 1], Word (&out)[Count], Combine combine) {
 #pragma unroll
   for (int i = 0; i < Count; ++i) {
     const int split = (i / Window + 1) * Window;
@@ -38,7 +37,7 @@ struct Sorted {
   Word at[Count > 0 ? Count : 1];
 
   template <int First, int Taken, int Step = 1>
-  __device__ __forceinline__ Sorted<Word, Taken> part() const {
+  TT_DEVICE Sorted<Word, Taken> part() const {
     Sorted<Word, Taken> taken;
 #pragma unroll
     for (int i = 0; i < Taken + (Taken == 0); ++i) taken.at[i] = at[Taken == 0 ? 0 : First + i * Step];
@@ -48,7 +47,7 @@ struct Sorted {
 
 /// Batcher's odd-even merge, for any two lengths.
 template <class Word, int A, int B>
-__device__ __forceinline__ Sorted<Word, A + B> merge(const Sorted<Word, A>& a, const Sorted<Word, B>& b) {
+TT_DEVICE Sorted<Word, A + B> merge(const Sorted<Word, A>& a, const Sorted<Word, B>& b) {
   if constexpr (A == 0) {
     return b;
   } else if constexpr (B == 0) {
@@ -74,7 +73,7 @@ __device__ __forceinline__ Sorted<Word, A + B> merge(const Sorted<Word, A>& a, c
 
 /// A rectangle of the window, sorted. It is cut into strips along `Columns`' axis first, where neighbours share them.
 template <int X, int Y, int Width, int Height, bool Columns, class Word, int Rows, int Pitch>
-__device__ __forceinline__ Sorted<Word, Width * Height> sorted(const Word (&window)[Rows][Pitch]) {
+TT_DEVICE Sorted<Word, Width * Height> sorted(const Word (&window)[Rows][Pitch]) {
   if constexpr (Width * Height == 1) {
     return {{window[Y][X]}};
   } else if constexpr (Height == 1 || (Columns && Width > 1)) {
@@ -92,8 +91,7 @@ __device__ __forceinline__ Sorted<Word, Width * Height> sorted(const Word (&wind
 /// values. Halving the tile widens the core by a strip, and the more of a window has been seen, the fewer values can
 /// still be its median.
 template <int Side, int X, int Y, int Width, int Height, class Word, int Count, class Window, class Results>
-__device__ __forceinline__ void split_medians(const Sorted<Word, Count>& candidates, const Window& window,
-                                              Results& results) {
+TT_DEVICE void split_medians(const Sorted<Word, Count>& candidates, const Window& window, Results& results) {
   constexpr int core_width = Side - Width + 1;
   constexpr int core_height = Side - Height + 1;
   constexpr int kept = lesser(Count, Side * Side - core_width * core_height + 1);
@@ -117,8 +115,7 @@ __device__ __forceinline__ void split_medians(const Sorted<Word, Count>& candida
 
 /// The medians of a tile whose sides are powers of two, and no longer than the window's.
 template <int Side, int Width, int Height, class Word>
-__device__ __forceinline__ void medians(const Word (&window)[Height + Side - 1][Width + Side - 1],
-                                        Word (&results)[Height][Width]) {
+TT_DEVICE void medians(const Word (&window)[Height + Side - 1][Width + Side - 1], Word (&results)[Height][Width]) {
   split_medians<Side, 0, 0, Width, Height>(
       sorted<Width - 1, Height - 1, Side - Width + 1, Side - Height + 1, true>(window), window, results);
 }
@@ -126,8 +123,7 @@ __device__ __forceinline__ void medians(const Word (&window)[Height + Side - 1][
 /// For 3x3 it is cheaper to sort each column: the median is that of the highest low, the middle middle and the lowest
 /// high.
 template <int Width, int Height, class Word>
-__device__ __forceinline__ void medians_3x3(const Word (&window)[Height + 2][Width + 2],
-                                            Word (&results)[Height][Width]) {
+TT_DEVICE void medians_3x3(const Word (&window)[Height + 2][Width + 2], Word (&results)[Height][Width]) {
   const auto middle_of = [](Word a, Word b, Word c) { return high_of(low_of(a, b), low_of(high_of(a, b), c)); };
 #pragma unroll
   for (int y = 0; y < Height; ++y) {

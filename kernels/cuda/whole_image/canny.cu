@@ -1,211 +1,30 @@
-// Canny's two passes. The marks between them are a pooled u8 image: 0, `weak` or 255.
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/pixels.cuh"
+#include "kernels/cuda/select.cuh"
+#include "kernels/cuda/whole_image/canny.cuh"
 
 namespace tt::cuda {
-namespace {
 
-// A thread reads a column of 10 pixels and gets its neighbours' by shuffles, for 8 gradients. The two threads at each
-// end of a warp, and a block's first and last row, only help.
-constexpr int warps = 4;
-constexpr int rows = 8;
-constexpr int tile_width = 28;
-constexpr int tile_height = warps * rows - 2;
-
-template <bool Gray>
-__global__ void __launch_bounds__(32 * warps, Gray ? 10 : 6)
-    thin_edges(const __grid_constant__ ThinEdges filter, const __grid_constant__ Reader in, const ImageView marks) {
-  __shared__ float squared[warps * rows][32];
-  const int left = blockIdx.x * tile_width - 2;
-  const int top = blockIdx.y * tile_height - 1;
-  const int x = threadIdx.x;
-  const int first_row = threadIdx.y * rows;
-  const auto is_inside = [&](int y) {
-    return static_cast<unsigned>(left + x) < filter.width && static_cast<unsigned>(top + y) < filter.height;
-  };
-
-  ThinEdges::Gradient best[rows]{};
-  const int colours = Gray ? 1 : filter.lanes == Lanes::four ? 4 : 3;
-#pragma unroll 1
-  for (int lane = 0; lane < colours; ++lane) {
-    float levels[rows + 2][3];
-    if (texture_serves(in, left, top - 1, 32, warps * rows + 2) && filter.lanes != Lanes::pair) {
-#pragma unroll
-      for (int i = 0; i < rows + 2; ++i) levels[i][1] = lane_of(in.stored(left + x, top + first_row - 1 + i), lane);
-    } else {
-#pragma unroll
-      for (int i = 0; i < rows + 2; ++i) levels[i][1] = lane_of(in(left + x, top + first_row - 1 + i), lane);
-    }
-#pragma unroll
-    for (auto& row : levels) {
-      row[1] = ThinEdges::in_levels(row[1]);
-      row[0] = __shfl_up_sync(whole_warp, row[1], 1);
-      row[2] = __shfl_down_sync(whole_warp, row[1], 1);
-    }
-#pragma unroll
-    for (int i = 0; i < rows; ++i) {
-      const auto gradient = ThinEdges::gradient_of([&](int dx, int dy) { return levels[i + 1 + dy][1 + dx]; });
-      if (gradient.squared > best[i].squared) best[i] = gradient;
-    }
-  }
-#pragma unroll
-  for (int i = 0; i < rows; ++i) squared[first_row + i][x] = is_inside(first_row + i) ? best[i].squared : 0;
-  __syncthreads();
-
-#pragma unroll
-  for (int i = 0; i < rows; ++i) {
-    const int y = first_row + i;
-    if (x < 2 || x >= 2 + tile_width || y == 0 || y > tile_height || !is_inside(y)) continue;
-    marks.row<unsigned char>(top + y)[left + x] =
-        from_float<unsigned char>(filter.classify(best[i], [&](int dx, int dy) { return squared[y + dy][x + dx]; }));
-  }
+bool select_thin_edges(LaunchList& list, const Pass& pass) {
+  using namespace canny;
+  const ThinEdges* const filter = pass.as<ThinEdges>();
+  if (filter == nullptr) return false;
+  const LaunchConfig config{grid_for(list, pass, tile_width, tile_height), {32, warps}};
+  using Marks = PlainWriter<Bytes<1>>;
+  return filter->lanes <= Lanes::gray_alpha ? add<Marks>(list, pass, MarkEdges<true>{*filter}, config)
+                                            : add<Marks>(list, pass, MarkEdges<false>{*filter}, config);
 }
 
-// A block of the passes over weak pixels scans 16 pixels a thread. It may have more rows of threads, for what it finds.
-constexpr int scan_across = 8;
-constexpr int scan_down = 32;
-
-/// Union-find over the weak pixels. A pixel's node is its place plus one, and node 0 stands for all strong pixels. A
-/// parent is always a lower node, so the edges to keep are those whose root is 0.
-struct Forest {
-  static constexpr unsigned char weak = 1;
-  ImageView marks;
-  int* parents;
-
-  __device__ int node(int x, int y) const { return y * marks.desc.width + x + 1; }
-
-  __device__ int mark(int x, int y) const {
-    return static_cast<unsigned>(x) < marks.desc.width && static_cast<unsigned>(y) < marks.desc.height
-               ? marks.row<unsigned char>(y)[x]
-               : 0;
-  }
-
-  /// Shortens the path as it goes. Other threads may be doing the same, or linking: any parent that this sees or writes
-  /// is still an ancestor.
-  __device__ int root(int node) const {
-    const auto parent_of = [&](int child) { return child == 0 ? 0 : __ldcg(parents + child - 1); };
-    for (int parent = parent_of(node); parent != node;) {
-      const int grandparent = parent_of(parent);
-      if (grandparent != parent) atomicMin(parents + node - 1, grandparent);
-      node = parent;
-      parent = grandparent;
-    }
-    return node;
-  }
-
-  __device__ void join(int a, int b) const {
-    while ((a = root(a)) != (b = root(b))) {
-      if (atomicCAS(parents + max(a, b) - 1, max(a, b), min(a, b)) == max(a, b)) return;
-    }
-  }
-
-  /// Shares the weak pixels of the block's tile out evenly, and calls `visit(x, y)` for each. A thread that kept its
-  /// own would wait for memory once for each of them.
-  template <class Visit>
-  __device__ void for_each_weak(Visit visit) const {
-    __shared__ unsigned short places[16 * scan_across * scan_down];
-    __shared__ int count;
-    const int thread = threadIdx.y * scan_across + threadIdx.x;
-    if (thread == 0) count = 0;
-    __syncthreads();
-
-    const int left = 16 * scan_across * blockIdx.x;
-    const int top = scan_down * blockIdx.y;
-    const bool inside =
-        threadIdx.y < scan_down && left + 16 * threadIdx.x < marks.desc.width && top + threadIdx.y < marks.desc.height;
-    const uint4 bytes =
-        inside ? marks.row<uint4>(top + threadIdx.y)[left / 16 + threadIdx.x] : uint4{};  // Rows are padded.
-    unsigned found = 0;
-#pragma unroll
-    for (int i = 0; i < 4; ++i) found |= (word_of(bytes, i) & ~(word_of(bytes, i) >> 1) & 0x01010101) << i;
-    for (int next = found != 0 ? atomicAdd(&count, __popc(found)) : 0; found != 0; found &= found - 1) {
-      const int bit = __ffs(found) - 1;
-      places[next++] = 16 * thread + bit % 8 * 4 + bit / 8;
-    }
-    __syncthreads();
-    for (int i = thread; i < count; i += scan_across * blockDim.y) {
-      const int x = left + places[i] % (16 * scan_across);
-      if (x < marks.desc.width) visit(x, top + places[i] / (16 * scan_across));
-    }
-  }
-
-  struct Around {
-    bool strong;
-    unsigned earlier;  ///< Bits for the three neighbours above and the one to the left: the weak ones to join.
-  };
-
-  /// Neighbours that touch each other are joined in their own turn, so one of them is enough.
-  __device__ Around around(int x, int y) const {
-    int all = 0;
-    unsigned found = 0;
-#pragma unroll
-    for (int i = 0; i < 9; ++i) {
-      const int here = mark(x + i % 3 - 1, y + i / 3 - 1);
-      all |= here;
-      if (i < 4) found |= (here == weak) << i;
-    }
-    return {all > weak, found & 0b0010 ? 0b0010 : found & 0b0001 ? found & 0b0101 : found};
-  }
-
-  __device__ int first_of(unsigned earlier, int x, int y) const {
-    const int bit = __ffs(earlier) - 1;
-    return node(x + bit % 3 - 1, y + bit / 3 - 1);
-  }
-};
-
-/// Most pixels of a thin edge have one neighbour to join, and need no more than this.
-__global__ void plant(const Forest forest) {
-  forest.for_each_weak([&](int x, int y) {
-    const auto [strong, earlier] = forest.around(x, y);
-    const int own = forest.node(x, y);
-    forest.parents[own - 1] = strong ? 0 : earlier != 0 ? forest.first_of(earlier, x, y) : own;
-  });
+bool select_follow_edges(LaunchList& list, const Pass& pass) {
+  using namespace canny;
+  if (pass.as<FollowEdges>() == nullptr) return false;
+  const int marks = pass.inputs[0];
+  const Pass forest = pass.writing(list.add_scratch(list.desc(marks).with_sample(Sample::f32)));  // An int a pixel.
+  const LaunchConfig config{grid_for(list, pass, 16 * scan_across, scan_down), {scan_across, scan_down}};
+  add<PlainWriter<>>(list, forest, Plant{}, config);
+  add<PlainWriter<>>(list, forest, Link{}, {config.grid, {scan_across, 2 * scan_down}});
+  add<PlainWriter<>>(list, forest, Settle{}, config);
+  if (list.needs_generated_kernel(pass) || !PlainWriter<Bytes<1>>::suits(list, pass))
+    return select_pointwise(list, steps_of(pass, marks));
+  return append(list, precompiled_launch<AnyReader, PlainWriter<>>(pass, CopyMarks{}, config));
 }
-
-__global__ void link(const Forest forest) {
-  forest.for_each_weak([&](int x, int y) {
-    auto [strong, earlier] = forest.around(x, y);
-    if (!strong) earlier &= earlier - 1;
-    if (earlier == 0) forest.root(forest.node(x, y));  // Shortens the path for the others.
-    for (; earlier != 0; earlier &= earlier - 1) forest.join(forest.node(x, y), forest.first_of(earlier, x, y));
-  });
-}
-
-/// Each weak mark becomes 0 or 255. The marks are this pass's alone, so it may change them.
-__global__ void settle(const Forest forest) {
-  forest.for_each_weak(
-      [&](int x, int y) { forest.marks.row<unsigned char>(y)[x] = forest.root(forest.node(x, y)) == 0 ? 255 : 0; });
-}
-
-__global__ void copy_marks(const ImageView marks, const ImageView out) {
-  const int x = 16 * (blockIdx.x * blockDim.x + threadIdx.x);
-  const int y = blockIdx.y * blockDim.y + threadIdx.y;
-  if (x >= out.desc.width || y >= out.desc.height) return;
-  if (x + 16 <= out.desc.width) return store_value(out, x, y, marks.row<uint4>(y)[x / 16]);
-  for (int i = x; i < out.desc.width; ++i) store_value(out, i, y, marks.row<unsigned char>(y)[i]);
-}
-
-void run_thin(const Launch& launch) {
-  start(launch, launch.source().lanes <= Lanes::gray_alpha ? thin_edges<true> : thin_edges<false>,
-        {grid_for(launch, tile_width, tile_height), {32, warps}}, *launch.as<ThinEdges>(), launch.source(),
-        launch.out.view);
-}
-
-void run_follow(const Launch& launch) {
-  const ImageView& marks = launch.source().view;
-  const auto parents = launch.backend->acquire(marks.desc.with_sample(Sample::f32));  // As large as an int a pixel.
-  const Forest forest{marks, parents->view.row<int>(0)};
-  const Shape shape{grid_for(launch, 16 * scan_across, scan_down), {scan_across, scan_down}};
-  start(launch, plant, shape, forest);
-  start(launch, link, {shape.grid, {scan_across, 2 * scan_down}}, forest);
-  start(launch, settle, shape, forest);
-  if (launch.out.step_count > 0 || launch.out.view.desc.format != marks.desc.format) return pointwise_quads.run(launch);
-  start(launch, copy_marks, shape, marks, launch.out.view);
-}
-
-}  // namespace
-
-const TunedKernel thin_edge_tiles{is<ThinEdges>, run_thin};
-const TunedKernel edge_components{is<FollowEdges>, run_follow, true};
 
 }  // namespace tt::cuda

@@ -1,187 +1,36 @@
-// The passes of `equalize` and `clahe`: counting, adding up, making curves, and applying them.
-#include "kernels/cuda/kernels.hpp"
-#include "kernels/cuda/pixels.cuh"
+#include "kernels/cuda/select.cuh"
+#include "kernels/cuda/whole_image/equalize.cuh"
 
 namespace tt::cuda {
 namespace {
 
-constexpr int bins = ToneTiles::bins;
-constexpr int counting_threads = 4 * bins;
-
-/// The block's threads share out a band, and call `take(fetch(x, y))` for each pixel, fetching `Batch` at a time.
-template <int Batch, class Fetch, class Take>
-__device__ __forceinline__ void for_each_pixel(CountTones::Band band, int width, Fetch fetch, Take take) {
-  const int thread = threadIdx.x;
-  const int2 step{counting_threads % width, counting_threads / width};
-  for (int x = thread % width, y = band.top + thread / width; y < band.bottom;) {
-    Rgba pixels[Batch]{};
-    int fetched = 0;
-#pragma unroll
-    for (Rgba& pixel : pixels) {
-      if (y < band.bottom) pixel = fetch(band.left + x, y), ++fetched;
-      x += step.x, y += step.y;
-      if (x >= width) x -= width, ++y;
-    }
-#pragma unroll
-    for (int i = 0; i < Batch && i < fetched; ++i) take(pixels[i]);
-  }
-}
-
-/// A block counts one band in shared memory.
-__global__ void __launch_bounds__(counting_threads)
-    count_tones(const CountTones count, const __grid_constant__ Reader in, const ImageView out) {
-  __shared__ unsigned counts[4][bins];
-  const int thread = threadIdx.x;
-  counts[thread / bins][thread % bins] = 0;
-  __syncthreads();
-
-  const CountTones::Band band = count.band(blockIdx.x);
-  const int width = count.tiles.width;
-  const bool one_tone = count.tiles.one_tone(in.lanes);
-  const auto add = [&](Rgba pixel) {
-    const Rgba tones = count.tiles.tones(pixel);
-#pragma unroll
-    for (int lane = 0; lane < 4 && (lane == 0 || !one_tone); ++lane) {
-      if (const float tone = lane_of(tones, lane); !isnan(tone)) atomicAdd(&counts[lane][ToneTiles::bin_of(tone)], 1);
-    }
-  };
-  if (texture_serves(in, band.left, band.top, width, band.bottom - band.top)) {
-    const auto stored = [&](int x, int y) { return in.stored(x, y); };
-    for_each_pixel<6>(band, width, stored, [&](Rgba c) { add(spread(c, in.lanes)); });
-  } else {
-    for_each_pixel<1>(band, width, [&](int x, int y) { return in(x, y); }, add);
-  }
-  __syncthreads();
-  const auto count_of = [&](int lane) { return static_cast<float>(counts[lane][thread]); };
-  if (thread < bins) store_value(out, thread * sizeof(Rgba), blockIdx.x, each(Rgba{0, 1, 2, 3}, count_of));
-}
-
-/// A warp adds up one bin of one tile.
-__global__ void __launch_bounds__(256) sum_bands(int bands, const __grid_constant__ Reader in, const ImageView out) {
-  const int bin = blockIdx.x * blockDim.y + threadIdx.y;
-  Rgba sum{};
-#pragma unroll 4
-  for (int band = threadIdx.x; band < bands; band += 32) sum += in.stored(bin, blockIdx.y * bands + band);
-  for (int distance = 1; distance < 32; distance *= 2)
-    sum += each(sum, [&](float count) { return __shfl_xor_sync(whole_warp, count, distance); });
-  if (threadIdx.x == 0) store_value(out, bin * sizeof(Rgba), blockIdx.y, sum);
-}
-
-/// A block makes one tile's curve. Each point of it depends on all the counts.
-template <class Curve>
-__global__ void __launch_bounds__(bins)
-    make_curve(const Curve curve, const __grid_constant__ Reader in, const ImageView out) {
-  __shared__ Rgba counts[bins];
-  counts[threadIdx.x] = in.stored(threadIdx.x, blockIdx.x);
-  __syncthreads();
-  const Rgba point = curve([&](int bin, int /*tile*/) { return counts[bin]; }, threadIdx.x, blockIdx.x);
-  store_value(out, threadIdx.x * sizeof(Rgba), blockIdx.x, point);
-}
-
-/// Along one axis, a block's part of a cell: the pixels between the middles of two neighbouring tiles.
-template <int Length>
-struct CellPart {
-  int first_tile;
-  int second_tile;
-  int start;
-  int end;
-  float middle;  ///< Of the tile before the cell.
-  float scale;
-
-  TT_HD static int blocks_in_a_cell(int tile_size) { return divide_up(tile_size, Length); }
-
-  __device__ CellPart(int block, int tile_count, int tile_size, int image_size) {
-    const int cell = block / blocks_in_a_cell(tile_size);
-    const int cell_start = cell * tile_size - tile_size / 2;
-    const int own_start = cell_start + block % blocks_in_a_cell(tile_size) * Length;
-    first_tile = max(cell - 1, 0);
-    second_tile = min(cell, tile_count - 1);
-    start = max(own_start, 0);
-    end = min(min(own_start + Length, cell_start + tile_size), image_size);
-    middle = (cell - 0.5F) * tile_size;
-    scale = 1.0F / tile_size;
-  }
-
-  __device__ float share_of_second(int position) const { return (position - middle) * scale; }
-};
-
-using CellColumns = CellPart<128>;
-using CellRows = CellPart<64>;
-
-/// The curves of a cell's four tiles lie side by side in shared memory.
-__global__ void __launch_bounds__(bins, 4)
-    apply_curves(const __grid_constant__ ApplyCurves filter, const __grid_constant__ Reader in,
-                 const __grid_constant__ Reader curves, const __grid_constant__ Writer out) {
-  constexpr int warps = bins / 32;
-  constexpr int batch = 4;
-  const ToneTiles tiles = filter.tiles;
-  const CellColumns columns(blockIdx.x, tiles.count, tiles.width, in.view.desc.width);
-  const CellRows rows(blockIdx.y, tiles.count, tiles.height, in.view.desc.height);
-  if (columns.start >= columns.end || rows.start >= rows.end) return;
-
-  __shared__ Rgba corners[4][bins];
-  const int own_bin = threadIdx.y * 32 + threadIdx.x;
-  const auto curve_of = [&](int column, int row) { return curves.stored(own_bin, row * tiles.count + column); };
-  const Rgba points[]{curve_of(columns.first_tile, rows.first_tile), curve_of(columns.second_tile, rows.first_tile),
-                      curve_of(columns.first_tile, rows.second_tile), curve_of(columns.second_tile, rows.second_tile)};
-#pragma unroll
-  for (int lane = 0; lane < 4; ++lane) {
-    corners[lane][own_bin] = {lane_of(points[0], lane), lane_of(points[1], lane), lane_of(points[2], lane),
-                              lane_of(points[3], lane)};
-  }
-  __syncthreads();
-
-  const auto mapped = [&](Rgba stored, int x, int y) {
-    return filter.moved(spread(stored, in.lanes), [&](int bin, float beyond, int lane) {
-      Rgba at = corners[lane][bin];
-      if (beyond > 0) at += (corners[lane][bin + 1] - at) * beyond;
-      const float upper = at.r + (at.g - at.r) * columns.share_of_second(x);
-      const float lower = at.b + (at.a - at.b) * columns.share_of_second(x);
-      return upper + (lower - upper) * rows.share_of_second(y);
-    });
-  };
-#pragma unroll 1
-  for (int y = rows.start + threadIdx.y; y < rows.end; y += batch * warps) {
-#pragma unroll 1
-    for (int x = columns.start + threadIdx.x; x < columns.end; x += 32) {
-      Patch<batch, 1> patch{x, y, warps, {}};
-      patch.update([&](Rgba, int, int row) { return in.stored(x, row); });
-      patch.update(mapped);
-      write(out, patch, rows.end);
-    }
-  }
-}
-
-void run_count(const Launch& launch) {
-  start(launch, count_tones, {dim3(launch.out.view.desc.height), counting_threads}, *launch.as<CountTones>(),
-        launch.source(), launch.out.view);
-}
-
-void run_sum(const Launch& launch) {
-  start(launch, sum_bands, {grid_for(launch, 8, 1), {32, 8}}, launch.as<SumBands>()->bands, launch.source(),
-        launch.out.view);
-}
+using namespace tones;
+using TableWriter = PlainWriter<Texel<float, 4>>;
 
 template <class Curve>
-void run_curve(const Launch& launch) {
-  start(launch, make_curve<Curve>, {dim3(launch.out.view.desc.height), bins}, *launch.as<Curve>(), launch.source(),
-        launch.out.view);
-}
-
-void run_apply(const Launch& launch) {
-  const ApplyCurves& filter = *launch.as<ApplyCurves>();
-  const int cells = filter.tiles.count + 1;
-  const dim3 grid(cells * CellColumns::blocks_in_a_cell(filter.tiles.width),
-                  cells * CellRows::blocks_in_a_cell(filter.tiles.height));
-  start(launch, apply_curves, {grid, {32, bins / 32}}, filter, launch.source(), launch.in[filter.curves], launch.out);
+bool add_curve_if(LaunchList& list, const Pass& pass) {
+  return pass.as<Curve>() != nullptr &&
+         add<TableWriter>(list, pass, MakeCurve<Curve>{*pass.as<Curve>()}, {{list.desc(pass.output).height}, {bins}});
 }
 
 }  // namespace
 
-const TunedKernel tone_counts{is<CountTones>, run_count, true};
-const TunedKernel tone_sums{is<SumBands>, run_sum};
-const TunedKernel equalize_curves{is<EqualizeCurve>, run_curve<EqualizeCurve>};
-const TunedKernel clahe_curves{is<ClaheCurve>, run_curve<ClaheCurve>};
-const TunedKernel curves_in_cells{is<ApplyCurves>, run_apply};
+bool select_count_tones(LaunchList& list, const Pass& pass) {
+  const CountTones* const count = pass.as<CountTones>();
+  return count != nullptr &&
+         add<TableWriter>(list, pass, CountBand{*count}, {{list.desc(pass.output).height}, {counting_threads}});
+}
+
+bool select_tone_curves(LaunchList& list, const Pass& pass) {
+  if (const SumBands* const sum = pass.as<SumBands>())
+    return add<TableWriter>(list, pass, AddUpBands{sum->bands}, {grid_for(list, pass, 8, 1), {32, 8}});
+  if (const ApplyCurves* const filter = pass.as<ApplyCurves>()) {
+    const int cells = filter->tiles.count + 1;
+    const Extent grid{cells * CellColumns::blocks_in_a_cell(filter->tiles.width),
+                      cells * CellRows::blocks_in_a_cell(filter->tiles.height)};
+    return add(list, pass, CurvesInCells{*filter}, {grid, {32, bins / 32}});
+  }
+  return add_curve_if<EqualizeCurve>(list, pass) || add_curve_if<ClaheCurve>(list, pass);
+}
 
 }  // namespace tt::cuda

@@ -7,12 +7,12 @@ namespace tt::cuda {
 
 /// A warp's loads then fall in few of a texture's 64-byte by 8-row tiles. Warps that lie along a row take half as long
 /// again.
-inline constexpr dim3 byte_window_block{4, 32};
+inline constexpr int window_threads_across = 4;
+inline constexpr int window_threads_down = 32;
 
 /// All of the warp must call this. (x, y) is the quad's first pixel in the first row.
 template <int Radius, int Height>
-__device__ __forceinline__ void load_byte_window(const Reader& in, int x, int y,
-                                                 unsigned (&window)[Height][4 + 2 * Radius]) {
+TT_DEVICE void load_byte_window(const auto& in, int x, int y, unsigned (&window)[Height][4 + 2 * Radius]) {
   struct Margin {
     unsigned pixels[Radius];
   };
@@ -21,9 +21,9 @@ __device__ __forceinline__ void load_byte_window(const Reader& in, int x, int y,
   if (__all_sync(whole_warp, x >= Radius && top >= 0 && x + 4 + Radius <= desc.width && top + Height <= desc.height)) {
 #pragma unroll
     for (int row = 0; row < Height; ++row) {
-      const auto quad = load_word<uint4>(in.view, 4 * x, top + row);
-      const auto left = bits_as<Margin>(load_word<SurfaceWord<4 * Radius>>(in.view, 4 * (x - Radius), top + row));
-      const auto right = bits_as<Margin>(load_word<SurfaceWord<4 * Radius>>(in.view, 4 * (x + 4), top + row));
+      const auto quad = in.template bytes<4, 4>(x, top + row);
+      const auto left = bits_as<Margin>(in.template bytes<4, Radius>(x - Radius, top + row));
+      const auto right = bits_as<Margin>(in.template bytes<4, Radius>(x + 4, top + row));
 #pragma unroll
       for (int i = 0; i < 4 + 2 * Radius; ++i) {
         window[row][i] = i < Radius       ? left.pixels[i % Radius]
@@ -41,7 +41,7 @@ __device__ __forceinline__ void load_byte_window(const Reader& in, int x, int y,
     const int line = resolve(top + row, desc.height, in.border);
 #pragma unroll
     for (int i = 0; i < 4 + 2 * Radius; ++i)
-      window[row][i] = (columns[i] | line) < 0 ? 0 : load_word<unsigned>(in.view, 4 * columns[i], line);
+      window[row][i] = (columns[i] | line) < 0 ? 0 : in.template bytes<4, 1>(columns[i], line);
   }
 }
 

@@ -11,7 +11,7 @@ using Run = Rgba[run_length];
 /// Calls `add(i, k, fetch(i + k))` for each result i and each k below `count`, fetching each value once. No k is
 /// padding, as 0 times NaN would spread the NaN.
 template <class Fetch, class Add>
-__device__ __forceinline__ void slide(int count, Fetch fetch, Add add) {
+TT_DEVICE void slide(int count, Fetch fetch, Add add) {
   Rgba window[2 * run_length - 1];
 #pragma unroll
   for (int i = 0; i + 1 < run_length; ++i) window[i] = fetch(i);
@@ -35,7 +35,7 @@ __device__ __forceinline__ void slide(int count, Fetch fetch, Add add) {
 /// Calls `filter(fetch)` with the cheapest way to read `length` pixels from (x, y), and then makes lanes of `results`.
 /// That is right for any filter that treats channels alike.
 template <bool Vertical, class Filter>
-__device__ __forceinline__ void with_line(const Reader& in, int x, int y, int length, Run& results, Filter filter) {
+TT_DEVICE void with_line(const auto& in, int x, int y, int length, Run& results, Filter filter) {
   if (!in.premultiply && texture_serves(in, x, y, Vertical ? 1 : length, Vertical ? length : 1)) {
     filter([&](int i) { return Vertical ? in.stored(x, y + i) : in.stored(x + i, y); });
     if (in.lanes >= Lanes::rgba) return;
@@ -46,53 +46,44 @@ __device__ __forceinline__ void with_line(const Reader& in, int x, int y, int le
   }
 }
 
-template <int Columns>
-TT_HD int separable_tile_width(int radius) {
-  return (Columns - 2 * radius) / run_length * run_length;
-}
-
 /// A block filters 8 rows of `Columns` columns down, straight from the texture into shared memory, and then across. It
 /// goes on downwards for `turns`, while the rows that it needs again are in its cache.
 /// `line(results, fetch)` makes result i from fetch(i) to fetch(i + 2 line.radius).
-/// `PlainFloats` is for a writer with no steps that stores four floats, which leaves more registers.
-template <class Line, int Columns, bool PlainFloats>
-__global__ void __launch_bounds__(Columns, 512 / Columns)
-    separable_tile(const __grid_constant__ Line line, const __grid_constant__ Reader in,
-                   const __grid_constant__ Writer out, int turns) {
-  __shared__ Rgba tile[run_length][Columns + 1];  // The odd pitch puts the 8 rows in different banks.
-  const int radius = line.radius;
-  const int width = separable_tile_width<Columns>(radius);
-  const int left = blockIdx.x * width;
-  const int end = min((blockIdx.y + 1) * turns * run_length, in.view.desc.height);
-#pragma unroll 1
-  for (int top = blockIdx.y * turns * run_length; top < end; top += run_length) {
-    Run results;
-    with_line<true>(in, left - radius + threadIdx.x, top - radius, run_length + 2 * radius, results,
-                    [&](auto fetch) { line(results, fetch); });
-    __syncthreads();
-#pragma unroll
-    for (int i = 0; i < run_length; ++i) tile[i][threadIdx.x] = results[i];
-    __syncthreads();
+template <class Line, int Columns>
+struct SeparableTile {
+  static constexpr const char* header = Line::header;
+  static constexpr int threads = Columns;
+  TT_HD static constexpr int min_blocks(bool /*light*/) { return 512 / Columns; }
+  Line line;
+  int turns = 2;  ///< An argument, as the kernel is slower when it is compiled for a constant.
 
-    const int row = threadIdx.x % run_length;
-    const int first = threadIdx.x - row;
-    if (first >= width || left + first >= in.view.desc.width) continue;
-    Patch<1, run_length> patch{left + first, top + row, 0, {}};
-    line(patch.pixels[0], [&](int i) { return tile[row][first + i]; });
-    if constexpr (PlainFloats) {
-      store<Texel<float, 4>>(out, patch);
-    } else {
-      write(out, patch);
+  TT_HD int tile_width() const { return (Columns - 2 * line.radius) / run_length * run_length; }
+  TT_HD int tile_height() const { return turns * run_length; }
+
+  TT_DEVICE void operator()(const auto& in, const auto& out) const {
+    __shared__ Rgba tile[run_length][Columns + 1];  // The odd pitch puts the 8 rows in different banks.
+    const int radius = line.radius;
+    const int width = tile_width();
+    const int left = blockIdx.x * width;
+    const int end = min((blockIdx.y + 1) * turns * run_length, in.view.desc.height);
+#pragma unroll 1
+    for (int top = blockIdx.y * turns * run_length; top < end; top += run_length) {
+      Run results;
+      with_line<true>(in, left - radius + threadIdx.x, top - radius, run_length + 2 * radius, results,
+                      [&](auto fetch) { line(results, fetch); });
+      __syncthreads();
+#pragma unroll
+      for (int i = 0; i < run_length; ++i) tile[i][threadIdx.x] = results[i];
+      __syncthreads();
+
+      const int row = threadIdx.x % run_length;
+      const int first = threadIdx.x - row;
+      if (first >= width || left + first >= in.view.desc.width) continue;
+      Patch<1, run_length> patch{left + first, top + row, 0, {}};
+      line(patch.pixels[0], [&](int i) { return tile[row][first + i]; });
+      out.write(patch);
     }
   }
-}
-
-template <int Columns, bool PlainFloats = false, class Line>
-void start_separable_tile(const Launch& launch, const Line& line) {
-  constexpr int turns = 2;  // An argument, as the kernel is slower when it is compiled for a constant.
-  start(launch, separable_tile<Line, Columns, PlainFloats>,
-        {grid_for(launch, separable_tile_width<Columns>(line.radius), turns * run_length), Columns}, line,
-        launch.source(), launch.out, turns);
-}
+};
 
 }  // namespace tt::cuda

@@ -6,6 +6,7 @@ namespace tt {
 
 /// The light above a threshold, as data: transparent pixels give none.
 struct Highlights {
+  static constexpr bool channelwise = true;
   float threshold = 0;
   bool transparent = false;
 
@@ -22,6 +23,7 @@ struct Highlights {
 };
 
 struct AddGlow {
+  static constexpr bool channelwise = true;
   static constexpr bool sets_alpha = true;
   float amount = 0;
   Input original{};

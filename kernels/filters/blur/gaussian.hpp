@@ -6,6 +6,7 @@ namespace tt {
 
 /// Convolves rows, then columns, with the same symmetric taps.
 struct SymmetricBlur {
+  static constexpr bool channelwise = true;
   static constexpr int max_radius = 48;
   static constexpr bool averages = true;
   int radius = 0;
@@ -36,6 +37,7 @@ struct SymmetricBlur {
 
 /// Keeps every `factor`th column and row, averaged under a tent, and adds `margin` more beyond each end.
 struct Reduce {
+  static constexpr bool channelwise = true;
   static constexpr bool averages = true;
   int factor = 2;
   int margin = 0;
@@ -61,6 +63,7 @@ struct Reduce {
 
 /// Undoes a `Reduce`, bilinearly.
 struct Enlarge {
+  static constexpr bool channelwise = true;
   int width = 0;
   int height = 0;
   float step = 1;  ///< One over the factor.

@@ -6,6 +6,7 @@ namespace tt {
 
 struct ColorMatrix {
   static constexpr About about{"color-matrix", "Colour", "Mixes red, green and blue by a matrix."};
+  static constexpr bool affine = true;
   Matrix<12> matrix{3, 4, {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0}};
 
   static constexpr void describe(auto& param) {

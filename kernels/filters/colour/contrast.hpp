@@ -6,6 +6,9 @@ namespace tt {
 
 struct Contrast {
   static constexpr About about{"contrast", "Colour", "Scales each value's distance from a pivot."};
+  static constexpr bool monotonic = true;
+  static constexpr bool channelwise = true;
+  static constexpr bool affine = true;
   float amount = 1;
   float pivot = 0.5F;
 

@@ -6,6 +6,9 @@ namespace tt {
 
 struct Exposure {
   static constexpr About about{"exposure", "Colour", "Multiplies by a power of two."};
+  static constexpr bool monotonic = true;
+  static constexpr bool channelwise = true;
+  static constexpr bool affine = true;
   float stops = 0;
 
   static constexpr void describe(auto& param) {

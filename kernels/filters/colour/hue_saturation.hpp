@@ -6,6 +6,7 @@ namespace tt {
 
 struct HueSaturation {
   static constexpr About about{"hue-saturation", "Colour", "Turns and scales Rec. 709 chroma. Luma stays as it is."};
+  static constexpr bool affine = true;
   float hue = 0;
   float saturation = 1;
   float matrix[3][3]{};

@@ -6,6 +6,8 @@ namespace tt {
 
 struct Levels {
   static constexpr About about{"levels", "Colour", "Maps one range of values to another, with a gamma. Nothing clips."};
+  static constexpr bool monotonic = true;
+  static constexpr bool channelwise = true;
   float black = 0;
   float white = 1;
   float gamma = 1;

@@ -6,6 +6,7 @@ namespace tt {
 
 struct Vignette {
   static constexpr About about{"vignette", "Colour", "Darkens towards the corners."};
+  static constexpr bool channelwise = true;
   float amount = 0.5F;
   float radius = 0.4F;
   float softness = 0.6F;

@@ -6,6 +6,8 @@ namespace tt {
 
 struct WhiteBalance {
   static constexpr About about{"white-balance", "Colour", "Warms, cools or tints. Grey keeps its luma."};
+  static constexpr bool monotonic = true;
+  static constexpr bool affine = true;
   float temperature = 0;
   float tint = 0;
   float gains[3]{};

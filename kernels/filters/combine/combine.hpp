@@ -5,9 +5,7 @@
 namespace tt {
 
 /// An image parameter's pixel, as a value for each lane. One channel applies to all, and `missing` fills what it lacks.
-TT_HD Rgba operand(const auto& at, const Input& input, float missing) {
-  const Lanes lanes = input.desc.lanes();
-  Rgba values = at(input);
+TT_HD Rgba operand(Rgba values, Lanes lanes, float missing) {
   if (lanes != Lanes::four) values.a = lanes <= Lanes::gray_alpha ? values.r : missing;
   if (lanes == Lanes::pair) values.b = missing;
   return values;
@@ -15,18 +13,23 @@ TT_HD Rgba operand(const auto& at, const Input& input, float missing) {
 
 struct Multiply {
   static constexpr About about{"multiply", "Combine", "Multiplies by a second image of the same size."};
+  static constexpr bool channelwise = true;
   Input with{};
+  Lanes structure = Lanes::four;  ///< Those of `with`.
 
   static constexpr void describe(auto& param) {
     param(&Multiply::with, {.key = "with", .help = "The factors. One channel applies to every colour channel."});
   }
 
-  TT_HD Rgba operator()(Rgba c, const auto& at) const { return c * operand(at, with, 1); }
+  void prepare(const ImageDesc& /*input*/) { structure = with.desc.lanes(); }
+
+  TT_HD Rgba operator()(Rgba c, const auto& at) const { return c * operand(at(with), structure, 1); }
 };
 
 struct Difference {
   static constexpr About about{"difference", "Combine",
                                "The absolute difference from a second image of the same size."};
+  static constexpr bool channelwise = true;
   static constexpr ParamSpec gain_spec{.key = "gain",
                                        .range = {0, 1e9},
                                        .slider = {1, 1000},
@@ -34,26 +37,35 @@ struct Difference {
                                        .help = "Makes small differences visible."};
   Input with{};
   float gain = 1;
+  Lanes structure = Lanes::four;  ///< Those of `with`.
 
   static constexpr void describe(auto& param) {
     param(&Difference::with, {.key = "with", .help = "The other image. One channel applies to every colour channel."});
     param(&Difference::gain, gain_spec);
   }
 
+  void prepare(const ImageDesc& /*input*/) { structure = with.desc.lanes(); }
+
   TT_HD Rgba operator()(Rgba c, const auto& at) const {
-    return each(c - operand(at, with, 0), [&](float v) { return fabsf(v) * gain; });
+    return each(c - operand(at(with), structure, 0), [&](float v) { return fabsf(v) * gain; });
   }
 };
 
-/// A gather, though it reads no neighbour: as a step, its modes would be compiled into every kernel.
 struct Blend {
   static constexpr About about{"blend", "Combine", "Lays a second image of the same size over this one."};
+  static constexpr bool local = true;
   enum class Mode : unsigned char { normal, add, subtract, multiply, screen, overlay, darken, lighten };
   Input with{};
   Mode mode = Mode::normal;
   float amount = 0.5F;
   Input mask{};
-  Lanes lanes = Lanes::four;
+
+  struct Structure {
+    Mode mode;
+    Lanes lanes;
+    Lanes upper_lanes;
+    unsigned char masked;
+  } structure{};
 
   static constexpr void describe(auto& param) {
     param(&Blend::with, {.key = "with", .help = "The upper image. Its alpha, if it has one, scales the amount."});
@@ -73,29 +85,34 @@ struct Blend {
   }
 
   static int reach() { return 0; }
-  void prepare(const ImageDesc& input) { lanes = input.lanes(); }
+  bool channelwise() const { return !mask.given() || mask.desc.format.channels == 1; }
+  void prepare(const ImageDesc& input) {
+    structure = {mode, input.lanes(), with.desc.lanes(), static_cast<unsigned char>(mask.given())};
+  }
 
-  TT_HD float combined(float a, float b) const {
-    switch (mode) {
-      case Mode::normal: return b;
-      case Mode::add: return a + b;
-      case Mode::subtract: return a - b;
-      case Mode::multiply: return a * b;
-      case Mode::screen: return a + b - a * b;
-      case Mode::overlay: return a < 0.5F ? 2 * a * b : 1 - 2 * (1 - a) * (1 - b);
-      case Mode::darken: return lesser(a, b);
-      default: return greater(a, b);
+  TT_HD Rgba combined(Rgba lower, Rgba upper) const {
+    switch (structure.mode) {
+      case Mode::normal: return upper;
+      case Mode::add: return lower + upper;
+      case Mode::subtract: return lower - upper;
+      case Mode::multiply: return lower * upper;
+      case Mode::screen: return lower + upper - lower * upper;
+      case Mode::overlay:
+        return each(lower, upper, [](float a, float b) { return a < 0.5F ? 2 * a * b : 1 - 2 * (1 - a) * (1 - b); });
+      case Mode::darken: return each(lower, upper, [](float a, float b) { return lesser(a, b); });
+      default: return each(lower, upper, [](float a, float b) { return greater(a, b); });
     }
   }
 
   TT_HD Rgba operator()(const auto& image, int x, int y) const {
     const Rgba c = image(x, y);
     const Rgba upper = image[with](x, y);
-    const float share =
-        amount * (mask.given() ? image[mask](x, y).r : 1.0F) * (with.desc.transparent() ? upper.a : 1.0F);
-    Rgba result =
-        each(c, operand([&](Input) { return upper; }, with, 0), [&](float a, float b) { return combined(a, b); });
-    if (lanes <= Lanes::gray_alpha && with.desc.lanes() > Lanes::gray_alpha) result = splat(luma(result));
+    const Lanes lanes = structure.lanes;
+    const Lanes upper_lanes = structure.upper_lanes;
+    const bool transparent = upper_lanes == Lanes::gray_alpha || upper_lanes == Lanes::rgba;
+    const float share = amount * (structure.masked != 0 ? image[mask](x, y).r : 1.0F) * (transparent ? upper.a : 1.0F);
+    Rgba result = combined(c, operand(upper, upper_lanes, 0));
+    if (lanes <= Lanes::gray_alpha && upper_lanes > Lanes::gray_alpha) result = splat(luma(result));
     result = mix(c, result, share);
     return {result.r, result.g, result.b, lanes == Lanes::four ? result.a : c.a};
   }

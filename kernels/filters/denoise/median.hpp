@@ -14,6 +14,7 @@ TT_HD float from_sort_key(unsigned key) { return bits_as<float>(key >> 31 != 0 ?
 
 struct Median {
   static constexpr About about{"median", "Denoise", "The exact median of each channel in a square window."};
+  static constexpr bool channelwise = true;
   static constexpr bool picks = true;
   static constexpr int max_radius = 15;
   int radius = 1;

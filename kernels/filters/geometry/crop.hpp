@@ -6,6 +6,7 @@ namespace tt {
 
 struct Crop {
   static constexpr About about{"crop", "Geometry", "Keeps a rectangle."};
+  static constexpr bool channelwise = true;
   static constexpr bool picks = true;
   int left = 0;
   int top = 0;

@@ -6,6 +6,7 @@ namespace tt {
 
 struct Flip {
   static constexpr About about{"flip", "Geometry", "Mirrors the image."};
+  static constexpr bool channelwise = true;
   static constexpr bool picks = true;
   enum class Axis : unsigned char { horizontal, vertical, both };
   Axis axis = Axis::horizontal;

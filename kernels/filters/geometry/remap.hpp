@@ -31,6 +31,7 @@ struct Remap {
 
   ImageDesc output(ImageDesc input) const { return input.with_size(map_x.desc.width, map_x.desc.height); }
   static float cost() { return 6; }
+  bool channelwise() const { return map_x.desc.format.channels == 1 && map_y.desc.format.channels == 1; }
 
   TT_HD Rgba operator()(const auto& image, int x, int y) const {
     return image.between(image[map_x].stored(x, y).r, image[map_y].stored(x, y).r);

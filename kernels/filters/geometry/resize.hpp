@@ -8,6 +8,7 @@ enum class ResizeMethod : unsigned char { nearest, bilinear, bicubic, lanczos };
 
 /// Resizes both axes. When shrinking, the kernel widens to cover the pixels that merge.
 struct Resample {
+  static constexpr bool channelwise = true;
   static constexpr bool averages = true;
 
   struct Axis {
@@ -79,6 +80,7 @@ struct Resample {
 };
 
 struct PickNearest {
+  static constexpr bool channelwise = true;
   static constexpr bool picks = true;
   int width = 1;
   int height = 1;

@@ -6,6 +6,7 @@ namespace tt {
 
 struct Undistort {
   static constexpr About about{"undistort", "Geometry", "Removes lens distortion, by OpenCV's camera model. Bilinear."};
+  static constexpr bool channelwise = true;
   static constexpr bool averages = true;
   float k1 = 0;
   float k2 = 0;

@@ -7,6 +7,7 @@ namespace tt {
 /// Samples the input through a homography from the result's positions. Where a pixel of the result spans several of the
 /// input, it averages a grid of samples.
 struct Project {
+  static constexpr bool channelwise = true;
   static constexpr bool averages = true;
   static constexpr int max_samples = 16;  ///< Along each axis.
   float m[9]{};

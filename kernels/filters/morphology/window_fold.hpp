@@ -8,6 +8,7 @@ namespace tt {
 /// so that its cost does not grow with the radius. None subtracts, so a NaN or a huge value stays within its windows.
 template <class Derived>
 struct WindowFold {  // NOLINT(bugprone-crtp-constructor-accessibility): filters are aggregates.
+  static constexpr bool channelwise = true;
   int radius = 2;
   Border border = Border::clamp;
 

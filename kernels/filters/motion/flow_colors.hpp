@@ -4,11 +4,11 @@
 
 namespace tt {
 
-/// The colour wheel of the Middlebury benchmark, which shaders/picture.frag has too. A gather, though it reads no
-/// neighbour: as a step, it would be compiled into every kernel.
+/// The colour wheel of the Middlebury benchmark, which shaders/picture.frag has too.
 struct FlowColors {
   static constexpr About about{"flow-colors", "Motion",
                                "Paints flow with the usual colour wheel, as the window shows it."};
+  static constexpr bool local = true;
   static constexpr Sample result_sample = Sample::u8;
   float range = 10;
 

@@ -19,6 +19,7 @@ struct FrameDifference {
 };
 
 struct JoinAverage {
+  static constexpr bool channelwise = true;
   static constexpr bool averages = true;
   float share = 1;
   Input average{};

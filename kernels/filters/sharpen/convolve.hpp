@@ -7,6 +7,7 @@ namespace tt {
 struct Convolve {
   static constexpr About about{"convolve", "Sharpen",
                                "Correlates with any kernel, which is not normalised. Alpha passes through."};
+  static constexpr bool channelwise = true;
   static constexpr int max_side = 31;
   Matrix<max_side * max_side> kernel{3, 3, {0, -1, 0, -1, 5, -1, 0, -1, 0}};
   Border border = Border::clamp;

@@ -6,6 +6,7 @@ namespace tt {
 
 /// Runs on the blurred image, so that it fuses with the blur.
 struct Sharpen {
+  static constexpr bool channelwise = true;
   static constexpr bool sets_alpha = true;
   float amount = 0;
   float threshold = 0;
@@ -13,10 +14,14 @@ struct Sharpen {
 
   ImageDesc output(ImageDesc /*blurred*/) const { return original.desc; }
 
+  TT_HD float sharpened(float value, float blurred) const {
+    const float detail = value - blurred;
+    return fabsf(detail) < threshold ? value : value + amount * detail;
+  }
+
   TT_HD Rgba operator()(Rgba blurred, const auto& at) const {
     const Rgba c = at(original);
-    const Rgba result = each(
-        c, c - blurred, [&](float v, float detail) { return fabsf(detail) < threshold ? v : v + amount * detail; });
+    const Rgba result = each(c, blurred, [&](float value, float mean) { return sharpened(value, mean); });
     return {result.r, result.g, result.b, original.desc.lanes() == Lanes::four ? result.a : c.a};
   }
 };

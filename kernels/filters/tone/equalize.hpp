@@ -46,6 +46,8 @@ struct CountTones {
   int bands = 1;
   Border border = Border::mirror;
 
+  bool channelwise() const { return !tiles.by_luma; }
+
   ImageDesc output(ImageDesc /*input*/) const {
     return {ToneTiles::bins, tiles.count * tiles.count * bands, {Sample::f32, 4}};
   }
@@ -65,6 +67,7 @@ struct CountTones {
 };
 
 struct SumBands {
+  static constexpr bool channelwise = true;
   int bands = 1;
 
   ImageDesc output(ImageDesc input) const { return input.with_size(input.width, input.height / bands); }
@@ -79,6 +82,7 @@ struct SumBands {
 
 /// Spreads the levels from the lowest that occurs to the highest. A single level stays where it is.
 struct EqualizeCurve {
+  static constexpr bool channelwise = true;
   static float cost() { return ToneTiles::bins; }
 
   TT_HD Rgba operator()(const auto& counts, int bin, int tile) const {
@@ -99,6 +103,7 @@ struct EqualizeCurve {
 
 /// Clips the histogram and deals the excess out again, in whole counts as OpenCV does.
 struct ClaheCurve {
+  static constexpr bool channelwise = true;
   float limit = 0;
 
   static float cost() { return ToneTiles::bins; }
@@ -124,6 +129,7 @@ struct ClaheCurve {
 
 /// Maps each pixel by the curves of the four nearest tiles. What a value has outside 0..1 is kept.
 struct ApplyCurves {
+  static constexpr bool channelwise = true;
   ToneTiles tiles;
   Lanes lanes = Lanes::four;
   Input curves{};
@@ -164,7 +170,7 @@ struct ApplyCurves {
 };
 
 int plan_tone_curves(auto& passes, int image, ToneTiles tiles, auto curve) {
-  const int bands = clamped(512 / (tiles.count * tiles.count), 1, lesser(tiles.height, 128));
+  const int bands = clamped(512 / (tiles.count * tiles.count) / passes.entries, 1, lesser(tiles.height, 128));
   const int counts = passes.add(SumBands{bands}, passes.add(CountTones{tiles, bands}, image));
   return passes.add(ApplyCurves{tiles}, image, &ApplyCurves::curves, passes.add(curve, counts));
 }

@@ -5,9 +5,9 @@
 
 namespace tt {
 
-/// A gather, though it reads no neighbour: as a step, its many fetches would be compiled into every kernel.
 struct Lut {
   static constexpr About about{"lut", "Tone", "Applies a .cube table: 1D, 3D with tetrahedral interpolation, or both."};
+  static constexpr bool local = true;
   Input file{};
   float amount = 1;
   bool gray = false;
@@ -26,15 +26,41 @@ struct Lut {
   static int reach() { return 0; }
   static float cost() { return 12; }
 
-  /// Where `c` lies in a table, from 0 to `size` - 1.
-  TT_HD static Rgba place_of(Rgba c, const auto& entry, int domain, int size) {
-    const Rgba low = entry(domain);
-    return each(c - low, entry(domain + 1) - low,
-                [&](float v, float span) { return saturated(v / span) * static_cast<float>(size - 1); });
+  /// One of the two tables. Its size is 0 if the file has none.
+  struct Table {
+    int size;
+    Rgba low;
+    Rgba scale;  ///< One over the span of its domain.
+
+    /// Where `c` lies in it, from 0 to `size` - 1.
+    TT_HD Rgba place_of(Rgba c) const {
+      return each((c - low) * scale, [&](float v) { return saturated(v) * static_cast<float>(size - 1); });
+    }
+  };
+
+  struct Header {
+    Table line;
+    Table cube;
+  };
+
+  TT_HD Rgba entry_of(const auto& image, unsigned i) const {
+    const auto row = lesser<unsigned>(i / LutLayout::width, file.desc.height - 1);  // Whatever the header says.
+    return image[file].stored(static_cast<int>(i % LutLayout::width), static_cast<int>(row));
   }
 
-  TT_HD static Rgba through_1d(Rgba c, const auto& entry, int size) {
-    const Rgba place = place_of(c, entry, LutLayout::domain_1d, size);
+  TT_HD Header header(const auto& image) const {
+    const auto table = [&](float size, int domain) {
+      const Rgba low = entry_of(image, domain);
+      return Table{static_cast<int>(size), low,
+                   each(entry_of(image, domain + 1) - low, [](float span) { return fast_reciprocal(span); })};
+    };
+    const Rgba sizes = entry_of(image, LutLayout::sizes);
+    return {sizes.r > 0 ? table(sizes.r, LutLayout::domain_1d) : Table{}, table(sizes.g, LutLayout::domain_3d)};
+  }
+
+  TT_HD static Rgba through_1d(Rgba c, const auto& entry, const Table& table) {
+    const int size = table.size;
+    const Rgba place = table.place_of(c);
     const auto at = [&](float v) {
       const int i = lesser(static_cast<int>(v), size - 2);
       return mix(entry(LutLayout::header_size + i), entry(LutLayout::header_size + i + 1), v - static_cast<float>(i));
@@ -43,8 +69,9 @@ struct Lut {
   }
 
   /// Walks from a cell's low corner to its high one, along the axis with the largest fraction first.
-  TT_HD static Rgba through_3d(Rgba c, const auto& entry, int first, int size) {
-    const Rgba place = place_of(c, entry, LutLayout::domain_3d, size);
+  TT_HD static Rgba through_3d(Rgba c, const auto& entry, int first, const Table& table) {
+    const int size = table.size;
+    const Rgba place = table.place_of(c);
     const Rgba cell = each(place, [&](float v) { return lesser(floorf(v), static_cast<float>(size - 2)); });
     const Rgba f = place - cell;
     const float most = greater(f.r, greater(f.g, f.b));
@@ -59,16 +86,14 @@ struct Lut {
            entry(high - (f.b == least ? size * size : green_or_red)) * (middle - least) + entry(high) * least;
   }
 
-  TT_HD Rgba operator()(const auto& image, int x, int y) const {
-    const auto entry = [&](unsigned i) {
-      const auto row = lesser<unsigned>(i / LutLayout::width, file.desc.height - 1);  // Whatever the header says.
-      return image[file].stored(static_cast<int>(i % LutLayout::width), static_cast<int>(row));
-    };
-    const auto size_1d = static_cast<int>(entry(LutLayout::sizes).r);
-    const auto size_3d = static_cast<int>(entry(LutLayout::sizes).g);
+  TT_HD Rgba operator()(const auto& image, int x, int y) const { return (*this)(image, x, y, header(image)); }
+
+  TT_HD Rgba operator()(const auto& image, int x, int y, const Header& tables) const {
+    const auto entry = [&](unsigned i) { return entry_of(image, i); };
     const Rgba c = image(x, y);
-    Rgba result = size_1d > 0 ? through_1d(c, entry, size_1d) : c;
-    if (size_3d > 0) result = through_3d(result, entry, LutLayout::header_size + size_1d, size_3d);
+    Rgba result = tables.line.size > 0 ? through_1d(c, entry, tables.line) : c;
+    if (tables.cube.size > 0)
+      result = through_3d(result, entry, LutLayout::header_size + tables.line.size, tables.cube);
     if (gray) result = splat(luma(result));
     if (amount < 1) result = mix(c, result, amount);
     return {result.r, result.g, result.b, c.a};

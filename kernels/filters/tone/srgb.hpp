@@ -7,6 +7,9 @@ namespace tt {
 struct SrgbDecode {
   static constexpr About about{"srgb-decode", "Tone",
                                "Turns sRGB values into linear light, and tags the image linear."};
+  static constexpr bool keeps_unit_range = true;
+  static constexpr bool monotonic = true;
+  static constexpr bool channelwise = true;
 
   static constexpr void describe(auto& /*param*/) {}
 
@@ -23,6 +26,9 @@ struct SrgbDecode {
 struct SrgbEncode {
   static constexpr About about{"srgb-encode", "Tone",
                                "Applies the sRGB curve to linear light, and clears the linear tag."};
+  static constexpr bool keeps_unit_range = true;
+  static constexpr bool monotonic = true;
+  static constexpr bool channelwise = true;
 
   static constexpr void describe(auto& /*param*/) {}
 

@@ -6,6 +6,9 @@ namespace tt {
 
 struct Tonemap {
   static constexpr About about{"tonemap", "Tone", "Brings linear light of any brightness into 0..1."};
+  static constexpr bool keeps_unit_range = true;
+  static constexpr bool monotonic = true;
+  static constexpr bool channelwise = true;
   enum class Curve : unsigned char { aces, reinhard };
   Curve curve = Curve::aces;
   float stops = 0;

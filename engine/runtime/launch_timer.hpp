@@ -7,19 +7,20 @@
 #include <string>
 #include <vector>
 
-#include "engine/compiler/plan.hpp"
+#include "engine/compiler/program.hpp"
 #include "kernels/backend.hpp"
 
 namespace tt {
 
 struct StageTime {
   std::string stage;
-  bool fused = false;  ///< Its time is part of an earlier stage's.
+  bool fused = false;  ///< Its time is part of another stage's.
   float microseconds = 0;
 };
 
-struct PassTime {
-  std::string name;
+struct LaunchTime {
+  std::string name;  ///< Of its pass.
+  std::string kernel;
   bool of_stack = true;  ///< It is no measure, nor a copy to show.
   long long bytes = 0;   ///< Of the images that it reads and writes, each counted once.
   float microseconds = 0;
@@ -28,22 +29,23 @@ struct PassTime {
 /// What one run took. Stages that did not run are not listed.
 struct Timings {
   std::vector<StageTime> stages;
-  std::vector<PassTime> passes;  ///< Only of a profile.
+  std::vector<LaunchTime> launches;  ///< Only of a profile.
   float microseconds = 0;
   float stack_microseconds = 0;
   double cost = 0;
+  bool provisional = false;  ///< Precompiled kernels stood in for generated ones that were not ready.
 
   /// The queue waited for the host, which was allocating or loading a kernel, so the figures are too high.
   bool disturbed = false;
 };
 
-/// Times the passes of runs, and gives the figures once they are there. It never waits.
-class PassTimer {
+/// Times the launches of runs, and gives the figures once they are there. It never waits.
+class LaunchTimer {
  public:
-  explicit PassTimer(Backend& backend);
+  explicit LaunchTimer(Backend& backend);
 
-  void begin(const Plan& plan);
-  void pass_queued();
+  void begin(const Program& program);
+  void launch_queued();
 
   /// The newest run that has finished since the last call.
   std::optional<Timings> poll();
@@ -53,7 +55,7 @@ class PassTimer {
   struct Run {
     std::unique_ptr<Stopwatch> watch;
     Timings timings;
-    std::vector<int> entry_of_pass;  ///< In `timings.stages`, or one of the two below.
+    std::vector<int> entry_of_launch;  ///< In `timings.stages`, or one of the two below.
     std::size_t queued = 0;
     std::chrono::steady_clock::time_point started;
     bool complete = false;

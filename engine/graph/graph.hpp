@@ -1,4 +1,4 @@
-// The planner: a pure function from a stack to passes over numbered images.
+// A stack as passes over numbered images. Making it is a pure function, and knows of no device.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,7 @@
 #include "core/frame.hpp"
 #include "engine/graph/measures.hpp"
 #include "engine/graph/stack.hpp"
+#include "kernels/layout.hpp"
 #include "kernels/pass.hpp"
 
 namespace tt {
@@ -21,11 +22,20 @@ inline constexpr ContentId moving_content = 0;
 /// The name of the pass that a profile has for a yardstick.
 inline constexpr const char* source_copy_name = "a copy of the source";
 
+/// How the result's memory lies over an input's.
+enum class Overlap : std::uint8_t {
+  none,
+  same,  ///< Each pixel lies over the same pixel.
+  partial,
+};
+
 /// A picture that a stack can read. The first of a list is the source.
 struct InputDesc {
   std::string name;
   ImageDesc desc;
   ContentId content = moving_content;
+  Layout layout;
+  Overlap overlap = Overlap::none;
 
   bool operator==(const InputDesc&) const = default;
 };
@@ -40,29 +50,33 @@ struct Outputs {
                                 ///< image, if they fit.
   bool caches_subject = false;  ///< So that other measures of it need not run the stack.
   bool profile = false;         ///< The whole stack runs, whatever is cached, and so does a copy of the source.
+  Layout layout;                ///< Of the result. Unless it is a texture, no intermediate image is one.
+  int entries = 1;              ///< Of the batch. Only generated kernels take more, and then no texture but for inputs.
 
   bool operator==(const Outputs&) const = default;
 };
 
-struct PlannedImage {
+struct GraphImage {
   enum class Place : std::uint8_t {
     unused,
     input,       ///< The caller's input number `index`.
     cached,      ///< In the cache under `key`.
     to_cache,    ///< New, and goes into the cache under `key`.
     to_history,  ///< New, and is remembered for the next frame under name number `index`.
-    scratch,     ///< From the pool.
-    in_place,    ///< Overwrites image number `index`, which nothing reads afterwards.
+    scratch,     ///< Lies in the program's slot number `index`.
     result,      ///< The caller's.
     extra,       ///< The caller's extra number `index`.
     readout,     ///< From the pool, and held until the run's end.
   };
 
   ImageDesc desc;
+  Layout layout;
   Place place = Place::unused;
   int index = 0;
   ContentId key = moving_content;
-  int last_reader = -1;  ///< A pass's number.
+  Overlap overlap = Overlap::none;
+  bool needed = false;  ///< A pass reads it.
+  int last_use = -1;    ///< In a program, the number of the last launch that reads or writes it.
 };
 
 /// An image that holds the sum of a measure.
@@ -81,8 +95,8 @@ struct PlannedMeasures {
   std::vector<Readout> readouts;
 };
 
-struct Plan {
-  std::vector<PlannedImage> images;  ///< The inputs come first, in their order.
+struct Graph {
+  std::vector<GraphImage> images;  ///< The inputs come first, in their order.
   std::vector<Pass> passes;
   ImageDesc result;
   std::vector<ImageDesc> extras;
@@ -90,19 +104,16 @@ struct Plan {
   bool profile = false;
   bool in_place = false;  ///< The caller's result must be its source.
   std::vector<std::string> stage_names;
-  std::vector<std::string> pass_names;
   std::vector<std::string> memory_names;
+  int entries = 1;
+  bool textured = true;  ///< Whether intermediate images have texture objects.
 
-  bool reads_input(std::size_t number) const { return images.at(number).last_reader >= 0; }
-  double cost() const;
-
-  /// The bytes of the inputs, the result and the most intermediate images that are held at once.
-  long long memory() const;
+  Layout scratch_layout(const ImageDesc& desc) const { return textured ? Layout{} : Layout::for_scratch(desc.format); }
 };
 
 /// Throws a `UsageError` where a stage names an unknown image or has senseless values, and an `Error` where its images
 /// do not fit together.
-Plan make_plan(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested,
-               const std::function<bool(ContentId)>& is_cached);
+Graph make_graph(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested = {},
+                 const std::function<bool(ContentId)>& is_cached = {});
 
 }  // namespace tt

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <stop_token>
+
+#include "kernels/launch.hpp"
+#include "kernels/sdk/writer.hpp"
+
+namespace tt {
+
+/// How a pass reads one of its inputs. An image parameter that has alpha is a second frame, and is weighted like the
+/// first.
+inline Reader reader_for(const Pass& pass, const ImageView& view) {
+  const Alpha alpha = view.desc.alpha;
+  return {view, view.desc.lanes(), pass.border,
+          pass.premultiply && alpha != Alpha::none && alpha != Alpha::premultiplied};
+}
+
+/// A launch of a precompiled kernel with its memory: what CPU kernels and users' kernels are given.
+struct BoundLaunch {
+  /// `images` is indexed by the launch's image numbers.
+  BoundLaunch(const Launch& launch, std::span<const ImageView> images, Time time, std::stop_token stop);
+
+  const Pass& pass;
+  std::span<const ImageView> images;
+  Readers in{};
+  Writer out;
+  bool vertical;
+  Time time;
+  std::stop_token stop;
+
+  /// Of any of the pass's inputs, where `in` has room for only the first few.
+  Reader reader(std::size_t input) const { return reader_for(pass, images[pass.inputs.at(input)]); }
+  const Reader& source() const { return in.readers[0]; }
+
+  template <class Value>
+  const Value* as() const {
+    return pass.as<Value>();
+  }
+};
+
+}  // namespace tt

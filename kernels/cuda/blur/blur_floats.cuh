@@ -1,0 +1,22 @@
+// `SymmetricBlur` of any format, in floats and in one launch.
+#pragma once
+
+#include "kernels/cuda/windows/sliding.cuh"
+#include "kernels/filters/blur/gaussian.hpp"
+
+namespace tt::cuda::float_blur {
+
+struct Taps {
+  static constexpr const char* header = "kernels/cuda/blur/blur_floats.cuh";
+  int radius;
+  float in_order[2 * SymmetricBlur::max_radius + 1];
+
+  template <class Fetch>
+  TT_DEVICE void operator()(Run& sums, Fetch fetch) const {
+#pragma unroll
+    for (Rgba& sum : sums) sum = {};
+    slide(2 * radius + 1, fetch, [&](int i, int k, Rgba value) { sums[i] += value * in_order[k]; });
+  }
+};
+
+}  // namespace tt::cuda::float_blur

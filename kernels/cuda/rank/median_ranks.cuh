@@ -1,0 +1,135 @@
+// The median above radius 3, of any format. A block sorts one channel of a tile, so that any set of its pixels is a row
+// of bits, by rank. A window is then the bits that a band of columns and a band of rows have in common, and its median
+// is found by counting them, 32 at a time.
+#pragma once
+
+#include <cub/block/block_radix_sort.cuh>
+#include "kernels/cuda/pixels.cuh"
+#include "kernels/filters/denoise/median.hpp"
+
+namespace tt::cuda::median_ranks {
+
+constexpr int min_radius = 4;
+constexpr int side = 48;  // The largest tile that fits 48 KiB.
+constexpr int threads = 256;
+constexpr int items = side * side / threads;
+constexpr int words = side * side / 32;
+constexpr int band_pitch = words + 4;  // An odd number of 16-byte reads, so that neighbours use other banks.
+constexpr int max_results = (side - 2 * min_radius) * (side - 2 * min_radius);
+
+using Sort = cub::BlockRadixSort<unsigned, threads, items, unsigned short>;
+using Bands = unsigned[2][side][band_pitch];
+
+struct Shared {
+  union {
+    Sort::TempStorage sort;
+    alignas(16) Bands bands;  ///< [columns or rows][the band's first one]
+  };
+  unsigned short places[side * side];  ///< By rank.
+  unsigned short picked[4][max_results];
+};
+
+/// As many bits as the sample has, so that small ones sort in fewer rounds.
+TT_DEVICE unsigned key_of(float value, Sample sample) {
+  if (sample == Sample::u8) return from_float<unsigned char>(value);
+  if (sample == Sample::u16) return from_float<unsigned short>(value);
+  if (sample == Sample::f32) return sort_key(value);
+  const unsigned bits = to_half(value).bits;
+  return bits ^ (bits >= 0x8000 ? 0xFFFF : 0x8000);
+}
+
+/// `places` are those of the ranks threadIdx.x + i threads.
+TT_DEVICE void make_bands(Shared& shared, const unsigned short (&places)[items], int window) {
+  for (int i = threadIdx.x; i < sizeof(Bands) / 16; i += threads) reinterpret_cast<uint4*>(shared.bands)[i] = {};
+  __syncthreads();
+#pragma unroll
+  for (int i = 0; i < items; ++i) {
+    const int rank = threadIdx.x + i * threads;
+    shared.places[rank] = places[i];
+    atomicOr(&shared.bands[0][places[i] % side][rank / 32], 1U << rank % 32);
+    atomicOr(&shared.bands[1][places[i] / side][rank / 32], 1U << rank % 32);
+  }
+  __syncthreads();
+  if (threadIdx.x < 2 * words) {  // Single lines become bands.
+    auto& lines = shared.bands[threadIdx.x / words];
+    const int word = threadIdx.x % words;
+    unsigned band = 0;
+    for (int i = 0; i < window - 1; ++i) band |= lines[i][word];
+    for (int i = 0; i + window <= side; ++i) {
+      band |= lines[i + window - 1][word];
+      const unsigned leaving = lines[i][word];
+      lines[i][word] = band;
+      band ^= leaving;
+    }
+  }
+  __syncthreads();
+}
+
+/// The rank in both bands that has `order` others below it.
+TT_DEVICE int find_rank(const unsigned* columns, const unsigned* rows, int order) {
+  int word = 0;
+  for (;; word += 4) {
+    const uint4 a = *reinterpret_cast<const uint4*>(columns + word);
+    const uint4 b = *reinterpret_cast<const uint4*>(rows + word);
+    const int count = __popc(a.x & b.x) + __popc(a.y & b.y) + __popc(a.z & b.z) + __popc(a.w & b.w);
+    if (count > order) break;
+    order -= count;
+  }
+  unsigned bits = columns[word] & rows[word];
+  for (; __popc(bits) <= order; ++word, bits = columns[word] & rows[word]) order -= __popc(bits);
+  int bit = 0;
+#pragma unroll
+  for (int width = 16; width > 0; width /= 2) {
+    if (__popc(bits & ((1U << (bit + width)) - 1)) <= order) bit += width;
+  }
+  return 32 * word + bit;
+}
+
+struct MedianByRanks {
+  static constexpr const char* header = "kernels/cuda/rank/median_ranks.cuh";
+  static constexpr int threads = median_ranks::threads;
+  TT_HD static constexpr int min_blocks(bool /*light*/) { return 4; }
+  int radius;
+  Sample sample;
+
+  TT_DEVICE void operator()(const auto& in, const auto& out, const Dispatch& dispatch) const {
+    __shared__ Shared shared;
+    const int window = 2 * radius + 1;
+    const int results = side - 2 * radius;
+    const int left = blockIdx.x * results;
+    const int top = (dispatch.first_block_row + blockIdx.y) * results;
+    const Lanes lanes = out.first_lanes;
+    const auto value = [&](int place, int channel) {
+      return lane_of(channels_of(in(left - radius + place % side, top - radius + place / side), lanes), channel);
+    };
+
+#pragma unroll 1
+    for (int channel = 0; channel < channel_count(lanes); ++channel) {
+      unsigned keys[items];
+      unsigned short places[items];
+#pragma unroll
+      for (int i = 0; i < items; ++i) {
+        places[i] = threadIdx.x + i * threads;
+        keys[i] = key_of(value(places[i], channel), sample);
+      }
+      Sort(shared.sort).SortBlockedToStriped(keys, places, 0, 8 * size_of(sample));
+      __syncthreads();
+      make_bands(shared, places, window);
+      for (int i = threadIdx.x; i < results * results; i += threads) {
+        shared.picked[channel][i] =
+            shared.places[find_rank(shared.bands[0][i % results], shared.bands[1][i / results], window * window / 2)];
+      }
+      __syncthreads();
+    }
+
+    for (int i = threadIdx.x; i < results * results; i += threads) {
+      const Rgba channels = each(Rgba{0, 1, 2, 3}, [&](int channel) {
+        return channel < channel_count(lanes) ? value(shared.picked[channel][i], channel) : 0.0F;
+      });
+      Patch<1, 1> patch{left + i % results, top + i / results, 0, {{spread(channels, lanes)}}};
+      out.write(patch);
+    }
+  }
+};
+
+}  // namespace tt::cuda::median_ranks

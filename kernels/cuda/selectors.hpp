@@ -1,0 +1,60 @@
+// Each family of kernels has a `Selector`. select.cpp has the order in which they are asked.
+#pragma once
+
+#include "kernels/launch.hpp"
+
+namespace tt::cuda {
+
+/// What a block may have on sm_75. Every kernel keeps within it, so that all GPUs run the same tiles.
+inline constexpr int max_shared_bytes = 64 * 1024;
+
+/// Enough blocks to cover the result, where each writes `width` by `height` pixels.
+inline Extent grid_for(const LaunchList& list, const Pass& pass, int width, int height) {
+  const ImageDesc desc = list.desc(pass.output);
+  return {divide_up(desc.width, width), divide_up(desc.height, height)};
+}
+
+/// Appends a launch with a layer of its grid for each entry of the batch: in several parts if there are more than a
+/// grid can have or, `in_bands`, if it is costly. Returns true.
+bool append(LaunchList& list, Launch launch, bool in_bands = false);
+
+/// The pass that only runs the steps of `pass`, on pixels that lie in `image`.
+Pass steps_of(const Pass& pass, int image);
+
+bool select_pointwise(LaunchList& list, const Pass& pass);
+bool select_flip(LaunchList& list, const Pass& pass);
+bool select_strip(LaunchList& list, const Pass& pass);
+bool select_narrow_bytes(LaunchList& list, const Pass& pass);
+bool select_sobel_bytes(LaunchList& list, const Pass& pass);
+bool select_sobel(LaunchList& list, const Pass& pass);
+bool select_tensor_blur(LaunchList& list, const Pass& pass);
+bool select_running_sums(LaunchList& list, const Pass& pass);
+bool select_float_blur(LaunchList& list, const Pass& pass);
+bool select_reduce_enlarge(LaunchList& list, const Pass& pass);
+bool select_remap(LaunchList& list, const Pass& pass);
+bool select_pick_bytes(LaunchList& list, const Pass& pass);
+bool select_window_fold(LaunchList& list, const Pass& pass);
+bool select_median_networks(LaunchList& list, const Pass& pass);
+bool select_median_ranks(LaunchList& list, const Pass& pass);
+bool select_bilateral(LaunchList& list, const Pass& pass);
+bool select_convolve(LaunchList& list, const Pass& pass);
+bool select_nlm(LaunchList& list, const Pass& pass);
+bool select_thin_edges(LaunchList& list, const Pass& pass);
+bool select_follow_edges(LaunchList& list, const Pass& pass);
+bool select_count_tones(LaunchList& list, const Pass& pass);
+bool select_tone_curves(LaunchList& list, const Pass& pass);
+bool select_shrink(LaunchList& list, const Pass& pass);
+bool select_resample(LaunchList& list, const Pass& pass);
+bool select_reduction(LaunchList& list, const Pass& pass);
+bool select_histogram(LaunchList& list, const Pass& pass);
+bool select_byte_difference(LaunchList& list, const Pass& pass);
+bool select_user_kernel(LaunchList& list, const Pass& pass);
+bool select_reference(LaunchList& list, const Pass& pass);
+
+/// Whether the pass blurs RGBA8 after inlined steps whose results are known to suit half precision.
+bool blurs_computed_bytes(const LaunchList& list, const Pass& pass);
+
+/// Whether the strip kernel has a stencil for the pass's operation.
+bool has_stencil(const Pass& pass);
+
+}  // namespace tt::cuda

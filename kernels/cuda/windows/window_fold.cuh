@@ -1,0 +1,103 @@
+// Box, dilate and erode of any format. The windows of neighbouring results differ only at their ends, so result i of a
+// run is: the end of the run's start from i on, what all have in common, and i values beyond that.
+#pragma once
+
+#include "kernels/cuda/windows/sliding.cuh"
+#include "kernels/filters/morphology/window_fold.hpp"
+
+namespace tt::cuda::window_fold {
+
+/// Up to here one launch is cheaper, although its work grows with the radius.
+constexpr int max_tile_radius = 32;
+
+/// Results for each thread of the kernel for large radii. Longer segments read less, and leave fewer threads.
+constexpr int max_segment = 128;
+
+template <class Fold>
+TT_DEVICE Rgba nothing() {
+  return splat(is_same<Fold, Box> ? 0 : is_same<Fold, Dilate> ? -infinity() : infinity());
+}
+
+template <class Fold, class Fetch>
+TT_DEVICE Rgba fold_range(Rgba folded, int first, int end, Fetch fetch) {
+#pragma unroll 8
+  for (int i = first; i < end; ++i) folded = Fold::combine(folded, fetch(i));
+  return folded;
+}
+
+/// `common` folds what lies between the run's first 8 values and `window`.
+template <class Fold, class Fetch>
+TT_DEVICE void fold_run(Run& results, Rgba common, int window, Fetch fetch) {
+#pragma unroll
+  for (int i = run_length - 1; i >= 0; --i) results[i] = common = Fold::combine(common, fetch(i));
+  Rgba beyond = fetch(window);
+#pragma unroll
+  for (int i = 1; i < run_length; ++i) {
+    results[i] = Fold::combine(results[i], beyond);
+    if (i + 1 < run_length) beyond = Fold::combine(beyond, fetch(window + i));
+  }
+#pragma unroll
+  for (Rgba& result : results) result = Fold::finish(result, window);
+}
+
+template <class Fold>
+struct FoldLine {
+  static constexpr const char* header = "kernels/cuda/windows/window_fold.cuh";
+  int radius;
+
+  template <class Fetch>
+  TT_DEVICE void operator()(Run& results, Fetch fetch) const {
+    const int window = 2 * radius + 1;
+    if (window > run_length)
+      return fold_run<Fold>(results, fold_range<Fold>(nothing<Fold>(), run_length, window, fetch), window, fetch);
+#pragma unroll
+    for (Rgba& result : results) result = nothing<Fold>();
+    slide(window, fetch, [&](int i, int, Rgba value) { results[i] = Fold::combine(results[i], value); });
+#pragma unroll
+    for (Rgba& result : results) result = Fold::finish(result, window);
+  }
+};
+
+/// The same again one level up: a thread takes a segment of runs, and folds what they have in common from whole runs.
+template <class Fold, bool Vertical>
+struct FoldSegments {
+  static constexpr const char* header = "kernels/cuda/windows/window_fold.cuh";
+  static constexpr int threads = 128;
+  int radius;
+  int segment;
+
+  TT_DEVICE void operator()(const auto& in, const auto& out) const {
+    const ImageDesc& desc = in.view.desc;
+    const int line = blockIdx.x * blockDim.x + threadIdx.x;
+    const int start = blockIdx.y * segment;
+    if (line >= (Vertical ? desc.width : desc.height)) return;
+    const int window = 2 * radius + 1;
+    const int runs = segment / run_length;
+    Rgba after[max_segment / run_length];  // What follows each run's first 8 values, up to the first window's end.
+    Rgba grown = nothing<Fold>();          // What the windows have gained beyond that.
+
+#pragma unroll 1
+    for (int run = 0; run < runs && start + run * run_length < (Vertical ? desc.height : desc.width); ++run) {
+      const int first = run * run_length;
+      Run results;
+      with_line<Vertical>(in, Vertical ? line : start - radius, Vertical ? start - radius : line, segment + window,
+                          results, [&](auto fetch) {
+                            if (run == 0) {
+                              after[runs - 1] = fold_range<Fold>(nothing<Fold>(), segment, window, fetch);
+                              for (int i = runs - 1; i > 0; --i)
+                                after[i - 1] = fold_range<Fold>(after[i], i * run_length, (i + 1) * run_length, fetch);
+                            }
+                            fold_run<Fold>(results, Fold::combine(after[run], grown), window,
+                                           [&](int i) { return fetch(first + i); });
+                            grown = fold_range<Fold>(grown, first + window, first + window + run_length, fetch);
+                          });
+      Patch<Vertical ? run_length : 1, Vertical ? 1 : run_length> patch{
+          Vertical ? line : start + first, Vertical ? start + first : line, 1, {}};
+#pragma unroll
+      for (int i = 0; i < run_length; ++i) patch.pixels[Vertical ? i : 0][Vertical ? 0 : i] = results[i];
+      out.write(patch);
+    }
+  }
+};
+
+}  // namespace tt::cuda::window_fold
