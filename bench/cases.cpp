@@ -88,7 +88,7 @@ std::vector<Case> all_cases() {
       {.name = "scene-stack",
        .stages = {"bloom", "tonemap", "vignette"},
        .target = {1200, microseconds},
-       .desc = {3840, 2160, {Sample::f16, 4}, Alpha::opaque, true},
+       .desc = {3840, 2160, {Sample::f16, 4}, Alpha::opaque, linear_srgb},
        .in_place = true,
        .run = run_frame_case},
       {.name = "flow",

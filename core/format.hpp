@@ -1,7 +1,7 @@
 // What an image is, apart from where its bytes lie.
 #pragma once
 
-#include "core/portable.hpp"
+#include "core/colour.hpp"
 
 namespace tt {
 
@@ -46,7 +46,7 @@ struct ImageDesc {
   int height = 0;
   Format format{};
   Alpha alpha = Alpha::none;
-  bool linear = false;
+  Colour colour{};
 
   TT_HD constexpr long long pixels() const { return static_cast<long long>(width) * height; }
   TT_HD constexpr long long row_size() const { return static_cast<long long>(width) * format.pixel_size(); }
@@ -76,10 +76,10 @@ struct ImageDesc {
     return changed;
   }
   TT_HD constexpr ImageDesc with_size(int new_width, int new_height) const {
-    return {new_width, new_height, format, alpha, linear};
+    return {new_width, new_height, format, alpha, colour};
   }
   TT_HD constexpr ImageDesc with_channels(int channels, Alpha new_alpha = Alpha::none) const {
-    return {width, height, {format.sample, static_cast<unsigned char>(channels)}, new_alpha, linear};
+    return {width, height, {format.sample, static_cast<unsigned char>(channels)}, new_alpha, colour};
   }
   constexpr bool operator==(const ImageDesc&) const = default;
 };

@@ -50,18 +50,21 @@ ImageDesc desc_in_file(FileType type, Sample sample, const ImageDesc& from) {
   Alpha alpha = from.transparent() ? writer.alpha.value_or(from.alpha) : from.alpha;
   if (channels % 2 != 0) alpha = Alpha::none;
   ImageDesc desc = from.with_sample(sample_in_file(type, sample)).with_channels(channels, alpha);
-  desc.linear = from.linear && (is_float(desc.format.sample) || type == FileType::npy);
+  if (from.colour.linear() && !is_float(desc.format.sample) && type != FileType::npy)
+    desc.colour.transfer = Transfer::srgb;
   return desc;
 }
 
 /// Whether more than the rounding differs.
 bool changes_values(const ImageDesc& from, const ImageDesc& to) {
-  return from.linear != to.linear || (from.alpha == Alpha::premultiplied) != (to.alpha == Alpha::premultiplied);
+  return from.colour.linear() != to.colour.linear() ||
+         (from.alpha == Alpha::premultiplied) != (to.alpha == Alpha::premultiplied);
 }
 
 Rgba changed(Rgba c, const ImageDesc& from, const ImageDesc& to) {
   if (from.alpha == Alpha::premultiplied && c.a > 0) c = scale_rgb(c, 1 / c.a);
-  if (from.linear && !to.linear) c = {linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a};
+  if (from.colour.linear() && !to.colour.linear())
+    c = {linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a};
   return to.alpha == Alpha::premultiplied ? scale_rgb(c, c.a) : c;
 }
 

@@ -50,7 +50,7 @@ Profile::Profile(std::string bytes) : bytes_(std::move(bytes)) {
 }
 
 bool Profile::suits(const ImageDesc& desc) const {
-  return !desc.linear && gray_ == (desc.lanes() <= Lanes::gray_alpha);
+  return !desc.colour.linear() && gray_ == (desc.lanes() <= Lanes::gray_alpha);
 }
 
 std::vector<float> Profile::display_table() const {

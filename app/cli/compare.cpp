@@ -8,7 +8,8 @@ namespace {
 void report_unlike(const ImageDesc& a, const ImageDesc& b) {
   if (a.format.channels != b.format.channels)
     report(fmt::format("the channels differ: {} and {}", name_of(a.format), name_of(b.format)));
-  if (a.linear != b.linear) report("only one of the two is linear; their values are compared as they are stored");
+  if (a.colour.linear() != b.colour.linear())
+    report("only one of the two is linear; their values are compared as they are stored");
 }
 
 std::vector<std::string> missed_limits(const Comparison& comparison, const Arguments& arguments) {

@@ -29,7 +29,7 @@ Json describe_picture(const SourceSpec& source, const Picture& picture) {
           {"channels", desc.format.channels},
           {"type", name_of(desc.format.sample)},
           {"alpha", alphas.at(static_cast<int>(desc.alpha))},
-          {"linear", desc.linear},
+          {"linear", desc.colour.linear()},
           {"profile", picture.profile ? Json(picture.profile->description()) : Json()},
           {"axes", picture.axes ? Json(name_of(*picture.axes)) : Json()},
           {"index", source.reading.index},

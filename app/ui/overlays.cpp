@@ -120,7 +120,7 @@ void legend(const Context& ui, ImVec2 bottom_left) {
   const Colormap palette = display.palette >= 0 ? palette_of(display) : Colormap{};
   const auto colour_at = [&](int knot) {
     const float place = static_cast<float>(knot) / (Colormap::knots - 1);
-    const float grey = ui.status.shown && ui.status.shown->linear ? linear_to_srgb(place) : place;
+    const float grey = ui.status.shown && ui.status.shown->colour.linear() ? linear_to_srgb(place) : place;
     const Rgba c = display.palette >= 0 ? palette([&](int, int) { return splat(place); }, 0, 0) : splat(grey);
     return ImU32{ImColor(c.r, c.g, c.b)};
   };

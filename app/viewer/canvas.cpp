@@ -74,7 +74,7 @@ void Canvas::set_image(const Shown& picture, const Content& content) const {
   glUniform1f(shader_.uniform("vector_range"), static_cast<float>(content.view.vector_range));
   glUniform1i(shader_.uniform("profile"), table_unit);
   glUniform1i(shader_.uniform("profiled"), static_cast<int>(colours && profiled));
-  glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.linear && display.palette < 0));
+  glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.colour.linear() && display.palette < 0));
 }
 
 void Canvas::draw_picture(const Shown& picture, const Content& content, int left, int right, int pane_left) const {

@@ -39,7 +39,7 @@ Uniforms spheres_at(float time) {
 }  // namespace
 
 std::vector<InputDesc> Scene::descs(Size size) {
-  return {{std::string(source_name), {size.width, size.height, {Sample::f16, 4}, Alpha::opaque, true}},
+  return {{std::string(source_name), {size.width, size.height, {Sample::f16, 4}, Alpha::opaque, linear_srgb}},
           {std::string(depth_name), {size.width, size.height, {Sample::f32, 1}}}};
 }
 

@@ -198,7 +198,7 @@ void read(Reading& reading, MemoryStream& stream) {
   }
   if (window != header.displayWindow()) place_in_display_window(reading, window, header.displayWindow());
   if (names.size() == 3) fill_fourth_channel(reading.picture.frame.view());
-  reading.picture.frame.desc.linear = true;
+  reading.picture.frame.desc.colour = linear_srgb;
   if (Imf::hasChromaticities(header) && Imf::chromaticities(header) != Imf::Chromaticities())
     reading.picture.notes.emplace_back("its primaries are not those of Rec. 709, and are shown as if they were");
 }

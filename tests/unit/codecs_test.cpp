@@ -100,7 +100,7 @@ TEST(Codecs, WeReadWhatOpenCvWritesAtEverySize) {
       const std::string bytes = written_by_opencv(extension, random_mat(size.width, size.height, type), options);
       const Frame read = decode_image(bytes);
       expect_near(read, read_by_opencv(bytes, CV_MAT_CN(type)), 0);
-      EXPECT_EQ(read.desc.linear, extension == ".exr"s || extension == ".hdr"s);
+      EXPECT_EQ(read.desc.colour.linear(), extension == ".exr"s || extension == ".hdr"s);
     }
   }
 }
@@ -115,8 +115,8 @@ TEST(Codecs, AFileCutAnywhereIsAnError) {
 }
 
 TEST(Codecs, WarnWhereValuesClipOrAlphaIsLost) {
-  const Frame bright =
-      make_frame({2, 1, {Sample::f32, 1}, Alpha::none, true}, [](int x, int) { return splat(x == 0 ? 0.18F : 7e4F); });
+  const Frame bright = make_frame({2, 1, {Sample::f32, 1}, Alpha::none, linear_srgb},
+                                  [](int x, int) { return splat(x == 0 ? 0.18F : 7e4F); });
   const Encoded encoded = encode_image(bright, FileType::png, {.depth = Sample::u8});
   EXPECT_EQ(decode_image(encoded.bytes).view().data[0], 118);
   EXPECT_THAT(encoded.losses, ElementsAre(HasSubstr("1 pixels outside 0..1")));

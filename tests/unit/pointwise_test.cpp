@@ -188,8 +188,8 @@ TEST(Pointwise, SrgbCurvesAndTheirTag) {
   expect_curve("srgb-decode", [](double v) { return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4); });
   expect_curve("srgb-encode",
                [](double v) { return v <= 0.0031308 ? v * 12.92 : 1.055 * std::pow(v, 1 / 2.4) - 0.055; });
-  EXPECT_TRUE(run_on_cpu({"srgb-decode", "gaussian"}, random_frame({4, 4})).desc.linear);
-  EXPECT_FALSE(run_on_cpu({"srgb-decode", "srgb-encode"}, random_frame({4, 4})).desc.linear);
+  EXPECT_TRUE(run_on_cpu({"srgb-decode", "gaussian"}, random_frame({4, 4})).desc.colour.linear());
+  EXPECT_FALSE(run_on_cpu({"srgb-decode", "srgb-encode"}, random_frame({4, 4})).desc.colour.linear());
 }
 
 TEST(Pointwise, Tonemap) {

@@ -14,7 +14,7 @@ struct SrgbDecode {
   static constexpr void describe(auto& /*param*/) {}
 
   static ImageDesc output(ImageDesc input) {
-    input.linear = true;
+    input.colour = {.primaries = input.colour.primaries, .transfer = Transfer::linear};
     return input;
   }
 
@@ -33,7 +33,7 @@ struct SrgbEncode {
   static constexpr void describe(auto& /*param*/) {}
 
   static ImageDesc output(ImageDesc input) {
-    input.linear = false;
+    input.colour = {.primaries = input.colour.primaries, .transfer = Transfer::srgb};
     return input;
   }
 
