@@ -126,7 +126,19 @@ using AnyWriter = TexelWriter<void, true>;
 template <class Stored = void>
 using PlainWriter = TexelWriter<Stored, false>;
 
-/// The host passes a `Readers` and a `Writer`, of which `In` may be only the start.
+/// For a kernel that stores a measure's sum. A whole `Writer` is 2 KB of arguments, which slow a short launch.
+struct SumWriter {
+  static constexpr bool light = true;
+  ImageView view;
+
+  template <class T>
+  TT_DEVICE T* row(int y) const {
+    return view.row<T>(y);
+  }
+};
+static_assert(offsetof(Writer, view) == 0);
+
+/// The host passes a `Readers` and a `Writer`, of which `In` and `Out` may be only the start.
 template <class Algorithm, class In, class Out>
 __global__ void __launch_bounds__(Algorithm::threads, min_blocks_of<Algorithm, Out>())
     precompiled(const __grid_constant__ Algorithm algorithm, const __grid_constant__ In in,

@@ -117,7 +117,7 @@ bool add_count(LaunchList& list, const Pass& pass) {
   // Blocks wait for the first one, so there are no more than the GPU runs at once. Only these hold 2048 threads.
   const int capability = list.target.capability;
   const int resident = capability == 80 || capability == 90 || capability == 100 ? algorithm.min_blocks(true) : 1;
-  return append(list, precompiled_launch<AnyReaders, PlainWriter<>>(
+  return append(list, precompiled_launch<AnyReaders, SumWriter>(
                           pass, algorithm, {{resident * list.target.multiprocessors}, {32, warps}}));
 }
 

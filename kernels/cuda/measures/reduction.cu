@@ -96,7 +96,7 @@ struct MakeSsimMoments {
 };
 
 bool add_measure(LaunchList& list, const Pass& pass, const auto& algorithm, Extent grid) {
-  return append(list, precompiled_launch<AnyReaders, PlainWriter<>>(pass, algorithm, {grid, {32, warps}}));
+  return append(list, precompiled_launch<AnyReaders, SumWriter>(pass, algorithm, {grid, {32, warps}}));
 }
 
 template <class Reduction>
