@@ -13,6 +13,7 @@ template <int Columns, class Kernel>
 struct ConvolveTile {
   static constexpr const char* header = "kernels/cuda/windows/convolve.cuh";
   static constexpr int threads = side * side / run_length;
+  TT_HD static constexpr int min_blocks(bool /*light*/) { return Columns == 5 ? 7 : Columns == 3 ? 6 : 1; }
   Kernel kernel;
 
   TT_DEVICE void operator()(const auto& in, const auto& out, const Dispatch& dispatch) const {

@@ -12,7 +12,8 @@ bool add_if(LaunchList& list, const Pass& pass) {
   const int radius = pass.as<Fold>()->radius;
   if (radius <= max_tile_radius) {
     const SeparableTile<FoldLine<Fold>, 256> tile{{radius}};
-    return add(list, pass, tile, {grid_for(list, pass, tile.tile_width(), tile.tile_height()), {tile.threads}});
+    return add<PlainWriter<>, AnyWriter>(list, pass, tile,
+                                         {grid_for(list, pass, tile.tile_width(), tile.tile_height()), {tile.threads}});
   }
 
   // Picked values fit their own type, and 16 bits are ample for a mean of 8.
