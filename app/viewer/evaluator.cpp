@@ -55,11 +55,11 @@ bool Order::plays_on(const Order& before) const {
          scene == before.scene;
 }
 
-Evaluator::Evaluator(Mode mode, std::function<void()> wake) : worker_(mode, wake) {
+Evaluator::Evaluator(Mode mode, std::function<void()> wake, Generation generation) : worker_(mode, generation, wake) {
   if (mode != Mode::cuda_interop) return;
   gl_ = std::make_unique<GlProcessor>();
   gl_->processor().timer();
-  gl_->processor().generate_kernels(Generation::in_background, std::move(wake));
+  gl_->processor().generate_kernels(generation, std::move(wake));
 }
 
 void Evaluator::order(const Order& order) {

@@ -42,7 +42,7 @@ struct Order {
 /// the worker instead, as all do in the other modes, while the last picture stays up.
 class Evaluator {
  public:
-  Evaluator(Mode mode, std::function<void()> wake);
+  Evaluator(Mode mode, std::function<void()> wake, Generation generation = Generation::in_background);
 
   /// Newer orders replace older ones. One that is the same as the last does nothing.
   void order(const Order& order);

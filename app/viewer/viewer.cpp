@@ -53,7 +53,10 @@ class Viewer {
     status_.device = status_.mode.mode == Mode::cpu ? "" : found.device;
     if (status_.mode.mode == Mode::cuda_interop) playback_.decoding = Decoding::on_gpu;
     kernels_.aim_at(status_.mode.mode == Mode::cpu ? 0 : found.capability);
-    evaluator_ = std::make_unique<Evaluator>(status_.mode.mode, Window::wake);
+    // A window that leaves after one picture would wait for the compiler, and never run its kernels.
+    const bool one_picture = unattended() && arguments.frames.value_or(1) == 1;
+    evaluator_ = std::make_unique<Evaluator>(status_.mode.mode, Window::wake,
+                                             one_picture ? Generation::never : Generation::in_background);
     if (!unattended() || shows_received()) inbox_.listen(status_.mode.mode == Mode::cuda_interop);
   }
 

@@ -4,8 +4,11 @@
 
 namespace tt {
 
-Worker::Worker(Mode mode, std::function<void()> wake)
-    : mode_(mode), wake_(std::move(wake)), thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+Worker::Worker(Mode mode, Generation generation, std::function<void()> wake)
+    : mode_(mode),
+      generation_(generation),
+      wake_(std::move(wake)),
+      thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
 void Worker::start(Job job) {
   const std::lock_guard lock(mutex_);
@@ -36,7 +39,7 @@ Worker::Outcome Worker::run(Job& job, const std::stop_token& stop) {
   Outcome outcome;
   try {
     if (!processor_) processor_ = std::make_unique<Processor>(make_backend(mode_));
-    processor_->generate_kernels(job.requested.profile ? Generation::at_once : Generation::in_background);
+    processor_->generate_kernels(job.requested.profile ? Generation::at_once : generation_);
     if (job.history) processor_->take_history(std::move(*job.history));
     processor_->move_to(job.serial, job.time);
     LaunchTimer& timer = processor_->timer();

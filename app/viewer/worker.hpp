@@ -34,7 +34,7 @@ class Worker {
   };
 
   /// `wake` is called on the worker's thread when there is an outcome to take.
-  Worker(Mode mode, std::function<void()> wake);
+  Worker(Mode mode, Generation generation, std::function<void()> wake);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker() { cancel(); }
@@ -49,6 +49,7 @@ class Worker {
   Outcome run(Job& job, const std::stop_token& stop);
 
   Mode mode_;
+  Generation generation_;
   std::function<void()> wake_;
   std::unique_ptr<Processor> processor_;  ///< Made by the first job.
   std::mutex mutex_;
