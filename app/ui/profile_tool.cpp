@@ -8,29 +8,34 @@
 namespace tt::ui {
 namespace {
 
-void launch_row(const LaunchTime& launch, float copy_microseconds) {
+/// A launch of the stack may cover many stages, so their names get the table's whole width, above its kernel's.
+void launch_row(const LaunchTime& launch, float copy_microseconds, float table_width) {
   const ImU32 tint = launch.of_stack ? colour::text : colour::dim;
+  const bool names_kernel = launch.of_stack && !launch.kernel.empty();
   ImGui::TableNextColumn();
-  text(elided(launch.name, ImGui::GetContentRegionAvail().x), tint);
-  tooltip(launch.kernel.empty() ? launch.name : fmt::format("{}\n{}", launch.name, launch.kernel));
+  if (names_kernel) {
+    wrapped_text(launch.name, table_width);
+    ImGui::TableNextRow();
+    ImGui::TableNextColumn();
+  }
+  const std::string& label = names_kernel ? launch.kernel : launch.name;
+  text(elided(label, ImGui::GetContentRegionAvail().x), names_kernel ? colour::dim : tint);
+  tooltip(label);
   right_cell(duration_text(launch.microseconds), tint);
   const auto figure = [](double value) { return fmt::format("{:.{}f}", value, value < 100 ? 1 : 0); };
   const bool known = launch.bytes > 0 && launch.microseconds > 0;
   right_cell(known ? figure(static_cast<double>(launch.bytes) / 1e3 / launch.microseconds) : "", tint);
   right_cell(copy_microseconds > 0 ? figure(launch.microseconds / copy_microseconds) : "", tint);
-  if (!launch.of_stack || launch.kernel.empty()) return;
-  ImGui::TableNextColumn();
-  text(elided(launch.kernel, ImGui::GetContentRegionAvail().x), colour::dim);
-  tooltip(launch.kernel);
-  ImGui::TableNextRow();
 }
 
 void launches_table(const Timings& timings) {
   const auto copy = std::ranges::find(timings.launches, source_copy_name, &LaunchTime::name);
   const float copy_microseconds = copy != timings.launches.end() ? copy->microseconds : 0;
-  if (!ImGui::BeginTable("launches", 4)) return;
+  const float width = ImGui::GetContentRegionAvail().x;
+  if (!ImGui::BeginTable("launches", 4, ImGuiTableFlags_NoClip)) return;
   ImGui::TableSetupColumn("");
-  for (const float width : {3.2F, 2.3F, 2.5F}) ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, em(width));
+  for (const char* widest : {"888.8 ms", " 8888", "copies"})
+    ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ImGui::CalcTextSize(widest).x);
   ImGui::TableNextColumn();
   text("launch", colour::dim);
   right_cell("time", colour::dim);
@@ -39,11 +44,11 @@ void launches_table(const Timings& timings) {
   right_cell("copies", colour::dim);
   tooltip("Its time over that of copying the source.");
   for (const LaunchTime& launch : timings.launches) {
-    if (launch.of_stack) launch_row(launch, copy_microseconds);
+    if (launch.of_stack) launch_row(launch, copy_microseconds, width);
   }
-  launch_row({.name = "the whole stack", .microseconds = timings.stack_microseconds}, copy_microseconds);
+  launch_row({.name = "the whole stack", .microseconds = timings.stack_microseconds}, copy_microseconds, width);
   for (const LaunchTime& launch : timings.launches) {
-    if (!launch.of_stack) launch_row(launch, copy_microseconds);
+    if (!launch.of_stack) launch_row(launch, copy_microseconds, width);
   }
   ImGui::EndTable();
 }
