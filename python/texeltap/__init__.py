@@ -42,9 +42,19 @@ def _axes_of(shape: Sequence[int]) -> _Axes:
     return "hwc" if middle != last and (middle == first or first >= last) else "nhw"  # As `show` guesses.
 
 
+_forks = [0]  # Asking for the process's id instead would be a system call in every run.
+
+
+def _count_fork() -> None:
+    _forks[0] += 1
+
+
+os.register_at_fork(after_in_child=_count_fork)
+
+
 def _processor(keeper: threading.local, lead: Array) -> _native.Processor:
     processors: dict[tuple[int, int | None], _native.Processor] = vars(keeper).setdefault("processors", {})
-    key = os.getpid(), lead.device  # A child of fork cannot use its parent's CUDA context.
+    key = _forks[0], lead.device  # A child of fork cannot use its parent's CUDA context.
     if key not in processors:
         with lead.on_device():
             processors[key] = _native.Processor()
@@ -123,6 +133,8 @@ class Stack:
         key: tuple[Any, ...] = (source.shape, source.array.dtype, source.library)
         others = {}
         for name, value in inputs.items():
+            if not self._stack.uses_input(name):
+                raise TypeError(f"no stage of this stack reads an input called {name!r}")
             other = others[name] = Array(value)
             key += (name, other.shape, other.array.dtype)
             lead = other if lead.device is None and other.device is not None else lead
@@ -160,9 +172,6 @@ class Stack:
         return out
 
     def _describe(self, processor: _native.Processor, source: Array, others: dict[str, Array], stream: int) -> _Result:
-        for name in others:
-            if not self._stack.uses_input(name):
-                raise TypeError(f"no stage of this stack reads an input called {name!r}")
         shape = tuple(source.shape)
         if 0 in shape:
             raise ValueError(f"an array of shape {shape} holds no pixels")
