@@ -112,15 +112,21 @@ std::vector<Case> all_cases() {
 }
 
 std::vector<Frame> sources_of(const Case& which) {
-  const Frame photograph =
-      which.photograph ? test::run_on_cpu({"grayscale"}, SourceSpec::parse("sample:").load().frame) : Frame{};
-  const auto tiled = [&](int x, int y) {
-    return test::pixel_at(photograph, x % photograph.desc.width, y % photograph.desc.height);
-  };
   std::vector<Frame> frames(rotation);
-  for (unsigned seed = 0; Frame & frame : frames)
-    frame = which.photograph ? test::make_frame(which.desc, tiled) : test::random_frame(which.desc, ++seed);
-  return frames;
+  if (which.photograph) {
+    const Frame photograph = test::run_on_cpu({"grayscale"}, SourceSpec::parse("sample:").load().frame);
+    const auto tiled = [&](int x, int y) {
+      return test::pixel_at(photograph, x % photograph.desc.width, y % photograph.desc.height);
+    };
+    std::ranges::generate(frames, [&] { return test::make_frame(which.desc, tiled); });
+    return frames;
+  }
+  // Making random frames takes longer than timing a case, and most cases have the same.
+  static std::vector<std::vector<Frame>> made;
+  const auto found = std::ranges::find(made, which.desc, [](const std::vector<Frame>& set) { return set[0].desc; });
+  if (found != made.end()) return *found;
+  for (unsigned seed = 0; Frame & frame : frames) frame = test::random_frame(which.desc, ++seed);
+  return made.emplace_back(frames);
 }
 
 std::vector<NamedFrame> other_inputs_of(const Case& which, const Frame& source) {
@@ -140,8 +146,8 @@ void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
     if (std::isnan(error) || error > 0.01) throw Error("{} is {} pixels from the CPU's result", which.name, error);
     return;
   }
-  if (std::ranges::count(which.stages, "threshold") >
-      0) {  // A value that is within rounding of the level may go either way.
+  if (std::ranges::count(which.stages, "threshold") > 0) {
+    // A value that is within rounding of the level may go either way.
     const double share = test::endpoint_error(result, expected);
     if (!(share < 1e-4)) throw Error("{} differs from the CPU's result in a share of {}", which.name, share);
     return;

@@ -118,6 +118,10 @@ def torchvision_routes(job: str, channels_last: bool, example: Any) -> Iterator[
         yield lambda x: transforms.resize(as_nchw(x, channels_last), half, antialias=True)
 
 
+def composed(outer: Route, inner: Route) -> Route:
+    return lambda x: outer(inner(x))
+
+
 def cvcuda_routes(job: str, channels_last: bool, example: Any) -> Iterator[Route]:
     """Planes go as they are or, if the job treats channels alike, as a batch of grey pictures."""
     cvcuda = importlib.import_module("cvcuda")
@@ -125,7 +129,8 @@ def cvcuda_routes(job: str, channels_last: bool, example: Any) -> Iterator[Route
     height, width = as_nchw(example, channels_last).shape[-2:]
 
     def halved(x: Any) -> tuple[int, ...]:
-        return tuple(side // 2 if axis in "HW" else side for axis, side in zip(str(x.layout), x.shape, strict=True))
+        axes = "NCHW" if x.shape[-1] == width else "NHWC"
+        return tuple(side // 2 if axis in "HW" else side for axis, side in zip(axes, x.shape, strict=True))
 
     operators: dict[str, list[Route]] = {
         "gaussian": [lambda x: cvcuda.gaussian(x, (13, 13), (2, 2), clamp)],
@@ -150,12 +155,18 @@ def cvcuda_routes(job: str, channels_last: bool, example: Any) -> Iterator[Route
             views.append(lambda x: cvcuda.as_tensor(x.view(-1, height, width, 1), "NHWC"))
     for operator in operators.get(job, []):
         for view in views:
-            yield functools.partial(lambda operator, view, x: operator(view(x)), operator, view)
+            yield composed(operator, view)
+
+
+def compiled(job: str, channels_last: bool, example: Any) -> Route:
+    dynamo: Any = importlib.import_module("torch._dynamo")
+    dynamo.config.recompile_limit = 100  # All cells share one function's code.
+    route: Route = torch.compile(in_pytorch(job, channels_last), dynamic=False, fullgraph=True)
+    route(example)
+    return route
 
 
 def routes(job: str, channels_last: bool, example: Any) -> Iterator[tuple[str, Route]]:
-    """Every way that a peer offers. One may turn out not to take the example's type or layout."""
-    torch.compiler.reset()
-    yield "torch.compile", torch.compile(in_pytorch(job, channels_last), dynamic=False)
+    """Every way that the other peers offer. One may turn out not to take the example's type or layout."""
     yield from (("torchvision", route) for route in torchvision_routes(job, channels_last, example))
     yield from (("CV-CUDA", route) for route in cvcuda_routes(job, channels_last, example))

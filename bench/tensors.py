@@ -7,13 +7,15 @@ It needs a GPU, and those packages with texeltap's. docs/performance.md has the 
 from __future__ import annotations
 
 import argparse
-import concurrent.futures
 import itertools
 import json
 import multiprocessing
+import os
+import signal
 import statistics
 import sys
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import tensor_peers
@@ -47,6 +49,8 @@ LAYOUTS = [
     "256x3x224x224-float32",
     "256x3x224x224-float16",
 ]
+Cell = tuple[str, str]  # A layout and a job.
+Row = dict[str, Any]
 ROTATION = 6  # Tensors that take turns, so that the cache does not hold the next.
 
 
@@ -84,32 +88,77 @@ def check(job: str, result: Any, tensor: Any) -> None:
     error = tensor_peers.as_nchw(result.view(expected.shape).float() - expected.float(), last).abs()
     worst = (error[..., 1:-1, 1:-1] if job == "resize" else error).max().item()
     if not worst <= {torch.uint8: 1, torch.float16: 2e-3, torch.float32: 1e-4}[tensor.dtype]:
-        sys.exit(f"{job} on {tuple(tensor.shape)} differs from its definition by {worst}")
+        raise ValueError(f"{job} on {tuple(tensor.shape)} differs from its definition by {worst}")
 
 
-def compile_peer(cell: tuple[str, str]) -> None:
-    """Fills torch.compile's disk cache, which for all cells in a row would take many minutes."""
-    tensor = random_tensor(cell[0])
-    next(tensor_peers.routes(cell[1], is_channels_last(tensor), tensor))[1](tensor)
-
-
-def measure(layout: str, job: str, with_peers: bool) -> dict[str, Any]:
+def measure(layout: str, job: str, compiled: Route | None, *, with_peers: bool) -> Row:
     tensors = [random_tensor(layout) for _ in range(ROTATION)]
     stack = texeltap.Stack(*JOBS[job])
     check(job, stack(tensors[0]), tensors[0])
-    row: dict[str, Any] = {"layout": layout, "job": job, "device": torch.cuda.get_device_name()}
-    row |= {"us": microseconds(stack, tensors), "host_us": microseconds(stack, tensors, waits=False), "peers": {}}
-    for name, route in tensor_peers.routes(job, is_channels_last(tensors[0]), tensors[0]) if with_peers else []:
+    row: Row = {"layout": layout, "job": job, "device": torch.cuda.get_device_name()}
+    row |= {"us": microseconds(stack, tensors), "host_us": microseconds(stack, tensors, waits=False)}
+    routes = [("torch.compile", compiled)] if compiled else []
+    routes += tensor_peers.routes(job, is_channels_last(tensors[0]), tensors[0]) if with_peers else []
+    peers: dict[str, float] = {}
+    for name, route in routes:
         try:
-            row["peers"][name] = min(microseconds(route, tensors), row["peers"].get(name, float("inf")))
-        except RuntimeError as error:
+            peers[name] = min(microseconds(route, tensors), peers.get(name, float("inf")))
+        except (RuntimeError, ValueError) as error:
             print(f"{name} has a route for {job} that refuses {layout}: {str(error)[:100]}", file=sys.stderr)
-    if row["peers"]:
-        row["peer"], row["peer_us"] = min(row["peers"].items(), key=lambda peer: peer[1])
+    if peers:
+        row |= {"peers": peers, "peer": min(peers, key=peers.__getitem__), "peer_us": min(peers.values())}
     return row
 
 
-def print_table(rows: list[dict[str, Any]]) -> None:
+class OutOfPatience(BaseException):
+    """It is no `Exception`, so that the compiler does not catch it."""
+
+
+def compile_peers(cells: list[Cell], patience: int) -> dict[Cell, Route]:
+    def give_up(*_: object) -> None:
+        raise OutOfPatience
+
+    compiled = {}
+    signal.signal(signal.SIGALRM, give_up)
+    signal.alarm(patience)
+    try:
+        for layout, job in sorted(cells, key=lambda cell: cell[1] in ("median-2", "bilateral")):  # The slowest are last.
+            tensor = random_tensor(layout)
+            compiled[layout, job] = tensor_peers.compiled(job, is_channels_last(tensor), tensor)
+    except OutOfPatience:
+        print(f"torch.compile ran out of time for {[cell for cell in cells if cell not in compiled]}", file=sys.stderr)
+    signal.alarm(0)
+    return compiled
+
+
+def work(cells: list[Cell], patience: int, all_compiled: Any, turn: Any, rows: Any) -> None:
+    try:
+        compiled = compile_peers(cells, patience)
+        all_compiled.wait()
+        with turn:
+            for cell in cells:
+                rows.put(measure(*cell, compiled.get(cell), with_peers=True))
+            torch.cuda.empty_cache()
+    except Exception as error:
+        rows.put(f"{type(error).__name__}: {error}")
+        raise
+
+
+def measure_with_peers(cells: list[Cell], patience: int) -> Iterator[Row]:
+    """torch.compile would take many minutes for all cells in a row. So processes compile side by side, and then take
+    turns to measure while the others sleep."""
+    os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
+    context = multiprocessing.get_context("spawn")
+    count = min(len(os.sched_getaffinity(0)), len(cells), 16)
+    shared = context.Barrier(count), context.Lock(), context.SimpleQueue()
+    for number in range(count):
+        context.Process(target=work, args=(cells[number::count], patience, *shared), daemon=True).start()
+    for _ in cells:
+        row = shared[-1].get()
+        yield sys.exit(row) if isinstance(row, str) else row
+
+
+def print_table(rows: list[Row]) -> None:
     print(f"{rows[0]['device']}: microseconds, ours / the fastest peer's")
     print(" " * 22 + "".join(f"{job:>12}" for job in dict.fromkeys(row["job"] for row in rows)))
     for layout, cells in itertools.groupby(rows, lambda row: str(row["layout"])):
@@ -128,13 +177,14 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true", help="time no peers")
     parser.add_argument("--jobs", nargs="+", choices=JOBS, default=list(JOBS))
     parser.add_argument("--layouts", nargs="+", default=LAYOUTS, metavar="SHAPE-DTYPE")
+    parser.add_argument("--patience", type=int, default=1200, metavar="SECONDS", help="for torch.compile, in all")
     arguments = parser.parse_args()
     cells = list(itertools.product(arguments.layouts, arguments.jobs))
-    if not arguments.alone:
-        workers = min(multiprocessing.cpu_count(), 12)  # Each has a CUDA context.
-        with concurrent.futures.ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-            list(pool.map(compile_peer, cells))
-    rows = [measure(layout, job, not arguments.alone) for layout, job in cells]
+    if arguments.alone:
+        rows = [measure(layout, job, None, with_peers=False) for layout, job in cells]
+    else:
+        rows = list(measure_with_peers(cells, arguments.patience))
+        rows.sort(key=lambda row: cells.index((row["layout"], row["job"])))
     print_table(rows)
     if arguments.json:
         with open(arguments.json, "w", encoding="utf-8") as file:

@@ -12,7 +12,7 @@ namespace tt::bench {
 namespace {
 
 constexpr int frame_count = 150;
-constexpr int warm_up = 30;
+constexpr int warm_up_frames = 30;
 constexpr int rounds = 3;
 
 /// A pan over the built-in photograph, tiled.
@@ -28,11 +28,11 @@ void write_video(const Path& path, const ImageDesc& desc) {
 }
 
 double microseconds_a_frame(const std::function<void()>& next_frame) {
-  for (int i = 0; i < warm_up; ++i) next_frame();
+  for (int i = 0; i < warm_up_frames; ++i) next_frame();
   const auto start = std::chrono::steady_clock::now();
-  for (int i = warm_up; i < frame_count; ++i) next_frame();
+  for (int i = warm_up_frames; i < frame_count; ++i) next_frame();
   return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() /
-         (frame_count - warm_up);
+         (frame_count - warm_up_frames);
 }
 
 double time_ffmpeg(const Path& path, int threads) {
