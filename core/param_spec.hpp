@@ -47,7 +47,7 @@ struct Time {
   int frame = 0;
 };
 
-/// An image-valued parameter. The planner fills it in.
+/// An image-valued parameter. `make_graph` fills it in.
 struct Input {
   int slot = 0;  ///< Its place among the filter's image parameters.
   ImageDesc desc{};

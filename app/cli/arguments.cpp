@@ -117,6 +117,21 @@ void interpret_sweep(const FlagValues& values, Arguments& arguments) {
   arguments.best = values.best;
 }
 
+void interpret_sources(const FlagValues& values, Arguments& arguments) {
+  if (arguments.command == Command::compare) {
+    interpret_compare(values, arguments);
+  } else if (arguments.command == Command::sweep) {
+    interpret_sweep(values, arguments);
+  } else if (arguments.command == Command::explain) {
+    if (values.sources.size() != 1) throw UsageError("explain takes one SOURCE");
+    arguments.sources = {one_picture(values.sources[0])};
+  } else {
+    for (const SourceName& source : values.sources)
+      std::ranges::move(list_sources(source), std::back_inserter(arguments.sources));
+  }
+  if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
+}
+
 void interpret(const FlagValues& values, Arguments& arguments) {
   if (values.mode != "auto") arguments.mode = static_cast<Mode>(place_among("mode", values.mode, mode_names));
   if (values.depth) arguments.depth = static_cast<Sample>(place_among("depth", *values.depth, sample_names));
@@ -131,18 +146,7 @@ void interpret(const FlagValues& values, Arguments& arguments) {
     arguments.sources = {SourceSpec::parse(values.sources[0])};
     return;
   }
-  if (arguments.command == Command::compare) {
-    interpret_compare(values, arguments);
-  } else if (arguments.command == Command::sweep) {
-    interpret_sweep(values, arguments);
-  } else if (arguments.command == Command::explain) {
-    if (values.sources.size() != 1) throw UsageError("explain takes one SOURCE");
-    arguments.sources = {one_picture(values.sources[0])};
-  } else {
-    for (const SourceName& source : values.sources)
-      std::ranges::move(list_sources(source), std::back_inserter(arguments.sources));
-  }
-  if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
+  interpret_sources(values, arguments);
   arguments.preset = preset_of(values);
   arguments.preset_file = preset_file_of(values);
   const auto& stages = arguments.preset.stack.stages;

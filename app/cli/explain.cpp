@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "app/cli/commands.hpp"
 #include "app/viewer/scene.hpp"
@@ -30,8 +31,7 @@ ArrayLayout layout_of_result(const ArrayLayout& source, const ResultShape& shape
                                   : std::array{rows, columns, ArrayAxis{shape.channels}};
   result.axes.insert(result.axes.end(), own.begin(), own.end());
   long long stride = size_of(result.number);
-  for (auto axis = result.axes.rbegin(); axis != result.axes.rend(); ++axis)
-    axis->stride = std::exchange(stride, stride * axis->size);
+  for (ArrayAxis& axis : std::views::reverse(result.axes)) axis.stride = std::exchange(stride, stride * axis.size);
   return result;
 }
 

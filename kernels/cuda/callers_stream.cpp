@@ -106,7 +106,7 @@ unsigned char* CallersStreams::enter_capture(cudaStream_t stream, long long byte
   cudaUserObject_t object = nullptr;
   check(cudaUserObjectCreate(&object, kept.get(), Released::add, 1, cudaUserObjectNoDestructorSync),
         "give a graph its memory");
-  static_cast<void>(kept.release());  // It is the object's now.
+  std::ignore = kept.release();  // It is the object's now.
   check(cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove), "give a graph its memory");
   return static_cast<unsigned char*>(block->memory.get());
 }

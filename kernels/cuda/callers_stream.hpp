@@ -38,7 +38,7 @@ class CallersStreams {
   bool in_use_ = false;
 
   // Calls that are captured one after another on one stream share a block.
-  std::pair<unsigned long long, cudaStream_t> last_capture_{};
+  std::pair<unsigned long long, cudaStream_t> last_capture_;
   std::weak_ptr<Block> captured_block_;
 };
 

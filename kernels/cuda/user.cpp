@@ -131,7 +131,7 @@ class UserLaunch {
 }  // namespace
 
 bool select_user_kernel(LaunchList& list, const Pass& pass) {
-  const UserCall* const call = pass.as<UserCall>();
+  const auto* const call = pass.as<UserCall>();
   if (call == nullptr) return false;
   Pass staged = pass;
   int copies = 0;

@@ -42,7 +42,8 @@ float tolerance_for(const Words& stages, Number source, Number result) {
   const auto blur = std::ranges::find_if(stages, blurs);
   const float of_blur =
       source == Number::u8 && blur != stages.end() ? 0.3F * one_level * std::pow(4.0F, stages.end() - blur - 1.0F) : 0;
-  const float of_rounding = result == Number::u8 ? one_level : result == Number::bf16 ? 1 / 128.0F : 1 / 1024.0F;
+  const float of_short_float = result == Number::bf16 ? 1 / 128.0F : 1 / 1024.0F;
+  const float of_rounding = result == Number::u8 ? one_level : of_short_float;
   return of_blur + (result == Number::f32 ? 0 : of_rounding) + 4e-4F;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "tests/support/examples.hpp"
 
@@ -52,12 +53,13 @@ PlacedArray random_array(std::mt19937& random, Number number, const std::vector<
   const bool dense = sometimes(2);
   const long long size = size_of(number);
   long long stride = size * (!dense && sometimes(6) ? 2 : 1);
-  for (auto axis = layout.axes.rbegin(); axis != layout.axes.rend(); ++axis) {
-    axis->stride = !dense && sometimes(6) ? -stride : stride;
-    stride *= axis->size + (!dense && sometimes(3) ? 1 : 0);
+  for (ArrayAxis& axis : std::views::reverse(layout.axes)) {
+    axis.stride = !dense && sometimes(6) ? -stride : stride;
+    stride *= axis.size + (!dense && sometimes(3) ? 1 : 0);
   }
   const auto [low, high] = layout.checked_extent();
-  const long long lead = dense ? 0 : sometimes(8) ? 1 : static_cast<long long>(random() % 4) * size;
+  long long lead = 0;
+  if (!dense) lead = sometimes(8) ? 1 : static_cast<long long>(random() % 4) * size;
   return {layout, lead - low, lead - low + high};
 }
 
