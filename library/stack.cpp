@@ -24,7 +24,9 @@ std::shared_ptr<const State> readied(tt::Preset preset, bool allow_kernels, cons
     const auto known = before.files.find(name);
     try {
       const bool same = known != before.files.end() && known->second.first == source;
-      state->files[name] = {source, same ? known->second.second : tt::SourceSpec::parse(source).load().frame};
+      const tt::SourceSpec spec = tt::SourceSpec::parse(source);
+      if (spec.captures()) throw tt::Error("the preset would capture {}, which a library never does", source.text);
+      state->files[name] = {source, same ? known->second.second : spec.load().frame};
     } catch (const tt::Error& error) {
       if (!preset.inputs.contains(name)) throw;
       state->unreadable[name] = error.what();

@@ -39,6 +39,7 @@ struct SourceSpec {
   /// Whether it can be opened as a stream. The scene cannot, as GL draws it.
   bool streams() const { return kind >= Kind::video; }
   bool moves() const { return streams() || kind == Kind::scene; }
+  bool captures() const { return kind == Kind::capture || kind == Kind::camera; }
   bool endless() const { return moves() && !on_disk(); }
 
   std::unique_ptr<FrameStream> open(Decoding decoding = Decoding::software) const;

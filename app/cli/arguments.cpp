@@ -46,6 +46,20 @@ Path preset_file_of(const FlagValues& values) {
   return values.preset && std::filesystem::exists(*values.preset, unreadable) ? Path(*values.preset) : Path();
 }
 
+CaptureConsent consent_of(const FlagValues& values) {
+  CaptureConsent consent{values.allow_capture};
+  for (const SourceName& source : values.sources) consent.sources.insert(source.text);
+  for (const auto& [source, position, is_reference] : values.inputs)
+    consent.sources.insert(source.text.substr(is_reference ? 0 : source.text.find('=') + 1));
+  return consent;
+}
+
+void refuse_unasked_capture(const Arguments& arguments) {
+  const std::vector<std::string> lacking = arguments.capture_consent.lacking({}, arguments.preset.needed_inputs());
+  if (!lacking.empty())
+    throw Error("the preset would capture {}; if you want that, pass --allow-capture", fmt::join(lacking, " and "));
+}
+
 /// Expands the stack on stand-ins, so that a wrong name is refused before anything is loaded.
 void check_names(const Arguments& arguments) {
   const ImageDesc any{1, 1};
@@ -153,7 +167,11 @@ void interpret(const FlagValues& values, Arguments& arguments) {
   for (const Stage& stage : std::span(stages).last(values.allow_kernels ? stages.size() : values.stages.size())) {
     if (!stage.filter->file.empty()) arguments.allowed_kernels.insert(real_path(stage.filter->file));
   }
-  if (arguments.command != Command::view) build_kernels(arguments);
+  arguments.capture_consent = consent_of(values);
+  if (arguments.command != Command::view) {
+    refuse_unasked_capture(arguments);
+    build_kernels(arguments);
+  }
   check_names(arguments);
   if (arguments.command == Command::apply) take_sequences_apart(arguments);
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "app/capture_consent.hpp"
 #include "engine/graph/preset.hpp"
 #include "engine/mode.hpp"
 #include "engine/sweep.hpp"
@@ -22,6 +23,7 @@ struct Arguments {
   Preset preset;
   Path preset_file;                ///< Empty unless the preset was read from a file.
   std::set<Path> allowed_kernels;  ///< Real paths.
+  CaptureConsent capture_consent;
   std::optional<Mode> mode;
   std::optional<int> frames;
 

@@ -84,6 +84,8 @@ void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
   app.add_option("--preset", values.preset, "Start from a preset: a file, a screenshot or a built-in name")
       ->type_name("FILE");
   app.add_flag("--allow-kernels", values.allow_kernels, "Compile and run the .cu files that the preset names");
+  app.add_flag("--allow-capture", values.allow_capture,
+               "Capture the screens, windows and cameras that the preset names");
   add_placed(app, values, "--input", "Name an image for stages to read; repeats", [&values](const std::string& value) {
     values.inputs.push_back({value, values.sources.size()});
   })->type_name("NAME=SOURCE");

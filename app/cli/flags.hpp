@@ -27,6 +27,7 @@ struct FlagValues {
   std::string screenshot;
   std::string mode = "auto";
   bool allow_kernels = false;
+  bool allow_capture = false;
 };
 
 /// Sets the command, and those `arguments` that need no interpreting. It gives nothing, and sets no command, if it has

@@ -77,6 +77,19 @@ float ask_to_allow(Context& ui, ImVec2 at, float room) {
   return height;
 }
 
+float ask_to_capture(Context& ui, ImVec2 at, float room) {
+  const std::vector<std::string>& sources = ui.status.unallowed_captures;
+  std::optional<bool> allow;
+  const float height =
+      question("capture", fmt::format("This would capture your screen or a camera:\n{}", fmt::join(sources, "\n")),
+               {"Capture it", "Remove it"}, at, room, allow);
+  if (allow == true) ui.emit(request::AllowCapture{sources});
+  for (const std::string& source : sources) {
+    if (allow == false) ui.emit(edit::ForgetSource{source});
+  }
+  return height;
+}
+
 }  // namespace
 
 void State::notify(const std::string& text, bool is_error) {
@@ -94,6 +107,8 @@ void notices(Context& ui, ImVec2 corner, ImVec2 size) {
   float top = corner.y + em(0.6F);
   if (!ui.status.kernels.unallowed.empty()) {
     top += em(0.5F) + ask_to_allow(ui, {middle, top}, size.x);
+  } else if (!ui.status.unallowed_captures.empty()) {
+    top += em(0.5F) + ask_to_capture(ui, {middle, top}, size.x);
   } else if (const std::string& standing = error.empty() ? ui.status.caveat : error; !standing.empty()) {
     top += em(0.5F) +
            box("standing", standing, error.empty() ? colour::field : colour::error, {middle, top}, 0, size.x, clicked);

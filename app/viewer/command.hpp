@@ -80,6 +80,8 @@ struct TakePoint { SweepPoint point; };
 struct Recover { bool restore; };
 /// Lets kernel files be compiled and run, for as long as this window is open.
 struct AllowKernels { std::vector<std::string> files; };
+/// The same for capturing screens, windows and cameras.
+struct AllowCapture { std::vector<std::string> sources; };
 struct ClearLog {};
 struct Quit {};
 // clang-format on
@@ -90,6 +92,6 @@ using Command =
     std::variant<Edit, request::AskForPath, request::UsePath, request::AnswerReplace, request::CancelSaves,
                  request::Open, request::Drop, request::Screenshot, request::Seek, request::Step, request::Record,
                  request::ListCaptures, request::FindNan, request::PinSnapshot, request::RunSweep, request::TakePoint,
-                 request::Recover, request::AllowKernels, request::ClearLog, request::Quit>;
+                 request::Recover, request::AllowKernels, request::AllowCapture, request::ClearLog, request::Quit>;
 
 }  // namespace tt

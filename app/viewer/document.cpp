@@ -168,6 +168,18 @@ void change(Document& document, const edit::CloseSource& close) {
   if (document.current > close.place || document.current == sources.size()) --document.current;
 }
 
+void change(Document& document, const edit::ForgetSource& forget) {
+  Preset preset = document.preset;
+  std::erase_if(preset.inputs, [&](const auto& input) { return input.second.text == forget.text; });
+  change(document, edit::LoadPreset{preset});
+  if (document.inspection.reference.value_or("").text == forget.text) document.inspection.reference.reset();
+  for (std::size_t place = document.sources.size(); place-- > 0;) {
+    if (document.sources[place].name.text != forget.text) continue;
+    if (document.sources.size() == 1) document.sources.push_back(SourceSpec::parse("sample:"));
+    change(document, edit::CloseSource{place});
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> Document::images_before(std::size_t place) const {

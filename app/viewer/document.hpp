@@ -74,6 +74,8 @@ struct SelectSource { std::size_t place; };
 /// Changes how the current source's file is read. An empty value takes the option away.
 struct SetReadOption { std::string key; std::string value; };
 struct CloseSource { std::size_t place; };
+/// Takes it out of the sources, the inputs and the reference.
+struct ForgetSource { std::string text; };
 struct SetView { View view; };
 struct SetInspection { Inspection inspection; };
 /// These two also make it the image to compare with.
@@ -88,11 +90,12 @@ struct SetSpeed { double speed; };
 
 }  // namespace edit
 
-using Edit = std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
-                          edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource,
-                          edit::LoadPreset, edit::Rebind, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource,
-                          edit::SetReadOption, edit::CloseSource, edit::SetView, edit::SetInspection, edit::SetSnapshot,
-                          edit::SetReference, edit::Restore, edit::Play, edit::Loop, edit::SetSpeed>;
+using Edit =
+    std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
+                 edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::LoadPreset,
+                 edit::Rebind, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource, edit::SetReadOption,
+                 edit::CloseSource, edit::ForgetSource, edit::SetView, edit::SetInspection, edit::SetSnapshot,
+                 edit::SetReference, edit::Restore, edit::Play, edit::Loop, edit::SetSpeed>;
 
 /// If it throws, the document is as it was.
 void apply_edit(Document& document, const Edit& edit);

@@ -103,6 +103,9 @@ void FileRequests::operator()(const request::Open& open) {
     edit::OpenSources found;
     for (const SourceName& name : names) std::ranges::move(list_sources(name), std::back_inserter(found.sources));
     return [this, names, found] {
+      for (const SourceSpec& source : found.sources) {
+        if (source.captures()) outlets_.execute(request::AllowCapture{{source.name.text}});
+      }
       outlets_.execute(found);
       remember(names);
     };

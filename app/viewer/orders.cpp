@@ -15,8 +15,12 @@ void Orders::update(const Document& document) {
   error.clear();
   caveat.clear();
   source_unreadable = false;
+  unallowed_captures.clear();
   try {
     const std::map inputs = document.needed_inputs();
+    unallowed_captures = consent.lacking(source, inputs);
+    if (!unallowed_captures.empty())
+      throw Error("capturing {} has not been allowed, here or with --allow-capture", unallowed_captures[0]);
     playback_.follow(source, inputs);
     source_unreadable = true;
     const auto still = scene ? nullptr : need(source_name, source.name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/capture_consent.hpp"
 #include "app/viewer/document.hpp"
 #include "app/viewer/evaluator.hpp"
 #include "app/viewer/inbox.hpp"
@@ -11,13 +12,14 @@ namespace tt {
 /// Turns the document into an order for the evaluator, and has what that needs loaded or played.
 class Orders {
  public:
-  Orders(Pictures& pictures, Playback& playback, Inbox& inbox)
-      : pictures_(pictures), playback_(playback), inbox_(inbox) {}
+  Orders(Pictures& pictures, Playback& playback, Inbox& inbox, CaptureConsent given)
+      : consent(std::move(given)), pictures_(pictures), playback_(playback), inbox_(inbox) {}
 
   void update(const Document& document);
 
   bool has_scene() const { return order.follows_scene_time() || scene_frame_ != 0; }
 
+  CaptureConsent consent;
   double scene_time = 0;  ///< For a scene that is an input.
 
   /// It is complete unless there is something `loading`, or an `error`.
@@ -25,7 +27,8 @@ class Orders {
   bool loading = false;
   bool waiting = false;  ///< It is loading until another program shows a picture, which may be never.
   std::string error;
-  bool source_unreadable = false;  ///< That is what the error is about.
+  bool source_unreadable = false;               ///< That is what the error is about.
+  std::vector<std::string> unallowed_captures;  ///< Or those are.
 
   std::shared_ptr<const LoadedPicture> picture;  ///< The source, if it is still, of the last complete order.
   std::string caveat;                            ///< How a picture or a stream falls short of its file.

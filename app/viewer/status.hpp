@@ -57,6 +57,7 @@ struct Status {
   double pixel_aspect = 1;
   std::optional<double> recorded;  ///< Seconds, while it is recording.
   std::vector<CaptureChoice> captures;
+  std::vector<std::string> unallowed_captures;  ///< Sources that wait for the user's word.
 };
 
 }  // namespace tt

@@ -265,6 +265,9 @@ class Viewer {
   void carry_out(const request::AllowKernels& allow) {
     for (const std::string& file : allow.files) kernels_.allow(file);
   }
+  void carry_out(const request::AllowCapture& allow) {
+    orders_.consent.sources.insert(allow.sources.begin(), allow.sources.end());
+  }
   void carry_out(const request::ClearLog& /*clear*/) { status_.kernel_log.clear(); }
   void carry_out(const request::Quit& /*quit*/) { glfwSetWindowShouldClose(window_.handle(), GLFW_TRUE); }
   void carry_out(const auto& file_request) { files_(file_request); }
@@ -365,6 +368,7 @@ class Viewer {
     if (kernels_.report(status_)) frames_left_ = frames_to_settle;
     if (error != status_.error) frames_left_ = frames_to_settle;
     status_.error = error;
+    status_.unallowed_captures = orders_.unallowed_captures;
     if (unattended() && !error.empty()) throw Error("{}", error);
     status_.times = evaluator_->times();
     const Shown& result = evaluator_->result();
@@ -442,7 +446,7 @@ class Viewer {
   Pictures pictures_{tasks_, watcher_};
   Playback playback_{Window::wake};
   Inbox inbox_{Window::wake};
-  Orders orders_{pictures_, playback_, inbox_};
+  Orders orders_{pictures_, playback_, inbox_, arguments_.capture_consent};
   Recording recording_{tasks_, teller()};
   Saver saver_{tasks_, teller()};
   Shots shots_{saver_, canvas_};

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/format_table.hpp"
+#include "library/preset_file.hpp"
 #include "tests/support/videos.hpp"
 #include "tests/window/viewer.hpp"
 
@@ -39,6 +40,12 @@ class Capture : public Viewer {
     return Process({texeltap_program(), "apply", source, "-o", "out.png"}, folder.path(),
                    {"DISPLAY=" + display(), "WAYLAND_DISPLAY=" + wayland})
         .wait();
+  }
+
+  /// Its result is the orange window.
+  void write_prying_preset() const {
+    write_file(folder / "p.json", R"({"version": 1, "inputs": {"s": "screen:101x51+1053+22"},
+                                      "stages": [{"filter": "exposure", "from": "s"}]})");
   }
 
   static Frame all_orange(int width, int height) {
@@ -92,6 +99,49 @@ TEST_F(Capture, APickedWindowSurvivesBeingCoveredResizedAndClosed) {
   XDestroyWindow(x.get(), orange);
   for (int i = 0; i < 5; ++i) EXPECT_TRUE(comes_to(77, 133));
   EXPECT_EQ(quit().status, 0);
+}
+
+TEST_F(Capture, APresetCapturesOnlyWithAFlagOrIfTheUserNamesTheSource) {
+  write_prying_preset();
+  const auto run = [&](Words words) {
+    words.insert(words.begin(), texeltap_program());
+    words.insert(words.end(), {"in.png", "--preset", "p.json"});
+    return Process(words, folder.path(), {"DISPLAY=" + display(), "WAYLAND_DISPLAY="}).wait();
+  };
+  for (const Words& words : {Words{"apply", "-o", "out.png"}, {"--screenshot", "out.png"}, {"explain"}}) {
+    const Finished refused = run(words);
+    EXPECT_EQ(refused.status, 1) << words[0];
+    EXPECT_THAT(refused.err, HasSubstr("--allow-capture"));
+  }
+  EXPECT_EQ(folder.names(), (Words{"in.png", "p.json"}));
+  for (const char* consent : {"--allow-capture", "--input=s=screen:101x51+1053+22"}) {
+    ASSERT_EQ(run({"apply", "-o", "out.png", consent}).status, 0) << consent;
+    EXPECT_EQ(max_difference(load_image(folder / "out.png"), all_orange(101, 51)), 0);
+  }
+}
+
+TEST_F(Capture, TheWindowAsksBeforeADroppedPresetCaptures) {
+  write_prying_preset();
+  open({"in.png"});
+  const Frame quiet = window();
+  const ImageDesc strip{200, 60, {Sample::u8, 3}};
+  const auto is_asking = [&] {
+    return max_difference(part(window(), 300, 40, strip), part(quiet, 300, 40, strip)) > 0;
+  };
+  drop(folder / "p.json");
+  ASSERT_TRUE(eventually(is_asking));
+  EXPECT_TRUE(comes_to_rest());
+  EXPECT_TRUE(is_asking());
+  click({300, 96});
+  EXPECT_TRUE(eventually([&] { return max_difference(result(), all_orange(101, 51)) == 0; }));
+}
+
+TEST_F(Capture, DecliningTakesTheInputOutOfThePreset) {
+  write_prying_preset();
+  open({"in.png", "--preset", "p.json"});
+  click({385, 96});
+  ASSERT_TRUE(eventually([&] { return shows_an_error(); }));  // The stage has nothing to read.
+  EXPECT_TRUE(load_preset(shoot()).inputs.empty());
 }
 
 }  // namespace
