@@ -90,6 +90,15 @@ float ask_to_capture(Context& ui, ImVec2 at, float room) {
   return height;
 }
 
+float ask_for_missing_file(Context& ui, ImVec2 at, float room) {
+  const Path& file = ui.status.missing_file;
+  std::optional<bool> find;
+  const float height = question("missing", fmt::format("This stack needs the file {}.", file.filename().string()),
+                                {"Find it...", nullptr}, at, room, find);
+  if (find) ui.emit(request::AskForPath{{.kind = PathUse::Kind::find_file, .key = file.string()}});
+  return height;
+}
+
 }  // namespace
 
 void State::notify(const std::string& text, bool is_error) {
@@ -105,6 +114,7 @@ void notices(Context& ui, ImVec2 corner, ImVec2 size) {
   bool clicked = false;
   const std::string& error = ui.status.error.empty() ? ui.status.kernels.error : ui.status.error;
   float top = corner.y + em(0.6F);
+  if (!ui.status.missing_file.empty()) top += em(0.5F) + ask_for_missing_file(ui, {middle, top}, size.x);
   if (!ui.status.kernels.unallowed.empty()) {
     top += em(0.5F) + ask_to_allow(ui, {middle, top}, size.x);
   } else if (!ui.status.unallowed_captures.empty()) {

@@ -17,22 +17,24 @@ struct PathUse {
     open_folder,
     open_input,
     open_reference,
+    find_file,
     load_preset,
     save_preset,
     save_result,
     new_kernel
   };
   Kind kind = Kind::open_picture;
-  std::string stage;  ///< With `key`, the parameter that `open_input` is for.
-  std::string key;
+  std::string stage;             ///< With `key`, the parameter that `open_input` is for.
+  std::string key;               ///< For `find_file`, the path at which the file is not.
   std::shared_ptr<SaveJob> job;  ///< The save that waits for this path, once it has begun.
 
   bool saves() const { return kind >= Kind::save_preset; }
   bool saves_document() const { return kind == Kind::save_preset || kind == Kind::save_result; }
 
   const char* title() const {
-    constexpr std::array titles{"Open a picture", "Open a folder",   "Choose a file",   "Choose a reference",
-                                "Load a preset",  "Save the preset", "Save the result", "Write a new kernel"};
+    constexpr std::array titles{"Open a picture",     "Open a folder",         "Choose a file",
+                                "Choose a reference", "Find the missing file", "Load a preset",
+                                "Save the preset",    "Save the result",       "Write a new kernel"};
     return titles.at(static_cast<int>(kind));
   }
 

@@ -5,6 +5,7 @@
 
 #include "app/viewer/scene.hpp"
 #include "core/error.hpp"
+#include "media/numbered_name.hpp"
 
 namespace tt {
 namespace {
@@ -75,6 +76,13 @@ void change(Preset& preset, const edit::UseSource& use) {
   }
   preset.inputs[name] = use.source;
   stage_of(preset, use.stage).set(use.key, name);
+}
+
+void change(Preset& preset, const edit::Relocate& relocate) {
+  const auto name_of = [&](const Path& file) {
+    return std::filesystem::absolute(file == relocate.from ? relocate.to : file).string();
+  };
+  preset = preset_from_json(to_json_naming(preset, name_of), "/");
 }
 
 void change(Preset& preset, const edit::RemoveStage& remove) { preset.stack.remove(place_of(preset, remove.stage)); }
@@ -220,6 +228,21 @@ std::map<std::string, SourceName> Document::needed_inputs() const {
     if (name == reference_input && inspection.reference) needed[name] = *inspection.reference;
   }
   return needed;
+}
+
+Path Document::missing_file() const {
+  std::vector<Path> files;
+  for (const Stage& stage : preset.stack.stages) {
+    if (!stage.bypassed && !stage.filter->file.empty()) files.emplace_back(stage.filter->file);
+  }
+  for (const auto& input : preset.needed_inputs()) {
+    if (Path(input.second.text).is_absolute()) files.emplace_back(input.second.text);  // As a preset's all are.
+  }
+  const auto missing = std::ranges::find_if(files, [](const Path& file) {
+    std::error_code unreadable;
+    return !std::filesystem::exists(file, unreadable) && !NumberedName::parse(file);
+  });
+  return missing != files.end() ? *missing : Path();
 }
 
 void apply_edit(Document& document, const Edit& edit) {

@@ -45,6 +45,9 @@ struct Document {
 
   /// The preset's, and those that are shown or compared with.
   std::map<std::string, SourceName> needed_inputs() const;
+
+  /// The first input, table or kernel that the stack needs and that does not exist, or nothing.
+  Path missing_file() const;
 };
 
 namespace edit {
@@ -63,6 +66,8 @@ struct SetValue { std::string stage; std::string key; Value value; int gesture =
 struct TypeValue { std::string stage; std::string key; std::string text; };
 /// Points an image parameter at a source, which becomes a named input, or a file parameter at a path.
 struct UseSource { std::string stage; std::string key; SourceName source; };
+/// Wherever the preset names one file, it then names the other.
+struct Relocate { Path from; Path to; };
 struct LoadPreset { Preset preset; };
 /// The same stages, with other builds of their kernel files. It is no step to undo.
 struct Rebind { Stack stack; };
@@ -92,10 +97,10 @@ struct SetSpeed { double speed; };
 
 using Edit =
     std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
-                 edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::LoadPreset,
-                 edit::Rebind, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource, edit::SetReadOption,
-                 edit::CloseSource, edit::ForgetSource, edit::SetView, edit::SetInspection, edit::SetSnapshot,
-                 edit::SetReference, edit::Restore, edit::Play, edit::Loop, edit::SetSpeed>;
+                 edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::Relocate,
+                 edit::LoadPreset, edit::Rebind, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource,
+                 edit::SetReadOption, edit::CloseSource, edit::ForgetSource, edit::SetView, edit::SetInspection,
+                 edit::SetSnapshot, edit::SetReference, edit::Restore, edit::Play, edit::Loop, edit::SetSpeed>;
 
 /// If it throws, the document is as it was.
 void apply_edit(Document& document, const Edit& edit);

@@ -82,6 +82,7 @@ void FileRequests::operator()(const request::UsePath& chosen) {
       outlets_.execute(edit::UseSource{chosen.use.stage, chosen.use.key, path.string()});
       break;
     case PathUse::Kind::open_reference: outlets_.execute(edit::SetReference{path.string()}); break;
+    case PathUse::Kind::find_file: outlets_.execute(edit::Relocate{chosen.use.key, path}); break;
     case PathUse::Kind::load_preset:
       tasks_.start([this, path](const std::stop_token&) { return then(edit::LoadPreset{load_preset(path)}); });
       break;

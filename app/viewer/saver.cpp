@@ -6,16 +6,27 @@
 #include <ctime>
 
 #include "core/error.hpp"
+#include "library/preset_file.hpp"
 #include "media/image_writer.hpp"
 
 namespace tt {
 namespace {
 
+Encoded encode_picture(const SaveJob& job) {
+  const PresetInPicture preset(job.document.preset, job.path.parent_path());
+  Encoded encoded =
+      encode_image(job.frame, file_type_for(job.path), {.preset = preset.text(), .profile = job.profile.get()});
+  try {
+    preset.remember(encoded.bytes);
+  } catch (const Error& error) {
+    encoded.losses.push_back(fmt::format("Its stack will have to ask where its files are: {}", error.what()));
+  }
+  return encoded;
+}
+
 std::string write(const SaveJob& job) {
-  const std::string preset = to_json(job.document.preset, job.path.parent_path());
-  const Encoded encoded = job.preset_only ? Encoded{preset}
-                                          : encode_image(job.frame, file_type_for(job.path),
-                                                         {.preset = preset, .profile = job.profile.get()});
+  const Encoded encoded =
+      job.preset_only ? Encoded{to_json(job.document.preset, job.path.parent_path())} : encode_picture(job);
   if (!job.replaces) return saved_message(write_new_file(job.path, encoded.bytes), encoded.losses);
   write_file(job.path, encoded.bytes);
   return saved_message(job.path, encoded.losses);

@@ -32,6 +32,7 @@ struct Status {
   std::optional<ImageDesc> shown;
   std::map<std::string, StageTime> times;
   std::string error;                       ///< Why the picture is not the stack's result, for as long as that holds.
+  Path missing_file;                       ///< One of the stack's, while there is an error.
   std::string caveat;                      ///< How the picture falls short of the files, for as long as it does.
   std::string busy;                        ///< What has been taking a while.
   std::string saving;                      ///< Which saves have been waiting for a while.

@@ -368,6 +368,7 @@ class Viewer {
     if (kernels_.report(status_)) frames_left_ = frames_to_settle;
     if (error != status_.error) frames_left_ = frames_to_settle;
     status_.error = error;
+    status_.missing_file = error.empty() ? Path() : document_.missing_file();
     status_.unallowed_captures = orders_.unallowed_captures;
     if (unattended() && !error.empty()) throw Error("{}", error);
     status_.times = evaluator_->times();

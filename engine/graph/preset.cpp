@@ -25,11 +25,6 @@ bool is_generated(const std::string& source, const Path& folder) {
   return end != std::string::npos && source[end] == ':' && !fs::exists(folder / source, unreadable);
 }
 
-/// Links are followed, as the system does when it meets "..".
-std::string relative_to(const Path& folder, const Path& file) {
-  return (real_path(file.parent_path()) / file.filename()).lexically_proximate(real_path(folder)).string();
-}
-
 void check_keys(const Json& object, const std::vector<std::string>& known, std::string_view what) {
   if (!object.is_object()) throw Error("{} must be a JSON object, not {}", what, object.type_name());
   for (const auto& item : object.items()) {
@@ -135,16 +130,24 @@ SourceName source_from_json(const Json& json, const Path& folder) {
   return source;
 }
 
+Path relative_to(const Path& folder, const Path& file) {
+  return (real_path(file.parent_path()) / file.filename()).lexically_proximate(real_path(folder));
+}
+
 std::string to_json(const Preset& preset, const Path& folder) {
+  return to_json_naming(preset, [&](const Path& file) { return relative_to(folder, file).string(); });
+}
+
+std::string to_json_naming(const Preset& preset, const std::function<std::string(const Path&)>& name_of) {
   Json json{{"version", version}};
   for (auto [name, source] : preset.inputs) {
-    if (!is_generated(source.text, {})) source.text = relative_to(folder, source.text);
+    if (!is_generated(source.text, {})) source.text = name_of(source.text);
     json["inputs"][name] = to_json(source);
   }
   json["stages"] = Json::array();
   for (Stage stage : preset.stack.stages) {
-    visit_paths(stage, [&](std::string& path) { path = relative_to(folder, path); });
-    Json entry{{"filter", stage.filter->file.empty() ? stage.filter->name : relative_to(folder, stage.filter->file)},
+    visit_paths(stage, [&](std::string& path) { path = name_of(path); });
+    Json entry{{"filter", stage.filter->file.empty() ? stage.filter->name : name_of(stage.filter->file)},
                {"name", stage.name}};
     if (!stage.from.empty()) entry["from"] = stage.from;
     if (stage.bypassed) entry["bypassed"] = true;

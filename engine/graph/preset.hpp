@@ -1,6 +1,7 @@
 // Presets as JSON. docs/presets.md gives the format.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -25,6 +26,12 @@ struct Preset {
 
 /// `folder` is where the text will be kept: files are named relative to it.
 std::string to_json(const Preset& preset, const Path& folder);
+
+/// The same, but `name_of` gives the text for each file: inputs, tables and kernels.
+std::string to_json_naming(const Preset& preset, const std::function<std::string(const Path&)>& name_of);
+
+/// Links are followed, as the system does when it meets "..".
+Path relative_to(const Path& folder, const Path& file);
 
 /// Throws an `Error` that names the cause.
 Preset preset_from_json(std::string_view text, const Path& folder);

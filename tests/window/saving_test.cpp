@@ -4,6 +4,7 @@
 
 #include "app/viewer/replacement.hpp"
 #include "library/preset_file.hpp"
+#include "media/codecs/codecs.hpp"
 #include "tests/support/kernel_folder.hpp"
 #include "tests/support/videos.hpp"
 #include "tests/window/viewer.hpp"
@@ -213,6 +214,54 @@ TEST(Replacement, SaysWhatWouldBeLost) {
     EXPECT_THAT(replacement.loss, HasSubstr(loss));
     EXPECT_EQ(replacement.surprising, surprising) << name;
   }
+}
+
+class PassingOn : public Viewer {
+ protected:
+  /// A screenshot of a stack with two inputs in another folder, of which it uses one.
+  Path shot_with_private_inputs() {
+    std::filesystem::create_directory(elsewhere / "secret");
+    save_image(weights_file, weights);
+    save_image(elsewhere / "secret/unused.npy", weights);
+    open({"in.png", "-f", "multiply:with=w", "--input", "w=" + weights_file.string(), "--input",
+          "unused=" + (elsewhere / "secret/unused.npy").string()});
+    product = result();
+    const Path shot = shoot();
+    EXPECT_EQ(quit().status, 0);
+    return shot;
+  }
+
+  const TemporaryFolder elsewhere;
+  const Path weights_file = elsewhere / "secret/w.npy";
+  const Frame weights = random_frame({301, 151, {Sample::f32, 1}}, 5);
+  Frame product;
+};
+
+TEST_F(PassingOn, APictureNamesNoOtherFolderAndStillRestoresItsStack) {
+  const Path shot = shot_with_private_inputs();
+  const std::string held = preset_in_png(read_file(shot)).value_or("");
+  EXPECT_THAT(held, testing::HasSubstr("w.npy"));
+  EXPECT_EQ(held.find('/'), std::string::npos) << held;
+  open({"in.png"});
+  drop(shot);
+  EXPECT_TRUE(eventually([&] { return max_difference(result(), product) == 0; }));
+}
+
+TEST_F(PassingOn, AnotherUserIsAskedForTheFileAndNeverGetsItsNamesake) {
+  save("w.npy", random_frame(weights.desc, 6));
+  const Path shot = shot_with_private_inputs();
+  std::filesystem::remove_all(tools / "texeltap");
+  open({"in.png"});
+  drop(shot);
+  ASSERT_TRUE(eventually([&] { return shows_an_error(); }));
+  const float bright = pixel_at(window(), 600, 8).r;
+  click({300, 80});
+  ASSERT_TRUE(eventually([&] { return pixel_at(window(), 600, 8).r < bright; }));
+  window();
+  type(weights_file.string());
+  press("Return");
+  ASSERT_TRUE(eventually([&] { return !shows_an_error(); }));
+  EXPECT_EQ(max_difference(result(), product), 0);
 }
 
 }  // namespace
