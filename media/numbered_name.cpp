@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <regex>
+
 #include "core/param.hpp"
 
 namespace tt {
@@ -9,12 +11,16 @@ namespace tt {
 std::optional<NumberedName> NumberedName::parse(const Path& path) {
   if (std::error_code unreadable; std::filesystem::exists(path, unreadable)) return std::nullopt;
   const std::string name = path.filename().string();
-  for (std::size_t at = name.find('%'); at != std::string::npos; at = name.find('%', at + 1)) {
-    const std::string field = name.substr(at, 4);
-    const bool padded = field.size() == 4 && field[1] == '0' && field[2] >= '0' && field[2] <= '9' && field[3] == 'd';
-    if (!padded && !field.starts_with("%d")) continue;
-    return NumberedName(path.parent_path(), name.substr(0, at), padded ? field[2] - '0' : 1,
-                        name.substr(at + (padded ? 4 : 2)));
+  static const std::regex field("%(0[0-9]{1,2}|[1-9])?d");
+  for (std::sregex_iterator found(name.begin(), name.end(), field); found != std::sregex_iterator(); ++found) {
+    const std::string before = name.substr(0, found->position());
+    const std::string width = found->str(1);
+    const std::string after = found->suffix();
+    // "50%darker" is words, and so is "a%3db" from a URL.
+    const bool starts_word = !after.empty() && std::isalpha(static_cast<unsigned char>(after.front())) != 0;
+    const bool is_percentage = !before.empty() && before.back() >= '0' && before.back() <= '9';
+    if (starts_word && (width.empty() ? is_percentage : width.front() != '0')) continue;
+    return NumberedName(path.parent_path(), before, static_cast<int>(parse_count(width).value_or(1)), after);
   }
   return std::nullopt;
 }

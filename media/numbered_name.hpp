@@ -7,7 +7,8 @@
 
 namespace tt {
 
-/// A path whose file name has a "%d" or "%0Nd". Any other '%' is just a letter.
+/// A path whose file name has a "%d", "%Nd" or "%0Nd". The last two both pad with zeros, as in FFmpeg. Any other '%' is
+/// just a letter.
 class NumberedName {
  public:
   NumberedName(Path folder, std::string before, int digits, std::string after)

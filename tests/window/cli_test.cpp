@@ -191,5 +191,14 @@ TEST_F(Cli, TheThreeModesAgreeOnAFileAndOnTheScene) {
   }
 }
 
+TEST_F(Cli, APercentageIsTextAndAWidthIsAPattern) {
+  for (const char* name : {"50%darker.png", "a%3db.png", "my%20dog.png"}) applied({"in.png"}, name);
+  for (const char* pattern : {"f%3d.png", "cam2%d.png", "g%dleft.png", "h%010d.png"})
+    EXPECT_EQ(run({"apply", "in.png", "in.png", "-o", pattern}).status, 0) << pattern;
+  EXPECT_EQ(folder.names(),
+            (Words{"50%darker.png", "a%3db.png", "cam20.png", "cam21.png", "f000.png", "f001.png", "g0left.png",
+                   "g1left.png", "h0000000000.png", "h0000000001.png", "in.png", "my%20dog.png", "w.npy"}));
+}
+
 }  // namespace
 }  // namespace tt::test
