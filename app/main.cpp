@@ -1,5 +1,4 @@
 #include <csignal>
-#include <cstring>
 
 #include "app/cli/commands.hpp"
 #include "app/viewer/viewer.hpp"
@@ -29,7 +28,7 @@ int run(const tt::Arguments& arguments) {
 int main(int argc, char** argv) try {
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on the size of files then fails a write, as a full disk does.
   const int status = run(tt::parse_arguments(argc, argv));
-  if (std::fflush(stdout) != 0) throw tt::Error("cannot write to standard output: {}", std::strerror(errno));
+  tt::flush_output();
   return status;
 } catch (const std::exception& error) {
   tt::report(tt::message_of(error));

@@ -1,6 +1,7 @@
 #include "app/cli/arguments.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "app/cli/flags.hpp"
@@ -190,5 +191,9 @@ Arguments parse_arguments(int argc, const char* const* argv) {
 }
 
 void report(std::string_view message) { std::fputs(fmt::format("texeltap: {}\n", message).c_str(), stderr); }
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output: {}", std::strerror(errno));
+}
 
 }  // namespace tt

@@ -60,4 +60,7 @@ Arguments parse_arguments(int argc, const char* const* argv);
 /// Prints "texeltap: `message`" to standard error.
 void report(std::string_view message);
 
+/// Throws if standard output has not taken all that was printed.
+void flush_output();
+
 }  // namespace tt

@@ -44,7 +44,7 @@ int run_compare(const Arguments& arguments) {
   } else {
     for (const auto& [label, figure] : lines_of(*figures.comparison)) fmt::print("{:18}{}\n", label, figure);
   }
-  std::fflush(stdout);
+  flush_output();
   const std::vector<std::string> missed = missed_limits(*figures.comparison, arguments);
   std::ranges::for_each(missed, report);
   return missed.empty() ? 0 : 1;

@@ -95,7 +95,7 @@ int run_sweep(const Arguments& arguments) {
   const std::string table = json ? json_of(sweep, best) : csv_of(sweep, best);
   if (arguments.output.empty()) {
     fmt::print("{}", table);
-    std::fflush(stdout);
+    flush_output();
   } else {
     write_file(arguments.output, table);
   }

@@ -200,5 +200,15 @@ TEST_F(Cli, APercentageIsTextAndAWidthIsAPattern) {
                    "g1left.png", "h0000000000.png", "h0000000001.png", "in.png", "my%20dog.png", "w.npy"}));
 }
 
+TEST_F(Cli, OutputThatCannotBeWrittenIsAFailure) {
+  for (const char* command : {"compare in.png in.png", "info in.png", "explain in.png -f invert",
+                              "sweep in.png -f exposure --vary exposure.stops=0:1:2 --reference in.png"}) {
+    const Finished finished =
+        Process({"sh", "-c", fmt::format("\"$0\" {} >/dev/full", command), texeltap_program()}, folder.path()).wait();
+    EXPECT_EQ(finished.status, 1) << command;
+    EXPECT_THAT(finished.err, testing::HasSubstr("No space left")) << command;
+  }
+}
+
 }  // namespace
 }  // namespace tt::test
