@@ -34,6 +34,7 @@ struct SourceSpec {
   /// A short name to show.
   std::string label() const;
 
+  bool built_in() const { return kind == Kind::sample || kind == Kind::pattern || kind == Kind::scene; }
   bool on_disk() const { return kind == Kind::file || kind == Kind::video || kind == Kind::sequence; }
 
   /// Whether it can be opened as a stream. The scene cannot, as GL draws it.

@@ -178,7 +178,8 @@ void interpret(const FlagValues& values, Arguments& arguments) {
 
   if (arguments.command == Command::view && arguments.sources.empty()) {
     arguments.sources.push_back(SourceSpec::parse("sample:"));
-    if (!values.preset && values.stages.empty()) arguments.preset.stack = builtin_preset("golden-hour").stack;
+    arguments.demo = !values.preset && values.stages.empty();
+    if (arguments.demo) arguments.preset.stack = builtin_preset("golden-hour").stack;
   }
 }
 

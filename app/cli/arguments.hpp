@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<SourceName> given;    ///< The sources as they were named.
   std::vector<SourceSpec> sources;  ///< The same, with the files of each folder and pattern in its place.
   Preset preset;
+  bool demo = false;               ///< Nothing was named, so the preset is there only to show something.
   Path preset_file;                ///< Empty unless the preset was read from a file.
   std::set<Path> allowed_kernels;  ///< Real paths.
   CaptureConsent capture_consent;

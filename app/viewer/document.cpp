@@ -95,6 +95,7 @@ template <class PresetEdit>
 void change(Document& document, const PresetEdit& edit) {
   Preset changed = document.preset;
   change(changed, edit);
+  document.demo = false;
   if (changed == document.preset) return;
 
   int gesture = 0;
@@ -143,6 +144,7 @@ void change(Document& document, const edit::OpenSources& open) {
   for (const SourceSpec& source : sources) known.insert(source.name);
   for (const SourceSpec& source : open.sources) {
     if (known.insert(source.name).second) sources.push_back(source);
+    if (!source.built_in() && std::exchange(document.demo, false)) document.preset.stack = {};
   }
   if (open.shows_first && !open.sources.empty())
     document.current = std::ranges::find(sources, open.sources[0]) - sources.begin();

@@ -28,6 +28,9 @@ struct Document {
   std::vector<Preset> redo;
   int gesture = 0;  ///< Of the last change.
 
+  /// The stack is the one for an empty start, and untouched. It goes with the first real source.
+  bool demo = false;
+
   const SourceSpec& source() const { return sources.at(current); }
 
   /// Every image that the stage at `place` can name.

@@ -16,7 +16,10 @@ Handover fresh_start(const Arguments& arguments) {
     settings = {};
   }
   const Size size = settings.window.value_or(Size{});
-  return {{.sources = arguments.sources, .preset = arguments.preset, .inspection = {.tool = settings.tool}},
+  return {{.sources = arguments.sources,
+           .preset = arguments.preset,
+           .inspection = {.tool = settings.tool},
+           .demo = arguments.demo},
           arguments.allowed_kernels,
           {0, 0, size.width, size.height},
           settings.panels};

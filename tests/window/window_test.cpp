@@ -246,5 +246,20 @@ TEST_F(Viewer, CudaCopyModeShowsTheSamePicture) {
   EXPECT_EQ(quit().status, 0);
 }
 
+TEST_F(Viewer, TheDemosStackGoesWithTheFirstRealSourceUnlessItWasEdited) {
+  open({});
+  ASSERT_NE(stack(), Stack{});
+  drop(folder / "in.png");
+  EXPECT_TRUE(eventually([&] { return max_difference(result(), picture) == 0; }));
+  EXPECT_EQ(quit().status, 0);
+
+  open({});
+  click({681, 78});
+  const Stack edited = stack();
+  drop(folder / "in.png");
+  ASSERT_TRUE(eventually([&] { return result().desc.same_size(picture.desc); }));
+  EXPECT_EQ(stack(), edited);
+}
+
 }  // namespace
 }  // namespace tt::test
