@@ -290,3 +290,13 @@ def test_gives_the_same_bytes_whatever_the_cache_holds(tmp_path):
     (entry,) = (tmp_path / "texeltap" / "kernels").iterdir()
     entry.write_bytes(entry.read_bytes()[:-100])
     assert cold == warm == digest(tmp_path) == digest(entry)
+
+
+def test_a_preset_never_captures_the_screen(tmp_path):
+    preset = tmp_path / "p.json"
+    preset.write_text('{"version": 1, "inputs": {"s": "screen:"}, "stages": [{"filter": "invert", "from": "s"}]}')
+    stack = texeltap.Stack.load(preset)
+    zeros = numpy.zeros((5, 5), numpy.uint8)
+    with pytest.raises((RuntimeError, ValueError), match="would capture screen:"):
+        stack(zeros)
+    assert (stack(zeros, s=zeros) == 255).all()

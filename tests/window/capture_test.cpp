@@ -141,7 +141,7 @@ TEST_F(Capture, DecliningTakesTheInputOutOfThePreset) {
   open({"in.png", "--preset", "p.json"});
   click({385, 96});
   ASSERT_TRUE(eventually([&] { return shows_an_error(); }));  // The stage has nothing to read.
-  EXPECT_TRUE(load_preset(shoot()).inputs.empty());
+  EXPECT_TRUE(load_preset(shoot("ctrl+F12")).inputs.empty());
 }
 
 }  // namespace
