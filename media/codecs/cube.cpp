@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <span>
 
 #include "core/error.hpp"
 #include "core/lut_layout.hpp"
@@ -41,6 +42,8 @@ struct Cube {
   int size_3d = 0;
   Domain domain_1d{splat(0), splat(1)};
   Domain domain_3d = domain_1d;
+  bool takes_video_range = false;
+  bool gives_video_range = false;
   std::vector<Rgba> entries = std::vector<Rgba>(LutLayout::header_size);
 
   void read(const Words& words) {
@@ -57,6 +60,8 @@ struct Cube {
       Domain& domain = key[4] == '1' ? domain_1d : domain_3d;
       domain[0] = splat(range.r);
       domain[1] = splat(range.g);
+    } else if (key == "LUT_IN_VIDEO_RANGE" || key == "LUT_OUT_VIDEO_RANGE") {
+      (key[4] == 'I' ? takes_video_range : gives_video_range) = true;
     } else if (std::isalpha(static_cast<unsigned char>(key[0])) == 0) {
       entries.push_back(numbers(words, 0, 3));
     } else if (key != "TITLE") {
@@ -73,9 +78,48 @@ struct Cube {
       if (low.r >= high.r || low.g >= high.g || low.b >= high.b)
         throw Error("its domain's minimum is not below its maximum");
     }
+    make_full_range();
     entries[LutLayout::sizes] = {static_cast<float>(size_1d), static_cast<float>(size_3d), 0, 1};
     std::ranges::copy(domain_1d, &entries[LutLayout::domain_1d]);
     std::ranges::copy(domain_3d, &entries[LutLayout::domain_3d]);
+    choose_packing();
+  }
+
+  /// Resolve marks a table whose input or output has black at 64 and white at 940 of 1023.
+  void make_full_range() {
+    const auto widen = [](std::span<Rgba> colours) {
+      for (Rgba& c : colours) c = (c * 1023 - 64) * (1.0F / 876);
+    };
+    if (takes_video_range) widen(size_1d > 0 ? domain_1d : domain_3d);
+    if (gives_video_range) widen(std::span(entries).subspan(LutLayout::header_size + (size_3d > 0 ? size_1d : 0)));
+  }
+
+  std::span<const Rgba> table_3d() const { return std::span(entries).subspan(LutLayout::header_size + size_1d); }
+
+  void choose_packing() {
+    float least = INFINITY;
+    float most = -INFINITY;
+    for (const Rgba& c : table_3d()) {
+      least = std::min({least, c.r, c.g, c.b});
+      most = std::max({most, c.r, c.g, c.b});
+    }
+    if (most > least && most - least <= LutLayout::widest_packed_span)
+      entries[LutLayout::packing] = {least, (most - least) / LutLayout::most_steps};
+  }
+
+  std::vector<float> laid_out() const {
+    const Rgba packing = entries[LutLayout::packing];
+    const auto steps = [&](double value) {
+      return std::min<unsigned>(std::lround((value - packing.r) / packing.g), LutLayout::most_steps);
+    };
+    const std::size_t exact = entries.size() - (packing.g > 0 ? table_3d().size() : 0);
+    std::vector<float> values;
+    for (const Rgba& c : std::span(entries).first(exact)) values.insert(values.end(), {c.r, c.g, c.b, 0});
+    for (const Rgba& c : std::span(entries).subspan(exact)) {
+      const Rgba words = LutLayout::pack(steps(c.r), steps(c.g), steps(c.b));
+      values.insert(values.end(), {words.r, words.g});
+    }
+    return values;
   }
 };
 
@@ -103,10 +147,11 @@ Frame decode_cube(std::string_view text) {
   }
   cube.finish();
 
-  const int height = divide_up(static_cast<int>(cube.entries.size()), LutLayout::width);
+  std::vector<float> values = cube.laid_out();
+  const int height = divide_up(static_cast<int>(values.size() / 2), LutLayout::width);
   Frame frame = Frame::allocate({LutLayout::width, height, LutLayout::format});
-  cube.entries.resize(frame.desc.pixels());
-  std::memcpy(frame.view().data, cube.entries.data(), cube.entries.size() * sizeof(Rgba));
+  values.resize(2 * frame.desc.pixels());
+  std::ranges::copy(values, frame.view().row<float>(0));
   return frame;
 }
 

@@ -109,5 +109,22 @@ TEST(Lut, NamesWhatIsWrong) {
   EXPECT_REFUSED(run_on_cpu({"lut"}, random_frame({4, 4})), UsageError, "file needs a path");
 }
 
+TEST(Lut, KeepsSmallValuesOfATableWithAWideRange) {
+  const Frame table = decode_cube("LUT_3D_SIZE 2\n1e-5 0 0\n900 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n");
+  const Frame black = make_frame({1, 1, {Sample::f32, 3}}, [](int, int) { return Rgba{0, 0, 0, 1}; });
+  EXPECT_FLOAT_EQ(pixel_at(through_table(black, table), 0, 0).r, 1e-5F);
+}
+
+TEST(Lut, HonoursResolvesMarksForVideoRange) {
+  const auto grey_through = [](const std::string& marks) {
+    const Frame table = decode_cube(marks + "LUT_3D_SIZE 2\n0 0 0\n1 0 0\n0 1 0\n1 1 0\n0 0 1\n1 0 1\n0 1 1\n1 1 1\n");
+    const Frame grey = make_frame({1, 1, {Sample::f32, 3}}, [](int, int) { return splat(0.25F); });
+    return pixel_at(through_table(grey, table), 0, 0).g;
+  };
+  EXPECT_NEAR(grey_through("LUT_IN_VIDEO_RANGE\nLUT_OUT_VIDEO_RANGE\n"), 0.25, 1e-6);
+  EXPECT_NEAR(grey_through("LUT_IN_VIDEO_RANGE\n"), (64 + 0.25 * 876) / 1023, 1e-6);
+  EXPECT_NEAR(grey_through("LUT_OUT_VIDEO_RANGE\n"), (0.25 * 1023 - 64) / 876, 1e-6);
+}
+
 }  // namespace
 }  // namespace tt::test

@@ -41,9 +41,16 @@ struct Lut {
   struct Header {
     Table line;
     Table cube;
+    float packed_zero;
+    float packed_step;
   };
 
   TT_HD Rgba entry_of(const auto& image, unsigned i) const {
+    const Rgba first = pixel_of(image, 2 * i);
+    return {first.r, first.g, pixel_of(image, 2 * i + 1).r, 1};
+  }
+
+  TT_HD Rgba pixel_of(const auto& image, unsigned i) const {
     const auto row = lesser<unsigned>(i / LutLayout::width, file.desc.height - 1);  // Whatever the header says.
     return image[file].stored(static_cast<int>(i % LutLayout::width), static_cast<int>(row));
   }
@@ -55,7 +62,9 @@ struct Lut {
                    each(entry_of(image, domain + 1) - low, [](float span) { return fast_reciprocal(span); })};
     };
     const Rgba sizes = entry_of(image, LutLayout::sizes);
-    return {sizes.r > 0 ? table(sizes.r, LutLayout::domain_1d) : Table{}, table(sizes.g, LutLayout::domain_3d)};
+    const Rgba packing = entry_of(image, LutLayout::packing);
+    return {sizes.r > 0 ? table(sizes.r, LutLayout::domain_1d) : Table{}, table(sizes.g, LutLayout::domain_3d),
+            packing.r, packing.g};
   }
 
   TT_HD static Rgba through_1d(Rgba c, const auto& entry, const Table& table) {
@@ -92,8 +101,13 @@ struct Lut {
     const auto entry = [&](unsigned i) { return entry_of(image, i); };
     const Rgba c = image(x, y);
     Rgba result = tables.line.size > 0 ? through_1d(c, entry, tables.line) : c;
-    if (tables.cube.size > 0)
-      result = through_3d(result, entry, LutLayout::header_size + tables.line.size, tables.cube);
+    const int first = LutLayout::header_size + tables.line.size;
+    if (tables.packed_step > 0) {
+      const auto steps = [&](unsigned i) { return LutLayout::unpack(pixel_of(image, i)); };
+      result = through_3d(result, steps, 2 * first, tables.cube) * tables.packed_step + splat(tables.packed_zero);
+    } else if (tables.cube.size > 0) {
+      result = through_3d(result, entry, first, tables.cube);
+    }
     if (gray) result = splat(luma(result));
     if (amount < 1) result = mix(c, result, amount);
     return {result.r, result.g, result.b, c.a};
