@@ -1,14 +1,14 @@
 texeltap_module(app
   SOURCES command_line.cpp figure_text.cpp input_files.cpp watchdog.cpp
-          cli/apply.cpp cli/arguments.cpp cli/clip.cpp cli/compare.cpp cli/doctor.cpp cli/explain.cpp cli/figures.cpp cli/filters.cpp
+          cli/apply.cpp cli/arguments.cpp cli/clip.cpp cli/compare.cpp cli/doctor.cpp cli/exact_comparison.cpp cli/explain.cpp cli/figures.cpp cli/filters.cpp
           cli/flags.cpp cli/headless_runner.cpp cli/info.cpp cli/interrupt.cpp cli/kernels.cpp
           cli/output_conflicts.cpp cli/outputs.cpp cli/progress.cpp cli/sweep.cpp
           viewer/canvas.cpp viewer/dialog.cpp viewer/document.cpp viewer/document_json.cpp viewer/dump_survey.cpp
           viewer/evaluator.cpp viewer/file_requests.cpp viewer/frame_texture.cpp viewer/inbox.cpp viewer/inspector.cpp
           viewer/kernel_files.cpp viewer/kernel_host.cpp viewer/kernel_log.cpp viewer/orders.cpp viewer/pictures.cpp
           viewer/playback.cpp viewer/recording.cpp viewer/recovery.cpp viewer/replacement.cpp viewer/restart.cpp
-          viewer/saver.cpp viewer/scene.cpp viewer/settings.cpp viewer/shader.cpp viewer/shot_reader.cpp
-          viewer/shots.cpp viewer/start.cpp viewer/sweeper.cpp viewer/tasks.cpp viewer/value_reader.cpp
+          viewer/save_job.cpp viewer/saver.cpp viewer/scene.cpp viewer/settings.cpp viewer/shader.cpp viewer/shot_reader.cpp
+          viewer/shots.cpp viewer/start.cpp viewer/sweeper.cpp viewer/tasks.cpp viewer/termination.cpp viewer/value_reader.cpp
           viewer/viewer.cpp viewer/window.cpp viewer/worker.cpp
           ui/actions.cpp ui/compare_tool.cpp ui/display_controls.cpp ui/fields.cpp ui/gui.cpp ui/inspect_tool.cpp
           ui/kernel_panels.cpp ui/layout.cpp ui/layout_controls.cpp ui/menu_bar.cpp ui/notices.cpp ui/overlays.cpp

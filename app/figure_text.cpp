@@ -5,14 +5,10 @@
 #include "core/texel.hpp"
 
 namespace tt {
-namespace {
-
 std::string psnr_text(double psnr) {
   if (std::isnan(psnr)) return "none";
   return std::isinf(psnr) ? "infinite" : fmt::format("{:.2f} dB", psnr);
 }
-
-}  // namespace
 
 std::string duration_text(double microseconds) {
   if (microseconds < 1000) return fmt::format("{:.0f} us", microseconds);

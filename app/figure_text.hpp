@@ -23,6 +23,9 @@ std::string number_text(double value, int digits = 4);
 /// its neighbours.
 std::string stored_text(float value, Sample sample);
 
+/// "31.20 dB", "infinite" or "none".
+std::string psnr_text(double psnr);
+
 /// "R", "G", "B" and "A", or "Y" for grey and "U" and "V" for a pair.
 const char* channel_name(const ImageDesc& desc, int channel);
 

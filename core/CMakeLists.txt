@@ -11,7 +11,7 @@ endforeach()
 texeltap_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${built_in} ${headers})
 
 texeltap_module(core
-  SOURCES array_layout.cpp code_cache.cpp error.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp
+  SOURCES array_layout.cpp code_cache.cpp draft.cpp error.cpp exact.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp
           raw_layout.cpp subprocess.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   WITH_CUDA cuda/device.cpp cuda/driver.cpp cuda/owners.cpp cuda/trace.cpp

@@ -31,6 +31,12 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
+/// A file system or a quota has no room left, so further files would fail too.
+class DiskFull : public Error {
+ public:
+  using Error::Error;
+};
+
 /// The driver has given up on an OpenGL context, and all its objects are gone. Only a context that asked for reset
 /// notification is told. Any other goes on without an error, and gives wrong pixels.
 class ContextLost : public Error {

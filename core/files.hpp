@@ -14,27 +14,8 @@ std::string read_file(const Path& path);
 /// Enough of a file to tell its format by. Nothing if it is not a regular file that can be read.
 std::string start_of_file(const Path& path);
 
-/// A file under a hidden name beside its target. It is removed unless it is given a name.
-class Draft {
- public:
-  /// Makes it empty. Throws if the target is a file that must not be replaced.
-  explicit Draft(const Path& target);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
-
-  const Path& path() const { return path_; }
-
-  /// As `write_file` and `write_new_file` name their files.
-  void replace_target() const;
-  Path take_free_name() const;
-
- private:
-  void flush() const;
-
-  Path target_;
-  Path path_;
-};
+/// Throws "cannot `verb` `path`" with the cause that `errno` gives, as a `DiskFull` where it is that.
+[[noreturn]] void fail_on_file(const char* verb, const Path& path);
 
 /// Replaces `path`, keeping its permissions. A failure leaves the old file whole.
 void write_file(const Path& path, std::string_view bytes);
@@ -47,6 +28,9 @@ Path real_path(const Path& path);
 
 /// texeltap's folder under the one that an XDG `variable` names or, by default, under `in_home`.
 Path user_folder(const char* variable, const Path& in_home);
+
+/// Where settings, recovery files and notes on saved pictures lie.
+Path state_folder();
 
 /// ".png" for "A.PNG".
 std::string lowercase_extension(const Path& path);

@@ -56,6 +56,7 @@ Frame rearranged(Frame frame, Change change) {
     ++number;
   }
   frame.content = new_content_id();
+  frame.exact = nullptr;
   return frame;
 }
 
@@ -71,6 +72,18 @@ Frame Frame::allocate(const ImageDesc& desc) {
   const std::shared_ptr<unsigned char[]> bytes(new (std::nothrow) unsigned char[desc.byte_size()]);
   if (!bytes) throw OutOfMemory("out of memory: a {} image needs {} MiB", name_of(desc), mebibytes(desc.byte_size()));
   return over({.desc = desc, .data = bytes.get(), .pitch = desc.row_size()}, bytes);
+}
+
+Frame Frame::allocate(const ImageDesc& desc, Number number) {
+  if (number <= Number::f32) return allocate(desc);
+  check_size(desc.width, desc.height);
+  const std::ptrdiff_t sample = size_of(number);
+  const std::ptrdiff_t pixel = sample * desc.format.channels;
+  const std::shared_ptr<unsigned char[]> bytes(new unsigned char[pixel * desc.pixels()]);
+  Frame frame{.desc = desc, .content = new_content_id(), .owner = bytes, .number = number};
+  for (int channel = 0; channel < desc.format.channels; ++channel)
+    frame.planes.at(channel) = {bytes.get() + channel * sample, pixel, pixel * desc.width};
+  return frame;
 }
 
 Frame Frame::over(const ImageView& view, std::shared_ptr<const void> owner) {
@@ -112,6 +125,12 @@ Frame Frame::rows(int top, int count) const {
   Frame frame = rearranged(
       *this, [&](Plane& plane, int, int height) { plane.first = plane.at(0, height < desc.height ? top / 2 : top); });
   frame.desc.height = count;
+  return frame;
+}
+
+Frame Frame::part(int x, int y, int width, int height) const {
+  Frame frame = rearranged(*this, [&](Plane& plane, int, int) { plane.first = plane.at(x, y); });
+  frame.desc = desc.with_size(width, height);
   return frame;
 }
 
@@ -164,6 +183,7 @@ Frame unpacked(const Frame& frame) {
   Frame copy = Frame::allocate(frame.desc);
   unpack(frame, copy.view());
   copy.content = frame.content;
+  copy.exact = frame.exact;
   return copy;
 }
 

@@ -31,9 +31,15 @@ struct Frame {
   std::optional<Number> number;  ///< What the planes hold, if that may not be the sample type of `desc`.
   std::optional<YuvPlanes> yuv;
 
+  /// The same pixels as their source holds them, where that is float64, or integers of which f32 changes some.
+  std::shared_ptr<const Frame> exact;
+
   /// A frame in the stored layout, with no padding and undefined pixels. Throws if the size is over the limit,
   /// or `OutOfMemory`.
   static Frame allocate(const ImageDesc& desc);
+
+  /// The same with planes of any type of number, which `desc` is to hold once it is unpacked.
+  static Frame allocate(const ImageDesc& desc, Number number);
 
   /// A frame over `view`, which is host memory that `owner` keeps alive.
   static Frame over(const ImageView& view, std::shared_ptr<const void> owner);
@@ -50,6 +56,9 @@ struct Frame {
 
   /// `count` rows from `top`, which in 4:2:0 is even.
   Frame rows(int top, int count) const;
+
+  /// A rectangle of a frame that is not YUV.
+  Frame part(int x, int y, int width, int height) const;
 
   Frame flipped_x() const;
   Frame flipped_y() const;

@@ -94,3 +94,19 @@ tt::share::Pixels texeltap::Describer::pixels_of(const Image& image) {
   tt::share::extent_of(pixels.layout);
   return pixels;
 }
+
+std::optional<int> texeltap::Describer::device_of(const Image& image) {
+  constexpr std::array in_host_memory{0, 1, 3, 11, 13};  // With pinned and managed memory.
+  constexpr int cuda = 2;
+  constexpr int rocm = 10;
+  const int type = image.description_.device_type;
+  const std::optional<int> device = tt::share::device_holding(image.description_.data);
+  if (device || std::ranges::count(in_host_memory, type) > 0) return device;
+  if (type != cuda) {
+    throw tt::UsageError("this array is on a device of {}, and texeltap takes host and CUDA memory",
+                         type == rocm ? "ROCm" : fmt::format("DLPack's type {}", type));
+  }
+  const tt::CudaStatus status = tt::probe_cuda();
+  throw tt::UsageError("this array is on a CUDA device, but {}; move it to the CPU",
+                       status.usable ? "CUDA does not know its address" : status.obstacle.cause);
+}

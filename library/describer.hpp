@@ -10,6 +10,10 @@ namespace texeltap {
 struct Describer {
   /// Throws a `UsageError` if it is no image.
   static tt::share::Pixels pixels_of(const Image& image);
+
+  /// The GPU that holds its pixels, if any does. Throws a `UsageError` if it says that they lie on a device that
+  /// cannot be reached.
+  static std::optional<int> device_of(const Image& image);
 };
 
 }  // namespace texeltap

@@ -12,9 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Path note_on(std::string_view picture) {
-  return user_folder("XDG_STATE_HOME", ".local/state") / "pictures" / (hash_of(picture) + ".json");
-}
+Path note_on(std::string_view picture) { return state_folder() / "pictures" / (hash_of(picture) + ".json"); }
 
 std::optional<std::string> preset_of_picture(const std::string& png) {
   const std::optional<std::string> held = preset_in_png(png);

@@ -5,6 +5,7 @@
 #include "engine/runtime/batch_runner.hpp"
 #include "interop/adopted.hpp"
 #include "interop/mapping.hpp"
+#include "kernels/exact_integers.hpp"
 #include "library/describer.hpp"
 #include "library/stack_state.hpp"
 
@@ -56,11 +57,13 @@ class Call {
   Batch batch(const texeltap::Image& image, bool read = true) {
     share::Pixels pixels = texeltap::Describer::pixels_of(image);
     if (backend_ == nullptr) return batch_of(pixels);
-    const std::optional<int> device = pixels.array != nullptr ? device_ : share::device_holding(pixels.first);
+    const std::optional<int> device = pixels.array != nullptr ? device_ : texeltap::Describer::device_of(image);
     if (device.value_or(device_) != device_)
       throw UsageError("an image lies on GPU {}, and this processor was made on {}", device.value_or(0),
                        device_ < 0 ? "the CPU" : fmt::format("GPU {}", device_));
     if (pixels.array != nullptr) stage(pixels, read);
+    if (const auto* const array = std::get_if<ArrayLayout>(&pixels.layout); array != nullptr && read)
+      check_integers(*array, pixels.first, device.has_value());
     Batch made = batch_of(pixels);
     made.first.on_device = device.has_value();
     return made;
@@ -83,6 +86,24 @@ class Call {
   }
 
  private:
+  void check_integers(const ArrayLayout& array, const void* first, bool on_device) const {
+    if (!is_wide_integer(array.number)) return;
+    if (backend_->is_capturing(request.stream))
+      throw UsageError(
+          "a run on integers of 32 or 64 bits cannot be captured, as it first checks that f32 holds them; convert them "
+          "to float32");
+    if (!on_device) {  // The caller's stream may still be filling it.
+      backend_->order(request.stream, backend_->stream());
+      backend_->finish();
+    }
+    if (on_device ? cuda::rounds_integers_on_device(array, first, request.stream) : rounds_integers(array, first)) {
+      throw UsageError(
+          "an array of shape ({}) holds integers beyond 2^24 that f32 would change, and filters work in f32; "
+          "to accept that, convert it to float32",
+          array.shape());
+    }
+  }
+
   void stage(share::Pixels& pixels, bool read) {
     use_own_stream();
     auto& layout = std::get<ArrayLayout>(pixels.layout);

@@ -52,8 +52,7 @@ void texeltap::flush() {
 void texeltap::show(std::string_view name, const Image& image, Stream stream) {
   tt::at_boundary([&] {
     const tt::share::Pixels pixels = Describer::pixels_of(image);
-    const std::optional<int> device =
-        pixels.array != nullptr ? tt::current_device() : tt::share::device_holding(pixels.first);
+    const std::optional<int> device = pixels.array != nullptr ? tt::current_device() : Describer::device_of(image);
     tt::sender().send(std::string(name), pixels, device, stream);
     if (device) {  // Handlers run in reverse, so this one comes before CUDA's own.
       [[maybe_unused]] static const bool hooked = std::atexit(tt::flush_at_exit) == 0;

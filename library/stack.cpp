@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/exact.hpp"
 #include "library/describer.hpp"
 #include "library/preset_file.hpp"
 #include "library/stack_state.hpp"
@@ -27,6 +28,7 @@ std::shared_ptr<const State> readied(tt::Preset preset, bool allow_kernels, cons
       const tt::SourceSpec spec = tt::SourceSpec::parse(source);
       if (spec.captures()) throw tt::Error("the preset would capture {}, which a library never does", source.text);
       state->files[name] = {source, same ? known->second.second : spec.load().frame};
+      tt::refuse_rounded(source.text, state->files[name].second);
     } catch (const tt::Error& error) {
       if (!preset.inputs.contains(name)) throw;
       state->unreadable[name] = error.what();

@@ -1,7 +1,7 @@
 texeltap_module(media
-  SOURCES image_file.cpp image_writer.cpp numbered_name.cpp pattern.cpp profile.cpp raw_repair.cpp read_options.cpp
+  SOURCES bytes.cpp fourth_channel.cpp image_file.cpp image_writer.cpp numbered_name.cpp pattern.cpp profile.cpp raw_repair.cpp read_options.cpp
           recorder.cpp reel.cpp screen.cpp sequence.cpp source.cpp video.cpp x11/capture.cpp x11/display.cpp
-          codecs/cube.cpp codecs/exif.cpp codecs/exr.cpp codecs/flo.cpp codecs/jpeg.cpp codecs/npy.cpp codecs/png.cpp
+          codecs/apng.cpp codecs/cube.cpp codecs/exif.cpp codecs/exr_file.cpp codecs/exr_read.cpp codecs/exr_write.cpp codecs/flo.cpp codecs/jpeg.cpp codecs/npy.cpp codecs/png.cpp
           codecs/pnm.cpp codecs/raw.cpp codecs/reading.cpp codecs/samples.cpp codecs/stb.cpp codecs/tiff_file.cpp
           codecs/tiff_read.cpp codecs/tiff_write.cpp codecs/webp.cpp
   USES tt_core JPEG::JPEG PNG::PNG PkgConfig::codecs PkgConfig::xcb ${CMAKE_DL_LIBS})

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "core/exact.hpp"
 #include "core/texel.hpp"
 #include "media/codecs/codecs.hpp"
+#include "media/foreign_formats.hpp"
 
 namespace tt {
 namespace {
@@ -15,8 +17,17 @@ struct Loader {
   std::string_view format;
   std::string_view extensions;  ///< Each with a space after it.
   bool (*recognises)(std::string_view);
-  void (*decode)(Reading&);
+  PartDecoder (*open)(Reading&);
 };
+
+/// For a format of one picture, which is decoded from the whole file.
+template <void (*Decode)(Reading&)>
+PartDecoder whole(Reading& /*reading*/) {
+  return [](Reading& reading, long long /*part*/) {
+    reading.load();
+    Decode(reading);
+  };
+}
 
 bool is_tiff(std::string_view bytes) {
   return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, bytes.substr(0, 4)) > 0;
@@ -34,20 +45,20 @@ void decode_table(Reading& reading) { reading.picture.frame = decode_cube(readin
 
 // Those without a signature come last.
 constexpr std::array<Loader, 13> loaders{{
-    {"PNG", ".png ", [](std::string_view b) { return b.starts_with(png_signature); }, decode_png},
-    {"JPEG", ".jpg .jpeg ", [](std::string_view b) { return b.starts_with("\xFF\xD8\xFF"); }, decode_jpeg},
-    {"TIFF", ".tif .tiff ", is_tiff, decode_tiff},
-    {"OpenEXR", ".exr ", [](std::string_view b) { return b.starts_with("v/1\x01"); }, decode_exr},
-    {"WebP", ".webp ", is_webp, decode_webp},
-    {".npy", ".npy ", [](std::string_view b) { return b.starts_with(npy_signature); }, decode_npy},
-    {".flo", ".flo ", [](std::string_view b) { return b.starts_with(flo_signature); }, decode_flo},
+    {"PNG", ".png ", [](std::string_view b) { return b.starts_with(png_signature); }, whole<decode_png>},
+    {"JPEG", ".jpg .jpeg ", [](std::string_view b) { return b.starts_with("\xFF\xD8\xFF"); }, whole<decode_jpeg>},
+    {"TIFF", ".tif .tiff ", is_tiff, open_tiff},
+    {"OpenEXR", ".exr ", [](std::string_view b) { return b.starts_with("v/1\x01"); }, open_exr},
+    {"WebP", ".webp ", is_webp, open_webp},
+    {".npy", ".npy ", [](std::string_view b) { return b.starts_with(npy_signature); }, open_npy},
+    {".flo", ".flo ", [](std::string_view b) { return b.starts_with(flo_signature); }, whole<decode_flo>},
     {"Radiance HDR", ".hdr ", [](std::string_view b) { return b.starts_with("#?RADIANCE") || b.starts_with("#?RGBE"); },
-     decode_radiance},
-    {"BMP", ".bmp ", looks_like_bmp, decode_bmp},
-    {"PNM", ".pbm .pgm .ppm .pnm ", looks_like_pnm, decode_pnm},
-    {"PFM", ".pfm ", is_pfm, decode_pfm},
-    {"TGA", ".tga ", looks_like_tga, decode_tga},
-    {cube_format, "", looks_like_cube, decode_table},
+     whole<decode_radiance>},
+    {"BMP", ".bmp ", looks_like_bmp, whole<decode_bmp>},
+    {"PNM", ".pbm .pgm .ppm .pnm ", looks_like_pnm, whole<decode_pnm>},
+    {"PFM", ".pfm ", is_pfm, whole<decode_pfm>},
+    {"TGA", ".tga ", looks_like_tga, whole<decode_tga>},
+    {cube_format, "", looks_like_cube, whole<decode_table>},
 }};
 
 const Loader* loader_for(std::string_view bytes) {
@@ -56,11 +67,41 @@ const Loader* loader_for(std::string_view bytes) {
   return found == loaders.end() ? nullptr : found;
 }
 
+/// The format that a name's extension stands for.
+const Loader* loader_named(const std::string& extension) {
+  const auto* const found = std::ranges::find_if(loaders, [&](const Loader& loader) {
+    return extension.size() > 1 && loader.extensions.find(extension + ' ') != std::string_view::npos;
+  });
+  return found == loaders.end() ? nullptr : found;
+}
+
+[[noreturn]] void refuse_unknown(std::string_view start, const std::string& extension) {
+  if (const std::string_view format = foreign_format(start, extension); !format.empty())
+    throw Error("it is a {} file, which texeltap does not read; convert it to PNG, TIFF or OpenEXR", format);
+  if (const Loader* const named = loader_named(extension))
+    throw Error("its name says {}, but it does not begin as such a file does, or as any other picture", named->format);
+  throw Error("it is no picture, array or video of a known format; for a dump of pixels, give --raw");
+}
+
 Frame upright(Frame frame, int orientation) {
   if (orientation >= 5 && orientation <= 8) frame = frame.transposed();
   if (orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7) frame = frame.flipped_x();
   if (orientation == 3 || orientation == 4 || orientation == 7 || orientation == 8) frame = frame.flipped_y();
-  return unpacked(frame);
+  return frame;
+}
+
+/// In the stored layout, with the file's own numbers beside it where f32 does not hold them.
+Frame narrowed(const Frame& frame, const ReadOptions& options) {
+  Frame stored = unpacked(frame);
+  const auto rounds = [&](const Plane& plane) {
+    const ArrayLayout layout{frame.as_planes().number,
+                             {{frame.desc.height, plane.y_stride}, {frame.desc.width, plane.x_stride}}};
+    return rounds_integers(layout, plane.first);
+  };
+  if (!options.rounds && (frame.number == Number::f64 ||
+                          std::ranges::any_of(std::span(frame.planes).first(frame.desc.format.channels), rounds)))
+    stored.exact = std::make_shared<Frame>(frame);
+  return stored;
 }
 
 bool is_opaque(const ImageView& view) {
@@ -74,13 +115,6 @@ bool is_opaque(const ImageView& view) {
   });
 }
 
-void settle_alpha(Frame& frame, std::optional<Alpha> asked) {
-  if (asked.value_or(Alpha::none) != Alpha::none && frame.desc.format.channels % 2 != 0)
-    throw Error("--alpha needs two or four channels, and it is {}", name_of(frame.desc));
-  frame.desc.alpha = asked.value_or(frame.desc.alpha);
-  if (frame.desc.transparent() && is_opaque(frame.view())) frame.desc.alpha = Alpha::opaque;
-}
-
 void take_profile(Picture& picture, std::string bytes) {
   try {
     picture.profile = std::make_shared<Profile>(std::move(bytes));
@@ -89,47 +123,79 @@ void take_profile(Picture& picture, std::string bytes) {
   }
 }
 
-Picture decode_with(const Loader* loader, std::string_view bytes, const ReadOptions& options, const Admit& admit) {
-  if (bytes.empty()) throw Error("the file is empty");
-  Reading reading{bytes, options, admit};
-  Picture& picture = reading.picture;
-  if (options.raw) {
-    picture.format = "raw";
-    decode_raw(reading, *options.raw);
-  } else if (loader != nullptr) {
-    picture.format = loader->format;
-    loader->decode(reading);
-  } else {
-    throw Error(
-        "it is not a PNG, JPEG, TIFF, OpenEXR, WebP, BMP, TGA, Radiance HDR, PNM, PFM, .flo or .npy file, or a video; "
-        "for a dump "
-        "of pixels, give --raw");
-  }
-  if (!picture.part_name) reading.choose_numbered(1, "picture");
-  picture.frame = upright(picture.frame, reading.orientation);
-  settle_alpha(picture.frame, options.alpha);
-  if (!reading.profile.empty()) take_profile(picture, std::move(reading.profile));
-  return std::move(picture);
-}
-
 }  // namespace
 
+decltype(auto) PictureFile::naming_file(const auto& work) const try {
+  return work();
+} catch (const std::exception& error) {
+  if (path_.empty()) throw;
+  throw Error("cannot read {}: {}", path_.string(), message_of(error));
+}
+
+PictureFile::PictureFile(const Path& path, ReadOptions options)
+    : path_(path), bytes_(ByteSource::open(path)), options_(options) {
+  naming_file([&] { open(); });
+}
+
+PictureFile::PictureFile(std::string_view bytes, ReadOptions options)
+    : bytes_(ByteSource::over(bytes)), options_(options) {
+  open();
+}
+
+void PictureFile::open() {
+  static constexpr Loader dump{"raw", "", nullptr, open_raw};
+  if (bytes_->size() == 0) throw Error("the file is empty");
+  const std::string start = bytes_->read(0, 32);
+  const Loader* loader = options_.raw ? &dump : loader_for(start);
+  if (loader == nullptr) loader = loader_for(bytes_->read(0, 1 << 16));  // A colour table may begin with long comments.
+  if (loader == nullptr && lowercase_extension(path_) == cube_format)
+    loader = &loaders.back();  // It says what is amiss.
+  if (loader == nullptr) refuse_unknown(start, lowercase_extension(path_));
+  opened_.picture.format = loader->format;
+  decode_ = loader->open(opened_);
+}
+
+Picture PictureFile::read(long long part, const Admit& admit) const {
+  return naming_file([&] {
+    if (const long long count = header().parts.count; part >= count)
+      throw Error("it holds {} picture{}, so its last index is {}, not {}", count, count == 1 ? "" : "s", count - 1,
+                  part);
+    Reading reading = opened_;
+    reading.admit = admit;
+    decode_(reading, part);
+    Picture& picture = reading.picture;
+    picture.frame = narrowed(upright(picture.frame, reading.orientation), options_);
+    if (options_.alpha || picture.frame.desc.transparent())
+      picture.frame = with_alpha(picture.frame, options_.alpha.value_or(picture.frame.desc.alpha));
+    if (!reading.profile.empty()) take_profile(picture, std::move(reading.profile));
+    return std::move(picture);
+  });
+}
+
 Picture decode_picture(std::string_view bytes, const ReadOptions& options, const Admit& admit) {
-  return decode_with(loader_for(bytes), bytes, options, admit);
+  return PictureFile(bytes, options).read(options.index, admit);
 }
 
 Picture load_picture(const Path& path, const ReadOptions& options, const Admit& admit) {
-  if (std::error_code unknown; admit && std::filesystem::is_regular_file(path, unknown))
-    admit(static_cast<long long>(std::filesystem::file_size(path)));
-  const std::string bytes = read_file(path);
-  const Loader* loader = loader_for(bytes);
-  if (loader == nullptr && lowercase_extension(path) == cube_format)
-    loader = &loaders.back();  // It says what is amiss.
-  try {
-    return decode_with(loader, bytes, options, admit);
-  } catch (const std::exception& error) {
-    throw Error("cannot read {}: {}", path.string(), message_of(error));
+  return PictureFile(path, options).read(options.index, admit);
+}
+
+Frame with_alpha(Frame frame, Alpha alpha) {
+  const int channels = frame.desc.format.channels;
+  if (alpha == Alpha::opaque && channels != 4)
+    throw Error("--alpha padding needs four channels, and it is {}", name_of(frame.desc));
+  if (alpha != Alpha::none && channels % 2 != 0)
+    throw Error("--alpha needs two or four channels, and it is {}", name_of(frame.desc));
+  frame.desc.alpha = alpha;
+  if (alpha == Alpha::opaque) {
+    frame.desc = frame.desc.with_channels(3);
+    frame.planes[3] = {};
+    frame.content = new_content_id();
+    return frame.on_device ? frame : unpacked(frame);
   }
+  if (const auto view = frame.as_view(); view && frame.desc.transparent() && is_opaque(*view))
+    frame.desc.alpha = Alpha::opaque;
+  return frame;
 }
 
 std::string_view format_of(std::string_view start) {
@@ -138,11 +204,11 @@ std::string_view format_of(std::string_view start) {
 }
 
 bool is_picture_file(const Path& path) {
-  const std::string extension = lowercase_extension(path) + ' ';
-  const auto lists = [&](const Loader& loader) { return loader.extensions.find(extension) != std::string_view::npos; };
-  if (extension.size() > 1 && std::ranges::any_of(loaders, lists)) return true;
-  const std::string_view format = format_of(start_of_file(path));
-  return !format.empty() && format != cube_format;
+  const std::string extension = lowercase_extension(path);
+  if (loader_named(extension) != nullptr) return true;
+  const std::string start = start_of_file(path);
+  const std::string_view format = format_of(start);
+  return format.empty() ? !foreign_format(start, extension).empty() : format != cube_format;
 }
 
 }  // namespace tt

@@ -18,19 +18,20 @@ struct Writer {
   std::optional<Alpha> alpha;     ///< Its one kind, if it has only one.
   bool has_profile;
   std::string (*encode)(const Writing&);
+  std::unique_ptr<SeriesEncoder> (*encode_series)(ByteSink&, const std::vector<long long>&) = nullptr;
 };
 
 using enum Sample;
 
 /// In the order of `FileType`.
 constexpr std::array<Writer, 8> writers{{
-    {"PNG", {".png"}, {u8, u16, u16, u16}, {1, 2, 3, 4}, Alpha::straight, true, encode_png},
+    {"PNG", {".png"}, {u8, u16, u16, u16}, {1, 2, 3, 4}, Alpha::straight, true, encode_png, encode_png_animation},
     {"JPEG", {".jpg", ".jpeg"}, {u8, u8, u8, u8}, {1, 1, 3, 3}, Alpha::straight, true, encode_jpeg},
-    {"TIFF", {".tif", ".tiff"}, {u8, u16, f16, f32}, {1, 2, 2, 4}, {}, true, encode_tiff},
+    {"TIFF", {".tif", ".tiff"}, {u8, u16, f16, f32}, {1, 2, 2, 4}, {}, true, encode_tiff, encode_tiff_pages},
     {"OpenEXR", {".exr"}, {f16, f32, f16, f32}, {1, 2, 2, 4}, Alpha::premultiplied, false, encode_exr},
-    {"WebP", {".webp"}, {u8, u8, u8, u8}, {3, 4, 3, 4}, Alpha::straight, true, encode_webp},
+    {"WebP", {".webp"}, {u8, u8, u8, u8}, {3, 4, 3, 4}, Alpha::straight, true, encode_webp, encode_webp_animation},
     {"PFM", {".pfm"}, {f32, f32, f32, f32}, {1, 1, 3, 3}, {}, false, encode_pfm},
-    {".npy", {".npy"}, {u8, u16, f16, f32}, {1, 2, 2, 4}, {}, false, encode_npy},
+    {".npy", {".npy"}, {u8, u16, f16, f32}, {1, 2, 2, 4}, {}, false, encode_npy, encode_npy_batch},
     {".flo", {".flo"}, {f32, f32, f32, f32}, {0, 0, 2, 0}, {}, false, encode_flo},
 }};
 
@@ -107,6 +108,28 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
   return result;
 }
 
+/// Hands `encode` the frame in a form that the format holds, and says what that lost.
+std::vector<std::string> write_with(const Frame& frame, FileType type, const SaveOptions& options,
+                                    const std::function<void(const Writing&)>& encode) {
+  const Writer& writer = writer_of(type);
+  const ImageDesc desc = desc_in_file(type, options.depth.value_or(frame.desc.format.sample), frame.desc);
+  std::vector<std::string> losses;
+  const Frame picture = converted(unpacked(frame), desc, writer.name, losses);
+
+  bool refused = false;
+  Writing writing{picture.view(), {}, options.preset, &refused};
+  if (options.profile != nullptr && writer.has_profile && options.profile->suits(frame.desc) &&
+      options.profile->suits(desc)) {
+    writing.profile = options.profile->bytes();
+  } else if (options.profile != nullptr && type != FileType::npy) {
+    losses.push_back(fmt::format("the colour profile '{}' was left out, as {}", options.profile->description(),
+                                 writer.has_profile ? "it does not suit the result" : "the format has none"));
+  }
+  encode(writing);
+  if (refused) losses.push_back(fmt::format("the colour profile was left out, as {} finds fault with it", writer.name));
+  return losses;
+}
+
 }  // namespace
 
 std::optional<FileType> writable_type(const Path& path) {
@@ -139,24 +162,31 @@ bool encoder_converts(FileType type, Sample sample, const ImageDesc& desc) {
 }
 
 Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options) {
-  const Writer& writer = writer_of(type);
-  const ImageDesc desc = desc_in_file(type, options.depth.value_or(frame.desc.format.sample), frame.desc);
   Encoded encoded;
-  const Frame picture = converted(unpacked(frame), desc, writer.name, encoded.losses);
-
-  bool refused = false;
-  Writing writing{picture.view(), {}, options.preset, &refused};
-  if (options.profile != nullptr && writer.has_profile && options.profile->suits(frame.desc) &&
-      options.profile->suits(desc)) {
-    writing.profile = options.profile->bytes();
-  } else if (options.profile != nullptr && type != FileType::npy) {
-    encoded.losses.push_back(fmt::format("the colour profile '{}' was left out, as {}", options.profile->description(),
-                                         writer.has_profile ? "it does not suit the result" : "the format has none"));
-  }
-  encoded.bytes = writer.encode(writing);
-  if (refused)
-    encoded.losses.push_back(fmt::format("the colour profile was left out, as {} finds fault with it", writer.name));
+  encoded.losses = write_with(frame, type, options, [&](const Writing& writing) {
+    encoded.bytes = type == FileType::exr && !options.layers_from.empty()
+                        ? encode_exr_layer(writing, *ByteSource::open(options.layers_from))
+                        : writer_of(type).encode(writing);
+  });
   return encoded;
+}
+
+SeriesWriter::SeriesWriter(const Path& file, const Path& target, const std::vector<long long>& shape)
+    : type_(file_type_for(target)), file_(file, target), encoder_(writer_of(type_).encode_series(file_, shape)) {}
+
+SeriesWriter::~SeriesWriter() = default;
+
+void SeriesWriter::add(const Frame& frame, double duration, const SaveOptions& options) {
+  const std::vector<std::string> losses = write_with(frame, type_, options, [&](Writing writing) {
+    writing.duration = duration;
+    encoder_->add(writing);
+  });
+  if (losses_.empty()) losses_ = losses;  // Those of one picture stand for all.
+}
+
+std::vector<std::string> SeriesWriter::finish() {
+  encoder_->finish();
+  return losses_;
 }
 
 Frame to_video_colours(const Frame& frame, std::vector<std::string>& losses) {

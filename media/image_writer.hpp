@@ -8,6 +8,7 @@
 
 #include "core/files.hpp"
 #include "core/frame.hpp"
+#include "media/bytes.hpp"
 #include "media/profile.hpp"
 
 namespace tt {
@@ -23,6 +24,8 @@ FileType file_type_for(const Path& path, std::optional<Sample> depth = {});
 /// The sample type in which a file holds an image of `sample`: that, or the nearest that it has.
 Sample sample_in_file(FileType type, Sample sample);
 
+inline bool holds_only_floats(FileType type) { return is_float(sample_in_file(type, Sample::u8)); }
+
 /// Whether the encoder changes values before it rounds them to `sample`, and so should be given floats.
 bool encoder_converts(FileType type, Sample sample, const ImageDesc& desc);
 
@@ -30,6 +33,9 @@ struct SaveOptions {
   std::optional<Sample> depth;  ///< Stands for the frame's own sample type.
   std::string preset;           ///< Kept inside a PNG.
   const Profile* profile = nullptr;
+
+  /// If both are OpenEXR, the frame takes the place of the first layer of this file, whose others pass through.
+  Path layers_from;
 };
 
 struct Encoded {
@@ -39,6 +45,29 @@ struct Encoded {
 
 /// A picture file of integers gets the sRGB curve if the frame is linear. All others get the values as they are.
 Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options = {});
+
+class SeriesEncoder;
+
+/// Writes the pages of a TIFF, the entries of an array, or the frames of an animated PNG or WebP.
+class SeriesWriter {
+ public:
+  /// The pictures go into `file` as they come. Errors name `target`. `shape` is the axes of the series.
+  SeriesWriter(const Path& file, const Path& target, const std::vector<long long>& shape);
+  SeriesWriter(const SeriesWriter&) = delete;
+  SeriesWriter& operator=(const SeriesWriter&) = delete;
+  ~SeriesWriter();
+
+  void add(const Frame& frame, double duration, const SaveOptions& options);
+
+  /// Says what the file could not hold.
+  std::vector<std::string> finish();
+
+ private:
+  FileType type_;
+  ByteSink file_;
+  std::unique_ptr<SeriesEncoder> encoder_;
+  std::vector<std::string> losses_;
+};
 
 /// In rgb8, or rgb16 if it is of `u16`, as a video takes it.
 Frame to_video_colours(const Frame& frame, std::vector<std::string>& losses);

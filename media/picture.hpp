@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/frame.hpp"
+#include "media/parts.hpp"
 #include "media/profile.hpp"
 #include "media/read_options.hpp"
 #include "media/stream.hpp"
@@ -21,14 +22,12 @@ struct Picture {
   std::string format;
   std::shared_ptr<const Profile> profile;
 
-  /// Pages, layers, batch entries and further channels, of which `ReadOptions::index` chooses one.
-  long long parts = 1;
-  std::function<std::string(long long)> part_name;
-
-  std::optional<Motion> motion;      ///< If it is the first frame of a moving source.
-  std::optional<Axes> axes;          ///< How an array's last three axes were read.
-  std::optional<ArrayLayout> array;  ///< The whole of one, as it lies in its file.
-  std::vector<std::string> notes;    ///< What was guessed, or left unused.
+  Parts parts = Parts::numbered(1, "picture");
+  std::optional<Motion> motion;              ///< If it is the first frame of a moving source.
+  std::optional<Axes> axes;                  ///< How an array's last three axes were read.
+  std::optional<ArrayLayout> array;          ///< The whole of one, as it lies in its file.
+  std::optional<Number> bare_four_channels;  ///< Their type, in an array or a dump that has four and no `--alpha`.
+  std::vector<std::string> notes;            ///< What was guessed, or left unused.
 };
 
 /// Says how an array's axes are read, with a note if that is a guess.

@@ -19,8 +19,8 @@ YuvMatrix parse_matrix(std::string_view text) {
 }
 
 Alpha parse_alpha(std::string_view text) {
-  constexpr std::array<std::string_view, 3> names{"none", "straight", "premultiplied"};
-  return std::array{Alpha::none, Alpha::straight, Alpha::premultiplied}.at(place_among("alpha", text, names));
+  constexpr std::array<std::string_view, 4> names{"none", "padding", "straight", "premultiplied"};
+  return static_cast<Alpha>(place_among("alpha", text, names));
 }
 
 long long parse_index(std::string_view text) {
@@ -48,6 +48,7 @@ ReadOptions ReadOptions::parse(const SourceName::Options& options) {
     if (key == "axes") parsed.axes = static_cast<Axes>(place_among("axes", value, axes_names));
     if (key == "rate") parsed.rate = parse_rate(value);
     if (key == "alpha") parsed.alpha = parse_alpha(value);
+    if (key == "round") parsed.rounds = place_among("rounding", value, std::array<std::string_view, 1>{"f32"}) == 0;
   }
   if (options.contains("yuv") && !(parsed.raw && parsed.raw->is_yuv())) {
     throw UsageError("--yuv is for a --raw dump in nv12, i420, yuyv or p010");

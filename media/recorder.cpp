@@ -11,7 +11,9 @@ constexpr std::size_t most_waiting = 4;
 }  // namespace
 
 Recorder::Recorder(VideoSettings settings, bool marks_partial)
-    : target_(settings.target), marks_partial_(marks_partial), draft_(settings.target) {
+    : target_(settings.target),
+      marks_partial_(marks_partial),
+      draft_(settings.target, settings.live ? Draft::Kind::visible : Draft::Kind::hidden) {
   settings.file = draft_.path();
   thread_ =
       std::jthread([this, settings = std::move(settings)](const std::stop_token& stop) { serve(settings, stop); });
@@ -28,18 +30,9 @@ void Recorder::fail() try { std::rethrow_exception(failure_); } catch (const std
 }
 
 Path Recorder::keep_partial() {
-  namespace fs = std::filesystem;
   std::error_code absent;
-  const auto taken = [&](const Path& path) { return fs::exists(fs::symlink_status(path, absent)); };
-  if (!marks_partial_ && !taken(target_)) return draft_.take_free_name();
-  const auto name_with = [&](const std::string& mark) {
-    return draft_.path().parent_path() / (target_.stem().string() + mark + target_.extension().string());
-  };
-  Path name = name_with(".partial");
-  for (int number = 2; taken(name); ++number) name = name_with(fmt::format(".partial-{}", number));
-  const Draft partial(name);
-  fs::rename(draft_.path(), partial.path());
-  return partial.take_free_name();
+  const bool taken = std::filesystem::exists(std::filesystem::symlink_status(target_, absent));
+  return marks_partial_ || taken ? draft_.take_partial_name() : draft_.take_free_name();
 }
 
 bool Recorder::has_room() const {

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <thread>
 
+#include "core/draft.hpp"
 #include "media/video.hpp"
 
 namespace tt {

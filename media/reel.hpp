@@ -18,6 +18,7 @@ class Reel {
     std::vector<Frame> frames;  ///< One for each source.
     double time = 0;
     double duration = 0;
+    long long missing = 0;  ///< As in `TimedFrame`, of the first source.
   };
 
   struct State {

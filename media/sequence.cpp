@@ -1,45 +1,66 @@
 #include "media/sequence.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/error.hpp"
+#include "media/image_file.hpp"
 
 namespace tt {
 namespace {
 
 class Sequence final : public FrameStream {
  public:
-  Sequence(std::vector<SourceSpec> pictures, double rate) : pictures_(std::move(pictures)) {
-    motion = {.format = "sequence", .duration = static_cast<double>(pictures_.size()) / rate, .rate = rate};
+  /// `durations` has one for each picture, or else is empty and all last as long as the rate says.
+  Sequence(Motion like, long long count, const std::vector<double>& durations, std::function<Frame(long long)> load)
+      : load_(std::move(load)), starts_(count + 1) {
+    for (long long i = 1; i <= count; ++i)
+      starts_[i] = durations.empty() ? static_cast<double>(i) / like.rate : starts_[i - 1] + durations.at(i - 1);
+    motion = std::move(like);
+    motion.duration = starts_.back();
+    if (!durations.empty()) motion.rate = static_cast<double>(count) / motion.duration;
   }
 
   void seek(double time, const std::stop_token& /*stop*/) override {
-    next_ = static_cast<std::size_t>(
-        std::clamp((time + same_time) * motion.rate, 0.0, static_cast<double>(pictures_.size() - 1)));
+    next_ = std::upper_bound(starts_.begin() + 1, starts_.end() - 1, time + same_time) - starts_.begin() - 1;
   }
 
  private:
   std::optional<TimedFrame> read(const std::stop_token& /*stop*/) override {
-    while (next_ < pictures_.size()) {
-      const double time = static_cast<double>(next_) / motion.rate;
+    for (long long missing = 0; next_ + 1 < std::ssize(starts_); ++missing) {
+      const long long number = next_++;
       try {
-        return TimedFrame{pictures_[next_++].load().frame, time, 1 / motion.rate};
+        return TimedFrame{load_(number), starts_[number], starts_[number + 1] - starts_[number], missing};
       } catch (const Error& error) {
-        if (trouble.empty()) trouble = error.what();
+        if (trouble.find(error.what()) == std::string::npos && ++failures_ <= most_named)
+          trouble += (trouble.empty() ? "" : "\n") + std::string(error.what());
+        if (failures_ == most_named + 1) trouble += "\nand more frames cannot be read";
       }
     }
     return std::nullopt;
   }
 
-  std::vector<SourceSpec> pictures_;
-  std::size_t next_ = 0;
+  static constexpr int most_named = 10;
+
+  std::function<Frame(long long)> load_;
+  std::vector<double> starts_;  ///< Of each picture, and then the end.
+  long long next_ = 0;
+  long long failures_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<FrameStream> open_sequence(std::vector<SourceSpec> pictures, double rate) {
-  return std::make_unique<Sequence>(std::move(pictures), rate);
+  const long long count = std::ssize(pictures);
+  return std::make_unique<Sequence>(Motion{.format = "sequence", .rate = rate}, count, std::vector<double>(),
+                                    [pictures = std::move(pictures)](long long i) { return pictures[i].load().frame; });
+}
+
+std::unique_ptr<FrameStream> open_series(const Path& path, const ReadOptions& options) {
+  const auto file = std::make_shared<PictureFile>(path, options);
+  const Parts& parts = file->header().parts;
+  const Motion like{.format = file->header().format, .rate = usual_rate, .in_time = parts.in_time};
+  return std::make_unique<Sequence>(like, parts.series, parts.durations,
+                                    [file](long long i) { return file->read(i).frame; });
 }
 
 }  // namespace tt

@@ -1,3 +1,4 @@
+// Streams of pictures that are read one at a time. One that cannot be read is left out, and is the stream's trouble.
 #pragma once
 
 #include <memory>
@@ -7,7 +8,9 @@
 
 namespace tt {
 
-/// Plays pictures one after another. One that cannot be read is left out, and is the stream's trouble.
 std::unique_ptr<FrameStream> open_sequence(std::vector<SourceSpec> pictures, double rate);
+
+/// A file's pages, frames or batch entries.
+std::unique_ptr<FrameStream> open_series(const Path& path, const ReadOptions& options);
 
 }  // namespace tt

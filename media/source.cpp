@@ -6,6 +6,7 @@
 #include "core/embedded.hpp"
 #include "core/error.hpp"
 #include "core/param.hpp"
+#include "media/codecs/codecs.hpp"
 #include "media/image_file.hpp"
 #include "media/numbered_name.hpp"
 #include "media/pattern.hpp"
@@ -27,18 +28,26 @@ std::string take_token(std::string_view& text) {
   return token;
 }
 
+/// A link that leads nowhere counts, so that it is reported.
+bool is_file(const Path& path) {
+  std::error_code unreadable;
+  return fs::is_regular_file(path, unreadable) || !fs::exists(path, unreadable);
+}
+
 std::vector<std::string> names_in(const Path& folder, const std::function<bool(const Path&)>& wanted) {
   std::error_code error;
   const fs::directory_iterator entries(folder.empty() ? "." : folder, error);
   if (error) throw Error("cannot read {}: {}", folder.string(), error.message());
   std::vector<std::string> names;
   for (const fs::directory_entry& entry : entries) {
-    // A link that leads nowhere is listed, so that it is reported.
-    if ((entry.is_regular_file(error) || !entry.exists(error)) && wanted(entry.path()))
-      names.push_back(entry.path().filename().string());
+    if (wanted(entry.path())) names.push_back(entry.path().filename().string());
   }
   std::ranges::sort(names, naturally_less);
   return names;
+}
+
+bool is_animated_png_file(const Path& path) {
+  return format_of(start_of_file(path)) == "PNG" && is_animated_png(*ByteSource::open(path));
 }
 
 /// `prefix` has its colon.
@@ -77,7 +86,8 @@ void check_options(const SourceSpec& spec) {
   using enum SourceSpec::Kind;
   for (const auto& option : spec.name.options) {
     const bool applies = spec.kind == sequence ||
-                         (option.first == "rate" ? spec.kind == capture : spec.kind == file || spec.kind == received);
+                         (option.first == "rate" ? spec.kind == capture
+                                                 : spec.kind == file || spec.kind == series || spec.kind == received);
     if (!applies) throw UsageError("--{} does not apply to {}", option.first, spec.name.text);
   }
 }
@@ -89,6 +99,9 @@ SourceSpec SourceSpec::parse(const SourceName& name) {
   const std::string& text = name.text;
   if (std::error_code unreadable; fs::exists(text, unreadable)) {
     if (!spec.reading.raw && !fs::is_directory(text, unreadable) && is_video_file(text)) spec.kind = Kind::video;
+    if (!spec.reading.raw && name.options.empty() && is_animated_png_file(text)) spec.kind = Kind::video;
+    if (!spec.reading.raw && !name.options.contains("index") && is_animated_webp(start_of_file(text)))
+      spec.kind = Kind::series;
   } else {
     const std::size_t rest = text.find(':') + 1;
     take_prefix(spec, text.substr(0, rest), text.substr(rest));
@@ -105,10 +118,31 @@ std::string SourceSpec::label() const {
 }
 
 std::unique_ptr<FrameStream> SourceSpec::open(Decoding decoding) const {
-  if (kind == Kind::sequence) return open_sequence(pictures(), reading.rate.value_or(25));
+  if (kind == Kind::sequence) return open_sequence(pictures(), reading.rate.value_or(usual_rate));
+  if (kind == Kind::series) return open_series(name.text, reading);
   if (kind == Kind::capture) return open_capture(capture, reading.rate.value_or(60));
   if (kind == Kind::camera) return video_module().open_device("v4l2", fmt::format("/dev/video{}", camera));
   return video_module().open_file(name.text, decoding);
+}
+
+std::optional<Picture> SourceSpec::header() const try {
+  std::error_code unreadable;
+  if ((kind != Kind::file && kind != Kind::series) || !fs::is_regular_file(name.text, unreadable)) return std::nullopt;
+  return PictureFile(Path(name.text), reading).header();
+} catch (const Error&) {
+  return std::nullopt;
+}
+
+std::optional<SourceSpec> SourceSpec::as_series() const {
+  if (name.options.contains("index") || header().value_or(Picture{}).parts.series < 2) return std::nullopt;
+  SourceSpec series = *this;
+  series.kind = Kind::series;
+  return series;
+}
+
+bool SourceSpec::is_animation() const {
+  return streams() && on_disk() && !reading.raw &&
+         (is_animated_webp(start_of_file(name.text)) || is_animated_png_file(name.text));
 }
 
 std::vector<SourceSpec> SourceSpec::pictures() const {
@@ -116,16 +150,17 @@ std::vector<SourceSpec> SourceSpec::pictures() const {
   if (const auto numbered = NumberedName::parse(name.text)) {
     SourceName::Options options = name.options;
     options.erase("rate");
-    for (const std::string& file :
-         names_in(numbered->folder(), [&](const Path& path) { return numbered->matches(path.filename().string()); }))
-      found.push_back(parse({(numbered->folder() / file).string(), options}));
+    for (const std::string& file : names_in(numbered->folder(), [&](const Path& path) {
+           return numbered->matches(path.filename().string()) && is_file(path);
+         }))
+      found.push_back({.name = {(numbered->folder() / file).string(), options}, .reading = reading});
   }
   if (found.empty()) throw Error("no file matches {}", name.text);
   return found;
 }
 
 Picture SourceSpec::load(const Admit& admit) const {
-  if (streams()) {
+  if (streams() && kind != Kind::series) {
     const std::unique_ptr<FrameStream> stream = open();
     const std::optional<TimedFrame> first = stream->next();
     if (!first) throw Error("{}", stream->trouble);
@@ -136,7 +171,9 @@ Picture SourceSpec::load(const Admit& admit) const {
   if (kind == Kind::received)
     throw UsageError("{} comes from another program, and only the window receives those", name.text);
   if (kind == Kind::scene) throw UsageError("the scene is drawn by OpenGL, so it is no file to read");
-  return load_picture(name.text, reading, admit);
+  Picture picture = load_picture(name.text, reading, admit);
+  if (kind == Kind::series) picture.motion = open()->motion;
+  return picture;
 }
 
 void SourceSpec::refuse_table(const Picture& loaded) const {
@@ -144,12 +181,14 @@ void SourceSpec::refuse_table(const Picture& loaded) const {
     throw Error("{} is a colour table, not a picture; use it with -f lut:file=FILE", name.text);
 }
 
-std::vector<SourceSpec> list_sources(const SourceName& name) {
+std::vector<SourceSpec> list_sources(const SourceName& name, std::vector<Path>* skipped) {
   const SourceSpec spec = SourceSpec::parse(name);
   if (std::error_code unreadable; !fs::is_directory(name.text, unreadable)) return {spec};
   const auto wanted = [&](const Path& path) {
-    return !path.filename().string().starts_with('.') &&
-           (spec.reading.raw || is_picture_file(path) || is_video_file(path));
+    if (path.filename().string().starts_with('.')) return false;
+    const bool is_source = is_file(path) && (spec.reading.raw || is_picture_file(path) || is_video_file(path));
+    if (!is_source && skipped != nullptr) skipped->push_back(path);
+    return is_source;
   };
   std::vector<SourceSpec> sources;
   for (const std::string& file : names_in(name.text, wanted)) {

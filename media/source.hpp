@@ -6,14 +6,19 @@
 #include <string_view>
 #include <vector>
 
+#include "core/files.hpp"
 #include "core/format_table.hpp"
 #include "media/picture.hpp"
 #include "media/screen.hpp"
 
 namespace tt {
 
+/// What the fourth channel of an array or a dump seems to be.
+enum class FourthChannel : std::uint8_t { padding, alpha, data };
+
 struct SourceSpec {
-  enum class Kind : std::uint8_t { file, sample, pattern, scene, received, video, sequence, capture, camera };
+  /// A `series` is a file whose parts play as frames: an animated WebP, or any file once `as_series` has been asked.
+  enum class Kind : std::uint8_t { file, sample, pattern, scene, received, video, series, sequence, capture, camera };
 
   Kind kind = Kind::file;
   SourceName name;
@@ -22,7 +27,8 @@ struct SourceSpec {
   Size size{1280, 720};  ///< Of a pattern or the scene.
   CaptureTarget capture;
   long long camera = 0;
-  std::string sent_name;  ///< Under which another program shows it.
+  std::optional<FourthChannel> fourth_channel;  ///< Where it has been decided for a whole sequence.
+  std::string sent_name;                        ///< Under which another program shows it.
 
   /// A path, a numbered name, or a prefix such as `scene:`. An existing path beats the others. Throws a `UsageError`.
   static SourceSpec parse(const SourceName& name);
@@ -35,7 +41,9 @@ struct SourceSpec {
   std::string label() const;
 
   bool built_in() const { return kind == Kind::sample || kind == Kind::pattern || kind == Kind::scene; }
-  bool on_disk() const { return kind == Kind::file || kind == Kind::video || kind == Kind::sequence; }
+  bool on_disk() const {
+    return kind == Kind::file || kind == Kind::video || kind == Kind::series || kind == Kind::sequence;
+  }
 
   /// Whether it can be opened as a stream. The scene cannot, as GL draws it.
   bool streams() const { return kind >= Kind::video; }
@@ -44,6 +52,16 @@ struct SourceSpec {
   bool endless() const { return moves() && !on_disk(); }
 
   std::unique_ptr<FrameStream> open(Decoding decoding = Decoding::software) const;
+
+  /// What a picture file says before its pixels are read. Nothing for a pipe, which can be read only once, and for a
+  /// file that cannot be opened, whose error comes when it is loaded.
+  std::optional<Picture> header() const;
+
+  /// The same file as a stream of its pages, frames or batch entries, if it has several and `--index` chooses none.
+  std::optional<SourceSpec> as_series() const;
+
+  /// Whether it is an animated PNG or WebP.
+  bool is_animation() const;
 
   /// A sequence's pictures. Throws an `Error` if there are none.
   std::vector<SourceSpec> pictures() const;
@@ -58,8 +76,9 @@ struct SourceSpec {
 };
 
 /// The pictures and videos in a folder, in natural order, or else just the source itself. Each picture gets the
-/// options of `name`. Throws an `Error` if there are none.
-std::vector<SourceSpec> list_sources(const SourceName& name);
+/// options of `name`. Throws an `Error` if there are none. `skipped` gets the folder's other entries, but for hidden
+/// ones.
+std::vector<SourceSpec> list_sources(const SourceName& name, std::vector<Path>* skipped = nullptr);
 
 /// Orders "a2" before "a10", and "a" beside "A".
 bool naturally_less(std::string_view a, std::string_view b);

@@ -11,10 +11,14 @@ namespace tt {
 /// Times are seconds from a source's first frame. Two that are this close are the same.
 inline constexpr double same_time = 1e-6;
 
+/// Frames a second, for pictures that have no rate of their own.
+inline constexpr double usual_rate = 25;
+
 struct TimedFrame {
   Frame frame;
   double time = 0;
-  double duration = 0;  ///< Until the next one. For a live source it is a guess.
+  double duration = 0;    ///< Until the next one. For a live source it is a guess.
+  long long missing = 0;  ///< How many frames just before this one could not be read.
 };
 
 /// What a moving source is like.
@@ -24,6 +28,7 @@ struct Motion {
   double duration = 0;  ///< 0 if it is not known.
   double rate = 0;      ///< Frames a second, on average.
   double pixel_aspect = 1;
+  bool in_time = true;  ///< Otherwise its frames are pages or batch entries, which do not follow from each other.
   bool on_gpu = false;  ///< NVDEC decodes it.
 };
 

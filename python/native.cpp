@@ -25,6 +25,9 @@ struct Tensor {
   const std::int64_t* shape;
   const std::int64_t* strides;
   std::size_t byte_offset;
+  struct {
+    int device_type;
+  } device;
 };
 
 /// All of an array but its address. Exchanging a tensor through DLPack costs more than the rest of a call.
@@ -36,7 +39,7 @@ struct Layout {
   std::vector<std::string> orders;
 };
 
-/// A layout and an address, or an array and the orders to read it in.
+/// A layout and an address in CUDA memory, or an array and the orders to read it in.
 using Placed = std::pair<const Layout*, std::uintptr_t>;
 using Exported = std::pair<nb::ndarray<nb::ro>, std::vector<std::string>>;
 using Array = std::variant<Placed, Exported>;
@@ -51,12 +54,19 @@ texeltap::Image image_of(const Tensor& tensor, const std::vector<std::string>& o
 texeltap::Image image_of(const Array& given) {
   if (const auto* const placed = std::get_if<Placed>(&given)) {
     const auto& [shape, strides, code, bits, orders] = *placed->first;
-    return image_of(
-        {std::bit_cast<const void*>(placed->second), shape.size(), {code, bits, 1}, shape.data(), strides.data(), 0},
-        orders);
+    return image_of({std::bit_cast<const void*>(placed->second),
+                     shape.size(),
+                     {code, bits, 1},
+                     shape.data(),
+                     strides.data(),
+                     0,
+                     {nb::device::cuda::value}},
+                    orders);
   }
   const auto& [array, orders] = std::get<Exported>(given);
-  return image_of({array.data(), array.ndim(), array.dtype(), array.shape_ptr(), array.stride_ptr(), 0}, orders);
+  return image_of(
+      {array.data(), array.ndim(), array.dtype(), array.shape_ptr(), array.stride_ptr(), 0, {array.device_type()}},
+      orders);
 }
 
 texeltap::Options options_of(const Inputs& inputs, int alpha, std::uintptr_t stream = 0) {

@@ -12,7 +12,7 @@ build_packages=(
 virtual_display_packages=(xvfb xauth)
 test_packages=(
   ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
-  dpkg-dev file python3-dev python3-distributed python3-numpy python3-pytest
+  dpkg-dev file python3-dev python3-distributed python3-numpy python3-pil python3-pytest python3-tifffile
   "${virtual_display_packages[@]}"
 )
 bench_batch_packages=(python3-opencv time)

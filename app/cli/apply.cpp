@@ -24,10 +24,10 @@ class Batch {
 
   bool run() {
     load_ahead();  // CUDA takes a while to start.
-    HeadlessRunner runner(arguments_);
+    HeadlessRunner runner(arguments_, series_lengths());
     make_output_folder(arguments_);
     notices_ = runner.take_notices();
-    while (!loading_.empty()) {
+    while (!loading_.empty() && !disk_full_) {
       Job job = std::move(loading_.front());
       loading_.pop_front();
       load_ahead();
@@ -51,13 +51,24 @@ class Batch {
     std::future<Picture> picture;  ///< None for the scene, or for the moving source of a clip.
   };
 
+  std::set<long long> series_lengths() const {
+    std::set<long long> lengths;
+    for (const Output& output : outputs_) {
+      if (output.source.kind == SourceSpec::Kind::series)
+        lengths.insert(output.source.header().value_or(Picture{}).parts.series);
+    }
+    return lengths;
+  }
+
   void load_ahead() {
     for (; next_ < outputs_.size() && loading_.size() < threads_; ++next_) {
       Job& job = loading_.emplace_back(&outputs_[next_], std::make_unique<ByteBudget::Share>(budget_));
-      if (job.output->source.kind == SourceSpec::Kind::scene || (job.output->source.moves() && job.output->is_clip()))
-        continue;
-      job.picture = std::async(std::launch::async, [&source = job.output->source, &share = *job.share] {
-        return source.load([&](long long bytes) { share.take(bytes); });
+      const SourceSpec& source = job.output->source;
+      const bool streamed = source.moves() && source.kind != SourceSpec::Kind::series && job.output->is_clip();
+      if (source.kind == SourceSpec::Kind::scene || streamed) continue;
+      job.picture = std::async(std::launch::async, [&output = *job.output, &share = *job.share] {
+        return (output.is_clip() && output.source.moves() ? output.source : output.declared_source())
+            .load([&](long long bytes) { share.take(bytes); });
       });
     }
   }
@@ -67,32 +78,40 @@ class Batch {
     const Picture picture = job.picture.valid() ? job.picture.get() : Picture{};
     output.source.refuse_table(picture);
     if (output.is_clip()) {
-      tell_about(output.source, picture);
-      apply_to_clip(arguments_, output, picture.frame, runner, interrupt_);
+      tell_about(output.source, picture, output.source.moves() ? picture.parts.series : 1);
+      apply_to_clip(arguments_, output, picture, runner, interrupt_);
       progress_.done();
       return;
     }
     const Feed feed = Feed::of(output.source, picture.frame);
     const ImageDesc desc = runner.result_desc(feed);
     const Encoding encoding = Encoding::of(output.path, desc, arguments_.depth);
+    refuse_rounded(output, picture.frame, runner);
     job.share->take(
         2 * desc.with_sample(encoding.wanted.value_or(encoding.depth)).byte_size());  // The result, and its file.
     Frame result = runner.run(feed, encoding.wanted);
 
-    tell_about(output.source, picture);
+    const bool keeps_layers = picture.format == "OpenEXR" && picture.parts.count > 1 &&
+                              encoding.type == FileType::exr && !output.source.name.options.contains("index") &&
+                              std::filesystem::is_regular_file(output.source.name.text);
+    tell_about(output.source, picture, keeps_layers ? picture.parts.count : 1);
+    if (output.source.streams() && output.source.on_disk() && picture.parts.count == 1)
+      progress_.say(fmt::format("{} is a video, and only its first frame was written", output.source.name.text));
     const auto encode = [=, this, &output, profile = picture.profile](std::unique_ptr<ByteBudget::Share> /*share*/,
                                                                       Frame frame) {
       attempt(output, [&] {
         write(output, encode_image(std::exchange(frame, {}), encoding.type,
-                                   {.depth = encoding.depth, .profile = profile.get()}));
+                                   {.depth = encoding.depth,
+                                    .profile = profile.get(),
+                                    .layers_from = keeps_layers ? output.source.name.text : ""}));
       });
     };
     writing_.push_back(std::async(std::launch::async, encode, std::move(job.share), std::move(result)));
   }
 
-  void tell_about(const SourceSpec& source, const Picture& picture) {
+  void tell_about(const SourceSpec& source, const Picture& picture, long long parts_used) {
     for (const std::string& notice : std::exchange(notices_, {})) progress_.say(notice);
-    for (const std::string& notice : notices_about(source, picture)) progress_.say(notice);
+    for (const std::string& notice : notices_about(source, picture, parts_used)) progress_.say(notice);
   }
 
   void write(const Output& output, const Encoded& encoded) {
@@ -110,7 +129,8 @@ class Batch {
     try {
       work();
     } catch (const std::exception& error) {
-      if (arguments_.sources.size() == 1) throw;
+      if (outputs_.size() == 1) throw;
+      if (dynamic_cast<const DiskFull*>(&error) != nullptr && disk_full_.exchange(true)) return;
       const std::string message = message_of(error);
       const std::string& name = output.source.name.text;
       progress_.failed(message.starts_with("cannot read " + name) || message.starts_with(name)
@@ -132,15 +152,33 @@ class Batch {
   Interrupt interrupt_{[this] { progress_.finish(); }};
   ByteBudget budget_{queued_bytes};
   std::vector<std::string> notices_;
+  std::atomic<bool> disk_full_ = false;
   std::size_t next_ = 0;
   std::deque<Job> loading_;
   std::deque<std::future<void>> writing_;
 };
 
+void report_skipped(std::vector<Path> paths) {
+  constexpr std::size_t most_named = 20;
+  if (paths.empty()) return;
+  std::ranges::sort(paths, [](const Path& a, const Path& b) { return naturally_less(a.native(), b.native()); });
+  std::string names;
+  for (const Path& path : std::span(paths).first(std::min(paths.size(), most_named))) {
+    std::error_code unreadable;
+    names += fmt::format("{}{}{}", names.empty() ? "" : ", ", path.string(),
+                         std::filesystem::is_directory(path, unreadable) ? "/" : "");
+  }
+  if (paths.size() > most_named) names += fmt::format(" and {} more", paths.size() - most_named);
+  report(fmt::format("skipped {} {}: {}", paths.size(),
+                     paths.size() == 1 ? "entry that is no picture or video" : "entries that are no pictures or videos",
+                     names));
+}
+
 }  // namespace
 
 int run_apply(const Arguments& arguments) {
   std::vector<Output> outputs = list_outputs(arguments);
+  report_skipped(arguments.skipped);
   if (arguments.skip_existing) {
     const std::size_t all = outputs.size();
     const std::size_t skipped =

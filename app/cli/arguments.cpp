@@ -12,7 +12,7 @@
 #include "core/format_table.hpp"
 #include "engine/graph/expand.hpp"
 #include "library/preset_file.hpp"
-#include "media/image_writer.hpp"
+#include "media/fourth_channel.hpp"
 #include "media/numbered_name.hpp"
 #include "media/video.hpp"
 
@@ -86,8 +86,12 @@ void take_sequences_apart(Arguments& arguments) {
       arguments.frames || arguments.preset.stack.temporal() || pace_setter({}, arguments.preset))
     return;
   for (const SourceSpec& source : std::exchange(arguments.sources, {})) {
-    std::ranges::move(source.kind == SourceSpec::Kind::sequence ? source.pictures() : std::vector{source},
-                      std::back_inserter(arguments.sources));
+    if (source.kind != SourceSpec::Kind::sequence) {
+      arguments.sources.push_back(source);
+      continue;
+    }
+    const std::optional<FourthChannel> fourth = fourth_channel_of(source);
+    for (const SourceSpec& picture : source.pictures()) arguments.sources.emplace_back(picture).fourth_channel = fourth;
   }
 }
 
@@ -142,7 +146,7 @@ void interpret_sources(const FlagValues& values, Arguments& arguments) {
     arguments.sources = {one_picture(values.sources[0])};
   } else {
     for (const SourceName& source : values.sources)
-      std::ranges::move(list_sources(source), std::back_inserter(arguments.sources));
+      std::ranges::move(list_sources(source, &arguments.skipped), std::back_inserter(arguments.sources));
   }
   if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
 }

@@ -20,6 +20,7 @@ struct Arguments {
   Command command = Command::none;  ///< `none` once help or the version has been printed.
   std::vector<SourceName> given;    ///< The sources as they were named.
   std::vector<SourceSpec> sources;  ///< The same, with the files of each folder and pattern in its place.
+  std::vector<Path> skipped;        ///< What those folders hold besides.
   Preset preset;
   bool demo = false;               ///< Nothing was named, so the preset is there only to show something.
   Path preset_file;                ///< Empty unless the preset was read from a file.

@@ -6,6 +6,7 @@
 #include "app/cli/progress.hpp"
 #include "app/moving_sources.hpp"
 #include "core/error.hpp"
+#include "core/exact.hpp"
 #include "media/recorder.hpp"
 
 namespace tt {
@@ -14,11 +15,14 @@ namespace {
 /// The feeds of a moving source or input, each in turn.
 class Clip {
  public:
-  Clip(const Arguments& arguments, const SourceSpec& source, const Frame& still)
-      : source_(source),
-        still_(still),
+  Clip(const Arguments& arguments, const Output& output, const Picture& first, const HeadlessRunner& runner)
+      : output_(output),
+        runner_(runner),
+        source_(output.declared_source()),
+        still_(source_.moves() ? Frame{} : first.frame),
         most_(arguments.frames),
-        moving_(MovingSources::of(source, arguments.preset.needed_inputs())) {
+        moving_(MovingSources::of(source_, arguments.preset.needed_inputs())) {
+    if (source_.kind == SourceSpec::Kind::series) add_series_as_long(arguments.preset, first.parts.series);
     if (moving_.sources.empty()) return;
     reel_.emplace(moving_.sources);
     step_ = reel_->wait();
@@ -33,7 +37,8 @@ class Clip {
   }
 
   VideoSettings settings_for(const Path& target) const {
-    const bool from_video = reel_ && moving_.sources[0].kind == SourceSpec::Kind::video;
+    const bool from_video =
+        reel_ && moving_.sources[0].kind == SourceSpec::Kind::video && !moving_.sources[0].is_animation();
     return {.target = target,
             .source = from_video ? moving_.sources[0].name.text : "",
             .rate = motion_.rate,
@@ -42,32 +47,78 @@ class Clip {
   }
 
   std::optional<Feed> next() {
-    if (count_ == most_) return std::nullopt;
+    if (most_ && count_ >= *most_) return std::nullopt;
     if (reel_ && count_ > 0) step_ = reel_->wait();
-    if (whole()) return std::nullopt;
+    if (step_) count_ += step_->missing;
+    if (whole() || (most_ && count_ >= *most_)) return std::nullopt;
     Feed feed = Feed::of(source_, still_);
-    feed.follows = count_ > 0;
-    feed.time = step_ ? step_->time : count_ / motion_.rate;
+    feed.follows = count_ > 0 && motion_.in_time;
+    feed.time = step_ ? step_->time : static_cast<double>(count_) / motion_.rate;
     feed.duration = step_ ? step_->duration : 1 / motion_.rate;
     if (step_) std::ranges::move(moving_.named(*step_), std::back_inserter(feed.frames));
+    for (const auto& input : feed.frames) {
+      input.name == source_name ? refuse_rounded(output_, input.frame, runner_)
+                                : tt::refuse_rounded(input.name, input.frame);
+    }
+    if (!motion_.in_time && !is_video_name(output_.path)) feed.time = 0;
     ++count_;
     return feed;
   }
+
+  /// That of the last feed. Frames that could not be read are counted.
+  long long number() const { return count_ - 1; }
 
   /// Whether the source has been read to its end.
   bool whole() const { return reel_ && !step_; }
   std::string trouble() const { return reel_ ? reel_->state().trouble : ""; }
 
  private:
-  const SourceSpec& source_;
-  const Frame& still_;
+  void add_series_as_long(const Preset& preset, long long length) {
+    for (const auto& [name, given] : preset.needed_inputs()) {
+      const SourceSpec input = SourceSpec::parse(given);
+      const std::optional<SourceSpec> series = input.streams() ? std::nullopt : input.as_series();
+      if (!series || series->header().value_or(Picture{}).parts.series != length) continue;
+      moving_.names.push_back(name);
+      moving_.sources.push_back(*series);
+    }
+  }
+
+  const Output& output_;
+  const HeadlessRunner& runner_;
+  SourceSpec source_;
+  Frame still_;
   std::optional<int> most_;
   MovingSources moving_;
   std::optional<Reel> reel_;
   std::optional<Reel::Step> step_;
   Motion motion_{.rate = Scene::frame_rate};
-  int count_ = 0;
+  long long count_ = 0;
 };
+
+void name_draft(Draft& draft, const Output& output, Progress& progress) {
+  if (output.replaces) {
+    draft.replace_target();
+  } else if (const Path written = draft.take_free_name(); written != output.path) {
+    progress.say(renamed_message(output.path, written));
+  }
+}
+
+/// A file that lacked some of the source's parts would shift the others, so none is written then.
+void write_series(Clip& clip, const Arguments& arguments, const Output& output, const Profile* profile,
+                  HeadlessRunner& runner, const Interrupt& interrupt) {
+  Progress progress(clip.length(), "pictures");
+  Draft draft(output.path);
+  SeriesWriter writer(draft.path(), output.path, output.series.value_or(std::vector<long long>()));
+  while (const std::optional<Feed> feed = clip.next()) {
+    if (interrupt.pending() || !clip.trouble().empty()) return;
+    const Encoding encoding = Encoding::of(output.path, runner.result_desc(*feed), arguments.depth);
+    writer.add(runner.run(*feed, encoding.wanted), feed->duration, {.depth = encoding.depth, .profile = profile});
+    progress.done();
+  }
+  if (!clip.trouble().empty()) return;
+  for (const std::string& loss : writer.finish()) progress.say(fmt::format("{}: {}", output.path.string(), loss));
+  name_draft(draft, output, progress);
+}
 
 void write_video(Clip& clip, const Arguments& arguments, const Output& output, HeadlessRunner& runner,
                  Interrupt& interrupt) {
@@ -95,16 +146,14 @@ void write_video(Clip& clip, const Arguments& arguments, const Output& output, H
   } else if (!clip.trouble().empty()) {
     progress.say(fmt::format("the video is incomplete: {} holds the {} frames that could be read",
                              recorder.keep_partial().string(), count));
-  } else if (output.replaces) {
-    recorder.draft().replace_target();
-  } else if (const Path written = recorder.draft().take_free_name(); written != path) {
-    progress.say(renamed_message(path, written));
+  } else {
+    name_draft(recorder.draft(), output, progress);
   }
   if (failure) std::rethrow_exception(failure);
 }
 
 void write_pictures(Clip& clip, const Arguments& arguments, const Output& output, const NumberedName& names,
-                    HeadlessRunner& runner, Interrupt& interrupt) {
+                    const Profile* profile, HeadlessRunner& runner, Interrupt& interrupt) {
   constexpr std::size_t most_writing = 8;
   Progress progress(clip.length(), "frames");
   std::once_flag warned;
@@ -113,10 +162,9 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
     for (; writing.size() > left; writing.pop_front()) writing.front().get();
   };
   const bool needs_every_frame = arguments.preset.stack.temporal() || arguments.preset.stack.reads_time();
-  long long number = 0;
   long long skipped = 0;
-  for (; const std::optional<Feed> feed = clip.next(); ++number) {
-    const Path path = names.with(number);
+  while (const std::optional<Feed> feed = clip.next()) {
+    const Path path = names.with(clip.number());
     const Encoding encoding = Encoding::of(path, runner.result_desc(*feed), arguments.depth);
     if (arguments.skip_existing && name_is_taken(path)) {
       if (needs_every_frame) runner.run(*feed, encoding.wanted);
@@ -126,7 +174,7 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
     }
     wait_until(most_writing - 1);
     writing.push_back(std::async(std::launch::async, [&, path, encoding, result = runner.run(*feed, encoding.wanted)] {
-      const Encoded encoded = encode_image(result, encoding.type, {.depth = encoding.depth});
+      const Encoded encoded = encode_image(result, encoding.type, {.depth = encoding.depth, .profile = profile});
       interrupt.shielded([&] {
         if (const Path written = output.write(path, encoded.bytes); written != path)
           progress.say(renamed_message(path, written));
@@ -141,17 +189,25 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
   }
   wait_until(0);
   if (skipped > 0)
-    progress.say(
-        fmt::format("skipped {} of {} frames of {}, which already exist", skipped, number, output.source.name.text));
+    progress.say(fmt::format("skipped {} of {} frames of {}, which already exist", skipped, clip.number() + 1,
+                             output.source.name.text));
 }
 
 }  // namespace
 
-void apply_to_clip(const Arguments& arguments, const Output& output, const Frame& still, HeadlessRunner& runner,
+void refuse_rounded(const Output& output, const Frame& source, const HeadlessRunner& runner) {
+  const std::optional<FileType> type = writable_type(output.path);
+  if (!runner.is_idle() || (type && is_float(sample_in_file(*type, Sample::f32))))
+    refuse_rounded(output.source.name.text, source);
+}
+
+void apply_to_clip(const Arguments& arguments, const Output& output, const Picture& first, HeadlessRunner& runner,
                    Interrupt& interrupt) {
-  Clip clip(arguments, output.source, still);
+  Clip clip(arguments, output, first, runner);
   if (output.numbered) {
-    write_pictures(clip, arguments, output, *output.numbered, runner, interrupt);
+    write_pictures(clip, arguments, output, *output.numbered, first.profile.get(), runner, interrupt);
+  } else if (output.series) {
+    interrupt.shielded([&] { write_series(clip, arguments, output, first.profile.get(), runner, interrupt); });
   } else {
     interrupt.shielded([&] { write_video(clip, arguments, output, runner, interrupt); });
   }

@@ -1,5 +1,7 @@
 #include "app/cli/figures.hpp"
 
+#include "core/exact.hpp"
+
 namespace tt {
 namespace {
 
@@ -7,7 +9,8 @@ Frame load(const SourceSpec& source) {
   const Picture picture = source.load();
   source.refuse_table(picture);
   std::ranges::for_each(notices_about(source, picture), report);
-  if (source.moves()) report(fmt::format("{} moves, and only its first frame is used", source.name.text));
+  refuse_rounded(source.name.text, picture.frame);
+  if (source.moves()) report(fmt::format("{} is a video, and only its first frame is used", source.name.text));
   return picture.frame;
 }
 

@@ -1,4 +1,4 @@
-// What `compare` and `sweep` share: the reference, and figures as text.
+// The reference of a sweep, and the figures that it shares with `compare`.
 #pragma once
 
 #include <nlohmann/json.hpp>

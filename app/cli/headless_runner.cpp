@@ -4,6 +4,7 @@
 
 #include "app/cli/kernels.hpp"
 #include "core/error.hpp"
+#include "core/exact.hpp"
 #include "engine/graph/expand.hpp"
 #include "interop/mapping.hpp"
 
@@ -14,7 +15,8 @@ Feed Feed::of(const SourceSpec& source, const Frame& still) {
   return still.owner ? Feed{.frames = {{std::string(source_name), still}}} : Feed{};
 }
 
-HeadlessRunner::HeadlessRunner(const Arguments& arguments) : stack_(arguments.preset.stack) {
+HeadlessRunner::HeadlessRunner(const Arguments& arguments, const std::set<long long>& series)
+    : stack_(arguments.preset.stack) {
   if (!arguments.allowed_kernels.empty()) watchdog_.emplace(std::nullopt, Watchdog::give_up);
   for (const auto& [name, given] : arguments.preset.needed_inputs()) {
     const SourceSpec source = SourceSpec::parse(given);
@@ -24,7 +26,9 @@ HeadlessRunner::HeadlessRunner(const Arguments& arguments) : stack_(arguments.pr
     }
     const Picture picture = source.load();
     inputs_.push_back({name, picture.frame});
-    std::ranges::move(notices_about(source, picture), std::back_inserter(notices_));
+    refuse_rounded(source.name.text, picture.frame);
+    const long long used = series.contains(picture.parts.series) ? picture.parts.series : 1;
+    std::ranges::move(notices_about(source, picture, used), std::back_inserter(notices_));
   }
   const CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
   // With no window there is nothing to gain from GL, so the best mode is plain CUDA.
@@ -101,11 +105,13 @@ Frame HeadlessRunner::run_on_gl(std::vector<GlInput> inputs, std::span<const Nam
   return gl_->processor().retrying([&] { return to_frame(gl_->run(gl_->plan(stack_, inputs, requested), inputs)); });
 }
 
-std::vector<std::string> notices_about(const SourceSpec& source, const Picture& picture) {
+std::vector<std::string> notices_about(const SourceSpec& source, const Picture& picture, long long used) {
   std::vector<std::string> notices = picture.notes;
-  if (picture.parts > 1 && !source.name.options.contains("index")) {
-    notices.push_back(fmt::format("it holds {} pictures, and the first ({}) was read; --index chooses another",
-                                  picture.parts, picture.part_name(0)));
+  const Parts& parts = picture.parts;
+  if (parts.count > used && !source.name.options.contains("index")) {
+    const std::string read = used == 1 ? fmt::format("({}) was", parts.name(0)) : fmt::format("{} were", used);
+    notices.push_back(
+        fmt::format("it holds {} pictures, and the first {} read; --index chooses another", parts.count, read));
   }
   for (std::string& notice : notices) notice = fmt::format("{}: {}", source.name.text, notice);
   return notices;

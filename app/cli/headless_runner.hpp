@@ -29,13 +29,17 @@ struct Feed {
 /// It belongs to the thread that made it.
 class HeadlessRunner {
  public:
-  /// Chooses the mode, and loads the named inputs: of one that moves, its first frame.
-  explicit HeadlessRunner(const Arguments& arguments);
+  /// Chooses the mode, and loads the named inputs: of one that moves, its first frame. `series` has the lengths of the
+  /// sources that run part by part, with which inputs of the same length are indexed.
+  explicit HeadlessRunner(const Arguments& arguments, const std::set<long long>& series = {});
 
   /// What the user should be told: a fallback, and notes on the inputs.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
 
   ImageDesc result_desc(const Feed& feed) const;
+
+  /// Whether it would only copy its source.
+  bool is_idle() const { return std::ranges::all_of(stack_.stages, &Stage::bypassed); }
   Frame run(const Feed& feed, std::optional<Sample> depth);
 
   /// All that the stack reads, in host memory, and what runs it from there.
@@ -66,7 +70,8 @@ class HeadlessRunner {
   SceneInputs scenes_;
 };
 
-/// A picture's notes, each with the file's name, and a word on the parts that were not asked for.
-std::vector<std::string> notices_about(const SourceSpec& source, const Picture& picture);
+/// A picture's notes, each with the file's name, and a word on its parts if more than the first `used` were not asked
+/// for.
+std::vector<std::string> notices_about(const SourceSpec& source, const Picture& picture, long long used = 1);
 
 }  // namespace tt

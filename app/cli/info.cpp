@@ -22,8 +22,8 @@ Json describe_picture(const SourceSpec& source, const Picture& picture) {
   constexpr std::array alphas{"none", "opaque", "straight", "premultiplied"};
   const ImageDesc& desc = picture.frame.desc;
   Json parts = Json::array();
-  for (long long part = 0; picture.parts > 1 && part < std::min(picture.parts, most_parts_named); ++part)
-    parts.push_back(picture.part_name(part));
+  for (long long part = 0; picture.parts.count > 1 && part < std::min(picture.parts.count, most_parts_named); ++part)
+    parts.push_back(picture.parts.name(part));
   return {{"width", desc.width},
           {"height", desc.height},
           {"channels", desc.format.channels},
@@ -33,7 +33,7 @@ Json describe_picture(const SourceSpec& source, const Picture& picture) {
           {"profile", picture.profile ? Json(picture.profile->description()) : Json()},
           {"axes", picture.axes ? Json(name_of(*picture.axes)) : Json()},
           {"index", source.reading.index},
-          {"count", picture.parts},
+          {"count", picture.parts.count},
           {"parts", parts},
           {"notes", picture.notes}};
 }

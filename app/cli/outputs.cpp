@@ -3,6 +3,7 @@
 #include "app/cli/output_conflicts.hpp"
 #include "app/moving_sources.hpp"
 #include "core/error.hpp"
+#include "media/fourth_channel.hpp"
 
 namespace tt {
 namespace {
@@ -11,7 +12,8 @@ namespace fs = std::filesystem;
 
 /// For a source whose own format is not written, one that loses nothing.
 std::string extension_for(const SourceSpec& source) {
-  if (source.kind == SourceSpec::Kind::video && !is_video_name(source.name.text)) return ".mp4";
+  if (source.kind == SourceSpec::Kind::video && !is_video_name(source.name.text) && !source.is_animation())
+    return ".mp4";
   if (source.reading.raw) return is_float(source.reading.raw->sample) ? ".npy" : ".png";
   if (writable_type(source.name.text) || is_video_name(source.name.text))
     return Path(source.name.text).extension().string();
@@ -38,28 +40,82 @@ bool is_folder(const Arguments& arguments) {
 
 /// `lead` is what makes the output move, if anything does.
 void check_kind(const Output& output, const std::optional<SourceSpec>& lead, const Arguments& arguments) {
-  if (output.numbered || !output.is_clip()) {
+  if (!is_video_name(output.path) || output.numbered) {
     file_type_for(output.path, arguments.depth);
   } else if (arguments.depth && is_float(*arguments.depth)) {
     throw UsageError("a video cannot hold {}; u8 gives it 8 bits, and u16 10", name_of(*arguments.depth));
   }
   if (!output.is_clip()) return;
   if (!lead) {
-    throw UsageError("{} does not move, so it makes no video; name numbered pictures with a pattern such as %04d.png",
-                     output.source.name.text);
+    throw UsageError(
+        "{} is a single picture, so it makes no video; name numbered pictures with a pattern such as %04d.png",
+        output.source.name.text);
   }
   if (lead->endless() && !arguments.frames) throw UsageError("{} never ends; give --frames", lead->name.text);
 }
 
-Output output_in_folder(const SourceSpec& source, const Arguments& arguments) {
-  const std::string extension = arguments.extension.empty() ? extension_for(source) : arguments.extension;
-  Output output{source, Path(arguments.output) / (stem_for(source) + extension)};
-  if (source.moves() && !output.is_clip())
-    output.numbered.emplace(arguments.output, stem_for(source) + '-', 4, extension);
+/// The axes of the series that the file gets, if it can hold all of the source's pages, frames or batch entries.
+std::optional<std::vector<long long>> series_in(const Path& file, const SourceSpec& source,
+                                                const Arguments& arguments) {
+  const std::optional<FileType> type = writable_type(file);
+  // The length of an animated PNG is known only at its end.
+  const std::optional<Picture> header = source.kind == SourceSpec::Kind::series ? source.header() : std::nullopt;
+  const bool animation = source.is_animation();
+  const bool own_format = header ? type == FileType::webp : type == FileType::png;
+  if (!(type == FileType::tiff && (header || animation)) && !(type == FileType::npy && header && header->parts.alike) &&
+      !(animation && own_format))
+    return std::nullopt;
+  if (!header) return std::vector<long long>();
+  if (arguments.frames && *arguments.frames < header->parts.series) return std::vector<long long>{*arguments.frames};
+  return header->parts.shape.empty() ? std::vector{header->parts.series} : header->parts.shape;
+}
+
+/// `all` is the source as a series, if it is one.
+Output output_in_folder(const SourceSpec& all, const Arguments& arguments) {
+  const std::string extension = arguments.extension.empty() ? extension_for(all) : arguments.extension;
+  Output output{all, Path(arguments.output) / (stem_for(all) + extension)};
+  output.series = series_in(output.path, all, arguments);
+  if (all.moves() && !output.is_clip()) output.numbered.emplace(arguments.output, stem_for(all) + '-', 4, extension);
   return output;
 }
 
+Output named_output(const SourceSpec& source, const Arguments& arguments) {
+  Output output{source.as_series().value_or(source), arguments.output};
+  output.series = series_in(output.path, output.source, arguments);
+  if (!output.is_clip()) output.source = source;
+  output.named = true;
+  return output;
+}
+
+/// Among several sources, each part of a file takes the next number.
+void add_to_pattern(std::vector<Output>& outputs, const SourceSpec& source, const NumberedName& pattern,
+                    const Arguments& arguments) {
+  const std::optional<SourceSpec> series = source.as_series();
+  if (arguments.sources.size() == 1 && pace_setter(series.value_or(source), arguments.preset)) {
+    outputs.push_back({series.value_or(source), {}, pattern});
+    return;
+  }
+  if (source.moves() && !series)
+    throw UsageError("{} has many frames, so it cannot share a pattern; give -o a folder", source.name.text);
+  const long long count = series ? series->header().value_or(Picture{}).parts.series : 1;
+  for (long long part = 0; part < count; ++part) {
+    Output& output = outputs.emplace_back(source, pattern.with(std::ssize(outputs)));
+    if (!series) break;
+    output.source.name.options["index"] = std::to_string(output.source.reading.index = part);
+    output.source.kind = SourceSpec::Kind::file;
+    output.source.fourth_channel = part == 0 ? fourth_channel_of(source) : outputs.end()[-2].source.fourth_channel;
+  }
+}
+
 }  // namespace
+
+SourceSpec Output::declared_source() const {
+  SourceSpec declared = source;
+  const std::optional<FileType> type = writable_type(path);
+  if (const auto fourth = type == FileType::npy ? std::nullopt : fourth_channel_of(source))
+    declared.reading.alpha = alpha_for(*fourth, type);
+  return declared;
+}
 
 Path Output::write(const Path& file, std::string_view bytes) const {
   if (!replaces) return write_new_file(file, bytes);
@@ -80,7 +136,8 @@ std::string renamed_message(const Path& wanted, const Path& written) {
 Encoding Encoding::of(const Path& path, const ImageDesc& result, std::optional<Sample> depth) {
   Encoding encoding{file_type_for(path), depth.value_or(result.format.sample)};
   // The encoder does the rounding if it has to change values first, or may have to warn that they clip.
-  if (encoding.depth != result.format.sample || encoder_converts(encoding.type, encoding.depth, result))
+  if (encoding.depth != result.format.sample || holds_only_floats(encoding.type) ||
+      encoder_converts(encoding.type, encoding.depth, result))
     encoding.wanted = Sample::f32;
   return encoding;
 }
@@ -90,21 +147,20 @@ std::vector<Output> list_outputs(const Arguments& arguments) {
   const auto pattern = folder ? std::nullopt : NumberedName::parse(arguments.output);
   if (!folder && !arguments.extension.empty())
     throw UsageError("--format is for a folder; a file's name gives its format");
-  const bool alone = arguments.sources.size() == 1;
 
   std::vector<Output> outputs;
   for (const SourceSpec& source : arguments.sources) {
-    const std::optional<SourceSpec> lead = pace_setter(source, arguments.preset);
-    if (pattern && source.moves() && !alone)
-      throw UsageError("{} has many frames, so it cannot share a pattern; give -o a folder", source.name.text);
-    Output output = folder ? output_in_folder(source, arguments) : Output{source, arguments.output};
-    if (pattern && alone && lead) output.numbered = pattern;
-    if (pattern) output.path = pattern->with(std::ssize(outputs));
+    if (pattern) {
+      add_to_pattern(outputs, source, *pattern, arguments);
+    } else {
+      outputs.push_back(folder ? output_in_folder(source.as_series().value_or(source), arguments)
+                               : named_output(source, arguments));
+    }
+  }
+  for (Output& output : outputs) {
     if (output.numbered) output.path = output.numbered->with(0);
-    output.named = !folder && !pattern;
     output.replaces = arguments.overwrite || (output.named && !arguments.skip_existing);
-    check_kind(output, lead, arguments);
-    outputs.push_back(std::move(output));
+    check_kind(output, pace_setter(output.source, arguments.preset), arguments);
   }
   refuse_conflicts(outputs, arguments);
   return outputs;

@@ -9,15 +9,20 @@
 
 namespace tt {
 
-/// What `apply` writes for one source: a picture, a video, or a picture for each frame.
+/// What `apply` writes for one source: a picture, a video, a file of several pictures, or a picture for each frame.
 struct Output {
   SourceSpec source;
   Path path;
   std::optional<NumberedName> numbered;
+  std::optional<std::vector<long long>> series;  ///< Its axes, if the file gets pages, frames or a batch.
   bool named = false;     ///< It is the one file that `-o` names, and not one of a folder or a pattern.
   bool replaces = false;  ///< A finished result may replace a file.
 
-  bool is_clip() const { return numbered || is_video_name(path); }
+  bool is_clip() const { return numbered || series || is_video_name(path); }
+
+  /// The source, with the fourth channel of an array or a dump declared as this output needs it. It may read the
+  /// source.
+  SourceSpec declared_source() const;
 
   /// Writes `path`, or one of the numbered pictures, and returns the name used. That is a free one if a file
   /// that may not be replaced has appeared since the start.

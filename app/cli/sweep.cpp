@@ -5,6 +5,7 @@
 #include "app/cli/progress.hpp"
 #include "app/figure_text.hpp"
 #include "app/input_files.hpp"
+#include "core/draft.hpp"
 
 namespace tt {
 namespace {

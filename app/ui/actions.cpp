@@ -32,11 +32,11 @@ void step_source(Context& ui) {
 
 template <int Step>
 void step_part(Context& ui) {
-  const long long count = ui.status.picture->parts;
+  const long long count = ui.status.picture->parts.count;
   ui.emit(edit::SetReadOption{"index", std::to_string((ui.document.source().reading.index + count + Step) % count)});
 }
 
-bool has_other_parts(const Context& ui) { return ui.status.picture && ui.status.picture->parts > 1; }
+bool has_other_parts(const Context& ui) { return ui.status.picture && ui.status.picture->parts.count > 1; }
 
 /// `new_zoom` is given the present one.
 void zoom(Context& ui, double (*new_zoom)(double)) {

@@ -88,7 +88,8 @@ std::string value_text(const PixelValues& values, Pixel pixel) {
   std::string text;
   for (int channel = 0; value != nullptr && channel < values.desc.format.channels; ++channel) {
     if (channel > 0) text += ' ';
-    text += stored_text(lane_of(*value, channel), values.desc.format.sample);
+    text +=
+        values.exact_text(pixel, channel).value_or(stored_text(lane_of(*value, channel), values.desc.format.sample));
   }
   return text;
 }

@@ -129,10 +129,12 @@ bool Gui::has_new_input() {
          state_.frames_until_overlay_shot > 0;
 }
 
-bool Gui::changes_by_itself() const { return !state_.notices.empty() || ImGui::GetIO().WantTextInput; }
+bool Gui::changes_by_itself() const {
+  return !std::ranges::all_of(state_.notices, &ui::Notice::lasts) || ImGui::GetIO().WantTextInput;
+}
 
-void Gui::notify(const std::string& text, bool is_error) {
-  state_.notify(text, is_error);
+void Gui::notify(const std::string& text, bool is_error, bool lasts) {
+  state_.notify(text, is_error, lasts);
   window_.stirred = true;
 }
 

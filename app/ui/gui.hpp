@@ -35,7 +35,7 @@ class Gui {
   /// Whether it needs a frame now and then even so, as for a notice that will go away.
   bool changes_by_itself() const;
 
-  void notify(const std::string& text, bool is_error);
+  void notify(const std::string& text, bool is_error, bool lasts = false);
   void prompt_for_path(const PathUse& use);
 
  private:

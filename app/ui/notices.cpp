@@ -101,12 +101,12 @@ float ask_for_missing_file(Context& ui, ImVec2 at, float room) {
 
 }  // namespace
 
-void State::notify(const std::string& text, bool is_error) {
+void State::notify(const std::string& text, bool is_error, bool lasts) {
   constexpr std::size_t most = 4;
   // Good news replaces good news: a pile of long paths would hide the picture.
   std::erase_if(notices, [&](const Notice& notice) { return notice.text == text || (!is_error && !notice.is_error); });
-  if (notices.size() == most) notices.erase(notices.begin());
-  notices.push_back({text, is_error, glfwGetTime() + (is_error ? 12 : 4)});
+  if (notices.size() == most) notices.erase(std::ranges::min_element(notices, {}, &Notice::until));
+  notices.push_back({text, is_error, lasts ? INFINITY : glfwGetTime() + (is_error ? 12 : 4)});
 }
 
 void notices(Context& ui, ImVec2 corner, ImVec2 size) {
@@ -129,8 +129,8 @@ void notices(Context& ui, ImVec2 corner, ImVec2 size) {
   float bottom = corner.y + size.y;
   for (int number = 0; Notice & notice : ui.state.notices) {
     bottom -= em(0.5F);
-    bottom -= box(fmt::format("notice {}", number++), notice.text, notice.is_error ? colour::error : colour::field,
-                  {middle, bottom}, 1, size.x, clicked);
+    bottom -= box(fmt::format("notice {}", number++), notice.text + (notice.lasts() ? "\nClick to dismiss." : ""),
+                  notice.is_error ? colour::error : colour::field, {middle, bottom}, 1, size.x, clicked);
     if (clicked) notice.until = 0;
   }
 }

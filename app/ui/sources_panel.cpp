@@ -51,11 +51,11 @@ void open_sources(Context& ui) {
 }
 
 void choose_part(Context& ui, const Picture& picture) {
-  const long long index = std::min(ui.document.source().reading.index, picture.parts - 1);
+  const long long index = std::min(ui.document.source().reading.index, picture.parts.count - 1);
   ImGui::PushID("part");
-  if (begin_combo(picture.part_name(index))) {
-    long_list(picture.parts, [&](long long part) {
-      if (row(picture.part_name(part), part == index)) ui.emit(edit::SetReadOption{"index", std::to_string(part)});
+  if (begin_combo(picture.parts.name(index))) {
+    long_list(picture.parts.count, [&](long long part) {
+      if (row(picture.parts.name(part), part == index)) ui.emit(edit::SetReadOption{"index", std::to_string(part)});
     });
     end_combo();
   }
@@ -82,7 +82,11 @@ void file_details(Context& ui, const Picture& picture) {
   wrapped_text(name_of(picture.frame.desc), width);
   if (picture.profile) wrapped_text(picture.profile->description(), width);
   if (picture.axes) choose_axes(ui, *picture.axes);
-  if (picture.parts > 1) choose_part(ui, picture);
+  if (picture.parts.count > 1) choose_part(ui, picture);
+  bool rounds = ui.document.source().reading.rounds;
+  const bool would_round = picture.frame.exact && picture.frame.exact->number != Number::f64;
+  if ((rounds || would_round) && toggle_button("Round to f32", rounds, -FLT_MIN))
+    ui.emit(edit::SetReadOption{"round", rounds ? "f32" : ""});
   for (const std::string& note : picture.notes) wrapped_text(note, width, colour::dim);
 }
 

@@ -38,10 +38,15 @@ void status_bar(Context& ui) {
   const std::string rate = fmt::format("{:.0f} fps", ui.status.frame_times.rate());
   std::string right = figures(ui, true);
   if (ImGui::CalcTextSize(right.c_str()).x > ImGui::GetWindowWidth() - em(13)) right = figures(ui, false);
+  if (ui.status.recorded && ImGui::CalcTextSize(right.c_str()).x > ImGui::GetWindowWidth() - em(16)) right.clear();
   const float rate_width = em(4.2F);  // Fixed, so that the other figures stand still.
   const float right_width = ImGui::CalcTextSize(right.c_str()).x + rate_width;
 
   ImGui::SetCursorPosY(std::floor((ImGui::GetWindowHeight() - ImGui::GetTextLineHeight()) / 2));
+  if (ui.status.recorded) {  // First, as the timeline may be hidden or clipped.
+    text("Recording", colour::recording);
+    ImGui::SameLine();
+  }
   text(name_of(mode.mode), mode.mode == Mode::cuda_interop ? colour::accent : colour::text);
   std::string detail = ui.status.device;
   if (mode.fallback) detail += (detail.empty() ? "" : ": ") + mode.fallback->cause;

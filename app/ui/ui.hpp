@@ -4,6 +4,7 @@
 #include <imgui.h>
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,8 @@ struct Notice {
   std::string text;
   bool is_error = false;
   double until = 0;
+
+  bool lasts() const { return std::isinf(until); }
 };
 
 /// What the UI remembers that is not worth undoing. Only `Panels` is saved.
@@ -55,7 +58,8 @@ struct State : Panels {
   int gesture = 0;
   std::map<std::string, float> pinned_times;  ///< Of kernels, by stage.
 
-  void notify(const std::string& text, bool is_error);
+  /// One that `lasts` stays until it is clicked.
+  void notify(const std::string& text, bool is_error, bool lasts = false);
 };
 
 struct Context {

@@ -55,7 +55,8 @@ bool Order::plays_on(const Order& before) const {
          scene == before.scene;
 }
 
-Evaluator::Evaluator(Mode mode, std::function<void()> wake, Generation generation) : worker_(mode, generation, wake) {
+Evaluator::Evaluator(Mode mode, std::function<void()> wake, Generation generation)
+    : mode_(mode), worker_(mode, generation, wake) {
   if (mode != Mode::cuda_interop) return;
   gl_ = std::make_unique<GlProcessor>();
   gl_->processor().timer();
@@ -87,6 +88,13 @@ Shown Evaluator::image(const std::string& name) const {
   if (name.empty() || name == source_name) return name.empty() ? result() : source_;
   const auto found = extras_.find(name);
   return found == extras_.end() ? Shown{} : found->second;
+}
+
+std::shared_ptr<const Frame> Evaluator::exact(const std::string& name) const {
+  const bool unfiltered = name.empty() && std::ranges::all_of(order_.preset.stack.stages, &Stage::bypassed);
+  const auto found =
+      std::ranges::find(order_.frames, unfiltered ? source_name : std::string_view(name), &NamedFrame::name);
+  return found != order_.frames.end() ? found->frame.exact : nullptr;
 }
 
 std::vector<NamedFrame> Evaluator::host_inputs() {

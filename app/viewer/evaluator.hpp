@@ -61,6 +61,13 @@ class Evaluator {
   /// One that the order shows, by name. It has no texture until it has been made.
   Shown image(const std::string& name) const;
 
+  /// `Frame::exact` of the input that is on show under this name, which may be that of an empty stack's result.
+  std::shared_ptr<const Frame> exact(const std::string& name) const;
+
+  /// The last order's frames, the source first. None if the source is the scene.
+  std::vector<NamedFrame> loaded_inputs() const { return order_.scene ? std::vector<NamedFrame>() : order_.frames; }
+  Mode mode() const { return mode_; }
+
   /// All that the last order's stack reads, in host memory. It draws the scene afresh.
   std::vector<NamedFrame> host_inputs();
 
@@ -110,6 +117,7 @@ class Evaluator {
   void show(const Shown& result);
   void fail(std::string error);
 
+  Mode mode_;
   Order order_;
   std::uint64_t order_number_ = 0;
   std::uint64_t made_room_for_ = 0;  ///< An order's number.

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "kernels/exact_integers.hpp"
+#include "media/image_file.hpp"
 
 namespace tt {
 namespace {
@@ -18,11 +20,16 @@ LoadedPicture read_as_array(const share::Arrival& arrival, ArrayLayout layout, c
   if (options.axes) layout.order = options.axes;
   const ArrayPictures all = layout.pictures();
   auto* const first = static_cast<unsigned char*>(arrival.memory.get()) + arrival.picture.first;
-  LoadedPicture loaded{{.frame = layout.frame(first, std::min(options.index, all.count() - 1)),
-                        .parts = all.count(),
-                        .part_name = [all](long long part) { return all.name(part); }}};
+  LoadedPicture loaded{
+      {.frame = layout.frame(first, std::min(options.index, all.count() - 1)), .parts = Parts::of(all)}};
   note_axes(loaded, layout);
+  if (all.channels.size == 4 && !options.alpha) loaded.bare_four_channels = layout.number;
   return loaded;
+}
+
+bool loses_digits(const ArrayLayout& layout, const void* first, bool on_device) {
+  if (layout.number == Number::f64) return true;
+  return on_device ? cuda::rounds_integers_on_device(layout, first, nullptr) : rounds_integers(layout, first);
 }
 
 LoadedPicture read_arrival(const share::Arrival& arrival, const ReadOptions& options) {
@@ -38,7 +45,12 @@ LoadedPicture read_arrival(const share::Arrival& arrival, const ReadOptions& opt
   loaded.format = sent.on_device ? "Received on the GPU" : "Received in host memory";
   loaded.frame.owner = arrival.memory;
   loaded.frame.on_device = sent.on_device;
-  if (loaded.frame.desc.format.channels % 2 == 0) loaded.frame.desc.alpha = options.alpha.value_or(Alpha::none);
+  if (raw && raw->channels().size() == 4 && !options.alpha) loaded.bare_four_channels = as_number(raw->sample);
+  if (array != nullptr && !options.rounds &&
+      loses_digits(*array, static_cast<char*>(arrival.memory.get()) + sent.first, sent.on_device))
+    loaded.frame.exact = std::make_shared<Frame>(loaded.frame);
+  if (options.alpha && loaded.frame.desc.format.channels % 2 == 0)
+    loaded.frame = with_alpha(loaded.frame, *options.alpha);
   return loaded;
 }
 

@@ -120,6 +120,7 @@ bool Inspector::report(const Evaluator& evaluator, const WantedPixels& wanted, d
       status.values.at(i) = std::move(*values);
       changed = true;
     }
+    status.values.at(i).exact = evaluator.exact(i == 0 ? document_.shown_image() : document_.other_image());
   }
   return changed;
 }

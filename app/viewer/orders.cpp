@@ -1,6 +1,7 @@
 #include "app/viewer/orders.hpp"
 
 #include "core/error.hpp"
+#include "core/exact.hpp"
 
 namespace tt {
 
@@ -29,6 +30,11 @@ void Orders::update(const Document& document) {
     for (const auto& [name, given] : inputs) need(name, given);
     if (document.inspection.image == snapshot_input || document.inspection.other == snapshot_input) {
       if (document.snapshot.owner) order.frames.push_back({std::string(snapshot_input), document.snapshot});
+    }
+    const bool computes = !std::ranges::all_of(order.preset.stack.stages, &Stage::bypassed) ||
+                          document.inspection.compares() || document.view.versus == Versus::difference;
+    for (const auto& input : order.frames) {
+      if (computes) refuse_rounded(input.name == source_name ? source.label() : input.name, input.frame);
     }
     if (!loading) picture = still;
   } catch (const Error& failure) {

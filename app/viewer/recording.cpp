@@ -1,58 +1,35 @@
 #include "app/viewer/recording.hpp"
 
-#include <array>
-#include <atomic>
-#include <csignal>
-
 #include "app/viewer/saver.hpp"
 #include "core/error.hpp"
 
 namespace tt {
-namespace {
-
-std::atomic<bool> signalled = false;
-
-}  // namespace
-
-class Recording::CaughtSignals {
- public:
-  CaughtSignals() {
-    struct sigaction note{};
-    note.sa_handler = [](int /*signal*/) { signalled = true; };
-    note.sa_flags = SA_RESETHAND | SA_RESTART;
-    for (auto& [signal, before] : signals_) {
-      sigaction(signal, nullptr, &before);
-      if (before.sa_handler != SIG_IGN) sigaction(signal, &note, nullptr);
-    }
-  }
-  CaughtSignals(const CaughtSignals&) = delete;
-  CaughtSignals& operator=(const CaughtSignals&) = delete;
-  ~CaughtSignals() {
-    for (const auto& [signal, before] : signals_) sigaction(signal, &before, nullptr);
-  }
-
- private:
-  std::array<std::pair<int, struct sigaction>, 3> signals_{{{SIGINT, {}}, {SIGTERM, {}}, {SIGHUP, {}}}};
-};
-
-bool Recording::interrupted() { return signalled; }
 
 void Recording::start(const Motion& motion) {
   rate_ = motion.rate;
   recorder_ = std::make_shared<Recorder>(
       VideoSettings{.target = dated_name(".mp4"), .rate = rate_, .pixel_aspect = motion.pixel_aspect, .live = true});
-  signals_ = unfinished_.lock();
-  if (!signals_) unfinished_ = signals_ = std::make_shared<CaughtSignals>();
   last_ = {};
   last_added_.reset();
 }
 
 void Recording::stop() {
   if (!recorder_) return;
-  tasks_.start([this, recorder = std::exchange(recorder_, nullptr),
-                held = std::exchange(signals_, nullptr)](const std::stop_token& /*stop*/) {
-    const std::vector<std::string> losses = recorder->finish(true);
-    return [this, message = saved_message(recorder->draft().take_free_name(), losses)] { tell_(message); };
+  ++finishing_;
+  tasks_.start([this, recorder = std::exchange(recorder_, nullptr)](const std::stop_token& /*stop*/) {
+    std::string message;
+    std::exception_ptr failure;
+    try {
+      const std::vector<std::string> losses = recorder->finish(true);
+      message = saved_message(recorder->draft().take_free_name(), losses);
+    } catch (const std::exception& error) {
+      failure = std::make_exception_ptr(SaveFailed("The recording failed: {}", message_of(error)));
+    }
+    return [this, message, failure] {
+      --finishing_;
+      if (failure) std::rethrow_exception(failure);
+      tell_(message);
+    };
   });
 }
 
@@ -62,10 +39,9 @@ void Recording::add(const Frame& frame, std::optional<double> duration, double n
   last_added_ = now;
   last_ = {{}, last_.time + gap, duration.value_or(1 / rate_)};
   recorder_->add({frame, last_.time, last_.duration});
-} catch (const Error&) {
+} catch (const std::exception& error) {
   recorder_.reset();
-  signals_.reset();
-  throw;
+  throw SaveFailed("The recording has stopped: {}", message_of(error));
 }
 
 }  // namespace tt

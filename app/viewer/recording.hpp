@@ -22,22 +22,16 @@ class Recording {
 
   bool active() const { return recorder_ != nullptr; }
   bool has_room() const { return !recorder_ || recorder_->has_room(); }
-  bool idle() const { return unfinished_.expired(); }
-
-  /// Whether Ctrl-C or the like has come. While a file is unfinished, the first such signal does not end the program.
-  static bool interrupted();
+  bool idle() const { return !recorder_ && finishing_ == 0; }
 
   /// The length so far.
   double seconds() const { return last_.time; }
 
  private:
-  class CaughtSignals;
-
   Tasks& tasks_;
   std::function<void(const std::string&)> tell_;
   std::shared_ptr<Recorder> recorder_;
-  std::shared_ptr<CaughtSignals> signals_;  ///< Held with each recorder, until its file is finished.
-  std::weak_ptr<CaughtSignals> unfinished_;
+  int finishing_ = 0;
   double rate_ = 0;
   TimedFrame last_;  ///< Only its times.
   std::optional<double> last_added_;

@@ -20,7 +20,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr double seconds_between_saves = 0.3;
 
-Path recovery_folder() { return user_folder("XDG_STATE_HOME", ".local/state") / "recovery"; }
+Path recovery_folder() { return state_folder() / "recovery"; }
 
 std::string own_ending() { return fmt::format("-{}.json", getpid()); }
 

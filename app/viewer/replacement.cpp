@@ -18,9 +18,10 @@ std::optional<std::string> role_in(const Document& document, const Path& path) {
 
 std::string part_names(const Picture& picture) {
   constexpr long long most_named = 3;
-  std::string names = picture.part_name(0);
-  for (long long part = 1; part < std::min(picture.parts, most_named); ++part) names += ", " + picture.part_name(part);
-  return picture.parts > most_named ? names + ", ..." : names;
+  std::string names = picture.parts.name(0);
+  for (long long part = 1; part < std::min(picture.parts.count, most_named); ++part)
+    names += ", " + picture.parts.name(part);
+  return picture.parts.count > most_named ? names + ", ..." : names;
 }
 
 std::string preset_text(const Path& path) try {
@@ -44,9 +45,9 @@ Replacement Replacement::of(const Path& path, const Document& document) {
   Replacement replacement{path};
   const std::optional<Picture> picture = picture_in(path);
   const std::string preset = preset_text(path);
-  if (picture && picture->parts > 1) {
+  if (picture && picture->parts.count > 1) {
     replacement.loss = fmt::format("All {} pictures in it ({}) will be lost. The new file holds only one.",
-                                   picture->parts, part_names(*picture));
+                                   picture->parts.count, part_names(*picture));
     replacement.surprising = true;
   } else if (picture) {
     replacement.loss = fmt::format("Its {} picture{} will be lost.", name_of(picture->frame.desc),

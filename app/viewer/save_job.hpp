@@ -3,6 +3,9 @@
 #include <exception>
 
 #include "app/viewer/document.hpp"
+#include "engine/mode.hpp"
+#include "engine/runtime/processor.hpp"
+#include "media/image_writer.hpp"
 
 namespace tt {
 
@@ -14,10 +17,19 @@ struct SaveJob {
 
   Frame frame;  ///< Empty until the pixels have been read back.
   std::shared_ptr<const Profile> profile;
+
+  /// For a file that needs the stack to run again, in another way than the window's.
+  std::vector<NamedFrame> inputs;
+  std::optional<Number> bare_four_channels;  ///< As in `Picture`.
+  Mode mode = Mode::cpu;
+
   std::exception_ptr failure;  ///< Why there will be no pixels, if so.
 
   Path path;
   bool replaces = false;  ///< Otherwise a file of that name stays, and this one takes a free name.
+
+  /// The pixels that such a file gets: `frame`, unless it needs alpha declared or values that are not rounded.
+  Frame frame_for(FileType type) const;
 
   bool ready() const { return preset_only || frame.owner || failure; }
 };

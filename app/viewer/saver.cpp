@@ -14,8 +14,10 @@ namespace {
 
 Encoded encode_picture(const SaveJob& job) {
   const PresetInPicture preset(job.document.preset, job.path.parent_path());
+  const FileType type = file_type_for(job.path);
   Encoded encoded =
-      encode_image(job.frame, file_type_for(job.path), {.preset = preset.text(), .profile = job.profile.get()});
+      encode_image(job.frame_for(type), type,
+                   {.depth = job.frame.desc.format.sample, .preset = preset.text(), .profile = job.profile.get()});
   try {
     preset.remember(encoded.bytes);
   } catch (const Error& error) {
@@ -120,8 +122,8 @@ void Saver::start_writing(const Job& job) {
     std::exception_ptr failure;
     try {
       message = write(*job);
-    } catch (...) {
-      failure = std::current_exception();
+    } catch (const std::exception& error) {
+      failure = std::make_exception_ptr(SaveFailed("{}", message_of(error)));
     }
     return [this, path = job->path, message, failure] {
       writing_.erase(path);

@@ -6,10 +6,17 @@
 
 #include "app/viewer/save_job.hpp"
 #include "app/viewer/tasks.hpp"
+#include "core/error.hpp"
 #include "core/region.hpp"
 #include "interop/gl_image.hpp"
 
 namespace tt {
+
+/// A file that the user asked for was not written. The window says so until it is dismissed.
+class SaveFailed : public Error {
+ public:
+  using Error::Error;
+};
 
 /// For a screenshot or a recording, in the working folder.
 Path dated_name(std::string_view extension);

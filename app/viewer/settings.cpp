@@ -18,7 +18,7 @@ using Json = nlohmann::ordered_json;
 constexpr int version = 1;
 constexpr std::size_t most_recent = 12;
 
-Path settings_file() { return user_folder("XDG_STATE_HOME", ".local/state") / "settings.json"; }
+Path settings_file() { return state_folder() / "settings.json"; }
 
 void read_layout(const Json& json, Settings& settings) {
   if (json.contains("window")) settings.window = parse_size(json["window"].get<std::string>());

@@ -9,6 +9,9 @@ void ShotReader::read(Shot shot, const Saver::Job& job, const ShotSubject& subje
   if (!shows_ui(shot) && !subject.no_result.empty()) throw Error("there is no result to save: {}", subject.no_result);
   if (shot == Shot::result) {
     job->profile = subject.picture ? subject.picture->profile : nullptr;
+    job->inputs = subject.evaluator.loaded_inputs();
+    job->mode = subject.evaluator.mode();
+    if (subject.picture) job->bare_four_channels = subject.picture->bare_four_channels;
     if (const Shown& result = subject.evaluator.result(); result.whole != nullptr) {
       job->frame = *result.whole;
     } else {

@@ -27,6 +27,16 @@ void Shots::ask(Shot shot, const Saver::Job& job, WindowLook look, double now) {
   queue_.back().requests.push_back({shot, job, std::move(look)});
 }
 
+bool Shots::awaited() const {
+  const auto has_named = [](const Group& group) {
+    return std::ranges::any_of(group.requests, [](const Request& request) {
+      const Saver::Job job = request.job.lock();
+      return job && !job->path.empty();
+    });
+  };
+  return std::ranges::any_of(queue_, has_named) || (background_ && has_named(*background_));
+}
+
 void Shots::cancel_all() {
   const auto cancel = [&](const Group& group) {
     for (const Request& request : group.requests) {

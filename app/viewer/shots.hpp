@@ -20,6 +20,9 @@ class Shots {
   /// The shot is dropped if the job is.
   void ask(Shot shot, const Saver::Job& job, WindowLook look, double now);
   bool waiting() const { return !queue_.empty() || background_; }
+
+  /// Whether one of those that wait has its file's name, so that no dialog stands between it and the disk.
+  bool awaited() const;
   void cancel_all();
 
   /// From now on, the window no longer looks as it did for the shots that wait.

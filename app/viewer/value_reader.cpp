@@ -4,7 +4,10 @@
 #include <bit>
 #include <span>
 
+#include "core/error.hpp"
+#include "core/exact.hpp"
 #include "core/texel.hpp"
+#include "interop/share/device.hpp"
 
 namespace tt {
 namespace {
@@ -25,6 +28,17 @@ Rgba stored_at(const Frame& frame, Pixel pixel) {
 }
 
 }  // namespace
+
+std::optional<std::string> PixelValues::exact_text(Pixel pixel, int channel) const {
+  if (!exact || !pixel.inside(exact->desc) || channel >= exact->desc.format.channels) return std::nullopt;
+  const Number number = exact->as_planes().number;
+  const void* sample = exact->planes.at(channel).at(pixel.x, pixel.y);
+  std::uint64_t copy = 0;
+  if (exact->on_device) share::DeviceReader::read(std::exchange(sample, &copy), &copy, size_of(number));
+  const long double value = exact_sample(number, sample);
+  if (std::isnan(value)) return std::nullopt;
+  return number == Number::f64 ? fmt::format("{}", static_cast<double>(value)) : fmt::format("{:.0f}", value);
+}
 
 /// `read` is given a pixel's place in the list.
 PixelValues ValueReader::values_of(const auto& read) const {

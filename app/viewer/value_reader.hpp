@@ -23,6 +23,10 @@ struct PixelValues {
   ImageDesc desc;
   std::optional<Pixel> pointed;  ///< Where the pointer was when they were asked for.
   std::map<std::pair<int, int>, Rgba> values;
+  std::shared_ptr<const Frame> exact;  ///< See `Frame::exact`.
+
+  /// Every figure of one sample, where f32 may not hold them all.
+  std::optional<std::string> exact_text(Pixel pixel, int channel) const;
 
   /// Null if it has not been read.
   const Rgba* at(Pixel pixel) const {

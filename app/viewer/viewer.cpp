@@ -18,6 +18,7 @@
 #include "app/viewer/recovery.hpp"
 #include "app/viewer/shots.hpp"
 #include "app/viewer/start.hpp"
+#include "app/viewer/termination.hpp"
 #include "core/error.hpp"
 #include "interop/mapping.hpp"
 
@@ -67,11 +68,17 @@ class Viewer {
       files_.remember(arguments_.given);
       attempt([&] { recovery_.look_for_orphan(restarted_); });
     }
+    const Termination termination(Window::wake);
     do {
       wait_for_events();
       frame(pilot);
       if (context_lost_ && !KernelHost::about_to_restart()) abandon();
     } while (!closes());
+    // Ctrl-C is a proper end to a recording. Otherwise, as at a logout, the next window offers the document back.
+    if (Termination::requested() && !signal_ended_recording_) {
+      if (recovery_.unsaved()) recovery_.save_now(document_);
+      Termination::carry_out();
+    }
     glfwHideWindow(window_.handle());
     recovery_.discard_own();
     kernels_.close();
@@ -104,9 +111,15 @@ class Viewer {
       }
       if (waits) gui_.notify("Closing once the save is done. Quit again to give it up.", false);
     }
-    if (!Recording::interrupted() && (!quitting_ || waits)) return false;
+    if (Termination::requested()) {
+      glfwPollEvents();  // A key that was pressed just before the signal still counts.
+      if (shots_.awaited() || !window_.keys.empty()) return false;
+      signal_ended_recording_ = !recording_.idle();
+    } else if (!quitting_ || waits) {
+      return false;
+    }
     finish_saving();
-    return quitting_ || Recording::interrupted();
+    return quitting_ || Termination::requested();
   }
 
   void finish_saving() {
@@ -167,7 +180,7 @@ class Viewer {
     if (!window_.dropped.empty()) execute(request::Drop{std::exchange(window_.dropped, {})});
     for (const Command& command : gui_.build(document_, status_)) execute(command);
     for (const Command& command : pilot ? pilot(document_, status_) : std::vector<Command>()) execute(command);
-    window_.set_title(document_.source().label() + " - texeltap");
+    window_.set_title((recording_.active() ? "Recording: " : "") + document_.source().label() + " - texeltap");
 
     const bool shown_by_ui = settled() && !playback_.moving_on();  // The UI was built from the last frame's status.
     evaluate();
@@ -201,7 +214,8 @@ class Viewer {
     } catch (const std::exception& error) {
       if (unattended()) throw;
       if (dynamic_cast<const ContextLost*>(&error) != nullptr) context_lost_ = true;
-      Recording::interrupted() ? report(message_of(error)) : gui_.notify(message_of(error), true);
+      const bool lasts = dynamic_cast<const SaveFailed*>(&error) != nullptr;
+      Termination::requested() ? report(message_of(error)) : gui_.notify(message_of(error), true, lasts);
       return false;
     }
   }
@@ -466,6 +480,7 @@ class Viewer {
 
   double scene_time_ = 0;
   bool quitting_ = false;
+  bool signal_ended_recording_ = false;
   bool context_lost_ = false;
   bool resting_ = false;  ///< Nothing plays in a minimised window, unless it is recorded or searched.
   int frames_left_ = frames_to_settle;

@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 #include "interop/gl.hpp"
@@ -68,10 +69,14 @@ void Window::open(Size size, bool visible) {
 void Window::listen() {
   glfwSetWindowUserPointer(window_, this);
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int scancode, int action, int modifiers) {
-    if (key != GLFW_KEY_UNKNOWN) of(window).keys.push_back({key, scancode, action, modifiers});
+    Window& self = of(window);
+    // A held key repeats no faster than frames take it.
+    self.dropped_repeat_ = action == GLFW_REPEAT && !self.keys.empty();
+    if (key != GLFW_KEY_UNKNOWN && !self.dropped_repeat_) self.keys.push_back({key, scancode, action, modifiers});
   });
-  glfwSetCharCallback(
-      window_, [](GLFWwindow* window, unsigned character) { of(window).keys.push_back({.character = character}); });
+  glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
+    if (!std::exchange(of(window).dropped_repeat_, false)) of(window).keys.push_back({.character = character});
+  });
   glfwSetDropCallback(window_, [](GLFWwindow* window, int count, const char** paths) {
     std::copy_n(paths, count, std::back_inserter(of(window).dropped));
   });

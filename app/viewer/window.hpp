@@ -53,6 +53,7 @@ class Window {
 
   GLFWwindow* window_ = nullptr;
   std::string title_;
+  bool dropped_repeat_ = false;  ///< So is the character that follows it.
 };
 
 }  // namespace tt

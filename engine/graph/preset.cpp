@@ -1,6 +1,7 @@
 #include "engine/graph/preset.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
@@ -17,6 +18,28 @@ constexpr int version = 1;
 constexpr std::size_t max_size = 1 << 20;
 constexpr int max_nesting = 8;
 constexpr std::string_view builtin_folder = "assets/presets/";
+
+/// JSON holds only UTF-8, and a path may be any bytes but 0. In one that is not UTF-8, each byte over 127 is written as
+/// a 0 and two hexadecimal digits.
+std::string path_as_json(const std::string& path) try {
+  std::ignore = Json(path).dump();
+  return path;
+} catch (const Json::type_error&) {
+  std::string text;
+  for (const unsigned char byte : path)
+    text += byte < 128 ? std::string(1, static_cast<char>(byte)) : fmt::format("{}{:02X}", '\0', byte);
+  return text;
+}
+
+std::string path_from_json(std::string text) {
+  for (std::size_t at = 0; (at = text.find('\0', at)) != std::string::npos; ++at) {
+    unsigned char byte = 0;
+    std::from_chars(&text[at + 1], &text[std::min(at + 3, text.size())], byte, 16);
+    if (byte < 128) throw Error("a path holds a character 0");
+    text.replace(at, 3, 1, static_cast<char>(byte));
+  }
+  return text;
+}
 
 /// Whether this is `pattern:noise` or the like. A file of that name wins.
 bool is_generated(const std::string& source, const Path& folder) {
@@ -53,7 +76,7 @@ Value to_value(const Json& json, const std::string& key) {
 }
 
 std::string resolved(const Path& folder, const std::string& file) {
-  return (real_path(folder) / file).lexically_normal().string();
+  return (real_path(folder) / path_from_json(file)).lexically_normal().string();
 }
 
 /// Calls `visit` with each path that the stage's parameters hold.
@@ -112,16 +135,16 @@ Json to_json(const Value& value) {
 }
 
 Json to_json(const SourceName& source) {
-  Json json{{"source", source.text}};
+  Json json{{"source", path_as_json(source.text)}};
   for (const auto& [key, value] : source.options) json[key] = value;
-  return source.options.empty() ? Json(source.text) : json;
+  return source.options.empty() ? json["source"] : json;
 }
 
 SourceName source_from_json(const Json& json, const Path& folder) {
   const Json object = json.is_object() ? json : Json{{"source", json}};
   if (!object.contains("source")) throw Error("an input has no 'source'");
   const std::string text = member(object, "source", "");
-  SourceName source = is_generated(text, folder) ? text : resolved(folder, text);
+  SourceName source = is_generated(text, folder) ? path_from_json(text) : resolved(folder, text);
   for (const auto& item : object.items()) {
     if (item.key() == "source") continue;
     source.options[item.key()] =
@@ -146,8 +169,8 @@ std::string to_json_naming(const Preset& preset, const std::function<std::string
   }
   json["stages"] = Json::array();
   for (Stage stage : preset.stack.stages) {
-    visit_paths(stage, [&](std::string& path) { path = name_of(path); });
-    Json entry{{"filter", stage.filter->file.empty() ? stage.filter->name : name_of(stage.filter->file)},
+    visit_paths(stage, [&](std::string& path) { path = path_as_json(name_of(path)); });
+    Json entry{{"filter", stage.filter->file.empty() ? stage.filter->name : path_as_json(name_of(stage.filter->file))},
                {"name", stage.name}};
     if (!stage.from.empty()) entry["from"] = stage.from;
     if (stage.bypassed) entry["bypassed"] = true;
@@ -162,7 +185,7 @@ std::string to_json_naming(const Preset& preset, const std::function<std::string
   try {
     return json.dump(2) + '\n';
   } catch (const Json::type_error&) {
-    throw Error("a preset cannot hold a name or a path that is not UTF-8");
+    throw Error("a preset cannot hold a name that is not UTF-8");
   }
 }
 

@@ -47,8 +47,19 @@ struct Description {
   int code = 0;
   int bits = 0;
   int lanes = 1;
+  int device_type = 0;  ///< DLPack's, or 0 if it is not stated.
   std::vector<std::string> orders;
 };
+
+template <class Tensor>
+auto device_type_of(const Tensor& tensor, int /*preferred*/) -> decltype(static_cast<int>(tensor.device.device_type)) {
+  return static_cast<int>(tensor.device.device_type);
+}
+
+template <class Tensor>
+int device_type_of(const Tensor& /*tensor*/, long /*otherwise*/) {
+  return 0;
+}
 
 }  // namespace detail
 
@@ -84,6 +95,7 @@ class Image {
     description_.code = tensor.dtype.code;
     description_.bits = tensor.dtype.bits;
     description_.lanes = tensor.dtype.lanes;
+    description_.device_type = detail::device_type_of(tensor, 0);
   }
 
   /// The same with an order stated: "rgb" or "bgr" for colours, and "hwc", "chw" or "nhw" for a tensor's last axes.

@@ -57,30 +57,31 @@ class RankSet {
 /// One lane of a tile. `in` is `side` pixels square, and `out` `tile_side`. The caller makes `set`, as Clang 19 leaves
 /// out a constructor that only a cloned function calls.
 TT_ALSO_FOR("popcnt")
-void filter_lane(const Rgba* in, Rgba* out, int radius, float Rgba::* lane, RankSet set = {}) {
+void filter_lane(const Tile& tile, int radius, float Rgba::* lane, RankSet set = {}) {
   const int window = 2 * radius + 1;
-  const int side = tile_side + 2 * radius;
+  const int pitch = tile.width + 2 * radius;
+  const int count = pitch * (tile.height + 2 * radius);
   Entries entries;
-  for (int i = 0; i < side * side; ++i) entries[i] = std::uint64_t{sort_key(in[i].*lane)} << 32 | i;
-  sort(entries, side * side);
+  for (int i = 0; i < count; ++i) entries[i] = std::uint64_t{sort_key(tile.in[i].*lane)} << 32 | i;
+  sort(entries, count);
   std::array<std::uint16_t, max_count> ranks{};
-  for (int rank = 0; rank < side * side; ++rank) ranks[entries[rank] & 0xFFFF] = rank;
+  for (int rank = 0; rank < count; ++rank) ranks[entries[rank] & 0xFFFF] = rank;
 
   const auto flip_edge = [&](int x, int y, int step, int change) {
-    for (int i = 0; i < window; ++i) set.flip(ranks[y * side + x + i * step], change);
+    for (int i = 0; i < window; ++i) set.flip(ranks[y * pitch + x + i * step], change);
   };
   for (int y = 0; y < window - 1; ++y) flip_edge(0, y, 1, 1);
   // To the right, down, to the left, down...
-  for (int y = 0, x = 0; y < tile_side; ++y) {
+  for (int y = 0, x = 0; y < tile.height; ++y) {
     flip_edge(x, y + window - 1, 1, 1);
-    for (int i = 0; i < tile_side; ++i) {
+    for (int i = 0; i < tile.width; ++i) {
       if (i > 0) {
         const bool rightwards = y % 2 == 0;
-        flip_edge(rightwards ? x : x + window - 1, y, side, -1);
-        flip_edge(rightwards ? x + window : x - 1, y, side, 1);
+        flip_edge(rightwards ? x : x + window - 1, y, pitch, -1);
+        flip_edge(rightwards ? x + window : x - 1, y, pitch, 1);
         x += rightwards ? 1 : -1;
       }
-      out[y * tile_side + x].*lane = from_sort_key(entries[set.find(window * window / 2)] >> 32);
+      tile.out[y * tile.width + x].*lane = from_sort_key(entries[set.find(window * window / 2)] >> 32);
     }
     flip_edge(x, y, 1, -1);
   }
@@ -91,12 +92,12 @@ void run(const BoundLaunch& launch) {
   const Lanes lanes = launch.out.first_lanes;
   const bool gray = lanes <= Lanes::gray_alpha;
   for_each_tile(launch, tile_side, radius, 0, [&](const Tile& tile) {
-    filter_lane(tile.in, tile.out, radius, &Rgba::r);
-    if (!gray) filter_lane(tile.in, tile.out, radius, &Rgba::g);
-    if (lanes > Lanes::pair) filter_lane(tile.in, tile.out, radius, &Rgba::b);
-    if (lanes == Lanes::gray_alpha || lanes > Lanes::rgb) filter_lane(tile.in, tile.out, radius, &Rgba::a);
+    filter_lane(tile, radius, &Rgba::r);
+    if (!gray) filter_lane(tile, radius, &Rgba::g);
+    if (lanes > Lanes::pair) filter_lane(tile, radius, &Rgba::b);
+    if (lanes == Lanes::gray_alpha || lanes > Lanes::rgb) filter_lane(tile, radius, &Rgba::a);
     if (!gray) return;
-    for (Rgba& c : std::span(tile.out, tile_side * tile_side)) c.g = c.b = c.r;
+    for (Rgba& c : std::span(tile.out, tile.width * tile.height)) c.g = c.b = c.r;
   });
 }
 

@@ -103,13 +103,14 @@ void for_each_tile(const BoundLaunch& launch, int side, int reach, std::size_t s
               [&](int number, std::span<Rgba> buffer) {
                 const int left = number % across * side;
                 const int top = number / across * side;
+                const int width = std::min(side, desc.width - left);
+                const int height = std::min(side, desc.height - top);
+                const int pitch = width + 2 * reach;
                 const std::span out = buffer.subspan(padded * padded);
-                for (int y = 0; y < padded; ++y)
-                  read_row(launch.source(), left - reach, top - reach + y, buffer.subspan(y * padded, padded));
-                task({buffer.data(), out.data(), out.subspan(side * side).data()});
-                for (int y = 0; y < std::min(side, desc.height - top); ++y) {
-                  write_row(launch.out, left, top + y, out.subspan(y * side, std::min(side, desc.width - left)));
-                }
+                for (int y = 0; y < height + 2 * reach; ++y)
+                  read_row(launch.source(), left - reach, top - reach + y, buffer.subspan(y * pitch, pitch));
+                task({width, height, buffer.data(), out.data(), out.subspan(side * side).data()});
+                for (int y = 0; y < height; ++y) write_row(launch.out, left, top + y, out.subspan(y * width, width));
               });
 }
 

@@ -20,8 +20,10 @@ void in_parallel(const BoundLaunch& launch, int count, std::size_t buffer_size,
                  const std::function<void(int, std::span<Rgba>)>& task);
 
 struct Tile {
-  const Rgba* in;  ///< `side` + 2 `reach` pixels square.
-  Rgba* out;       ///< `side` pixels square, for the task to fill.
+  int width;  ///< At most `side`, as is the height. Less at the image's edges.
+  int height;
+  const Rgba* in;  ///< With a margin of `reach` pixels, and no padding.
+  Rgba* out;       ///< For the task to fill, with no padding.
   Rgba* spare;
 };
 

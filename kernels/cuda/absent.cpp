@@ -1,6 +1,7 @@
 // Takes the place of this folder in a build without CUDA.
 #include "core/error.hpp"
 #include "kernels/backend.hpp"
+#include "kernels/exact_integers.hpp"
 #include "kernels/launch.hpp"
 #include "kernels/user/compiler.hpp"
 
@@ -14,6 +15,10 @@ bool cuda::gains_by_chaining(const LaunchList& /*list*/, const Pass& /*first*/, 
   return false;
 }
 bool cuda::has_rgba8_quads(const Operand& /*image*/) { return false; }
+
+bool cuda::rounds_integers_on_device(const ArrayLayout& /*layout*/, const void* /*first*/, StreamHandle /*stream*/) {
+  throw Error("{}", probe_cuda().obstacle.cause);
+}
 
 std::string rtc::nvrtc_version() { throw Error("compiling for a GPU needs CUDA, and {}", probe_cuda().obstacle.cause); }
 

@@ -51,6 +51,14 @@ struct Loaded {
     return spread(Memory::pixel(place(context), x, y), lanes);
   }
 
+  TT_DEVICE static Rgba table_entry(const Context& context, int x, int y) {
+    if constexpr (requires { Memory::scattered_pixel(place(context), x, y); }) {
+      return spread(Memory::scattered_pixel(place(context), x, y), lanes);
+    } else {
+      return pixel(context, x, y);
+    }
+  }
+
   TT_DEVICE static Quad load(const Context& context, int x, int y) { return Memory::load(place(context), x, y); }
 
   TT_DEVICE static void decode(const Quad& quad, Rgba* pixels) {
@@ -102,6 +110,7 @@ struct Computed {
     return patch.pixels[0][0];
   }
 
+  TT_DEVICE static Rgba table_entry(const Context& context, int x, int y) { return pixel(context, x, y); }
   TT_DEVICE static Quad load(const Context& context, int x, int y) { return Image::load(context, x, y); }
 
   TT_DEVICE static void finish(const Context& context, const Quad& quad, Quads<1>& patch) {
@@ -143,7 +152,7 @@ struct Surroundings {
     TT_DEVICE Rgba stored(int column, int row) const {
       Rgba found{};
       int i = 0;
-      ((found = sizeof...(Images) == 1 || slot == i++ ? Images::pixel(context, column, row) : found), ...);
+      ((found = sizeof...(Images) == 1 || slot == i++ ? Images::table_entry(context, column, row) : found), ...);
       return found;
     }
   };

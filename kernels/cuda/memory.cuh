@@ -99,6 +99,9 @@ TT_DEVICE constexpr int slot_of(int channel) {
   return Bgr && channel % 2 == 0 ? 2 - channel : channel;
 }
 
+template <class T, int Channels, bool Bgr, int Alignment>
+struct Interleaved;
+
 /// The stored layout: a GL texture, a CUDA array or pitched memory, with a texture object.
 template <class T, int Channels>
 struct Textured {
@@ -120,6 +123,12 @@ struct Textured {
   TT_DEVICE static Rgba pixel(Place place, int x, int y) {
     const float4 v = tex2D<float4>(place.view.texture, x, y);
     return {v.x, v.y, v.z, v.w};
+  }
+
+  /// For a warp whose threads read far apart. The texture unit then serves about one of them a clock.
+  TT_DEVICE static Rgba scattered_pixel(Place place, int x, int y) {
+    return place.view.surface != 0 ? pixel(place, x, y)
+                                   : Interleaved<T, Channels, false, Channels * sizeof(T)>::pixel(place, x, y);
   }
 
   template <class Word>

@@ -1,43 +1,13 @@
-// Each file format, from and to bytes. Decoders throw an `Error` that names the cause, and the caller adds the file.
+// Each file format, from and to bytes.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "core/error.hpp"
-#include "media/picture.hpp"
+#include "media/codecs/reading.hpp"
 
 namespace tt {
-
-/// A file that is being decoded.
-struct Reading {
-  std::string_view bytes;
-  const ReadOptions& options;
-  Admit admit;
-  Picture picture;
-  std::string profile;  ///< An ICC profile's bytes.
-  int orientation = 1;  ///< As in EXIF and TIFF. The caller applies it.
-
-  /// Checks the size against the limit, and that the file has room for `data_size` bytes of pixels if it shrinks them
-  /// by `best_ratio` at most. A decoder calls this before its library allocates anything by the header's word.
-  void check_claim(long long width, long long height, double data_size, double best_ratio = 1) const;
-
-  /// Makes the picture's frame, whose pixels the decoder then fills.
-  ImageView allocate(long long width, long long height, Sample sample, int channels, Alpha alpha = Alpha::none);
-
-  /// Records the file's parts, and gives the number of the one to read.
-  long long choose_part(long long count, std::function<std::string(long long)> name);
-
-  /// For parts that have only a number: "page 3".
-  long long choose_numbered(long long count, const std::string& noun);
-
-  [[noreturn]] void damaged(std::string_view cause) const;
-  [[noreturn]] void cut_short() const { damaged("the file is cut short"); }
-};
-
-/// The most that deflate can shrink data by.
-inline constexpr double best_deflate_ratio = 1032;
 
 inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 inline constexpr std::string_view npy_signature = "\x93NUMPY";
@@ -51,17 +21,21 @@ bool looks_like_cube(std::string_view bytes);
 
 void decode_png(Reading& reading);
 void decode_jpeg(Reading& reading);
-void decode_tiff(Reading& reading);
-void decode_exr(Reading& reading);
-void decode_webp(Reading& reading);
 void decode_bmp(Reading& reading);
 void decode_tga(Reading& reading);
 void decode_radiance(Reading& reading);
 void decode_pnm(Reading& reading);
 void decode_pfm(Reading& reading);
 void decode_flo(Reading& reading);
-void decode_npy(Reading& reading);
-void decode_raw(Reading& reading, const RawLayout& layout);
+
+PartDecoder open_tiff(Reading& reading);
+PartDecoder open_exr(Reading& reading);
+PartDecoder open_webp(Reading& reading);
+PartDecoder open_npy(Reading& reading);
+PartDecoder open_raw(Reading& reading);
+
+bool is_animated_png(const ByteSource& file);
+bool is_animated_webp(std::string_view start);
 
 /// A .cube colour table, laid out as core/lut_layout.hpp says.
 Frame decode_cube(std::string_view text);
@@ -75,6 +49,7 @@ struct Writing {
   std::string_view profile;
   std::string_view preset;
   bool* profile_refused = nullptr;  ///< Set if the library would not take it.
+  double duration = 0;              ///< Of a frame of an animation.
 };
 
 std::string encode_png(const Writing& writing);
@@ -85,6 +60,24 @@ std::string encode_webp(const Writing& writing);
 std::string encode_pfm(const Writing& writing);
 std::string encode_flo(const Writing& writing);
 std::string encode_npy(const Writing& writing);
+
+/// A new OpenEXR file with the picture in place of the first layer of the `source` file, and all that file's other
+/// layers.
+std::string encode_exr_layer(const Writing& writing, const ByteSource& source);
+
+/// Writes a file of several pictures, one after another.
+class SeriesEncoder {
+ public:
+  virtual ~SeriesEncoder() = default;
+  virtual void add(const Writing& writing) = 0;
+  virtual void finish() = 0;
+};
+
+/// `shape` is the axes of the series. An animation's length is not known, and it has none.
+std::unique_ptr<SeriesEncoder> encode_tiff_pages(ByteSink& file, const std::vector<long long>& shape);
+std::unique_ptr<SeriesEncoder> encode_npy_batch(ByteSink& file, const std::vector<long long>& shape);
+std::unique_ptr<SeriesEncoder> encode_webp_animation(ByteSink& file, const std::vector<long long>& shape);
+std::unique_ptr<SeriesEncoder> encode_png_animation(ByteSink& file, const std::vector<long long>& shape);
 
 /// The preset that `encode_png` put into a file, if any.
 std::optional<std::string> preset_in_png(std::string_view bytes);

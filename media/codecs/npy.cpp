@@ -17,19 +17,19 @@ constexpr std::size_t max_axes = 32;
 /// In the order of `Number`.
 constexpr std::array<std::string_view, 11> type_codes{"u1", "u2", "f2", "f4", "f8", "u4", "u8", "i1", "i2", "i4", "i8"};
 
-/// Takes the dict off the front of `bytes`.
-std::string_view take_header(const Reading& reading, std::string_view& bytes) {
-  const auto take = [&](std::size_t size) {
-    if (size > bytes.size()) reading.cut_short();
-    const std::string_view taken = bytes.substr(0, size);
-    bytes.remove_prefix(size);
-    return taken;
-  };
-  const int version = static_cast<unsigned char>(take(npy_signature.size() + 2)[npy_signature.size()]);
+/// The dict, and where the array starts.
+std::pair<std::string, long long> read_header(const Reading& reading) {
+  constexpr std::uint32_t longest = 1 << 20;
+  const std::string start = reading.file.read(0, 12);
+  if (start.size() < 12) reading.cut_short();
+  const int version = static_cast<unsigned char>(start[npy_signature.size()]);
   if (version < 1 || version > 3) throw Error(".npy version {} is not known; 1 to 3 are", version);
   std::uint32_t size = 0;
-  take(version == 1 ? 2 : 4).copy(reinterpret_cast<char*>(&size), sizeof(size));
-  return take(size);
+  const long long first =
+      8 + static_cast<long long>(start.copy(reinterpret_cast<char*>(&size), version == 1 ? 2 : 4, 8));
+  if (first + size > reading.file.size()) reading.cut_short();
+  if (size > longest) reading.damaged("its header is over 1 MiB");
+  return {reading.file.read(first, size), first + size};
 }
 
 /// The text after `'key':`.
@@ -78,11 +78,41 @@ void set_strides(const Reading& reading, std::span<ArrayAxis> axes, bool fortran
   }
 }
 
+std::string header_for(const ImageDesc& desc, std::vector<long long> shape) {
+  shape.insert(shape.end(), {desc.height, desc.width, desc.format.channels});
+  const std::string dict = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                                       desc.format.sample == Sample::u8 ? '|' : '<',
+                                       type_codes.at(static_cast<int>(desc.format.sample)), fmt::join(shape, ", "));
+  const std::size_t size = (dict.size() + 10) / 64 * 64 + 54;  // With the 10 bytes before it, a multiple of 64.
+  return std::string(npy_signature) + std::string{1, 0, static_cast<char>(size), static_cast<char>(size >> 8)} +
+         fmt::format("{:{}}\n", dict, size - 1);
+}
+
+class BatchEncoder final : public SeriesEncoder {
+ public:
+  BatchEncoder(ByteSink& file, std::vector<long long> shape) : file_(file), shape_(std::move(shape)) {}
+
+  void add(const Writing& writing) override {
+    std::string bytes = file_.size() == 0 ? header_for(first_ = writing.view.desc, shape_) : "";
+    if (!writing.view.desc.same_size(first_) || writing.view.desc.format != first_.format)
+      throw Error("an array cannot hold both {} and {}; write .tif, or numbered files", name_of(first_),
+                  name_of(writing.view.desc));
+    append_packed(bytes, writing.view);
+    file_.append(bytes);
+  }
+
+  void finish() override {}
+
+ private:
+  ByteSink& file_;
+  std::vector<long long> shape_;
+  ImageDesc first_;
+};
+
 }  // namespace
 
-void decode_npy(Reading& reading) {
-  std::string_view data = reading.bytes;
-  const std::string_view header = take_header(reading, data);
+PartDecoder open_npy(Reading& reading) {
+  const auto [header, start] = read_header(reading);
   std::string_view descr = field(reading, header, "descr");
   descr = descr.substr(0, descr.find_first_of("'\""));
   ArrayLayout layout{.number = number_of(descr), .order = reading.options.axes};
@@ -90,29 +120,27 @@ void decode_npy(Reading& reading) {
   note_axes(reading.picture, layout);
   check_size(layout.pictures().columns.size, layout.pictures().rows.size);
   set_strides(reading, layout.axes, field(reading, header, "fortran_order").starts_with("True"), size_of(layout.number),
-              std::ssize(data));
+              reading.file.size() - start);
 
-  reading.picture.array = layout;
   const ArrayPictures all = layout.pictures();
-  const long long part = reading.choose_part(all.count(), [all](long long number) { return all.name(number); });
-  read_channels(
-      {&data[all.offset(part)], all.columns.stride, all.rows.stride, layout.number, descr[0] == '>'},
-      all.channels.stride,
-      reading.allocate(all.columns.size, all.rows.size, stored_as(layout.number), static_cast<int>(all.channels.size)));
+  reading.picture.array = layout;
+  reading.picture.parts = Parts::of(all);
+  if (all.channels.size == 4 && !reading.options.alpha) reading.picture.bare_four_channels = layout.number;
+  const FileChannel first{nullptr, all.columns.stride, all.rows.stride, layout.number, descr[0] == '>'};
+  return [all, first, start = start](Reading& part, long long number) {
+    read_channels(part.file, start + all.offset(number), first, all.channels.stride,
+                  part.allocate(all.columns.size, all.rows.size, first.number, static_cast<int>(all.channels.size)));
+  };
 }
 
 std::string encode_npy(const Writing& writing) {
-  const ImageDesc& desc = writing.view.desc;
-  constexpr int dict_size = 118;  // With the 10 bytes before it, a multiple of 64.
-  const std::string dict =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}, {}, {}), }}",
-                  desc.format.sample == Sample::u8 ? '|' : '<', type_codes.at(static_cast<int>(desc.format.sample)),
-                  desc.height, desc.width, desc.format.channels);
-  std::string bytes(npy_signature);
-  bytes += {1, 0, dict_size, 0};
-  bytes += fmt::format("{:{}}\n", dict, dict_size - 1);
+  std::string bytes = header_for(writing.view.desc, {});
   append_packed(bytes, writing.view);
   return bytes;
+}
+
+std::unique_ptr<SeriesEncoder> encode_npy_batch(ByteSink& file, const std::vector<long long>& shape) {
+  return std::make_unique<BatchEncoder>(file, shape);
 }
 
 }  // namespace tt

@@ -117,7 +117,7 @@ void decode_png(Reading& reading) {
   png_read_image(png, rows_of(view).data());
   png_read_end(png, info);
   read_metadata(decoder, reading);
-  if (reading.bytes.substr(0, reading.bytes.find("IDAT")).find("acTL") != std::string_view::npos)
+  if (is_animated_png(reading.file))
     reading.picture.notes.emplace_back("it is animated, and only its first picture was read");
 }
 

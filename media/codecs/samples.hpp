@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
-#include "core/number.hpp"
-#include "core/view.hpp"
+#include "core/frame.hpp"
+#include "media/bytes.hpp"
 
 namespace tt {
 
@@ -18,11 +18,19 @@ struct FileChannel {
   bool big_endian = false;
 };
 
-/// Fills `to`, whose sample type is `stored_as` the channels' numbers.
-void read_channels(std::span<const FileChannel> channels, const ImageView& to);
+/// Fills `to`, whose planes hold the channels' type of number.
+void read_channels(std::span<const FileChannel> channels, const Frame& to);
 
 /// The same for channels that follow `first` at a fixed distance.
-void read_channels(FileChannel first, long long channel_stride, const ImageView& to);
+void read_channels(FileChannel first, long long channel_stride, const Frame& to);
+inline void read_channels(FileChannel first, long long channel_stride, const ImageView& to) {
+  read_channels(first, channel_stride, Frame::over(to, nullptr));
+}
+
+/// The same for a picture that starts at `offset` of a file, whose strides are positive. `first.first` is not used. It
+/// reads a few megabytes at a time, and skips what lies far between the samples.
+void read_channels(const ByteSource& file, long long offset, FileChannel first, long long channel_stride,
+                   const Frame& to);
 
 /// Stretches integer samples of 0..`most` over their type's whole range. Returns false if one is above `most`.
 bool stretch_samples(const ImageView& view, unsigned most);

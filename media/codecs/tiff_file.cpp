@@ -29,9 +29,18 @@ bool means_lost_pixels(std::string_view warning) {
 
 }  // namespace
 
-TiffFile::TiffFile(std::string_view bytes) : given_(bytes) { open("rm"); }
+TiffFile::TiffFile(const ByteSource& source) : source_(&source) { open("rmO"); }
 
-TiffFile::TiffFile(bool big) : writing_(true) { open(big ? "w8" : "w"); }
+TiffFile::TiffFile(ByteSink& sink, bool big) : sink_(&sink) { open(big ? "w8" : "w"); }
+
+tmsize_t TiffFile::guarded(const auto& transfer) try {
+  const std::size_t count = transfer(static_cast<long long>(place_));
+  place_ += count;
+  return static_cast<tmsize_t>(count);
+} catch (const std::exception&) {
+  if (!failure_) failure_ = std::current_exception();
+  return -1;
+}
 
 void TiffFile::open(const char* mode) {
   const auto on_error = [](TIFF*, void* handle, const char* module, const char* format, va_list arguments) {
@@ -48,30 +57,26 @@ void TiffFile::open(const char* mode) {
   };
   const auto read = [](thandle_t handle, void* to, tmsize_t size) -> tmsize_t {
     TiffFile& file = self(handle);
-    const std::string_view all = file.contents();
-    const std::size_t given = all.substr(std::min(file.place_, all.size())).copy(static_cast<char*>(to), size);
-    file.place_ += given;
-    file.ran_out_ = file.ran_out_ || (!file.writing_ && std::cmp_less(given, size));
-    return static_cast<tmsize_t>(given);
+    const std::span bytes(static_cast<char*>(to), size);
+    const tmsize_t given = file.guarded([&](long long at) {
+      return file.sink_ != nullptr ? file.sink_->read(at, bytes) : file.source_->read(at, bytes);
+    });
+    file.ran_out_ = file.ran_out_ || (file.sink_ == nullptr && given < size);
+    return given;
   };
   const auto write = [](thandle_t handle, void* from, tmsize_t size) -> tmsize_t {
     TiffFile& file = self(handle);
-    try {
-      file.written_.resize(std::max(file.written_.size(), file.place_ + size));
-    } catch (const std::bad_alloc&) {  // TIFFClose writes too, and must not throw.
-      file.error_ = "out of memory";
-      return -1;
-    }
-    std::copy_n(static_cast<const char*>(from), size, &file.written_[file.place_]);
-    file.place_ += size;
-    return size;
+    return file.guarded([&](long long at) {
+      file.sink_->write(at, {static_cast<const char*>(from), static_cast<std::size_t>(size)});
+      return size;
+    });
   };
   const auto seek = [](thandle_t handle, toff_t distance, int from) -> toff_t {
     TiffFile& file = self(handle);
-    if (from != SEEK_CUR) file.place_ = from == SEEK_END ? file.contents().size() : 0;
+    if (from != SEEK_CUR) file.place_ = from == SEEK_END ? file.size() : 0;
     return file.place_ += distance;
   };
-  const auto size = [](thandle_t handle) -> toff_t { return self(handle).contents().size(); };
+  const auto size = [](thandle_t handle) -> toff_t { return self(handle).size(); };
 
   const Handle<TIFFOpenOptions*, TIFFOpenOptionsFree> options(TIFFOpenOptionsAlloc());
   TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
@@ -84,18 +89,19 @@ void TiffFile::open(const char* mode) {
 }
 
 void TiffFile::check(bool succeeded) const {
+  if (failure_) std::rethrow_exception(failure_);
   if (ran_out_) throw Error("damaged TIFF: the file is cut short");
   if (succeeded && !lost_pixels_) return;
   std::string_view cause = error_;
   if (cause.starts_with(": ")) cause.remove_prefix(2);  // After the file's name, which libtiff was not given.
-  throw Error("{}: {}", writing_ ? "libtiff" : "damaged or unsupported TIFF",
+  throw Error("{}: {}", sink_ != nullptr ? "libtiff" : "damaged or unsupported TIFF",
               cause.empty() ? "no reason given" : cause);
 }
 
-std::string TiffFile::finish() {
-  check(TIFFWriteDirectory(get()) == 1);
-  tiff_.reset();
-  return std::move(written_);
+void TiffFile::start_page() {
+  failure_ = nullptr;
+  error_.clear();
+  ran_out_ = lost_pixels_ = false;
 }
 
 }  // namespace tt

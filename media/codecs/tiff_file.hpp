@@ -6,17 +6,18 @@
 #include <string_view>
 
 #include "core/handle.hpp"
+#include "media/bytes.hpp"
 
 namespace tt {
 
-/// libtiff on bytes in memory, with its messages kept instead of printed.
+/// libtiff on our own bytes, with its messages kept instead of printed.
 class TiffFile {
  public:
   /// For reading.
-  explicit TiffFile(std::string_view bytes);
+  explicit TiffFile(const ByteSource& source);
 
   /// For writing, as BigTIFF if `big`.
-  explicit TiffFile(bool big);
+  TiffFile(ByteSink& sink, bool big);
 
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
@@ -33,16 +34,22 @@ class TiffFile {
     return otherwise;
   }
 
-  /// Ends the writing.
-  std::string finish();
+  /// Forgets what went wrong with another page.
+  void start_page();
+
+  /// Writes the page's tags, after its pixels.
+  void finish_page() const { check(TIFFWriteDirectory(get()) == 1); }
 
  private:
   void open(const char* mode);
-  std::string_view contents() const { return writing_ ? written_ : given_; }
+  long long size() const { return sink_ != nullptr ? sink_->size() : source_->size(); }
 
-  bool writing_ = false;
-  std::string_view given_;
-  std::string written_;
+  /// An exception must not cross libtiff, so this keeps it for `check`, and gives -1.
+  tmsize_t guarded(const auto& transfer);
+
+  const ByteSource* source_ = nullptr;
+  ByteSink* sink_ = nullptr;
+  std::exception_ptr failure_;
   std::uint64_t place_ = 0;
   std::string error_;
   bool ran_out_ = false;

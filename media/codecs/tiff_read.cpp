@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <set>
 #include <vector>
 
 #include "core/texel.hpp"
@@ -72,25 +73,34 @@ struct Part {
   int page = 0;
   int first = 0;
   int count = 0;
+  std::uint64_t directory = 0;  ///< Where the page's tags lie.
 };
 
-Part choose_part(Reading& reading, const TiffFile& file) {
+std::vector<Part> list_parts(Reading& reading, const TiffFile& file) {
   constexpr std::size_t most_parts = 1 << 20;
   std::vector<Part> parts;
+  std::set<std::array<long long, 6>> kinds;
   for (int number = 0;; ++number) {
     const Page page(file);
-    parts.push_back({number, 0, page.main_samples()});
-    for (int sample = page.main_samples(); sample < page.samples; ++sample) parts.push_back({number, sample, 1});
+    const auto add = [&](int first, int count) {
+      parts.push_back({number, first, count, TIFFCurrentDirOffset(file.get())});
+      kinds.insert({page.width, page.height, count, page.bits, page.sample_format, page.colours()});
+    };
+    add(0, page.main_samples());
+    for (int sample = page.main_samples(); sample < page.samples; ++sample) add(sample, 1);
     if (parts.size() > most_parts) throw Error("it has over {} pages and further channels", most_parts);
     if (TIFFLastDirectory(file.get()) != 0) break;
     file.check(TIFFReadDirectory(file.get()) == 1);
   }
-  const Part chosen = parts[reading.choose_part(std::ssize(parts), [parts](long long number) {
-    const Part& part = parts.at(number);
-    return fmt::format("page {}", part.page) + (part.first == 0 ? "" : fmt::format(", channel {}", part.first));
-  })];
-  file.check(TIFFSetDirectory(file.get(), chosen.page) == 1);
-  return chosen;
+  reading.picture.parts = {.count = std::ssize(parts),
+                           .series = std::ssize(parts),
+                           .alike = kinds.size() == 1,
+                           .name = [parts](long long number) {
+                             const Part& part = parts.at(number);
+                             return fmt::format("page {}", part.page) +
+                                    (part.first == 0 ? "" : fmt::format(", channel {}", part.first));
+                           }};
+  return parts;
 }
 
 /// Checks what the page claims against the file, before anything is allocated for it.
@@ -117,8 +127,8 @@ void check_page(const Reading& reading, const Page& page) {
   for (std::uint32_t block = 0, count = page.tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff); block < count;
        ++block) {
     const std::uint64_t start = TIFFGetStrileOffset(tiff, block);
-    if (start > reading.bytes.size() || TIFFGetStrileByteCount(tiff, block) > reading.bytes.size() - start)
-      reading.cut_short();
+    const std::uint64_t size = reading.file.size();
+    if (start > size || TIFFGetStrileByteCount(tiff, block) > size - start) reading.cut_short();
   }
 }
 
@@ -190,7 +200,7 @@ class Block {
   std::vector<char> widened_;
 };
 
-void read_samples(const Page& page, const Part& part, const ImageView& to) {
+void read_samples(const Page& page, const Part& part, const Frame& to) {
   std::vector<Block> blocks;
   while (std::ssize(blocks) < (page.planar ? part.count : 1)) blocks.emplace_back(page);
   std::vector<FileChannel> channels(part.count);
@@ -198,7 +208,7 @@ void read_samples(const Page& page, const Part& part, const ImageView& to) {
   const auto block_height = static_cast<int>(page.block_height);
   for (int top = 0; top < to.desc.height; top += block_height) {
     for (int left = 0; left < to.desc.width; left += block_width) {
-      const ImageView area =
+      const Frame area =
           to.part(left, top, std::min(block_width, to.desc.width - left), std::min(block_height, to.desc.height - top));
       if (page.planar) {
         for (int i = 0; i < part.count; ++i) channels[i] = blocks[i].read(left, top, part.first + i);
@@ -213,15 +223,21 @@ void read_samples(const Page& page, const Part& part, const ImageView& to) {
 }
 
 /// Turns the first `count` channels, in which 0 is white, the usual way round.
-void invert(const Page& page, const ImageView& view, int count) {
-  const bool unscaled = page.sample_format != SAMPLEFORMAT_IEEEFP && view.desc.format.sample == Sample::f32;
-  float white = unscaled ? std::exp2(static_cast<float>(page.bits)) - 1 : 1;
-  if (page.sample_format == SAMPLEFORMAT_INT) white = -1;
-  with_sample_type(view.desc.format.sample, [&]<class T>(T) {
-    for (int y = 0; y < view.desc.height; ++y) {
-      for (int x = 0; x < view.desc.width; ++x) {
-        for (T& value : std::span(view.row<T>(y) + x * view.desc.format.stored_channels(), count))
-          value = from_float<T>(white - to_float(value));
+void invert(const Page& page, const Frame& frame, int count) {
+  with_number_type(frame.as_planes().number, [&]<class T>(T) {
+    const auto inverted = [&](T value) -> T {
+      if constexpr (std::is_integral_v<T>) {
+        return static_cast<T>(std::is_unsigned_v<T> && sizeof(T) == 4 ? (~0U >> (32 - page.bits)) - value : ~value);
+      } else if constexpr (std::is_floating_point_v<T>) {
+        return 1 - value;
+      } else {
+        return from_float<T>(1 - to_float(std::bit_cast<Half>(value)));
+      }
+    };
+    for (const Plane& plane : std::span(frame.planes).first(count)) {
+      for (int y = 0; y < frame.desc.height; ++y) {
+        for (int x = 0; x < frame.desc.width; ++x)
+          *reinterpret_cast<T*>(plane.at(x, y)) = inverted(plane.load<T>(x, y));
       }
     }
   });
@@ -244,7 +260,7 @@ void read_through_palette(Reading& reading, const Page& page, const Part& part) 
   const ImageView to = reading.allocate(page.width, page.height, narrow ? Sample::u8 : Sample::u16, 3);
   const Frame frame = Frame::allocate(to.desc.with_sample(stored_as(number)).with_channels(1));
   const ImageView indices = frame.view();
-  read_samples(page, part, indices);
+  read_samples(page, part, frame);
   const auto look_up = [&]<class T>(T, int shift) {
     for (int y = 0; y < to.desc.height; ++y) {
       for (int x = 0; x < to.desc.width; ++x) {
@@ -268,31 +284,30 @@ void read_converted(Reading& reading, const Page& page) {
   if (page.bits > 8) reading.picture.notes.emplace_back("libtiff converted its colours to RGB of 8 bits");
 }
 
-ImageView read_directly(Reading& reading, const Page& page, const Part& part, Alpha alpha = Alpha::none) {
+Frame read_directly(Reading& reading, const Page& page, const Part& part, Alpha alpha = Alpha::none) {
   if (page.photometric == PHOTOMETRIC_YCBCR) TIFFSetField(page.file.get(), TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB);
-  const ImageView view = reading.allocate(page.width, page.height, stored_as(number_of(page)), part.count, alpha);
-  read_samples(page, part, view);
-  if (!is_float(view.desc.format.sample)) stretch_samples(view, (1U << page.bits) - 1);
-  if (part.first == 0 && page.photometric == PHOTOMETRIC_MINISWHITE) invert(page, view, 1);
-  return view;
+  Frame frame = reading.allocate(page.width, page.height, number_of(page), part.count, alpha);
+  read_samples(page, part, frame);
+  if (!is_float(frame.desc.format.sample)) stretch_samples(frame.view(), (1U << page.bits) - 1);
+  if (part.first == 0 && page.photometric == PHOTOMETRIC_MINISWHITE) invert(page, frame, 1);
+  return frame;
 }
 
 void read_inks(Reading& reading, const Page& page, const Part& part) {
-  const ImageView inks = read_directly(reading, page, {part.page, 0, 4});
+  if (number_of(page) > Number::f32) throw Error("it is a CMYK TIFF of signed or wide numbers, which is not read");
+  const Frame inks = read_directly(reading, page, {part.page, 0, 4});
   invert(page, inks, 4);
-  inks_to_rgb(inks);
+  inks_to_rgb(inks.view());
   Frame colours = reading.picture.frame;
   const bool has_alpha = part.count > 4;
-  if (has_alpha) pack(read_directly(reading, page, {part.page, 4, 1}), {.planes = {colours.planes[3]}});
+  if (has_alpha) pack(read_directly(reading, page, {part.page, 4, 1}).view(), {.planes = {colours.planes[3]}});
   colours.desc = has_alpha ? inks.desc.with_channels(4, Alpha::straight) : inks.desc.with_channels(3);
   reading.picture.frame = colours;
 }
 
-}  // namespace
-
-void decode_tiff(Reading& reading) {
-  const TiffFile file(reading.bytes);
-  const Part part = choose_part(reading, file);
+void read_part(Reading& reading, TiffFile& file, const Part& part) {
+  file.start_page();
+  file.check(TIFFSetSubDirectory(file.get(), part.directory) == 1);
   const Page page(file);
   check_page(reading, page);
   reading.orientation = file.tag<std::uint16_t>(TIFFTAG_ORIENTATION);
@@ -312,6 +327,15 @@ void decode_tiff(Reading& reading) {
   } else {
     read_directly(reading, page, part, page.alpha());
   }
+}
+
+}  // namespace
+
+PartDecoder open_tiff(Reading& reading) {
+  const auto file = std::make_shared<TiffFile>(reading.file);
+  return [file, parts = list_parts(reading, *file)](Reading& part, long long number) {
+    read_part(part, *file, parts[number]);
+  };
 }
 
 }  // namespace tt

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "media/codecs/codecs.hpp"
 #include "media/codecs/samples.hpp"
@@ -35,20 +36,42 @@ void describe(const TiffFile& file, const Writing& writing, int strip_rows) {
     set(TIFFTAG_ICCPROFILE, static_cast<std::uint32_t>(writing.profile.size()), std::data(writing.profile));
 }
 
+class PageEncoder final : public SeriesEncoder {
+ public:
+  PageEncoder(ByteSink& sink, long long pages) : sink_(sink), pages_(pages) {}
+
+  void add(const Writing& writing) override {
+    const ImageView& view = writing.view;
+    if (!file_) file_.emplace(sink_, pages_ * (view.desc.byte_size() + (1 << 12)) > 3LL << 30);
+    const int strip_rows = static_cast<int>(std::max(strip_size / view.desc.row_size(), 1LL));
+    describe(*file_, writing, strip_rows);
+    std::string strip;
+    for (int top = 0; top < view.desc.height; top += strip_rows) {
+      strip.clear();
+      append_packed(strip, view.part(0, top, view.desc.width, std::min(strip_rows, view.desc.height - top)));
+      file_->check(TIFFWriteEncodedStrip(file_->get(), top / strip_rows, strip.data(), std::ssize(strip)) > 0);
+    }
+    file_->finish_page();
+  }
+
+  void finish() override { file_.reset(); }
+
+ private:
+  ByteSink& sink_;
+  long long pages_;
+  std::optional<TiffFile> file_;
+};
+
 }  // namespace
 
 std::string encode_tiff(const Writing& writing) {
-  const ImageView& view = writing.view;
-  const int strip_rows = static_cast<int>(std::max(strip_size / view.desc.row_size(), 1LL));
-  TiffFile file(view.desc.byte_size() > 3LL << 30);
-  describe(file, writing, strip_rows);
-  std::string strip;
-  for (int top = 0; top < view.desc.height; top += strip_rows) {
-    strip.clear();
-    append_packed(strip, view.part(0, top, view.desc.width, std::min(strip_rows, view.desc.height - top)));
-    file.check(TIFFWriteEncodedStrip(file.get(), top / strip_rows, strip.data(), std::ssize(strip)) > 0);
-  }
-  return file.finish();
+  ByteSink bytes;
+  PageEncoder(bytes, 1).add(writing);
+  return bytes.take();
+}
+
+std::unique_ptr<SeriesEncoder> encode_tiff_pages(ByteSink& file, const std::vector<long long>& shape) {
+  return std::make_unique<PageEncoder>(file, std::reduce(shape.begin(), shape.end(), 1LL, std::multiplies()));
 }
 
 }  // namespace tt

@@ -24,35 +24,90 @@ std::string_view chunk(const WebPDemuxer* file, const char* name) {
   return bytes;
 }
 
-/// A frame of an animation is drawn over the ones before it.
-void read_frame(const Reading& reading, long long number, const ImageView& to) {
-  const WebPData data = data_of(reading.bytes);
-  const Handle<WebPAnimDecoder*, WebPAnimDecoderDelete> decoder(WebPAnimDecoderNew(&data, nullptr));
-  std::uint8_t* canvas = nullptr;
-  int time = 0;
-  for (long long frame = 0; frame <= number; ++frame) {
-    if (!decoder || WebPAnimDecoderGetNext(decoder.get(), &canvas, &time) == 0)
-      reading.damaged(fmt::format("frame {} cannot be decoded", frame));
+/// Each frame is drawn over the ones before it, so going back starts again from the first.
+class Animation {
+ public:
+  void read(Reading& reading, long long number, const ImageView& to) {
+    const WebPData data = data_of(reading.bytes);
+    if (number < next_ || !decoder_) {
+      *decoder_.out() = WebPAnimDecoderNew(&data, nullptr);
+      next_ = 0;
+    }
+    std::uint8_t* canvas = nullptr;
+    int end = 0;
+    for (; next_ <= number; ++next_) {
+      if (!decoder_ || WebPAnimDecoderGetNext(decoder_.get(), &canvas, &end) == 0) {
+        decoder_.reset();
+        reading.damaged(fmt::format("frame {} cannot be decoded", next_));
+      }
+    }
+    std::copy_n(canvas, to.desc.byte_size(), to.data);
   }
-  std::copy_n(canvas, to.desc.byte_size(), to.data);
+
+ private:
+  Handle<WebPAnimDecoder*, WebPAnimDecoderDelete> decoder_;
+  long long next_ = 0;
+};
+
+/// Browsers take a frame of no length for a tenth of a second.
+std::vector<double> durations_in(const WebPDemuxer* file) {
+  std::vector<double> durations;
+  WebPIterator frame;
+  for (int more = WebPDemuxGetFrame(file, 1, &frame); more != 0; more = WebPDemuxNextFrame(&frame))
+    durations.push_back(frame.duration > 0 ? frame.duration / 1000.0 : 0.1);
+  WebPDemuxReleaseIterator(&frame);
+  return durations;
 }
 
-std::string with_profile(std::string_view bytes, std::string_view profile) {
-  const WebPData image = data_of(bytes);
+using Mux = Handle<WebPMux*, WebPMuxDelete>;
+
+std::string assembled(const Mux& mux, std::string_view profile) {
   const WebPData profile_data = data_of(profile);
-  const Handle<WebPMux*, WebPMuxDelete> mux(WebPMuxCreate(&image, 0));
   WebPData whole{};
   const Handle<WebPData*, WebPDataClear> owner(&whole);
-  if (WebPMuxSetChunk(mux.get(), "ICCP", &profile_data, 0) != WEBP_MUX_OK ||
+  if ((!profile.empty() && WebPMuxSetChunk(mux.get(), "ICCP", &profile_data, 0) != WEBP_MUX_OK) ||
       WebPMuxAssemble(mux.get(), &whole) != WEBP_MUX_OK) {
-    throw Error("libwebp could not add the colour profile");
+    throw Error("libwebp could not put the file together");
   }
   return {reinterpret_cast<const char*>(whole.bytes), whole.size};
 }
 
+/// Every frame is stored whole. libwebp's own encoder of animations would merge equal ones.
+class AnimationEncoder final : public SeriesEncoder {
+ public:
+  explicit AnimationEncoder(ByteSink& file) : file_(file) {}
+
+  void add(const Writing& writing) override {
+    const std::string bytes = encode_webp({.view = writing.view});
+    const WebPMuxFrameInfo frame{.bitstream = data_of(bytes),
+                                 .duration = static_cast<int>(std::lround(1000 * writing.duration)),
+                                 .id = WEBP_CHUNK_ANMF,
+                                 .dispose_method = WEBP_MUX_DISPOSE_NONE,
+                                 .blend_method = WEBP_MUX_NO_BLEND};
+    if (WebPMuxPushFrame(mux_.get(), &frame, 1) != WEBP_MUX_OK) throw Error("libwebp could not add a frame");
+    profile_ = writing.profile;
+  }
+
+  void finish() override {
+    const WebPMuxAnimParams looping{};
+    WebPMuxSetAnimationParams(mux_.get(), &looping);
+    file_.append(assembled(mux_, profile_));
+  }
+
+ private:
+  ByteSink& file_;
+  Mux mux_{WebPMuxNew()};
+  std::string profile_;
+};
+
 }  // namespace
 
-void decode_webp(Reading& reading) {
+bool is_animated_webp(std::string_view start) {
+  return start.size() > 20 && start.substr(8, 8) == "WEBPVP8X" && (start[20] & ANIMATION_FLAG) != 0;
+}
+
+PartDecoder open_webp(Reading& reading) {
+  reading.load();
   const WebPData data = data_of(reading.bytes);
   std::uint32_t riff_size = 0;
   std::memcpy(&riff_size, &reading.bytes[4], sizeof(riff_size));
@@ -61,19 +116,27 @@ void decode_webp(Reading& reading) {
   WebPBitstreamFeatures features;
   if (!file || WebPGetFeatures(data.bytes, data.size, &features) != VP8_STATUS_OK)
     reading.damaged("its chunks do not fit together");
-
-  const long long frame = reading.choose_numbered(WebPDemuxGetI(file.get(), WEBP_FF_FRAME_COUNT), "frame");
-  const bool alpha = features.has_alpha != 0 || features.has_animation != 0;
-  const ImageView view = reading.allocate(features.width, features.height, Sample::u8, alpha ? 4 : 3,
-                                          alpha ? Alpha::straight : Alpha::none);
-  if (features.has_animation != 0) {
-    read_frame(reading, frame, view);
-  } else if (WebPDecodeRGBAInto(data.bytes, data.size, view.data, view.desc.byte_size(),
-                                static_cast<int>(view.pitch)) == nullptr) {
-    reading.damaged("its pixels cannot be decoded");
-  }
   reading.profile = chunk(file.get(), "ICCP");
   reading.orientation = orientation_in_exif(chunk(file.get(), "EXIF")).value_or(1);
+
+  Parts& parts = reading.picture.parts = Parts::numbered(WebPDemuxGetI(file.get(), WEBP_FF_FRAME_COUNT), "frame");
+  parts.in_time = true;
+  if (features.has_animation != 0) parts.durations = durations_in(file.get());
+  return [data, features, animation = std::make_shared<Animation>()](Reading& part, long long frame) {
+    const bool alpha = features.has_alpha != 0 || features.has_animation != 0;
+    const ImageView view = part.allocate(features.width, features.height, Sample::u8, alpha ? 4 : 3,
+                                         alpha ? Alpha::straight : Alpha::none);
+    if (features.has_animation != 0) {
+      animation->read(part, frame, view);
+    } else if (WebPDecodeRGBAInto(data.bytes, data.size, view.data, view.desc.byte_size(),
+                                  static_cast<int>(view.pitch)) == nullptr) {
+      part.damaged("its pixels cannot be decoded");
+    }
+  };
+}
+
+std::unique_ptr<SeriesEncoder> encode_webp_animation(ByteSink& file, const std::vector<long long>& /*shape*/) {
+  return std::make_unique<AnimationEncoder>(file);
 }
 
 std::string encode_webp(const Writing& writing) {
@@ -102,7 +165,8 @@ std::string encode_webp(const Writing& writing) {
       WebPEncode(&config, &picture) == 0)
     throw Error("libwebp could not encode the picture (error {})", static_cast<int>(picture.error_code));
   const std::string_view bytes(reinterpret_cast<const char*>(writer.mem), writer.size);
-  return writing.profile.empty() ? std::string(bytes) : with_profile(bytes, writing.profile);
+  const WebPData image = data_of(bytes);
+  return writing.profile.empty() ? std::string(bytes) : assembled(Mux(WebPMuxCreate(&image, 0)), writing.profile);
 }
 
 }  // namespace tt

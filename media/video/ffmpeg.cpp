@@ -37,6 +37,7 @@ std::string cause_of(int code) {
 }
 
 int check(int code, std::string_view what) {
+  if (code == AVERROR(ENOSPC) || code == AVERROR(EDQUOT)) throw DiskFull("{}: {}", what, cause_of(code));
   if (code < 0) throw Error("{}: {}", what, cause_of(code));
   return code;
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "media/video/decoder.hpp"
 #include "media/video/module.hpp"
@@ -40,6 +41,9 @@ class VideoFile final : public FrameStream {
     if (!now_.picture) return std::nullopt;
     TimedFrame timed{decoder_->to_frame(*now_.picture), now_.time,
                      after_.picture ? after_.time - now_.time : now_.duration};
+    if (!trouble.empty() && expected_time_)
+      timed.missing = std::max(std::llround((now_.time - *expected_time_) * motion.rate), 0LL);
+    expected_time_ = now_.time + now_.duration;
     // A header's length may be that of the audio, or of a part.
     const double end = timed.time + timed.duration;
     if (!after_.picture || (motion.duration > 0 && end > motion.duration)) motion.duration = end;
@@ -69,6 +73,7 @@ class VideoFile final : public FrameStream {
   std::unique_ptr<Decoder> decoder_;
   Decoded now_;
   Decoded after_;
+  std::optional<double> expected_time_;  ///< Of the next frame, by the length of the last.
 };
 
 }  // namespace

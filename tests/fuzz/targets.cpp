@@ -22,8 +22,8 @@ void require(bool holds, const char* what) {
 /// Reads the last part too, which lies furthest into the file.
 void decode(std::string_view bytes, ReadOptions options) {
   const Picture first = decode_picture(bytes, options);
-  options.index = first.parts - 1;
-  require(!first.part_name(options.index).empty(), "a part has no name");
+  options.index = first.parts.count - 1;
+  require(!first.parts.name(options.index).empty(), "a part has no name");
   require(decode_picture(bytes, options).frame.desc.stored_like(first.frame.desc), "parts differ in size");
 }
 

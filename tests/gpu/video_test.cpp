@@ -25,7 +25,7 @@ class Nvdec : public GpuTest {
     while (auto timed = hardware->next()) held.push_back(*timed);
     ASSERT_EQ(held.size(), count);
     EXPECT_TRUE(hardware->motion.on_gpu);
-    for (const auto& [frame, time, duration] : held) {
+    for (const auto& [frame, time, duration, missing] : held) {
       ASSERT_TRUE(frame.on_device);
       const TimedFrame expected = required(software->next());
       EXPECT_EQ(time, expected.time);

@@ -1,3 +1,4 @@
+import ctypes
 import multiprocessing
 import os
 import pickle
@@ -225,6 +226,39 @@ def test_refuses_an_array_on_another_kind_of_device():
     for call in (texeltap.Stack(), texeltap.show):
         with pytest.raises(ValueError, match="ROCm"):
             call(OnRocm())
+
+
+def test_refuses_a_cuda_array_whose_memory_cuda_does_not_know():
+    host = numpy.zeros((4, 4), "float32")
+
+    class OnCuda:
+        shape, dtype = host.shape, host.dtype
+
+        def __dlpack__(self, **_):
+            capsule = host.__dlpack__()
+            pointer = ctypes.pythonapi.PyCapsule_GetPointer
+            pointer.restype, pointer.argtypes = ctypes.c_void_p, [ctypes.py_object, ctypes.c_char_p]
+            ctypes.c_int.from_address(pointer(capsule, b"dltensor") + 8).value = 2
+            return capsule
+
+        def __dlpack_device__(self):
+            return 2, 0
+
+    with pytest.raises(ValueError, match="on a CUDA device, but"):
+        texeltap.show(OnCuda())
+    with pytest.raises(ValueError, match="on a CUDA device, but"):
+        texeltap.Stack()(OnCuda(), out=host.copy())
+
+
+@pytest.mark.parametrize("kind", ["numpy", "torch"])
+@pytest.mark.parametrize("dtype", ["int32", "int64"])
+def test_refuses_integers_that_floats_would_change(kind, dtype):
+    place = (lambda array: library("torch").from_numpy(array).cuda()) if kind == "torch" else numpy.asarray
+    ids = numpy.full((3, 40, 50), -(2**30), dtype)
+    ids[2, 39, 48] = 2**24 + 1
+    with pytest.raises(ValueError, match="f32 would change"):
+        texeltap.Stack("flip")(place(ids)[..., ::2])
+    assert (texeltap.Stack("flip")(place(ids)[..., 1::2]) == -(2**30)).all()
 
 
 def test_takes_tensors_as_people_have_them():

@@ -72,14 +72,14 @@ TEST(Npy, SaysHowAnAmbiguousShapeWasReadAndTakesAnotherReading) {
   const Picture chosen = counting("(3, 9, 4)", {{"axes", "chw"}});
   EXPECT_EQ(name_of(chosen.frame.desc), "4x9 rgb32f");
   EXPECT_THAT(chosen.notes, ElementsAre());
-  EXPECT_EQ(counting("(3, 9, 4)", {{"axes", "nhw"}}).parts, 3);
+  EXPECT_EQ(counting("(3, 9, 4)", {{"axes", "nhw"}}).parts.count, 3);
 }
 
 TEST(Npy, BatchEntriesAndFurtherChannelsHaveAnIndex) {
   EXPECT_EQ(pixel_at(counting("(2, 3, 5, 6)", {{"index", "1"}}).frame, 0, 0).g, 90 + 30);
   const Picture maps = counting("(2, 8, 9, 9)", {{"index", "11"}});
-  EXPECT_EQ(maps.parts, 16);
-  EXPECT_EQ(maps.part_name(11), "entry 1, channel 3");
+  EXPECT_EQ(maps.parts.count, 16);
+  EXPECT_EQ(maps.parts.name(11), "entry 1, channel 3");
   EXPECT_EQ(pixel_at(maps.frame, 1, 0).r, 11 * 81 + 1);
   EXPECT_REFUSED(counting("(2, 8, 9, 9)", {{"index", "16"}}), Error, "last index is 15");
 }

@@ -123,7 +123,7 @@ TEST_F(Corpus, TiffPages) {
     const Path path = folder / "tiff" / name;
     std::vector<cv::Mat> pages;
     cv::imreadmulti(path.string(), pages, cv::IMREAD_UNCHANGED);
-    EXPECT_EQ(load_picture(path).parts, pages.size());
+    EXPECT_EQ(load_picture(path).parts.count, pages.size());
     for (long long index = 0; const cv::Mat& page : pages) {
       SCOPED_TRACE(fmt::format("{} {}", name, index));
       expect_near(load_picture(path, {.index = index++}).frame, in_our_order(page, page.channels()), 1.0 / 255);

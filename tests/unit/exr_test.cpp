@@ -42,10 +42,10 @@ std::string exr_file(std::map<std::string, Channels> parts) {
 }
 
 std::vector<std::string> layers_of(const std::string& bytes) {
-  std::vector<std::string> layers(decode_picture(bytes).parts);
+  std::vector<std::string> layers(decode_picture(bytes).parts.count);
   for (long long index = 0; std::string & layer : layers) {
     const Picture picture = decode_picture(bytes, {.index = index});
-    layer = picture.part_name(index++) + " =";
+    layer = picture.parts.name(index++) + " =";
     for (const double value : cv::Mat1d(to_mat(picture.frame).reshape(1))) layer += fmt::format(" {}", value);
   }
   return layers;

@@ -81,8 +81,8 @@ TEST(Tiff, OrientationIsAppliedOnce) {
 TEST(Tiff, PagesAndFurtherChannelsHaveAnIndex) {
   const std::string bytes = tiff_file({{"ab"}, {"0123456789", {{TIFFTAG_SAMPLESPERPIXEL, 5}}}});
   const Picture picture = decode_picture(bytes, {.index = 4});
-  EXPECT_EQ(picture.parts, 6);
-  EXPECT_EQ(picture.part_name(4), "page 1, channel 3");
+  EXPECT_EQ(picture.parts.count, 6);
+  EXPECT_EQ(picture.parts.name(4), "page 1, channel 3");
   EXPECT_EQ(picture.frame.view().data[1], '8');
 }
 

@@ -2,11 +2,15 @@
 
 #include <gmock/gmock.h>
 
+#include "core/param.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/frames.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace tt::test {
+
+/// One of the small files that show what people report of other tools.
+inline std::string case_file(const std::string& name) { return Path(TEXELTAP_SOURCE_DIR) / "tests/cases" / name; }
 
 /// Runs the real program with no display, in a folder that holds in.png and w.npy.
 class Cli : public testing::Test {
@@ -27,6 +31,28 @@ class Cli : public testing::Test {
     const Finished finished = run(words);
     EXPECT_EQ(finished.status, 0) << finished.err;
     return load_image(folder / out);
+  }
+
+  /// What a Python program prints. It has NumPy as `np`, Pillow's `Image`, and `tifffile`.
+  std::string python(const std::string& code) const {
+    const Finished finished =
+        Process({"/usr/bin/python3", "-c", "import numpy as np, tifffile\nfrom PIL import Image\n" + code},
+                folder.path())
+            .wait();
+    EXPECT_EQ(finished.status, 0) << finished.err;
+    return finished.out;
+  }
+
+  /// Runs a command whose words are split by spaces, and expects it to succeed.
+  Finished succeed(const std::string& command) const {
+    Finished finished = run(split(command, " "));
+    EXPECT_EQ(finished.status, 0) << command << ": " << finished.err;
+    return finished;
+  }
+
+  /// Copies case files into the folder.
+  void take(const Words& names) const {
+    for (const std::string& name : names) std::filesystem::copy_file(case_file(name), folder / name);
   }
 
   const TemporaryFolder folder;

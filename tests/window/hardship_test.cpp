@@ -3,9 +3,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "app/viewer/viewer.hpp"
 #include "app/viewer/window.hpp"
 #include "interop/gl.hpp"
+#include "library/preset_file.hpp"
 #include "media/source.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/variable.hpp"
@@ -99,7 +102,9 @@ TEST_F(Hardship, ARecordingThatFillsTheDiskIsKeptAndPlays) {
   open({"noise.mp4"});
   press("r");
   const auto recorded = [&] { return folder.names().back(); };
-  ASSERT_TRUE(eventually([&] { return recorded().starts_with("texeltap-"); }));
+  ASSERT_TRUE(eventually(
+      [&] { return recorded().starts_with("texeltap-") && recorded().find("partial") == std::string::npos; }));
+  xdotool({"sleep", "13"});  // Other notices go after 12 s.
   EXPECT_EQ(size_of(SourceSpec::parse((folder / recorded()).string()).load().frame.desc), (Size{320, 240}));
   EXPECT_TRUE(shows_an_error());
   EXPECT_EQ(quit().status, 0);
@@ -190,6 +195,94 @@ TEST_F(Hardship, AShotRightAfterAnErrorIsMendedWaitsForTheResult) {
   ASSERT_TRUE(eventually([&] { return shows_an_error(); }));
   press("Right");
   EXPECT_EQ(result().desc.width, 1500);
+}
+
+TEST_F(HardshipCli, ABatchStopsAtAFullDisk) {
+  std::filesystem::create_directory(folder / "in");
+  std::filesystem::create_directory(folder / "out");
+  for (int i = 0; i < 400; ++i) save_image(folder / fmt::format("in/{}.png", i), random_frame({4, 4}));
+  std::filesystem::create_symlink("/dev/full", folder / "out/0.png");
+  const Finished finished = run({"apply", "in", "-o", "out", "--overwrite", "--mode", "cpu"});
+  EXPECT_EQ(finished.status, 1);
+  EXPECT_THAT(finished.err, testing::HasSubstr("stopped after"));
+  EXPECT_LT(folder.names("out").size(), 400);
+}
+
+TEST_F(HardshipCli, TheNextRunClearsTheDraftOfAKilledOne) {
+  std::filesystem::create_directory(folder / "out");
+  ffmpeg(folder, "-f lavfi -i testsrc=d=60 -preset ultrafast v.mp4");
+  Process endless({texeltap_program(), "apply", "v.mp4", "-f", "nlm", "-o", "out/a.mp4", "--mode", "cpu"},
+                  folder.path());
+  ASSERT_TRUE(eventually([&] { return folder.names("out").size() == 1; }));
+  succeed("apply in.png -o out/b.png");
+  EXPECT_EQ(folder.names("out").size(), 2);  // A draft that is being written stays.
+  endless.signal(SIGKILL);
+  endless.wait();
+  succeed("apply in.png -o out/c.png");
+  EXPECT_EQ(folder.names("out"), (Words{"b.png", "c.png"}));
+}
+
+TEST_F(Hardship, AKilledRecordingHasAVisibleName) {
+  open({"scene:64x36"});
+  press("r");
+  const auto partial = [&] {
+    return std::ranges::any_of(folder.names(), [](const std::string& name) {
+      return name.starts_with("texeltap-") && name.ends_with(".partial.mp4");
+    });
+  };
+  ASSERT_TRUE(eventually(partial));
+  program->signal(SIGKILL);
+  program->wait();
+  EXPECT_TRUE(partial());
+  EXPECT_EQ(folder.names().size(), 2);
+}
+
+TEST_F(Hardship, ASignalWaitsForTheScreenshot) {
+  open({"in.png", "-f", "nlm:search=15"});
+  press("F12");
+  program->signal(SIGTERM);
+  EXPECT_EQ(program->wait().status, -SIGTERM);
+  ASSERT_EQ(folder.names().size(), 2);
+  EXPECT_EQ(load_image(folder / folder.names()[1]).desc, picture.desc);
+}
+
+TEST_F(Hardship, AHeldKeyRepeatsNoFasterThanFrames) {
+  open({"in.png"});
+  program->signal(SIGSTOP);
+  xdotool({"keydown", "e", "sleep", "3", "keyup", "e"});
+  program->signal(SIGCONT);
+  press("1");
+  // Each repeat is half a stop, and a few would leave only the darkest pixels short of white.
+  const Frame shown = middle_of_view(picture.desc);
+  const Frame four_steps = run_on_cpu({"exposure:stops=2"}, picture);
+  for (int x = 0; x < picture.desc.width; ++x)
+    ASSERT_LE(pixel_at(shown, x, 9).g, pixel_at(four_steps, x, 9).g + one_level);
+  EXPECT_GT(max_difference(shown, picture), 0.1);
+}
+
+TEST_F(Hardship, ANameThatIsNotUtf8IsSavedAndFoundAgain) {
+  save("caf\xE9.png", picture);
+  open({"in.png", "--input", "w=caf\xE9.png", "-f", "multiply:with=w"});
+  const Path shot = shoot();
+  EXPECT_EQ(load_preset(shot).inputs.at("w").text, real_path(folder / "caf\xE9.png").string());
+}
+
+TEST_F(Hardship, ASmallWindowSaysThatItRecords) {
+  sized = false;
+  open({"in.png", "--size", "330x240"});
+  press("Tab");
+  const auto reddest = [&] {
+    const Frame shot = window();
+    float most = 0;
+    for (int i = 0; i < 60 * 20; ++i) {
+      const Rgba c = pixel_at(shot, i % 60, shot.desc.height - 1 - i / 60);
+      most = std::max(most, c.r - c.g);
+    }
+    return most;
+  };
+  EXPECT_LT(reddest(), 0.1);
+  press("r");
+  EXPECT_TRUE(eventually([&] { return reddest() > 0.3; }));
 }
 
 }  // namespace

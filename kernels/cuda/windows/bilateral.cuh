@@ -29,6 +29,7 @@ struct BilateralTile {
 
     const int x = threadIdx.x / 8 % 8 * 4;
     const int y = threadIdx.x / 64 * 8 + threadIdx.x % 8;
+    if (left + x >= in.view.desc.width || top + y >= in.view.desc.height) return;
     Scaled<Count> centres[4];
     WeightedMean<Count> means[4]{};
 #pragma unroll

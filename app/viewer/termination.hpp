@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <csignal>
+#include <functional>
+#include <thread>
+
+namespace tt {
+
+/// While it exists, the first Ctrl-C, SIGTERM or SIGHUP is only noted, so that the window can finish its files. A
+/// second of the same kind ends the program at once.
+class Termination {
+ public:
+  /// `wake` is called on another thread when a signal has come.
+  explicit Termination(std::function<void()> wake);
+  Termination(const Termination&) = delete;
+  Termination& operator=(const Termination&) = delete;
+  ~Termination();
+
+  static bool requested();
+
+  /// Ends the program as the signal would have.
+  [[noreturn]] static void carry_out();
+
+ private:
+  std::array<std::pair<int, struct sigaction>, 3> before_{{{SIGINT, {}}, {SIGTERM, {}}, {SIGHUP, {}}}};
+  std::thread waker_;
+};
+
+}  // namespace tt
