@@ -3,7 +3,7 @@ texeltap_module(app
           cli/apply.cpp cli/arguments.cpp cli/clip.cpp cli/compare.cpp cli/doctor.cpp cli/exact_comparison.cpp cli/explain.cpp cli/figures.cpp cli/filters.cpp
           cli/flags.cpp cli/headless_runner.cpp cli/info.cpp cli/interrupt.cpp cli/kernels.cpp
           cli/output_conflicts.cpp cli/outputs.cpp cli/progress.cpp cli/sweep.cpp
-          viewer/canvas.cpp viewer/dialog.cpp viewer/document.cpp viewer/document_json.cpp viewer/dump_survey.cpp
+          viewer/canvas.cpp viewer/dialog.cpp viewer/display_colours.cpp viewer/document.cpp viewer/document_json.cpp viewer/dump_survey.cpp
           viewer/evaluator.cpp viewer/file_requests.cpp viewer/frame_texture.cpp viewer/inbox.cpp viewer/inspector.cpp
           viewer/kernel_files.cpp viewer/kernel_host.cpp viewer/kernel_log.cpp viewer/orders.cpp viewer/pictures.cpp
           viewer/playback.cpp viewer/recording.cpp viewer/recovery.cpp viewer/replacement.cpp viewer/restart.cpp

@@ -13,8 +13,27 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libtiff-4>=4.5 l
                   OpenEXR>=3.1 stb)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 set_property(TARGET PkgConfig::xxhash PROPERTY INTERFACE_LINK_LIBRARIES "") # Its header has all of it.
+
+# These are loaded on first use, so only their headers and the names of their files are taken.
+add_library(late_libraries INTERFACE)
+foreach(module avif=libavif exempi=exempi-2.0 heif=libheif jxl=libjxl jxl_threads=libjxl_threads raw_r=libraw_r zip=libzip)
+  string(REPLACE "=" ";" module ${module})
+  list(POP_FRONT module name)
+  pkg_check_modules(late_${name} REQUIRED ${module})
+  list(GET late_${name}_LINK_LIBRARIES 0 file)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${file} OUTPUT_VARIABLE headers COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCH "SONAME +([^\n]+)" soname "${headers}")
+  set(soname ${CMAKE_MATCH_1})
+  string(REGEX REPLACE "(_r|_threads)?\\.so\\." "" package ${soname})
+  list(APPEND late_packages ${package})
+  list(REMOVE_DUPLICATES late_packages)
+  string(TOUPPER ${name} upper)
+  target_compile_definitions(late_libraries INTERFACE TEXELTAP_LIB${upper}="${soname}")
+  target_include_directories(late_libraries SYSTEM INTERFACE ${late_${name}_INCLUDE_DIRS})
+endforeach()
+
 pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
-pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec>=59.37 libavdevice libavformat libavutil libswscale)
+pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec>=59.37 libavdevice libavformat libavutil libswresample libswscale)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb xcb-composite xcb-randr xcb-shm)
 
 # Debian describes Dear ImGui to pkg-config, and others to CMake.

@@ -29,4 +29,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, fonts-open-sans") # GLFW opens libGL at run time.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, zenity")
+list(JOIN late_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

@@ -3,7 +3,7 @@ file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_S
 # What users' kernels and generated ones are compiled with.
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/sdk/*.hpp ${PROJECT_SOURCE_DIR}/kernels/filters/*/*.hpp
      ${PROJECT_SOURCE_DIR}/kernels/cuda/*/*.cuh)
-foreach(header core/colour.hpp core/cuda/typed_views.hpp core/format.hpp core/lut_layout.hpp core/number.hpp core/param_spec.hpp
+foreach(header core/colour.hpp core/colour_transform.hpp core/cuda/typed_views.hpp core/format.hpp core/lut_layout.hpp core/number.hpp core/param_spec.hpp
                core/portable.hpp core/rgba.hpp core/texel.hpp core/view.hpp kernels/filter.hpp kernels/reference.hpp
                kernels/cuda/dispatch.hpp kernels/cuda/generated.cuh kernels/cuda/memory.cuh kernels/cuda/pixels.cuh)
   list(APPEND headers ${PROJECT_SOURCE_DIR}/${header})
@@ -11,7 +11,7 @@ endforeach()
 texeltap_embed(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp ${built_in} ${headers})
 
 texeltap_module(core
-  SOURCES array_layout.cpp code_cache.cpp draft.cpp error.cpp exact.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp
+  SOURCES array_layout.cpp code_cache.cpp colour_space.cpp draft.cpp error.cpp exact.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp
           raw_layout.cpp subprocess.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
   WITH_CUDA cuda/device.cpp cuda/driver.cpp cuda/owners.cpp cuda/trace.cpp

@@ -94,7 +94,9 @@ Frame ArrayLayout::frame(unsigned char* first, long long picture) const {
   check_size(all.columns.size, all.rows.size);
   Frame frame{.desc = {static_cast<int>(all.columns.size),
                        static_cast<int>(all.rows.size),
-                       {stored_as(number), static_cast<unsigned char>(all.channels.size)}},
+                       {stored_as(number), static_cast<unsigned char>(all.channels.size)},
+                       Alpha::none,
+                       plain_data},
               .content = new_content_id(),
               .number = number};
   for (long long i = 0; i < all.channels.size; ++i)

@@ -1,21 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "core/files.hpp"
 
 namespace tt {
 
-/// A file that is being written beside its target. It is removed unless it is given a name.
+/// A file under a hidden name beside its target. It is removed unless it is given a name.
 class Draft {
  public:
   enum class Kind : std::uint8_t {
-    hidden,   ///< If its process is killed, the next process that writes into that folder removes it.
-    visible,  ///< For what cannot be made again. It has a partial name, and keeps that if its process is killed.
+    disposable,     ///< If its process is killed, the next one that writes into that folder removes it.
+    irreplaceable,  ///< That one gives it a partial name instead.
   };
 
   /// Makes it empty. Throws if the target is a file that must not be replaced.
-  explicit Draft(const Path& target, Kind kind = Kind::hidden);
+  explicit Draft(const Path& target, Kind kind = Kind::disposable);
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft();
@@ -32,13 +33,14 @@ class Draft {
  private:
   bool create(const Path& path);
   void flush() const;
-  bool rename_if_free(const Path& to);
 
   Path target_;
-  Kind kind_;
   Path path_;
   int descriptor_ = -1;  ///< Holds a lock, which tells other processes that the file is not abandoned.
-  bool named_ = false;
 };
+
+/// Deals with the drafts of killed processes, once for each folder in a process's life. Returns a message about each
+/// that it has kept.
+std::vector<std::string> clear_abandoned_drafts(const Path& folder);
 
 }  // namespace tt

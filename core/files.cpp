@@ -52,7 +52,7 @@ std::string read_file(const Path& path) {
 std::string start_of_file(const Path& path) {
   if (std::error_code unreadable; !fs::is_regular_file(path, unreadable)) return {};
   const File file(std::fopen(path.c_str(), "rbe"));
-  std::array<char, 32> start{};
+  std::array<char, 512> start{};
   return {start.data(), file ? std::fread(start.data(), 1, start.size(), file.get()) : 0};
 }
 

@@ -67,6 +67,8 @@ struct ImageDesc {
     return format.channels == 3 ? Lanes::rgb : Lanes::four;
   }
 
+  TT_HD constexpr bool gray() const { return lanes() <= Lanes::gray_alpha; }
+
   /// Two channels of floats, such as flow.
   TT_HD constexpr bool holds_vectors() const { return lanes() == Lanes::pair && is_float(format.sample); }
 

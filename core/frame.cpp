@@ -50,8 +50,8 @@ Frame rearranged(Frame frame, Change change) {
   for (int number = 0; Plane & plane : frame.planes) {
     const bool chroma = frame.yuv && number > 0;
     if (plane.first != nullptr) {
-      change(plane, divide_up(frame.desc.width, chroma ? 2 : 1),
-             divide_up(frame.desc.height, chroma && frame.yuv->half_height ? 2 : 1));
+      change(plane, divide_up(frame.desc.width, chroma ? frame.yuv->across.step : 1),
+             divide_up(frame.desc.height, chroma ? frame.yuv->down.step : 1));
     }
     ++number;
   }
@@ -118,7 +118,9 @@ Planes Frame::as_planes() const {
           desc.format.channels,
           number.value_or(as_number(desc.format.sample)),
           yuv.has_value(),
-          yuv.value_or(YuvPlanes{})};
+          yuv.value_or(YuvPlanes{}),
+          desc.width,
+          desc.height};
 }
 
 Frame Frame::rows(int top, int count) const {
@@ -135,20 +137,25 @@ Frame Frame::part(int x, int y, int width, int height) const {
 }
 
 Frame Frame::flipped_x() const {
-  return rearranged(*this, [](Plane& plane, int width, int) {
+  Frame frame = rearranged(*this, [](Plane& plane, int width, int) {
     plane = {plane.first + (width - 1) * plane.x_stride, -plane.x_stride, plane.y_stride};
   });
+  if (frame.yuv) frame.yuv->across.site = 1 - frame.yuv->across.site;
+  return frame;
 }
 
 Frame Frame::flipped_y() const {
-  return rearranged(*this, [](Plane& plane, int, int height) {
+  Frame frame = rearranged(*this, [](Plane& plane, int, int height) {
     plane = {plane.first + (height - 1) * plane.y_stride, plane.x_stride, -plane.y_stride};
   });
+  if (frame.yuv) frame.yuv->down.site = 1 - frame.yuv->down.site;
+  return frame;
 }
 
 Frame Frame::transposed() const {
   Frame frame = rearranged(*this, [](Plane& plane, int, int) { std::swap(plane.x_stride, plane.y_stride); });
   std::swap(frame.desc.width, frame.desc.height);
+  if (frame.yuv) std::swap(frame.yuv->across, frame.yuv->down);
   return frame;
 }
 

@@ -19,6 +19,8 @@ struct ParamSpec {
   bool file = false;         ///< For an image: the value is the path of a file to read it from.
   const char* choices = "";  ///< For an enum: its values' names in order, split by '|'.
   const char* help = "";
+  bool picture =
+      false;  ///< For an image of a built-in filter: it is first brought to the encoding of the filter's own.
 };
 
 /// A short text, ended by a zero.

@@ -33,11 +33,42 @@ struct Plane {
   }
 };
 
-/// For planes of Y', Cb and Cr, the last two of half the width. Codes fill a sample's high bits.
+TT_HD float lerped(float a, float b, float share) { return a + (b - a) * share; }
+
+/// Where chroma samples lie along one axis.
+struct ChromaAxis {
+  int step = 2;         ///< Pixels for each.
+  float site = 0.5F;    ///< From 0, on the first of those pixels, to 1, on the last.
+  bool fields = false;  ///< Even and odd lines are two pictures, each with its own chroma.
+
+  struct Taps {
+    int first;
+    int second;
+    float share;  ///< Of the second.
+  };
+
+  /// The two samples around pixel `i` of `length`.
+  TT_HD Taps taps(int i, int length) const {
+    const int count = divide_up(length, step);
+    const int apart = fields && step == 2 && count > 1 ? 2 : 1;
+    const int field = i % apart;
+    const float start = (site * static_cast<float>(step - 1) + static_cast<float>(field)) / static_cast<float>(apart);
+    const int line = i / apart;
+    const float place = (static_cast<float>(line) - start) / static_cast<float>(step);
+    const auto sample = [&](float k) {
+      return apart * clamped(static_cast<int>(k), 0, (count - 1 - field) / apart) + field;
+    };
+    return {sample(floorf(place)), sample(floorf(place) + 1), place - floorf(place)};
+  }
+};
+
+/// For planes of Y', Cb and Cr.
 struct YuvPlanes {
   YuvMatrix matrix;
-  bool half_height = true;
-  bool smooth = false;  ///< Chroma is interpolated, which only a GPU does. Otherwise it is repeated, as in OpenCV.
+  ChromaAxis across;
+  ChromaAxis down;
+  bool smooth = false;  ///< Chroma is interpolated, as for video. Otherwise it is repeated, as OpenCV does for dumps.
+  int low_bits = 0;     ///< So many of a sample's bits lie below its code.
 };
 
 /// A frame's planes as plain data.
@@ -47,14 +78,15 @@ struct Planes {
   Number number;
   bool is_yuv;
   YuvPlanes yuv;
+  int width;
+  int height;
 
   /// The channels from the left, and 1 after them. `T` is the type of `number`.
   template <class T>
   TT_HD Rgba read(int x, int y) const {
     constexpr bool fraction = std::is_same_v<T, unsigned char> || std::is_same_v<T, unsigned short>;
     if constexpr (fraction) {
-      if (const int row = yuv.half_height ? y / 2 : y; is_yuv)
-        return yuv.matrix.to_rgb(code<T>(0, x, y), code<T>(1, x / 2, row), code<T>(2, x / 2, row));
+      if (is_yuv) return yuv.matrix.to_rgb(code<T>(0, x, y), chroma<T>(1, x, y), chroma<T>(2, x, y));
     }
     const auto channel = [&](int i) {
       if constexpr (fraction || std::is_same_v<T, Half>) {
@@ -68,7 +100,18 @@ struct Planes {
 
   template <class T>
   TT_HD float code(int plane, int x, int y) const {
-    return static_cast<float>(at[plane].load<T>(x, y)) / (sizeof(T) == 1 ? 1 : 64);
+    return static_cast<float>(at[plane].load<T>(x, y)) / static_cast<float>(1 << yuv.low_bits);
+  }
+
+  template <class T>
+  TT_HD float chroma(int plane, int x, int y) const {
+    if (!yuv.smooth) return code<T>(plane, x / yuv.across.step, y / yuv.down.step);
+    const ChromaAxis::Taps across = yuv.across.taps(x, width);
+    const ChromaAxis::Taps down = yuv.down.taps(y, height);
+    const auto column = [&](int i) {
+      return lerped(code<T>(plane, i, down.first), code<T>(plane, i, down.second), down.share);
+    };
+    return lerped(column(across.first), column(across.second), across.share);
   }
 };
 

@@ -45,7 +45,8 @@ RawLayout layout_named(std::string_view name) {
   }
   throw UsageError(
       "unknown layout '{}'; use gray, rg, rgb, bgr, rgba or bgra, then 8, 16, 16f or 32f, and optionally -planar; or "
-      "nv12, i420, yuyv or p010, optionally with .y, .u or .v",
+      "nv12, i420, yuyv or p010, optionally with .y, .u or .v; or for a file, rggb, bggr, grbg or gbrg, then 8, 10, "
+      "12, 14, 16, 10p or 12p",
       name);
 }
 
@@ -117,14 +118,18 @@ long long RawLayout::frame_stride() const {
 Frame RawLayout::frame(unsigned char* start, YuvMatrix matrix) const {
   std::vector<Channel> places = channels();
   if (only_plane != 0) places = {places.at(std::string_view("yuv").find(only_plane))};
-  Frame frame{
-      .desc = {places[0].size.width, places[0].size.height, {sample, static_cast<unsigned char>(places.size())}},
-      .content = new_content_id()};
+  Frame frame{.desc = {places[0].size.width,
+                       places[0].size.height,
+                       {sample, static_cast<unsigned char>(places.size())},
+                       Alpha::none,
+                       plain_data},
+              .content = new_content_id()};
   std::ranges::transform(places, frame.planes.begin(), [&](const Channel& place) {
     return Plane{start + place.start, place.x_stride, place.y_stride};
   });
   matrix.bits = sample == Sample::u8 ? 8 : 10;
-  if (is_yuv() && only_plane == 0) frame.yuv = {matrix, order != Order::yuyv};
+  if (is_yuv() && only_plane == 0)
+    frame.yuv = {.matrix = matrix, .down = {order == Order::yuyv ? 1 : 2}, .low_bits = sample == Sample::u8 ? 0 : 6};
   return frame;
 }
 

@@ -1,4 +1,4 @@
-// From Y'CbCr to R'G'B'.
+// Between Y'CbCr and R'G'B'.
 #pragma once
 
 #include "core/rgba.hpp"
@@ -20,6 +20,17 @@ struct YuvMatrix {
     const float red = luma + (v - 128 * unit) * chroma_scale * (1 - red_share);
     const float blue = luma + (u - 128 * unit) * chroma_scale * (1 - blue_share);
     return {red, (luma - red_share * red - blue_share * blue) / (1 - red_share - blue_share), blue, 1};
+  }
+
+  /// The reverse, as Y', Cb and Cr.
+  TT_HD Rgba to_codes(Rgba c) const {
+    const auto unit = static_cast<float>(1 << (bits - 8));
+    const float top = 256 * unit - 1;
+    const float luma = red_share * c.r + (1 - red_share - blue_share) * c.g + blue_share * c.b;
+    const float chroma_scale = (full_range ? top : 224 * unit) / 2;
+    return {full_range ? luma * top : (16 + 219 * luma) * unit,
+            128 * unit + chroma_scale * (c.b - luma) / (1 - blue_share),
+            128 * unit + chroma_scale * (c.r - luma) / (1 - red_share), c.a};
   }
 
   constexpr bool operator==(const YuvMatrix&) const = default;

@@ -20,6 +20,7 @@ using Catalogue = List<
     Tonemap,
     SrgbDecode,
     SrgbEncode,
+    ConvertColor,
     Lut,
     Equalize,
     Clahe,

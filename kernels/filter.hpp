@@ -36,6 +36,8 @@
 //                                                 generated kernels fuse it, and precompiled ones are spared its code.
 //                                                 It may read `header(image)` once, and take that as a 4th argument
 //   static constexpr bool sets_alpha = true       for a pointwise filter; otherwise alpha passes through
+//   static constexpr bool measures = true         its result is data, whatever it reads
+//   static Colour reads_as(Colour own)            the encoding to which its input is converted first
 //   static constexpr bool temporal = true         for a recipe that recalls the previous frame, unless given an image
 //   static constexpr Sample result_sample         the type of results that are made from it, if not the source's
 #pragma once

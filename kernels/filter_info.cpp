@@ -97,11 +97,20 @@ void check_sizes(const ImageDesc& image, std::span<const ImageDesc> inputs) {
 
 template <class Filter>
 int plan_filter(PassList& passes, std::span<const Value> values, int image, std::span<const int> inputs) {
+  if constexpr (requires { Filter::reads_as(Colour{}); })
+    image = passes.converted(image, Filter::reads_as(passes.desc(image).colour));
   std::vector<ImageDesc> descs(inputs.size());
   std::vector<int> bound(inputs.size(), image);  // An input that was left out is never read.
-  for (std::size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i] != FilterInfo::no_image) descs[i] = passes.desc(bound[i] = inputs[i]);
-  }
+  std::size_t slot = 0;
+  const auto bind = [&]<class Member, class Owner>(Member Owner::* /*member*/, const ParamSpec& spec) {
+    if (!std::is_same_v<Member, Input>) return;
+    if (const int given = inputs[slot]; given != FilterInfo::no_image) {
+      bound[slot] = spec.picture ? passes.converted(given, passes.desc(image).colour) : given;
+      descs[slot] = passes.desc(bound[slot]);
+    }
+    ++slot;
+  };
+  Filter::describe(bind);
   const auto filter = with_values<Filter>(values, descs);
   const ImageDesc input = passes.desc(image);
   if constexpr (Pointwise<Filter>) check_sizes(input, descs);
@@ -123,6 +132,7 @@ int plan_filter(PassList& passes, std::span<const Value> values, int image, std:
     image = passes.add(filter, image, bound);
   }
 
+  if constexpr (requires { Filter::measures; }) passes.images[image].colour = plain_data;
   const Alpha alpha = passes.desc(image).alpha;
   if (was_premultiplied && alpha == Alpha::straight) return passes.add(Premultiply{}, image);
   return was_premultiplied ? image : passes.straight(image);

@@ -57,6 +57,13 @@ Pass Pass::reading(int image) const {
   return last;
 }
 
+int PassList::converted(int image, Colour to) {
+  const ImageDesc own = desc(image);
+  if (own.lanes() == Lanes::pair || !needs_conversion(own.colour, suited_to(to, own.gray()))) return image;
+  image = add(ConvertColor{.implied = true, .result = suited_to(to, own.gray())}, straight(image));
+  return own.alpha == Alpha::premultiplied ? add(Premultiply{}, image) : image;
+}
+
 int PassList::append(Pass pass, const ImageDesc& result, double reads) {
   check_size(result.width, result.height);
   pass.output = add_image(result);

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/colour_space.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/operation.hpp"
 #include "kernels/sdk/step.hpp"
@@ -94,6 +95,9 @@ class PassList {
   /// The same image with straight alpha, for a recipe that goes on with colours after averaging.
   int straight(int image) { return desc(image).alpha == Alpha::premultiplied ? add(Unpremultiply{}, image) : image; }
 
+  /// The image in another encoding, or itself if either is data or no value would change.
+  int converted(int image, Colour to);
+
   /// For a part with one `Input`, which is set to `other`.
   template <class Part>
   int add(Part part, int own, Input Part::* member, int other) {
@@ -108,6 +112,7 @@ class PassList {
     if constexpr (requires { part.prepare(desc(image)); }) part.prepare(desc(image));
     ImageDesc result = desc(image);
     if constexpr (requires { part.output(result); }) result = part.output(result);
+    result.colour = suited_to(result.colour, result.gray());
     if constexpr (!requires { Part::picks; }) result.format.sample = Sample::f32;
     if constexpr (Pointwise<Part>) {
       return add_step(part, image, inputs, result);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/colour_space.hpp"
+
 namespace tt {
 namespace {
 
@@ -81,15 +83,24 @@ tt::share::Pixels texeltap::Describer::pixels_of(const Image& image) {
   const detail::Description& given = image.description_;
   tt::share::Pixels pixels{const_cast<void*>(given.data), given.array, {}};
   if (given.data == nullptr && given.array == nullptr) throw tt::UsageError("the image is empty: its pointer is null");
+  std::vector<std::string_view> orders;
+  for (const std::string& word : given.orders) {
+    const auto* const encoding = std::ranges::find(tt::encoding_names, word);
+    if (encoding == tt::encoding_names.end()) {
+      orders.emplace_back(word);
+      continue;
+    }
+    pixels.encoding = static_cast<tt::NamedEncoding>(encoding - tt::encoding_names.begin() + 1);
+  }
   if (given.array == nullptr && given.opencv_depth < 0 && given.bits == 0 && given.shape.size() == 2) {
-    if (!given.orders.empty()) throw tt::UsageError("a Buffer's layout gives its order, so it takes no as()");
+    if (!orders.empty()) throw tt::UsageError("a Buffer's layout gives its order, so as() takes only an encoding");
     pixels.layout = tt::raw_layout_of(
         {given.data, static_cast<int>(given.shape[1]), static_cast<int>(given.shape[0]), given.pitch, given.layout});
     return pixels;
   }
   tt::ArrayLayout layout =
       given.array != nullptr ? tt::share::layout_of_array(given.array) : tt::array_layout_of(given);
-  for (const std::string& order : given.orders) tt::take_order(layout, order);
+  for (const std::string_view order : orders) tt::take_order(layout, order);
   pixels.layout = std::move(layout);
   tt::share::extent_of(pixels.layout);
   return pixels;

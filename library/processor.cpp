@@ -20,6 +20,7 @@ Batch batch_of(const share::Pixels& pixels) {
 
 ImageDesc tagged(ImageDesc desc, texeltap::Alpha alpha) {
   if (desc.format.channels % 2 == 0) desc.alpha = static_cast<Alpha>(alpha);
+  desc.colour = plain_data;
   return desc;
 }
 
@@ -56,6 +57,8 @@ class Call {
 
   Batch batch(const texeltap::Image& image, bool read = true) {
     share::Pixels pixels = texeltap::Describer::pixels_of(image);
+    if (pixels.encoding != NamedEncoding::unstated)
+      throw UsageError("a stack takes its images as data; state an encoding with convert-color:assume=");
     if (backend_ == nullptr) return batch_of(pixels);
     const std::optional<int> device = pixels.array != nullptr ? device_ : texeltap::Describer::device_of(image);
     if (device.value_or(device_) != device_)

@@ -7,6 +7,7 @@
 #include "core/texel.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/foreign_formats.hpp"
+#include "media/icc.hpp"
 
 namespace tt {
 namespace {
@@ -33,6 +34,23 @@ bool is_tiff(std::string_view bytes) {
   return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, bytes.substr(0, 4)) > 0;
 }
 
+/// Whether an ISO media file lists one of these brands.
+bool has_brand(std::string_view bytes, std::initializer_list<std::string_view> brands) {
+  if (bytes.size() < 12 || bytes.substr(4, 4) != "ftyp") return false;
+  const std::string_view box = bytes.substr(0, static_cast<unsigned char>(bytes[3]));
+  return std::ranges::any_of(brands, [&](std::string_view brand) { return box.find(brand) != std::string_view::npos; });
+}
+
+constexpr std::string_view camera_format = "camera raw";
+
+/// Those that do not look like any TIFF.
+bool is_camera_raw(std::string_view bytes) {
+  constexpr std::array signatures{"FUJIFILMCCD-RAW"sv, "IIRO"sv, "IIRS"sv,  "MMOR"sv,
+                                  "IIU\0"sv,           "FOVb"sv, "\0MRM"sv, "II\x1A\0\0\0HEAP"sv};
+  return has_brand(bytes, {"crx "}) ||
+         std::ranges::any_of(signatures, [&](std::string_view start) { return bytes.starts_with(start); });
+}
+
 bool is_webp(std::string_view bytes) {
   return bytes.starts_with("RIFF") && bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP";
 }
@@ -44,7 +62,18 @@ bool is_pfm(std::string_view bytes) {
 void decode_table(Reading& reading) { reading.picture.frame = decode_cube(reading.bytes); }
 
 // Those without a signature come last.
-constexpr std::array<Loader, 13> loaders{{
+constexpr std::array<Loader, 20> loaders{{
+    {camera_format,
+     ".dng .cr2 .cr3 .crw .nef .nrw .arw .sr2 .srf .raf .orf .rw2 .pef .srw .x3f .3fr .iiq .mrw .erf .kdc .dcr .mos "
+     ".rwl ",
+     is_camera_raw, open_camera_raw},
+    {"AVIF", ".avif ", [](std::string_view b) { return has_brand(b, {"avif", "avis"}); }, open_avif},
+    {"HEIC", ".heic .heif .hif ", [](std::string_view b) { return has_brand(b, {"heic", "heix", "mif1"}); }, open_heif},
+    {"JPEG XL", ".jxl ",
+     [](std::string_view b) { return b.starts_with("\xFF\x0A") || b.starts_with("\0\0\0\x0CJXL "sv); }, open_jxl},
+    {"DDS", ".dds ", [](std::string_view b) { return b.starts_with("DDS |"); }, open_dds},
+    {".npz", ".npz ", looks_like_npz, open_npz},
+    {".safetensors", ".safetensors ", looks_like_safetensors, open_safetensors},
     {"PNG", ".png ", [](std::string_view b) { return b.starts_with(png_signature); }, whole<decode_png>},
     {"JPEG", ".jpg .jpeg ", [](std::string_view b) { return b.starts_with("\xFF\xD8\xFF"); }, whole<decode_jpeg>},
     {"TIFF", ".tif .tiff ", is_tiff, open_tiff},
@@ -76,6 +105,10 @@ const Loader* loader_named(const std::string& extension) {
 }
 
 [[noreturn]] void refuse_unknown(std::string_view start, const std::string& extension) {
+  if (start.starts_with("\x80") || start.find("data.pkl") != std::string_view::npos) {
+    if (std::ranges::count(std::array{".pt"sv, ".pth"sv, ".pkl"sv, ".ckpt"sv}, extension) > 0)
+      throw Error("it is a pickle, which could run any code; save it as .npy or .safetensors");
+  }
   if (const std::string_view format = foreign_format(start, extension); !format.empty())
     throw Error("it is a {} file, which texeltap does not read; convert it to PNG, TIFF or OpenEXR", format);
   if (const Loader* const named = loader_named(extension))
@@ -115,12 +148,18 @@ bool is_opaque(const ImageView& view) {
   });
 }
 
-void take_profile(Picture& picture, std::string bytes) {
+Colour colour_of(Reading& reading) {
+  const ImageDesc& desc = reading.picture.frame.desc;
+  if (reading.options.encoding) return *reading.options.encoding;
+  if (reading.colour) return *reading.colour;
   try {
-    picture.profile = std::make_shared<Profile>(std::move(bytes));
+    if (!reading.profile.empty()) return colour_of_profile(reading.profile);
   } catch (const Error& error) {
-    picture.notes.push_back(fmt::format("its colour profile is not used, as {}", error.what()));
+    reading.picture.notes.push_back(fmt::format("its colour profile is not used, as {}", error.what()));
   }
+  const bool data =
+      is_float(desc.format.sample) || desc.lanes() == Lanes::pair || (desc.gray() && desc.format.sample != Sample::u8);
+  return reading.colour_without_profile.value_or(data ? plain_data : Colour{});
 }
 
 }  // namespace
@@ -145,11 +184,13 @@ PictureFile::PictureFile(std::string_view bytes, ReadOptions options)
 void PictureFile::open() {
   static constexpr Loader dump{"raw", "", nullptr, open_raw};
   if (bytes_->size() == 0) throw Error("the file is empty");
-  const std::string start = bytes_->read(0, 32);
+  const std::string start = bytes_->read(0, 512);
   const Loader* loader = options_.raw ? &dump : loader_for(start);
   if (loader == nullptr) loader = loader_for(bytes_->read(0, 1 << 16));  // A colour table may begin with long comments.
   if (loader == nullptr && lowercase_extension(path_) == cube_format)
     loader = &loaders.back();  // It says what is amiss.
+  const bool named_raw = loader_named(lowercase_extension(path_)) == loaders.data();
+  if (!options_.raw && is_tiff(start) && (named_raw || is_raw_in_tiff(*bytes_))) loader = loaders.data();
   if (loader == nullptr) refuse_unknown(start, lowercase_extension(path_));
   opened_.picture.format = loader->format;
   decode_ = loader->open(opened_);
@@ -165,9 +206,13 @@ Picture PictureFile::read(long long part, const Admit& admit) const {
     decode_(reading, part);
     Picture& picture = reading.picture;
     picture.frame = narrowed(upright(picture.frame, reading.orientation), options_);
+    if (reading.orientation >= 5 && reading.orientation <= 8) {
+      picture.metadata.dpi *= picture.metadata.pixel_aspect;
+      picture.metadata.pixel_aspect = 1 / picture.metadata.pixel_aspect;
+    }
     if (options_.alpha || picture.frame.desc.transparent())
       picture.frame = with_alpha(picture.frame, options_.alpha.value_or(picture.frame.desc.alpha));
-    if (!reading.profile.empty()) take_profile(picture, std::move(reading.profile));
+    picture.frame.desc.colour = suited_to(colour_of(reading), picture.frame.desc.gray());
     return std::move(picture);
   });
 }

@@ -5,9 +5,19 @@
 
 #include "core/texel.hpp"
 #include "media/codecs/codecs.hpp"
+#include "media/icc.hpp"
 
 namespace tt {
 namespace {
+
+/// How a format says what its values are.
+enum class Tags : std::uint8_t {
+  none,     ///< It holds data.
+  profile,  ///< ICC, and so no HDR.
+  codes,    ///< That, and those of H.273.
+  names,    ///< That, and our own names for encodings.
+  light,    ///< Linear light with any primaries, or else our own names.
+};
 
 /// What a format holds.
 struct Writer {
@@ -16,7 +26,7 @@ struct Writer {
   std::array<Sample, 4> samples;  ///< For an image of each sample type.
   std::array<int, 4> channels;    ///< For grey, grey with alpha, and two and four channels; 0 where it cannot.
   std::optional<Alpha> alpha;     ///< Its one kind, if it has only one.
-  bool has_profile;
+  Tags tags;
   std::string (*encode)(const Writing&);
   std::unique_ptr<SeriesEncoder> (*encode_series)(ByteSink&, const std::vector<long long>&) = nullptr;
 };
@@ -24,15 +34,31 @@ struct Writer {
 using enum Sample;
 
 /// In the order of `FileType`.
-constexpr std::array<Writer, 8> writers{{
-    {"PNG", {".png"}, {u8, u16, u16, u16}, {1, 2, 3, 4}, Alpha::straight, true, encode_png, encode_png_animation},
-    {"JPEG", {".jpg", ".jpeg"}, {u8, u8, u8, u8}, {1, 1, 3, 3}, Alpha::straight, true, encode_jpeg},
-    {"TIFF", {".tif", ".tiff"}, {u8, u16, f16, f32}, {1, 2, 2, 4}, {}, true, encode_tiff, encode_tiff_pages},
-    {"OpenEXR", {".exr"}, {f16, f32, f16, f32}, {1, 2, 2, 4}, Alpha::premultiplied, false, encode_exr},
-    {"WebP", {".webp"}, {u8, u8, u8, u8}, {3, 4, 3, 4}, Alpha::straight, true, encode_webp, encode_webp_animation},
-    {"PFM", {".pfm"}, {f32, f32, f32, f32}, {1, 1, 3, 3}, {}, false, encode_pfm},
-    {".npy", {".npy"}, {u8, u16, f16, f32}, {1, 2, 2, 4}, {}, false, encode_npy, encode_npy_batch},
-    {".flo", {".flo"}, {f32, f32, f32, f32}, {0, 0, 2, 0}, {}, false, encode_flo},
+constexpr std::array<Writer, 10> writers{{
+    {"PNG",
+     {".png"},
+     {u8, u16, u16, u16},
+     {1, 2, 3, 4},
+     Alpha::straight,
+     Tags::codes,
+     encode_png,
+     encode_png_animation},
+    {"JPEG", {".jpg", ".jpeg"}, {u8, u8, u8, u8}, {1, 1, 3, 3}, Alpha::straight, Tags::profile, encode_jpeg},
+    {"TIFF", {".tif", ".tiff"}, {u8, u16, f16, f32}, {1, 2, 2, 4}, {}, Tags::names, encode_tiff, encode_tiff_pages},
+    {"OpenEXR", {".exr"}, {f16, f32, f16, f32}, {1, 2, 2, 4}, Alpha::premultiplied, Tags::light, encode_exr},
+    {"WebP",
+     {".webp"},
+     {u8, u8, u8, u8},
+     {3, 4, 3, 4},
+     Alpha::straight,
+     Tags::profile,
+     encode_webp,
+     encode_webp_animation},
+    {"PFM", {".pfm"}, {f32, f32, f32, f32}, {1, 1, 3, 3}, {}, Tags::none, encode_pfm},
+    {".npy", {".npy"}, {u8, u16, f16, f32}, {1, 2, 2, 4}, {}, Tags::none, encode_npy, encode_npy_batch},
+    {".flo", {".flo"}, {f32, f32, f32, f32}, {0, 0, 2, 0}, {}, Tags::none, encode_flo},
+    {"AVIF", {".avif"}, {u8, u16, u16, u16}, {3, 4, 3, 4}, Alpha::straight, Tags::codes, encode_avif},
+    {"JPEG XL", {".jxl"}, {u8, u16, f16, f32}, {1, 2, 3, 4}, Alpha::straight, Tags::codes, encode_jxl},
 }};
 
 const Writer& writer_of(FileType type) { return writers.at(static_cast<int>(type)); }
@@ -43,30 +69,58 @@ int channels_in_file(const Writer& writer, const ImageDesc& desc) {
   return writer.channels.at(desc.format.channels - 1);
 }
 
+/// Whether a profile can say it. LittleCMS makes none whose primaries have no luminance.
+bool has_profile_form(Colour colour) {
+  return !colour.hdr() && std::ranges::all_of(primaries_of(colour), [](const auto& xy) { return xy[1] != 0; });
+}
+
+Colour colour_in_file(Tags tags, bool floats, Colour own, ColourPolicy policy) {
+  if (own.is_data() || tags == Tags::none) return own;
+  const bool keeps = policy == ColourPolicy::keep;
+  if (tags == Tags::light) {
+    if (policy == ColourPolicy::srgb || own.kind == Colour::Kind::profiled) return linear_srgb;
+    return keeps && encoding_name(own) ? own : with_transfer(own, Transfer::linear);
+  }
+  if (policy == ColourPolicy::srgb || (own.linear() && !floats && !keeps)) return {};
+  if (!own.hdr()) return has_profile_form(own) ? own : floats ? linear_srgb : Colour{};
+  if (tags == Tags::profile || (policy == ColourPolicy::from_video && !floats)) return {};
+  const bool can_say = tags == Tags::codes ? cicp_of(own).has_value() : encoding_name(own).has_value();
+  return can_say ? own : Colour{.primaries = Primaries::bt2020, .transfer = own.transfer, .peak_nits = own.peak_nits};
+}
+
 /// The image that the file will hold. Two channels of data become red and green, as the window shows them.
-ImageDesc desc_in_file(FileType type, Sample sample, const ImageDesc& from) {
+ImageDesc desc_in_file(FileType type, const ImageDesc& from, const SaveOptions& options) {
   const Writer& writer = writer_of(type);
   const int channels = channels_in_file(writer, from);
   if (channels == 0) throw Error("a {} file holds two channels of data, not a {} image", writer.name, name_of(from));
   Alpha alpha = from.transparent() ? writer.alpha.value_or(from.alpha) : from.alpha;
   if (channels % 2 != 0) alpha = Alpha::none;
-  ImageDesc desc = from.with_sample(sample_in_file(type, sample)).with_channels(channels, alpha);
-  if (from.colour.linear() && !is_float(desc.format.sample) && type != FileType::npy)
-    desc.colour.transfer = Transfer::srgb;
+  ImageDesc desc =
+      from.with_sample(sample_in_file(type, options.depth.value_or(from.format.sample))).with_channels(channels, alpha);
+  desc.colour = colour_in_file(writer.tags, is_float(desc.format.sample),
+                               suited_to(from.colour, desc.format.channels < 3), options.colour);
   return desc;
+}
+
+ImageDesc desc_in_video(const ImageDesc& from, const SaveOptions& options) {
+  const Colour own = from.colour;
+  const bool stays = own.is_data() || (cicp_of(own) && options.colour != ColourPolicy::srgb &&
+                                       (!own.linear() || options.colour == ColourPolicy::keep));
+  const Colour colour = stays ? own : Colour{};
+  const bool deep = options.depth ? options.depth == u16 : from.format.sample == u16 || colour.hdr();
+  return {from.width, from.height, {deep ? u16 : u8, 3}, Alpha::none, colour};
 }
 
 /// Whether more than the rounding differs.
 bool changes_values(const ImageDesc& from, const ImageDesc& to) {
-  return from.colour.linear() != to.colour.linear() ||
+  return needs_conversion(suited_to(from.colour, to.gray()), to.colour) ||
          (from.alpha == Alpha::premultiplied) != (to.alpha == Alpha::premultiplied);
 }
 
-Rgba changed(Rgba c, const ImageDesc& from, const ImageDesc& to) {
-  if (from.alpha == Alpha::premultiplied && c.a > 0) c = scale_rgb(c, 1 / c.a);
-  if (from.colour.linear() && !to.colour.linear())
-    c = {linear_to_srgb(c.r), linear_to_srgb(c.g), linear_to_srgb(c.b), c.a};
-  return to.alpha == Alpha::premultiplied ? scale_rgb(c, c.a) : c;
+void change(std::span<Rgba> row, const ImageDesc& from, const ImageDesc& to, const ColourConverter* converter) {
+  for (Rgba& c : row) c = from.alpha == Alpha::premultiplied && c.a > 0 ? scale_rgb(c, 1 / c.a) : c;
+  if (converter != nullptr) converter->convert(row);
+  for (Rgba& c : row) c = to.alpha == Alpha::premultiplied ? scale_rgb(c, c.a) : c;
 }
 
 bool fits(Rgba c, Sample sample) {
@@ -83,6 +137,9 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
   Frame result = Frame::allocate(desc);
   const ImageView to = result.view();
   const bool changes = changes_values(from.desc, desc);
+  std::optional<ColourConverter> converter;
+  if (needs_conversion(from.desc.colour, desc.colour))
+    converter.emplace(from.desc.colour, desc.colour, !desc.colour.hdr() && !desc.colour.linear());
   long long clipped = 0;
   bool opaque = true;
   std::vector<Rgba> row(desc.width);
@@ -90,8 +147,8 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
     with_texel_type(from.desc.format, [&]<class Stored>(Stored) {
       for (int x = 0; x < desc.width; ++x) row[x] = decode(from.row<Stored>(y)[x], from.desc.lanes());
     });
-    for (Rgba& c : row) {
-      if (changes) c = changed(c, from.desc, desc);
+    if (changes) change(row, from.desc, desc, converter ? &*converter : nullptr);
+    for (const Rgba& c : row) {
       opaque = opaque && c.a == 1;
       clipped += fits(c, desc.format.sample) ? 0 : 1;
     }
@@ -112,21 +169,27 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
 std::vector<std::string> write_with(const Frame& frame, FileType type, const SaveOptions& options,
                                     const std::function<void(const Writing&)>& encode) {
   const Writer& writer = writer_of(type);
-  const ImageDesc desc = desc_in_file(type, options.depth.value_or(frame.desc.format.sample), frame.desc);
+  const ImageDesc desc = desc_in_file(type, frame.desc, options);
   std::vector<std::string> losses;
   const Frame picture = converted(unpacked(frame), desc, writer.name, losses);
 
-  bool refused = false;
-  Writing writing{picture.view(), {}, options.preset, &refused};
-  if (options.profile != nullptr && writer.has_profile && options.profile->suits(frame.desc) &&
-      options.profile->suits(desc)) {
-    writing.profile = options.profile->bytes();
-  } else if (options.profile != nullptr && type != FileType::npy) {
-    losses.push_back(fmt::format("the colour profile '{}' was left out, as {}", options.profile->description(),
-                                 writer.has_profile ? "it does not suit the result" : "the format has none"));
+  const bool needs_profile = writer.tags != Tags::none && writer.tags != Tags::light && !desc.colour.is_data() &&
+                             !desc.colour.hdr() && desc.colour != Colour{};
+  const std::string profile = needs_profile ? profile_for(desc.colour, desc.gray()) : "";
+  try {
+    const Metadata metadata =
+        writer.tags == Tags::none ? Metadata{} : for_saving(options.metadata, options.metadata_policy, losses);
+    const auto is_referencing = [](const Tag& tag) { return tag.directory == Tag::Directory::geotiff; };
+    if (type != FileType::tiff && std::ranges::any_of(options.metadata.tags, is_referencing))
+      losses.emplace_back("its georeferencing was left out; .tif would keep it");
+    encode({picture.view(), profile, options.preset, metadata, options.metadata_policy, 0,
+            [&](std::string loss) { losses.push_back(std::move(loss)); }});
+  } catch (const ProfileRefused&) {
+    SaveOptions in_srgb = options;
+    in_srgb.colour = ColourPolicy::srgb;
+    losses = write_with(frame, type, in_srgb, encode);
+    losses.push_back(fmt::format("it was converted to sRGB, as {} finds fault with its colour profile", writer.name));
   }
-  encode(writing);
-  if (refused) losses.push_back(fmt::format("the colour profile was left out, as {} finds fault with it", writer.name));
   return losses;
 }
 
@@ -144,7 +207,8 @@ FileType file_type_for(const Path& path, std::optional<Sample> depth) {
   const std::optional<FileType> type = writable_type(path);
   if (!type) {
     throw UsageError(
-        "cannot tell a format from the name {}; end it with .png, .jpg, .tif, .exr, .webp, .pfm, .npy or .flo, or for "
+        "cannot tell a format from the name {}; end it with .png, .jpg, .tif, .exr, .webp, .avif, .jxl, .pfm, .npy or "
+        ".flo, or for "
         "a video with .mp4, .mov, .mkv or .webm",
         path.string());
   }
@@ -157,8 +221,8 @@ FileType file_type_for(const Path& path, std::optional<Sample> depth) {
 
 Sample sample_in_file(FileType type, Sample sample) { return writer_of(type).samples.at(static_cast<int>(sample)); }
 
-bool encoder_converts(FileType type, Sample sample, const ImageDesc& desc) {
-  return changes_values(desc, desc_in_file(type, sample, desc));
+bool encoder_converts(std::optional<FileType> type, const ImageDesc& desc, const SaveOptions& options) {
+  return changes_values(desc, type ? desc_in_file(*type, desc, options) : desc_in_video(desc, options));
 }
 
 Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options) {
@@ -189,9 +253,8 @@ std::vector<std::string> SeriesWriter::finish() {
   return losses_;
 }
 
-Frame to_video_colours(const Frame& frame, std::vector<std::string>& losses) {
-  const ImageDesc desc{frame.desc.width, frame.desc.height, {frame.desc.format.sample == u16 ? u16 : u8, 3}};
-  return converted(unpacked(frame), desc, "video", losses);
+Frame to_video_colours(const Frame& frame, const SaveOptions& options, std::vector<std::string>& losses) {
+  return converted(unpacked(frame), desc_in_video(frame.desc, options), "video", losses);
 }
 
 }  // namespace tt

@@ -9,11 +9,11 @@
 #include "core/files.hpp"
 #include "core/frame.hpp"
 #include "media/bytes.hpp"
-#include "media/profile.hpp"
+#include "media/metadata.hpp"
 
 namespace tt {
 
-enum class FileType : std::uint8_t { png, jpeg, tiff, exr, webp, pfm, npy, flo };
+enum class FileType : std::uint8_t { png, jpeg, tiff, exr, webp, pfm, npy, flo, avif, jxl };
 
 /// Nothing for an extension that is not written.
 std::optional<FileType> writable_type(const Path& path);
@@ -26,13 +26,19 @@ Sample sample_in_file(FileType type, Sample sample);
 
 inline bool holds_only_floats(FileType type) { return is_float(sample_in_file(type, Sample::u8)); }
 
-/// Whether the encoder changes values before it rounds them to `sample`, and so should be given floats.
-bool encoder_converts(FileType type, Sample sample, const ImageDesc& desc);
+enum class ColourPolicy : std::uint8_t {
+  automatic,
+  from_video,  ///< The same, but a frame of HDR is tone-mapped for a picture of integers.
+  keep,        ///< Values are converted only where the format cannot describe them.
+  srgb,
+};
 
 struct SaveOptions {
   std::optional<Sample> depth;  ///< Stands for the frame's own sample type.
   std::string preset;           ///< Kept inside a PNG.
-  const Profile* profile = nullptr;
+  ColourPolicy colour = ColourPolicy::automatic;
+  Metadata metadata;  ///< The source's.
+  MetadataPolicy metadata_policy = MetadataPolicy::usual;
 
   /// If both are OpenEXR, the frame takes the place of the first layer of this file, whose others pass through.
   Path layers_from;
@@ -43,7 +49,10 @@ struct Encoded {
   std::vector<std::string> losses;  ///< What the file could not hold.
 };
 
-/// A picture file of integers gets the sRGB curve if the frame is linear. All others get the values as they are.
+/// Whether the encoder changes values before it rounds them, and so should be given floats. With no type, for a video.
+bool encoder_converts(std::optional<FileType> type, const ImageDesc& desc, const SaveOptions& options);
+
+/// The file is tagged truly, or else its values are converted. docs/colour.md has the rules.
 Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options = {});
 
 class SeriesEncoder;
@@ -69,7 +78,7 @@ class SeriesWriter {
   std::vector<std::string> losses_;
 };
 
-/// In rgb8, or rgb16 if it is of `u16`, as a video takes it.
-Frame to_video_colours(const Frame& frame, std::vector<std::string>& losses);
+/// In rgb8, or rgb16 for `u16` and HDR, and in an encoding that a video can be tagged with.
+Frame to_video_colours(const Frame& frame, const SaveOptions& options, std::vector<std::string>& losses);
 
 }  // namespace tt

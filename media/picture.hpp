@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "core/frame.hpp"
+#include "media/metadata.hpp"
 #include "media/parts.hpp"
-#include "media/profile.hpp"
 #include "media/read_options.hpp"
 #include "media/stream.hpp"
 
@@ -20,14 +20,15 @@ namespace tt {
 struct Picture {
   Frame frame;  ///< In the stored layout.
   std::string format;
-  std::shared_ptr<const Profile> profile;
+  Metadata metadata;
 
   Parts parts = Parts::numbered(1, "picture");
   std::optional<Motion> motion;              ///< If it is the first frame of a moving source.
   std::optional<Axes> axes;                  ///< How an array's last three axes were read.
   std::optional<ArrayLayout> array;          ///< The whole of one, as it lies in its file.
   std::optional<Number> bare_four_channels;  ///< Their type, in an array or a dump that has four and no `--alpha`.
-  std::vector<std::string> notes;            ///< What was guessed, or left unused.
+  bool complex = false;  ///< It is an array of complex numbers, of which `ReadOptions::complex` chooses a part.
+  std::vector<std::string> notes;  ///< What was guessed, or left unused.
 };
 
 /// Says how an array's axes are read, with a note if that is a guess.

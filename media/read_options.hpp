@@ -12,14 +12,28 @@
 
 namespace tt {
 
+enum class ComplexPart : std::uint8_t { magnitude, phase, real, imaginary };
+
+/// A Bayer dump, whose rows `ReadOptions::raw` describes as grey.
+struct Mosaic {
+  int width = 0;
+  int bits = 8;
+  bool packed =
+      false;  ///< As MIPI CSI-2 sends 10 and 12 bits: the high bytes of a few pixels, then a byte of their low bits.
+  bool operator==(const Mosaic&) const = default;
+};
+
 struct ReadOptions {
   std::optional<RawLayout> raw;
-  YuvMatrix yuv = bt601;
+  std::optional<YuvMatrix> yuv;
   long long index = 0;
   std::optional<Axes> axes;
   std::optional<Alpha> alpha;  ///< `Alpha::opaque` stands for padding.
   bool rounds = false;         ///< Integers and float64 may lose digits to f32.
   std::optional<double> rate;
+  std::optional<Colour> encoding;
+  std::optional<ComplexPart> complex;
+  std::optional<Mosaic> mosaic;
 
   /// Throws a `UsageError`.
   static ReadOptions parse(const SourceName::Options& options);
@@ -34,12 +48,15 @@ struct ReadOptionSpec {
   const char* help;
 };
 
-inline constexpr std::array<ReadOptionSpec, 7> read_option_specs{{
+inline constexpr std::array<ReadOptionSpec, 9> read_option_specs{{
     {"raw", "WxH:LAYOUT[:PITCH[:OFFSET]]", "It is a dump of pixels, such as 640x480:bgr8 or 1920x1080:nv12"},
-    {"yuv", "MATRIX", "A YUV dump's matrix: bt601, bt709 or bt2020, with -full for full range"},
+    {"yuv", "MATRIX", "The matrix of a video or a YUV dump: bt601, bt709 or bt2020, with -full for full range"},
     {"index", "N", "Which page, layer, batch entry or channel, from 0"},
     {"axes", "AXES", "An array's last axes: hwc, chw or nhw"},
     {"alpha", "KIND", "The last of two or four channels: straight, premultiplied, padding or none"},
+    {"encoding", "NAME",
+     "What its values are: data, srgb, linear, display-p3, rec2020, pq, hlg, acescg, ycbcr, lab or hsv"},
+    {"complex", "PART", "Of complex numbers: magnitude, phase, real or imaginary"},
     {"round", "f32", "Accept that integers beyond 2^24 are rounded to f32"},
     {"rate", "N", "Frames a second, for numbered pictures (25) or a capture (60)"},
 }};

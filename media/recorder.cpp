@@ -13,7 +13,7 @@ constexpr std::size_t most_waiting = 4;
 Recorder::Recorder(VideoSettings settings, bool marks_partial)
     : target_(settings.target),
       marks_partial_(marks_partial),
-      draft_(settings.target, settings.live ? Draft::Kind::visible : Draft::Kind::hidden) {
+      draft_(settings.target, settings.live ? Draft::Kind::irreplaceable : Draft::Kind::disposable) {
   settings.file = draft_.path();
   thread_ =
       std::jthread([this, settings = std::move(settings)](const std::stop_token& stop) { serve(settings, stop); });
@@ -69,7 +69,7 @@ void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop)
     changed_.notify_all();
     lock.unlock();
     std::vector<std::string> losses;
-    timed.frame = to_video_colours(timed.frame, losses);
+    timed.frame = to_video_colours(timed.frame, settings.saving, losses);
     if (losses_.empty()) losses_ = losses;  // Those of one frame stand for all.
     writer->write(timed);
     empty = false;

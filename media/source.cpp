@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/param.hpp"
 #include "media/codecs/codecs.hpp"
+#include "media/icc.hpp"
 #include "media/image_file.hpp"
 #include "media/numbered_name.hpp"
 #include "media/pattern.hpp"
@@ -85,9 +86,12 @@ void take_prefix(SourceSpec& spec, const std::string& prefix, const std::string&
 void check_options(const SourceSpec& spec) {
   using enum SourceSpec::Kind;
   for (const auto& option : spec.name.options) {
-    const bool applies = spec.kind == sequence ||
-                         (option.first == "rate" ? spec.kind == capture
-                                                 : spec.kind == file || spec.kind == series || spec.kind == received);
+    const std::string& key = option.first;
+    bool applies = spec.kind == file || spec.kind == series || spec.kind == received || spec.kind == sequence;
+    if (key == "rate") applies = spec.kind == capture || spec.kind == sequence;
+    if (key == "yuv")
+      applies = (applies && spec.reading.raw) || spec.kind == video || spec.kind == camera || spec.kind == received;
+    if (key == "encoding") applies = !spec.built_in();
     if (!applies) throw UsageError("--{} does not apply to {}", option.first, spec.name.text);
   }
 }
@@ -99,7 +103,8 @@ SourceSpec SourceSpec::parse(const SourceName& name) {
   const std::string& text = name.text;
   if (std::error_code unreadable; fs::exists(text, unreadable)) {
     if (!spec.reading.raw && !fs::is_directory(text, unreadable) && is_video_file(text)) spec.kind = Kind::video;
-    if (!spec.reading.raw && name.options.empty() && is_animated_png_file(text)) spec.kind = Kind::video;
+    if (!spec.reading.raw && name.options.size() == name.options.count("encoding") && is_animated_png_file(text))
+      spec.kind = Kind::video;
     if (!spec.reading.raw && !name.options.contains("index") && is_animated_webp(start_of_file(text)))
       spec.kind = Kind::series;
   } else {
@@ -107,7 +112,7 @@ SourceSpec SourceSpec::parse(const SourceName& name) {
     take_prefix(spec, text.substr(0, rest), text.substr(rest));
     if (spec.kind == Kind::file && NumberedName::parse(text)) spec.kind = Kind::sequence;
   }
-  check_options(spec);
+  if (std::error_code unreadable; !fs::is_directory(text, unreadable)) check_options(spec);
   return spec;
 }
 
@@ -120,9 +125,17 @@ std::string SourceSpec::label() const {
 std::unique_ptr<FrameStream> SourceSpec::open(Decoding decoding) const {
   if (kind == Kind::sequence) return open_sequence(pictures(), reading.rate.value_or(usual_rate));
   if (kind == Kind::series) return open_series(name.text, reading);
-  if (kind == Kind::capture) return open_capture(capture, reading.rate.value_or(60));
-  if (kind == Kind::camera) return video_module().open_device("v4l2", fmt::format("/dev/video{}", camera));
-  return video_module().open_file(name.text, decoding);
+  std::unique_ptr<FrameStream> stream =
+      kind == Kind::capture  ? open_capture(capture, reading.rate.value_or(60))
+      : kind == Kind::camera ? video_module().open_device("v4l2", fmt::format("/dev/video{}", camera), reading.yuv)
+                             : video_module().open_file(name.text, decoding, reading.yuv);
+  stream->encoding = reading.encoding;
+  try {
+    if (!reading.encoding && !stream->profile.empty()) stream->encoding = colour_of_profile(stream->profile);
+  } catch (const Error&) {
+    return stream;  // Its tags describe it instead.
+  }
+  return stream;
 }
 
 std::optional<Picture> SourceSpec::header() const try {
@@ -164,7 +177,10 @@ Picture SourceSpec::load(const Admit& admit) const {
     const std::unique_ptr<FrameStream> stream = open();
     const std::optional<TimedFrame> first = stream->next();
     if (!first) throw Error("{}", stream->trouble);
-    return {.frame = first->frame, .format = stream->motion.format, .motion = stream->motion};
+    return {.frame = first->frame,
+            .format = stream->motion.format,
+            .metadata = {.pixel_aspect = stream->motion.pixel_aspect},
+            .motion = stream->motion};
   }
   if (kind == Kind::sample) return decode_picture(embedded("assets/sample.jpg"));
   if (kind == Kind::pattern) return {.frame = make_pattern(pattern, size.width, size.height), .format = "pattern"};
@@ -193,8 +209,14 @@ std::vector<SourceSpec> list_sources(const SourceName& name, std::vector<Path>* 
   std::vector<SourceSpec> sources;
   for (const std::string& file : names_in(name.text, wanted)) {
     const Path path = Path(name.text) / file;
-    sources.push_back(SourceSpec::parse(
-        {path.string(), spec.reading.raw || !is_video_file(path) ? name.options : SourceName::Options{}}));
+    // Each kind of file takes the options that apply to it.
+    SourceName::Options options = name.options;
+    if (!spec.reading.raw && is_video_file(path)) {
+      std::erase_if(options, [](const auto& option) { return option.first != "yuv" && option.first != "encoding"; });
+    } else if (!spec.reading.raw) {
+      options.erase("yuv");
+    }
+    sources.push_back(SourceSpec::parse({path.string(), options}));
   }
   if (sources.empty()) throw Error("the folder {} holds no pictures or videos", name.text);
   return sources;

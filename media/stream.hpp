@@ -44,6 +44,7 @@ class FrameStream {
   std::optional<TimedFrame> next(const std::stop_token& stop = {}) {
     std::optional<TimedFrame> timed = read(stop);
     if (timed) timed->frame.content = new_content_id();  // The video module counts its own.
+    if (timed && encoding) timed->frame.desc.colour = *encoding;
     return timed;
   }
 
@@ -54,7 +55,9 @@ class FrameStream {
   virtual void seek(double /*time*/, const std::stop_token& /*stop*/) {}
 
   Motion motion;
-  std::string trouble;  ///< Where and why frames have been spoilt or missing, if any have.
+  std::string profile;             ///< A video's ICC profile.
+  std::optional<Colour> encoding;  ///< Takes the place of its frames' own.
+  std::string trouble;             ///< Where and why frames have been spoilt or missing, if any have.
 
  private:
   virtual std::optional<TimedFrame> read(const std::stop_token& stop) = 0;

@@ -6,12 +6,14 @@ build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
   libcli11-dev libegl-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev libxxhash-dev nlohmann-json3-dev
   libexif-dev libjpeg-dev liblcms2-dev libopenexr-dev libpng-dev libstb-dev libtiff-dev libwebp-dev
-  libavdevice-dev libavformat-dev libswscale-dev libxcb-composite0-dev libxcb-randr0-dev libxcb-shm0-dev
+  libavif-dev libexempi-dev libheif-dev libjxl-dev libraw-dev libzip-dev
+  libavdevice-dev libavformat-dev libswresample-dev libswscale-dev libxcb-composite0-dev libxcb-randr0-dev libxcb-shm0-dev
   fonts-open-sans libegl-mesa0 libgl1 libgl1-mesa-dri
 )
 virtual_display_packages=(xvfb xauth)
 test_packages=(
   ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
+  libavif-bin libheif-examples libimage-exiftool-perl libjxl-tools
   dpkg-dev file python3-dev python3-distributed python3-numpy python3-pil python3-pytest python3-tifffile
   "${virtual_display_packages[@]}"
 )

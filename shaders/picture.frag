@@ -15,8 +15,10 @@ uniform vec2 range;  // The value that is black, and one over the span.
 uniform bool false_colour;
 uniform uint palette[52];  // As in kernels/filters/channels/colormap.hpp.
 uniform bool marks;
-uniform bool profiled;
-uniform sampler3D profile;  // From stored colours to linear sRGB.
+uniform bool mixes;
+uniform mat3 primaries;  // From linear light to linear sRGB.
+uniform bool tabled;
+uniform sampler3D table;  // From stored colours to linear sRGB.
 uniform int vectors;  // tt::Vectors
 uniform float vector_range;
 uniform vec3 backdrop;
@@ -86,6 +88,7 @@ vec4 shown(ivec2 at) {
   if (vectors != 0) return vec4(wheel(c.xy), 1.0);
   if (lanes == 5) c.a = 1.0;
   if (premultiplied && c.a > 0.0) c.rgb /= c.a;
+  if (mixes) c.rgb = primaries * c.rgb;
   if (gain == 0.0) c.rgb = (c.rgb * exposure - range.x) * range.y;
   if (false_colour) c.rgb = through_palette(c.rgb);
   c = mix(clamp(c, 0.0, 1.0), vec4(0.0), isnan(c));
@@ -94,9 +97,9 @@ vec4 shown(ivec2 at) {
 
 vec3 to_srgb(vec3 c) { return mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, 12.92 * c, lessThanEqual(c, vec3(0.0031308))); }
 
-vec3 through_profile(vec3 c) {
-  vec3 side = vec3(textureSize(profile, 0));
-  return clamp(textureLod(profile, (c * (side - 1.0) + 0.5) / side, 0.0).rgb, 0.0, 1.0);
+vec3 through_table(vec3 c) {
+  vec3 side = vec3(textureSize(table, 0));
+  return clamp(textureLod(table, (c * (side - 1.0) + 0.5) / side, 0.0).rgb, 0.0, 1.0);
 }
 
 void main() {
@@ -117,7 +120,7 @@ void main() {
   sum /= (high.x - low.x) * (high.y - low.y);
   if (vectors == 2) sum.rgb = mix(0.25 * sum.rgb, vec3(1.0), arrow());
   if (vectors == 0 && linear && sum.a > 0.0) sum.rgb = to_srgb(sum.rgb / sum.a) * sum.a;
-  if (profiled && sum.a > 0.0) sum.rgb = to_srgb(through_profile(sum.rgb / sum.a)) * sum.a;
+  if (tabled && sum.a > 0.0) sum.rgb = to_srgb(through_table(sum.rgb / sum.a)) * sum.a;
 
   ivec2 square = ivec2(gl_FragCoord.xy) / 10;
   colour.rgb = sum.rgb + (1.0 - sum.a) * ((square.x + square.y) % 2 == 0 ? 0.4 : 0.6);

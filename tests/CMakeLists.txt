@@ -41,7 +41,8 @@ texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp windo
                window/window_test.cpp window/batch_test.cpp window/folders_test.cpp window/limits_test.cpp
                window/capture_test.cpp window/clip_test.cpp window/playback_test.cpp window/figures_test.cpp
                window/kernels_test.cpp window/received_test.cpp window/tools_test.cpp window/hardship_test.cpp
-               window/overwrite_test.cpp window/saving_test.cpp window/series_test.cpp window/exact_test.cpp)
+               window/overwrite_test.cpp window/saving_test.cpp window/series_test.cpp window/exact_test.cpp
+               window/colour_test.cpp window/formats_test.cpp window/metadata_test.cpp)
 target_link_libraries(texeltap-window-tests PRIVATE tt_app PkgConfig::codecs PNG::PNG X11::X11)
 target_compile_definitions(texeltap-window-tests PRIVATE GLFW_INCLUDE_NONE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(texeltap-window-tests texeltap)

@@ -9,6 +9,7 @@
 #include "app/cli/interrupt.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/progress.hpp"
+#include "core/draft.hpp"
 #include "core/error.hpp"
 
 namespace tt {
@@ -85,26 +86,22 @@ class Batch {
     }
     const Feed feed = Feed::of(output.source, picture.frame);
     const ImageDesc desc = runner.result_desc(feed);
-    const Encoding encoding = Encoding::of(output.path, desc, arguments_.depth);
+    Encoding encoding = Encoding::of(output, picture, desc, arguments_);
+    const FileType type = file_type_for(output.path);
     refuse_rounded(output, picture.frame, runner);
     job.share->take(
-        2 * desc.with_sample(encoding.wanted.value_or(encoding.depth)).byte_size());  // The result, and its file.
+        2 * desc.with_sample(encoding.wanted.value_or(desc.format.sample)).byte_size());  // The result, and its file.
     Frame result = runner.run(feed, encoding.wanted);
 
-    const bool keeps_layers = picture.format == "OpenEXR" && picture.parts.count > 1 &&
-                              encoding.type == FileType::exr && !output.source.name.options.contains("index") &&
+    const bool keeps_layers = picture.format == "OpenEXR" && picture.parts.count > 1 && type == FileType::exr &&
+                              !output.source.name.options.contains("index") &&
                               std::filesystem::is_regular_file(output.source.name.text);
     tell_about(output.source, picture, keeps_layers ? picture.parts.count : 1);
     if (output.source.streams() && output.source.on_disk() && picture.parts.count == 1)
       progress_.say(fmt::format("{} is a video, and only its first frame was written", output.source.name.text));
-    const auto encode = [=, this, &output, profile = picture.profile](std::unique_ptr<ByteBudget::Share> /*share*/,
-                                                                      Frame frame) {
-      attempt(output, [&] {
-        write(output, encode_image(std::exchange(frame, {}), encoding.type,
-                                   {.depth = encoding.depth,
-                                    .profile = profile.get(),
-                                    .layers_from = keeps_layers ? output.source.name.text : ""}));
-      });
+    if (keeps_layers) encoding.options.layers_from = output.source.name.text;
+    const auto encode = [=, this, &output](std::unique_ptr<ByteBudget::Share> /*share*/, Frame frame) {
+      attempt(output, [&] { write(output, encode_image(std::exchange(frame, {}), type, encoding.options)); });
     };
     writing_.push_back(std::async(std::launch::async, encode, std::move(job.share), std::move(result)));
   }
@@ -179,6 +176,7 @@ void report_skipped(std::vector<Path> paths) {
 int run_apply(const Arguments& arguments) {
   std::vector<Output> outputs = list_outputs(arguments);
   report_skipped(arguments.skipped);
+  std::ranges::for_each(clear_abandoned_drafts(outputs.at(0).path.parent_path()), report);
   if (arguments.skip_existing) {
     const std::size_t all = outputs.size();
     const std::size_t skipped =

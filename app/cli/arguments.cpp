@@ -154,6 +154,16 @@ void interpret_sources(const FlagValues& values, Arguments& arguments) {
 void interpret(const FlagValues& values, Arguments& arguments) {
   if (values.mode != "auto") arguments.mode = static_cast<Mode>(place_among("mode", values.mode, mode_names));
   if (values.depth) arguments.depth = static_cast<Sample>(place_among("depth", *values.depth, sample_names));
+  if (values.colour) {
+    constexpr std::array<std::string_view, 2> names{"keep", "srgb"};
+    const std::size_t choices = arguments.command == Command::compare ? 1 : 2;
+    arguments.colour = place_among("--color", *values.colour, std::span(names).first(choices)) == 0
+                           ? ColourPolicy::keep
+                           : ColourPolicy::srgb;
+  }
+  if (values.metadata)
+    arguments.metadata = static_cast<MetadataPolicy>(
+        1 + place_among("--metadata", *values.metadata, std::array<std::string_view, 2>{"all", "none"}));
   if (values.size) arguments.window_size = parse_size(*values.size);
   if (arguments.frames && *arguments.frames < 1)
     throw UsageError("--frames must be at least 1, not {}", *arguments.frames);

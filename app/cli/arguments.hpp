@@ -10,6 +10,7 @@
 #include "engine/graph/preset.hpp"
 #include "engine/mode.hpp"
 #include "engine/sweep.hpp"
+#include "media/image_writer.hpp"
 #include "media/source.hpp"
 
 namespace tt {
@@ -35,6 +36,8 @@ struct Arguments {
   std::string output;
   std::string extension;  ///< For the files in a folder, if not each source's own.
   std::optional<Sample> depth;
+  ColourPolicy colour = ColourPolicy::automatic;
+  MetadataPolicy metadata = MetadataPolicy::usual;
   bool overwrite = false;
   bool skip_existing = false;
 

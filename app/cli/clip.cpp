@@ -20,6 +20,7 @@ class Clip {
         runner_(runner),
         source_(output.declared_source()),
         still_(source_.moves() ? Frame{} : first.frame),
+        still_aspect_(first.metadata.pixel_aspect),
         most_(arguments.frames),
         moving_(MovingSources::of(source_, arguments.preset.needed_inputs())) {
     if (source_.kind == SourceSpec::Kind::series) add_series_as_long(arguments.preset, first.parts.series);
@@ -36,13 +37,15 @@ class Clip {
     return most_ && (all == 0 || std::cmp_less(*most_, all)) ? *most_ : all;
   }
 
+  double pixel_aspect() const { return source_.streams() ? motion_.pixel_aspect : still_aspect_; }
+
   VideoSettings settings_for(const Path& target) const {
     const bool from_video =
         reel_ && moving_.sources[0].kind == SourceSpec::Kind::video && !moving_.sources[0].is_animation();
     return {.target = target,
             .source = from_video ? moving_.sources[0].name.text : "",
             .rate = motion_.rate,
-            .pixel_aspect = source_.streams() ? motion_.pixel_aspect : 1,
+            .pixel_aspect = pixel_aspect(),
             .live = motion_.live};
   }
 
@@ -87,6 +90,7 @@ class Clip {
   const HeadlessRunner& runner_;
   SourceSpec source_;
   Frame still_;
+  double still_aspect_;
   std::optional<int> most_;
   MovingSources moving_;
   std::optional<Reel> reel_;
@@ -104,15 +108,15 @@ void name_draft(Draft& draft, const Output& output, Progress& progress) {
 }
 
 /// A file that lacked some of the source's parts would shift the others, so none is written then.
-void write_series(Clip& clip, const Arguments& arguments, const Output& output, const Profile* profile,
+void write_series(Clip& clip, const Arguments& arguments, const Output& output, const Picture& first,
                   HeadlessRunner& runner, const Interrupt& interrupt) {
   Progress progress(clip.length(), "pictures");
   Draft draft(output.path);
   SeriesWriter writer(draft.path(), output.path, output.series.value_or(std::vector<long long>()));
   while (const std::optional<Feed> feed = clip.next()) {
     if (interrupt.pending() || !clip.trouble().empty()) return;
-    const Encoding encoding = Encoding::of(output.path, runner.result_desc(*feed), arguments.depth);
-    writer.add(runner.run(*feed, encoding.wanted), feed->duration, {.depth = encoding.depth, .profile = profile});
+    const Encoding encoding = Encoding::of(output, first, runner.result_desc(*feed), arguments);
+    writer.add(runner.run(*feed, encoding.wanted), feed->duration, encoding.options);
     progress.done();
   }
   if (!clip.trouble().empty()) return;
@@ -124,13 +128,19 @@ void write_video(Clip& clip, const Arguments& arguments, const Output& output, H
                  Interrupt& interrupt) {
   const Path& path = output.path;
   Progress progress(clip.length(), "frames");
+  std::optional<Feed> feed = clip.next();
+  if (!feed) throw Error("cannot write {}: there were no frames", path.string());
+  const Encoding encoding = Encoding::of(output, {}, runner.result_desc(*feed), arguments);
+  VideoSettings settings = clip.settings_for(path);
+  settings.saving = encoding.options;
   // Under its own name, --skip-existing would take an unfinished video for a finished one.
-  Recorder recorder(clip.settings_for(path), !output.named || arguments.skip_existing);
+  Recorder recorder(settings, !output.named || arguments.skip_existing);
   std::exception_ptr failure;
   int count = 0;
   try {
-    for (std::optional<Feed> feed; !interrupt.pending() && (feed = clip.next()); ++count) {
-      recorder.add({runner.run(*feed, arguments.depth), feed->time, feed->duration});
+    for (; feed; feed = interrupt.pending() ? std::nullopt : clip.next()) {
+      recorder.add({runner.run(*feed, encoding.wanted), feed->time, feed->duration});
+      ++count;
       progress.done();
     }
   } catch (const std::exception&) {
@@ -153,7 +163,7 @@ void write_video(Clip& clip, const Arguments& arguments, const Output& output, H
 }
 
 void write_pictures(Clip& clip, const Arguments& arguments, const Output& output, const NumberedName& names,
-                    const Profile* profile, HeadlessRunner& runner, Interrupt& interrupt) {
+                    const Picture& first, HeadlessRunner& runner, Interrupt& interrupt) {
   constexpr std::size_t most_writing = 8;
   Progress progress(clip.length(), "frames");
   std::once_flag warned;
@@ -165,7 +175,8 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
   long long skipped = 0;
   while (const std::optional<Feed> feed = clip.next()) {
     const Path path = names.with(clip.number());
-    const Encoding encoding = Encoding::of(path, runner.result_desc(*feed), arguments.depth);
+    Encoding encoding = Encoding::of(output, first, runner.result_desc(*feed), arguments);
+    encoding.options.metadata.pixel_aspect = clip.pixel_aspect();
     if (arguments.skip_existing && name_is_taken(path)) {
       if (needs_every_frame) runner.run(*feed, encoding.wanted);
       ++skipped;
@@ -174,7 +185,7 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
     }
     wait_until(most_writing - 1);
     writing.push_back(std::async(std::launch::async, [&, path, encoding, result = runner.run(*feed, encoding.wanted)] {
-      const Encoded encoded = encode_image(result, encoding.type, {.depth = encoding.depth, .profile = profile});
+      const Encoded encoded = encode_image(result, file_type_for(path), encoding.options);
       interrupt.shielded([&] {
         if (const Path written = output.write(path, encoded.bytes); written != path)
           progress.say(renamed_message(path, written));
@@ -205,9 +216,9 @@ void apply_to_clip(const Arguments& arguments, const Output& output, const Pictu
                    Interrupt& interrupt) {
   Clip clip(arguments, output, first, runner);
   if (output.numbered) {
-    write_pictures(clip, arguments, output, *output.numbered, first.profile.get(), runner, interrupt);
+    write_pictures(clip, arguments, output, *output.numbered, first, runner, interrupt);
   } else if (output.series) {
-    interrupt.shielded([&] { write_series(clip, arguments, output, first.profile.get(), runner, interrupt); });
+    interrupt.shielded([&] { write_series(clip, arguments, output, first, runner, interrupt); });
   } else {
     interrupt.shielded([&] { write_video(clip, arguments, output, runner, interrupt); });
   }

@@ -3,6 +3,7 @@
 #include "app/cli/figures.hpp"
 #include "app/figure_text.hpp"
 #include "media/image_file.hpp"
+#include "media/kitti_flow.hpp"
 
 namespace tt {
 namespace {
@@ -10,8 +11,9 @@ namespace {
 void report_unlike(const ImageDesc& a, const ImageDesc& b) {
   if (a.format.channels != b.format.channels)
     report(fmt::format("the channels differ: {} and {}", name_of(a.format), name_of(b.format)));
-  if (a.colour.linear() != b.colour.linear())
-    report("only one of the two is linear; their values are compared as they are stored");
+  if (needs_conversion(b.colour, a.colour))
+    report(fmt::format("the second was converted from {} to {}; --color keep compares stored values", name_of(b.colour),
+                       name_of(a.colour)));
 }
 
 /// The frames, pages or batch entries of one side.
@@ -22,6 +24,7 @@ class Side {
       file_.emplace(Path(source.name.text), source.reading);
       source.refuse_table(file_->header());
       count_ = source.name.options.contains("index") ? 1 : file_->header().parts.series;
+      if (file_->header().complex && !source.reading.complex) open_both_parts();
     } else if (source.streams()) {
       stream_ = source.open();
     }
@@ -51,7 +54,9 @@ class Side {
       return timed ? std::optional(timed->frame) : std::nullopt;
     }
     if (taken_ == count_) return std::nullopt;
-    const long long part = source_.reading.index + taken_++;
+    const long long number = taken_++;
+    const long long part = source_.reading.index + (imaginary_ ? number / 2 : number);
+    if (imaginary_ && number % 2 == 1) return imaginary_->read(part).frame;
     if (source_.kind == SourceSpec::Kind::scene) return runner.frames_of(Feed::of(source_, {})).at(0).frame;
     const Picture picture = file_ ? file_->read(part) : source_.load();
     if (taken_ == 1) std::ranges::for_each(notices_about(source_, picture, count_), report);
@@ -65,7 +70,18 @@ class Side {
   }
 
  private:
+  /// Equal magnitudes would not make complex numbers equal, so their real and imaginary parts are a frame each.
+  void open_both_parts() {
+    ReadOptions options = source_.reading;
+    options.complex = ComplexPart::real;
+    file_.emplace(Path(name()), options);
+    options.complex = ComplexPart::imaginary;
+    imaginary_.emplace(Path(name()), options);
+    count_ *= 2;
+  }
+
   const SourceSpec& source_;
+  std::optional<PictureFile> imaginary_;
   std::optional<PictureFile> file_;
   std::unique_ptr<FrameStream> stream_;
   long long count_ = 1;
@@ -144,6 +160,8 @@ int run_compare(const Arguments& arguments) {
   Total total;
   Processor& processor = runner.processor();
   for (std::optional<Frame> own, other; (own = a.next(runner)) && (other = b.next(runner));) {
+    if (match_kitti_flow(*own, *other) && total.frames == 0) report("the picture of 16 bits was read as KITTI's flow");
+    if (arguments.colour == ColourPolicy::keep) other->desc.colour = plain_data;
     const std::vector<NamedFrame> inputs{{std::string(source_name), *own}, {std::string(reference_input), *other}};
     processor.measure({}, inputs, {.measures = {.other = std::string(reference_input), .ssim = true}});
     Measurements figures = processor.figures().poll().value_or(Measurements{});
@@ -152,7 +170,7 @@ int run_compare(const Arguments& arguments) {
                   total.frames > 0 ? fmt::format(" at frame {}", total.frames) : "", figures.misfit);
     }
     if (total.frames == 0) report_unlike(own->desc, other->desc);
-    compare_exactly(*own, *other, *figures.comparison);
+    if (!needs_conversion(other->desc.colour, own->desc.colour)) compare_exactly(*own, *other, *figures.comparison);
     total.add(*figures.comparison);
   }
 

@@ -130,9 +130,14 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
           ->required()
           ->type_name("OUT");
       app.add_option("--format", values.format,
-                     "For a folder: png, jpg, tif, exr, webp, pfm, npy, flo, mp4, mov, mkv or webm")
+                     "For a folder: png, jpg, tif, exr, webp, avif, jxl, pfm, npy, flo, mp4, mov, mkv or webm")
           ->type_name("EXTENSION");
       app.add_option("--depth", values.depth, "The result's sample type: u8, u16, f16 or f32")->type_name("TYPE");
+      app.add_option("--color", values.colour,
+                     "keep the result's encoding where the format can say it, or convert to srgb")
+          ->type_name("keep|srgb");
+      app.add_option("--metadata", values.metadata, "Keep all tags, also position and serial numbers, or none")
+          ->type_name("all|none");
       app.add_flag("--overwrite", arguments.overwrite, "Replace files that exist in the folder or match the pattern");
       app.add_flag("--skip-existing", arguments.skip_existing, "Keep files that exist, as when resuming a batch")
           ->excludes("--overwrite");
@@ -141,6 +146,9 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       app.name("texeltap compare A B")
           ->description("Measure the difference between two pictures, with integers as 0..1.");
       app.add_flag("--json", arguments.json, "Print JSON");
+      app.add_option("--color", values.colour,
+                     "keep compares stored values, where B would be converted to A's encoding")
+          ->type_name("keep");
       app.add_option("--max-abs", values.max_abs, "Exit with 1 if any error is larger")->type_name("X");
       app.add_option("--min-psnr", values.min_psnr, "Exit with 1 if the PSNR is lower")->type_name("DB");
       add_source_options(app, values);

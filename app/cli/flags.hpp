@@ -19,6 +19,8 @@ struct FlagValues {
   std::optional<std::string> preset;
   std::optional<std::string> size;
   std::optional<std::string> depth;
+  std::optional<std::string> colour;
+  std::optional<std::string> metadata;
   std::optional<std::string> max_abs;
   std::optional<std::string> min_psnr;
   std::optional<std::string> budget;

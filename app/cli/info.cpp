@@ -21,6 +21,8 @@ Json describe_table(const Frame& table) {
 Json describe_picture(const SourceSpec& source, const Picture& picture) {
   constexpr std::array alphas{"none", "opaque", "straight", "premultiplied"};
   const ImageDesc& desc = picture.frame.desc;
+  const Colour colour = desc.colour;
+  const bool described = colour.kind == Colour::Kind::described;
   Json parts = Json::array();
   for (long long part = 0; picture.parts.count > 1 && part < std::min(picture.parts.count, most_parts_named); ++part)
     parts.push_back(picture.parts.name(part));
@@ -30,7 +32,13 @@ Json describe_picture(const SourceSpec& source, const Picture& picture) {
           {"type", name_of(desc.format.sample)},
           {"alpha", alphas.at(static_cast<int>(desc.alpha))},
           {"linear", desc.colour.linear()},
-          {"profile", picture.profile ? Json(picture.profile->description()) : Json()},
+          {"color", name_of(colour)},
+          {"primaries", described ? Json(name_of(colour.primaries)) : Json()},
+          {"transfer", described ? Json(name_of(colour.transfer)) : Json()},
+          {"peak", colour.peak_nits > 0 ? Json(colour.peak_nits) : Json()},
+          {"profile", colour.kind == Colour::Kind::profiled ? Json(name_of(colour)) : Json()},
+          {"aspect", picture.metadata.pixel_aspect != 1 ? Json(picture.metadata.pixel_aspect) : Json()},
+          {"dpi", picture.metadata.dpi > 0 ? Json(std::round(picture.metadata.dpi * 10) / 10) : Json()},
           {"axes", picture.axes ? Json(name_of(*picture.axes)) : Json()},
           {"index", source.reading.index},
           {"count", picture.parts.count},

@@ -2,6 +2,7 @@
 
 #include "app/cli/output_conflicts.hpp"
 #include "app/moving_sources.hpp"
+#include "app/result_metadata.hpp"
 #include "core/error.hpp"
 #include "media/fourth_channel.hpp"
 
@@ -17,7 +18,10 @@ std::string extension_for(const SourceSpec& source) {
   if (source.reading.raw) return is_float(source.reading.raw->sample) ? ".npy" : ".png";
   if (writable_type(source.name.text) || is_video_name(source.name.text))
     return Path(source.name.text).extension().string();
-  return lowercase_extension(source.name.text) == ".hdr" ? ".exr" : ".png";
+  const std::string own = lowercase_extension(source.name.text);
+  if (own == ".npz" || own == ".safetensors") return ".npy";
+  if (own == ".dds") return ".tif";
+  return own == ".hdr" ? ".exr" : ".png";
 }
 
 /// A dump named "frame.0001" keeps its number.
@@ -133,11 +137,20 @@ std::string renamed_message(const Path& wanted, const Path& written) {
                      written.string());
 }
 
-Encoding Encoding::of(const Path& path, const ImageDesc& result, std::optional<Sample> depth) {
-  Encoding encoding{file_type_for(path), depth.value_or(result.format.sample)};
+Encoding Encoding::of(const Output& output, const Picture& source, const ImageDesc& result,
+                      const Arguments& arguments) {
+  const std::optional<FileType> type = writable_type(output.path);
+  Encoding encoding{{.depth = arguments.depth,
+                     .colour = arguments.colour,
+                     .metadata = result_metadata(source, arguments.preset.stack, result),
+                     .metadata_policy = arguments.metadata}};
+  const bool from_video = output.source.kind == SourceSpec::Kind::video && !output.source.is_animation();
+  if (arguments.colour == ColourPolicy::automatic && from_video) encoding.options.colour = ColourPolicy::from_video;
   // The encoder does the rounding if it has to change values first, or may have to warn that they clip.
-  if (encoding.depth != result.format.sample || holds_only_floats(encoding.type) ||
-      encoder_converts(encoding.type, encoding.depth, result))
+  const bool converts = encoder_converts(type, result, encoding.options);
+  if (type || converts) encoding.options.depth = arguments.depth.value_or(result.format.sample);
+  if (converts || arguments.depth.value_or(result.format.sample) != result.format.sample ||
+      (type && holds_only_floats(*type)))
     encoding.wanted = Sample::f32;
   return encoding;
 }

@@ -29,13 +29,13 @@ struct Output {
   Path write(const Path& file, std::string_view bytes) const;
 };
 
-/// How a result gets into a picture file.
+/// How a result gets into its file.
 struct Encoding {
-  FileType type;
-  Sample depth;
+  SaveOptions options;
   std::optional<Sample> wanted;  ///< Of the stack, if not its own.
 
-  static Encoding of(const Path& path, const ImageDesc& result, std::optional<Sample> depth);
+  /// `source` has what is known about the source.
+  static Encoding of(const Output& output, const Picture& source, const ImageDesc& result, const Arguments& arguments);
 };
 
 /// True also for a symbolic link that leads nowhere.

@@ -75,12 +75,28 @@ void choose_axes(Context& ui, Axes current) {
   ImGui::PopID();
 }
 
+/// `current` says what the source is now.
+void choose_encoding(Context& ui, const std::string& current) {
+  const SourceName::Options& options = ui.document.source().name.options;
+  const std::string given = options.contains("encoding") ? options.at("encoding") : "";
+  ImGui::PushID("encoding");
+  if (begin_combo(current)) {
+    if (ImGui::Selectable("as the source says", given.empty())) ui.emit(edit::SetReadOption{"encoding", ""});
+    for (const std::string_view encoding : encoding_names) {
+      const std::string name(encoding);
+      if (ImGui::Selectable(name.c_str(), name == given)) ui.emit(edit::SetReadOption{"encoding", name});
+    }
+    end_combo();
+  }
+  ImGui::PopID();
+}
+
 void file_details(Context& ui, const Picture& picture) {
   const float width = ImGui::GetContentRegionAvail().x;
   ImGui::Spacing();
   heading(picture.format);
   wrapped_text(name_of(picture.frame.desc), width);
-  if (picture.profile) wrapped_text(picture.profile->description(), width);
+  choose_encoding(ui, name_of(picture.frame.desc.colour));
   if (picture.axes) choose_axes(ui, *picture.axes);
   if (picture.parts.count > 1) choose_part(ui, picture);
   bool rounds = ui.document.source().reading.rounds;
@@ -129,6 +145,11 @@ void sources_panel(Context& ui) {
   if (ui.status.dump) layout_controls(ui, *ui.status.dump);
   if (ui.status.picture && (ui.status.received || ui.document.source().kind == SourceSpec::Kind::file))
     file_details(ui, *ui.status.picture);
+  if (ui.status.position && ui.document.source().streams()) {
+    ImGui::Spacing();
+    heading(ui.status.position->motion.format);
+    choose_encoding(ui, name_of(ui.status.source_colour));
+  }
 
   if (!ui.document.preset.inputs.empty()) {
     ImGui::Spacing();

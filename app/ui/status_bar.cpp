@@ -25,7 +25,8 @@ std::string figures(const Context& ui, bool with_other) {
   if (!status.busy.empty()) add(status.busy + "...");
   add(pointed_text(status, with_other));
   if (status.shown) {
-    add(name_of(*status.shown) + (status.shown->colour.linear() ? " linear" : ""));
+    add(name_of(*status.shown) +
+        (status.shown->colour == Colour{} ? "" : fmt::format(" {}", elided(name_of(status.shown->colour), em(12)))));
     add(fmt::format("{:.0f}%", 100 * resolved_view(ui).zoom));
   }
   return line;

@@ -4,7 +4,6 @@ namespace tt {
 namespace {
 
 constexpr float backdrop = 18.0F / 255;
-constexpr int table_unit = 1;
 
 }  // namespace
 
@@ -12,10 +11,8 @@ Colormap palette_of(const Display& display) { return {static_cast<Colormap::Map>
 
 void Canvas::draw(const Content& content) {
   if (drawn_ == content) return;
-  const bool new_picture = content.picture && (!drawn_ || drawn_->picture != content.picture);
   drawn_.reset();
   shader_.aim_at({&fit(target_, {content.size.width, content.size.height, {Sample::u8, 3}})});
-  if (new_picture) load_table(content.picture->display_table);
   drawn_ = content;
   if (content.shown.texture == nullptr) {
     glClearColor(backdrop, backdrop, backdrop, 1);
@@ -33,18 +30,6 @@ void Canvas::draw(const Content& content) {
   glDisable(GL_SCISSOR_TEST);
 }
 
-// It stays bound, as nothing else uses a 3D texture or this unit.
-void Canvas::load_table(const std::vector<float>& table) {
-  if (table.empty()) return;
-  constexpr int side = Profile::table_side;
-  glGenTextures(1, table_.out());
-  glActiveTexture(GL_TEXTURE0 + table_unit);
-  glBindTexture(GL_TEXTURE_3D, table_.get());
-  glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-  glTexImage3D(GL_TEXTURE_3D, 0, GL_RGB32F, side, side, side, 0, GL_RGB, GL_FLOAT, table.data());
-  glActiveTexture(GL_TEXTURE0);
-}
-
 void Canvas::set_display(const Display& display) const {
   const double span = display.high != display.low ? display.high - display.low : 1;
   glUniform1f(shader_.uniform("exposure"), static_cast<float>(std::exp2(display.stops)));
@@ -60,8 +45,6 @@ void Canvas::set_image(const Shown& picture, const Content& content) const {
   const bool subtracts = picture == content.gaps;
   const Display& display = content.view.display;
   const bool colours = !subtracts && display.channel < 0 && display.palette < 0;
-  const bool profiled =
-      content.picture && !content.picture->display_table.empty() && content.picture->profile->suits(desc);
   const bool gap_of_alpha = subtracts && display.channel == 1 && content.shown.desc.alpha != Alpha::none &&
                             content.shown.desc.format.channels == 2;
   shader_.bind("picture", 0, *picture.texture);
@@ -72,8 +55,7 @@ void Canvas::set_image(const Shown& picture, const Content& content) const {
   glUniform1i(shader_.uniform("vectors"),
               static_cast<int>(colours && desc.holds_vectors() ? content.view.vectors : Vectors::channels));
   glUniform1f(shader_.uniform("vector_range"), static_cast<float>(content.view.vector_range));
-  glUniform1i(shader_.uniform("profile"), table_unit);
-  glUniform1i(shader_.uniform("profiled"), static_cast<int>(colours && profiled));
+  colours_.set(shader_, colours ? desc.colour : plain_data);
   glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.colour.linear() && display.palette < 0));
 }
 

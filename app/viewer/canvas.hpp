@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "app/viewer/display_colours.hpp"
 #include "app/viewer/frame_texture.hpp"
 #include "app/viewer/pictures.hpp"
 #include "app/viewer/shader.hpp"
@@ -26,9 +27,8 @@ class Canvas {
  public:
   struct Content {
     Shown shown;
-    Shown other;                                   ///< What the view holds it against, if anything.
-    Shown gaps;                                    ///< Between the two.
-    std::shared_ptr<const LoadedPicture> picture;  ///< For its colour profile.
+    Shown other;  ///< What the view holds it against, if anything.
+    Shown gaps;   ///< Between the two.
     std::uint64_t revision = 0;
     View view;
     Size size;
@@ -45,7 +45,6 @@ class Canvas {
   const GlTexture* texture() const { return target_.get(); }
 
  private:
-  void load_table(const std::vector<float>& table);
   void set_display(const Display& display) const;
   void set_image(const Shown& picture, const Content& content) const;
 
@@ -54,7 +53,7 @@ class Canvas {
 
   Shader shader_{"shaders/picture.frag"};
   std::unique_ptr<GlTexture> target_;
-  Handle<GLuint, delete_texture> table_;
+  mutable DisplayColours colours_;
   std::optional<Content> drawn_;
 };
 

@@ -9,19 +9,19 @@
 namespace tt {
 namespace {
 
-LoadedPicture read_as_raw(const share::Arrival& arrival, const RawLayout& layout, const ReadOptions& options) {
+Picture read_as_raw(const share::Arrival& arrival, const RawLayout& layout, const ReadOptions& options) {
   if (const long long needed = layout.offset + layout.frame_size(); needed > arrival.picture.bytes)
     throw Error("{} needs {} bytes, and '{}' has {}", layout.text(), needed, arrival.picture.name,
                 arrival.picture.bytes);
-  return {{.frame = layout.frame(static_cast<unsigned char*>(arrival.memory.get()) + layout.offset, options.yuv)}};
+  return {.frame = layout.frame(static_cast<unsigned char*>(arrival.memory.get()) + layout.offset,
+                                options.yuv.value_or(bt601))};
 }
 
-LoadedPicture read_as_array(const share::Arrival& arrival, ArrayLayout layout, const ReadOptions& options) {
+Picture read_as_array(const share::Arrival& arrival, ArrayLayout layout, const ReadOptions& options) {
   if (options.axes) layout.order = options.axes;
   const ArrayPictures all = layout.pictures();
   auto* const first = static_cast<unsigned char*>(arrival.memory.get()) + arrival.picture.first;
-  LoadedPicture loaded{
-      {.frame = layout.frame(first, std::min(options.index, all.count() - 1)), .parts = Parts::of(all)}};
+  Picture loaded{.frame = layout.frame(first, std::min(options.index, all.count() - 1)), .parts = Parts::of(all)};
   note_axes(loaded, layout);
   if (all.channels.size == 4 && !options.alpha) loaded.bare_four_channels = layout.number;
   return loaded;
@@ -32,19 +32,21 @@ bool loses_digits(const ArrayLayout& layout, const void* first, bool on_device) 
   return on_device ? cuda::rounds_integers_on_device(layout, first, nullptr) : rounds_integers(layout, first);
 }
 
-LoadedPicture read_arrival(const share::Arrival& arrival, const ReadOptions& options) {
+Picture read_arrival(const share::Arrival& arrival, const ReadOptions& options) {
   const share::Picture& sent = arrival.picture;
+  if (options.mosaic) throw Error("Bayer layouts are for files; read '{}' as gray8 or gray16", sent.name);
   const auto* const array = options.raw ? nullptr : std::get_if<ArrayLayout>(&sent.layout);
   std::optional<RawLayout> raw = options.raw;
   if (!raw && array == nullptr) {
     raw = std::get<RawLayout>(sent.layout);
     raw->offset += sent.first;
   }
-  LoadedPicture loaded =
+  Picture loaded =
       raw ? read_as_raw(arrival, *raw, options) : read_as_array(arrival, std::get<ArrayLayout>(sent.layout), options);
   loaded.format = sent.on_device ? "Received on the GPU" : "Received in host memory";
   loaded.frame.owner = arrival.memory;
   loaded.frame.on_device = sent.on_device;
+  loaded.frame.desc.colour = options.encoding.value_or(colour_of(sent.encoding, plain_data));
   if (raw && raw->channels().size() == 4 && !options.alpha) loaded.bare_four_channels = as_number(raw->sample);
   if (array != nullptr && !options.rounds &&
       loses_digits(*array, static_cast<char*>(arrival.memory.get()) + sent.first, sent.on_device))
@@ -122,13 +124,13 @@ std::optional<Inbox::Position> Inbox::position(const std::string& name) const {
   return Position{found->second.age, static_cast<int>(found->second.history.frames.size())};
 }
 
-std::shared_ptr<const LoadedPicture> Inbox::picture(const SourceSpec& source) {
+std::shared_ptr<const Picture> Inbox::picture(const SourceSpec& source) {
   const Kept arrival = current(source.sent_name);
   if (!arrival) return nullptr;
   OnShow& shown = on_show_.at(source.sent_name);
   if (std::exchange(shown.read, arrival) != arrival) shown.pictures.clear();
   auto& loaded = shown.pictures[source.name.options];
-  if (!loaded) loaded = std::make_shared<LoadedPicture>(read_arrival(*arrival, source.reading));
+  if (!loaded) loaded = std::make_shared<Picture>(read_arrival(*arrival, source.reading));
   return loaded;
 }
 

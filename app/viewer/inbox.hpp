@@ -46,7 +46,7 @@ class Inbox {
   std::optional<Position> position(const std::string& name) const;
 
   /// `current`, read as the source's options say. Throws an `Error` if it cannot be.
-  std::shared_ptr<const LoadedPicture> picture(const SourceSpec& source);
+  std::shared_ptr<const Picture> picture(const SourceSpec& source);
 
   /// Counts the steps back, after which temporal stages start afresh.
   std::uint64_t jumps() const { return jumps_; }
@@ -63,7 +63,7 @@ class Inbox {
     History history;
     int age = 0;
     Kept read;  ///< What `pictures` were made from.
-    std::map<SourceName::Options, std::shared_ptr<const LoadedPicture>> pictures;
+    std::map<SourceName::Options, std::shared_ptr<const Picture>> pictures;
   };
 
   std::function<void()> wake_;

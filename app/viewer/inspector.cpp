@@ -37,7 +37,7 @@ std::string finding_text(const BadImage& bad) {
 }
 
 /// A source that counts things would show nothing in a range of 0..1.
-Display display_of(const Document& document, const LoadedPicture* picture) {
+Display display_of(const Document& document, const Picture* picture) {
   const bool labels = picture != nullptr && is_count(picture->frame.number.value_or(Number::u8));
   if (!labels || document.view.display != Display{}) return document.view.display;
   return {.automatic = true, .palette = 0};
@@ -46,13 +46,12 @@ Display display_of(const Document& document, const LoadedPicture* picture) {
 }  // namespace
 
 Canvas::Content canvas_content(const Document& document, const Evaluator& evaluator,
-                               const std::shared_ptr<const LoadedPicture>& picture, bool flickers_to_other) {
+                               const std::shared_ptr<const Picture>& picture, bool flickers_to_other) {
   const Shown image = evaluator.image(document.shown_image());
   Canvas::Content content{
       .shown = image.texture != nullptr ? image : evaluator.result(),
       .other = document.view.versus != Versus::off ? evaluator.image(document.other_image()) : Shown{},
       .gaps = evaluator.image(Evaluator::gaps_name),
-      .picture = picture,
       .revision = evaluator.revision(),
       .view = document.view};
   content.view.display = resolved(display_of(document, picture.get()), content.shown.desc, evaluator.figures().get());
@@ -107,6 +106,7 @@ bool Inspector::report(const Evaluator& evaluator, const WantedPixels& wanted, d
   const auto desc_of = [](const Shown& image) {
     return image.texture != nullptr ? std::optional(image.desc) : std::nullopt;
   };
+  status.source_colour = evaluator.source().desc.colour;
   status.shown = desc_of(images[0]);
   status.other = desc_of(images[1]);
   bool changed = std::exchange(status.figures, evaluator.figures()) != evaluator.figures();

@@ -11,7 +11,7 @@ namespace tt {
 
 /// The canvas's images and view for a document, without the size and the pixel aspect. `picture` is its still source.
 Canvas::Content canvas_content(const Document& document, const Evaluator& evaluator,
-                               const std::shared_ptr<const LoadedPicture>& picture, bool flickers_to_other);
+                               const std::shared_ptr<const Picture>& picture, bool flickers_to_other);
 
 /// Stands between the evaluator and the tools' panels: what is measured, what is drawn, and what the figures set off.
 class Inspector {
@@ -23,7 +23,7 @@ class Inspector {
 
   Inspector(const Document& document, Outlets outlets) : document_(document), outlets_(std::move(outlets)) {}
 
-  std::shared_ptr<const LoadedPicture> picture;  ///< The source, if it is still.
+  std::shared_ptr<const Picture> picture;  ///< The source, if it is still.
 
   void find_nan() { finding_ = true; }
 

@@ -60,7 +60,7 @@ void Orders::update(const Document& document) {
   scenes_.keep_only(order.frames);
 }
 
-std::shared_ptr<const LoadedPicture> Orders::need(std::string_view name, const SourceName& given) {
+std::shared_ptr<const Picture> Orders::need(std::string_view name, const SourceName& given) {
   if (playback_.plays(name)) {
     const std::vector<NamedFrame> frames = playback_.frames();
     std::ranges::copy_if(frames, std::back_inserter(order.frames),

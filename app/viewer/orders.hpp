@@ -30,11 +30,11 @@ class Orders {
   bool source_unreadable = false;               ///< That is what the error is about.
   std::vector<std::string> unallowed_captures;  ///< Or those are.
 
-  std::shared_ptr<const LoadedPicture> picture;  ///< The source, if it is still, of the last complete order.
-  std::string caveat;                            ///< How a picture or a stream falls short of its file.
+  std::shared_ptr<const Picture> picture;  ///< The source, if it is still, of the last complete order.
+  std::string caveat;                      ///< How a picture or a stream falls short of its file.
 
  private:
-  std::shared_ptr<const LoadedPicture> need(std::string_view name, const SourceName& given);
+  std::shared_ptr<const Picture> need(std::string_view name, const SourceName& given);
   void expect_neighbours(const Document& document);
 
   Pictures& pictures_;

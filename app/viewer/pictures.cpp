@@ -17,7 +17,7 @@ void refuse_huge(long long bytes) {
 
 }  // namespace
 
-std::shared_ptr<const LoadedPicture> Pictures::get(const SourceName& source) {
+std::shared_ptr<const Picture> Pictures::get(const SourceName& source) {
   Entry& entry = entries_[source];
   entry.used = true;
   if (entry.due() && loading_ < max_loading) load(source, false);
@@ -44,9 +44,7 @@ void Pictures::load(const SourceName& source, bool expected) {
     try {
       const SourceSpec spec = SourceSpec::parse(source);
       if (spec.kind == SourceSpec::Kind::file) loaded.watch = watcher_.watch(source.text);
-      auto picture = std::make_shared<LoadedPicture>(LoadedPicture{spec.load(expected ? refuse_huge : Admit())});
-      if (picture->profile) picture->display_table = picture->profile->display_table();
-      loaded.picture = std::move(picture);
+      loaded.picture = std::make_shared<Picture>(spec.load(expected ? refuse_huge : Admit()));
     } catch (const Cancelled&) {
       loaded = {.used = true, .too_large_to_expect = true};
     } catch (const std::exception& error) {

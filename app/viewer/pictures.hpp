@@ -9,17 +9,13 @@
 
 namespace tt {
 
-struct LoadedPicture : Picture {
-  std::vector<float> display_table;  ///< The profile's.
-};
-
 /// The pictures that the document needs. They are loaded in the background, and again when their files change.
 class Pictures {
  public:
   Pictures(Tasks& tasks, FileWatcher& watcher) : tasks_(tasks), watcher_(watcher) {}
 
   /// Null while it is first loading, which the first call starts. Throws if it could not be loaded.
-  std::shared_ptr<const LoadedPicture> get(const SourceName& source);
+  std::shared_ptr<const Picture> get(const SourceName& source);
 
   /// Loads a picture that may be wanted next, if nothing else is loading and it is not huge.
   void expect(const SourceName& source);
@@ -32,8 +28,8 @@ class Pictures {
 
  private:
   struct Entry {
-    std::shared_ptr<const LoadedPicture> picture;  ///< The last good one.
-    std::string error;                             ///< Of the last try.
+    std::shared_ptr<const Picture> picture;  ///< The last good one.
+    std::string error;                       ///< Of the last try.
     std::shared_ptr<const FileWatcher::Watch> watch;
     bool loading = false;
     bool used = false;

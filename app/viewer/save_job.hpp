@@ -16,7 +16,8 @@ struct SaveJob {
   bool preset_only = false;  ///< It writes JSON, and needs no pixels.
 
   Frame frame;  ///< Empty until the pixels have been read back.
-  std::shared_ptr<const Profile> profile;
+  Metadata metadata;
+  ColourPolicy colour = ColourPolicy::automatic;
 
   /// For a file that needs the stack to run again, in another way than the window's.
   std::vector<NamedFrame> inputs;

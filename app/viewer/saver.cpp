@@ -15,9 +15,9 @@ namespace {
 Encoded encode_picture(const SaveJob& job) {
   const PresetInPicture preset(job.document.preset, job.path.parent_path());
   const FileType type = file_type_for(job.path);
-  Encoded encoded =
-      encode_image(job.frame_for(type), type,
-                   {.depth = job.frame.desc.format.sample, .preset = preset.text(), .profile = job.profile.get()});
+  Encoded encoded = encode_image(
+      job.frame_for(type), type,
+      {.depth = job.frame.desc.format.sample, .preset = preset.text(), .colour = job.colour, .metadata = job.metadata});
   try {
     preset.remember(encoded.bytes);
   } catch (const Error& error) {

@@ -1,5 +1,6 @@
 #include "app/viewer/shot_reader.hpp"
 
+#include "app/result_metadata.hpp"
 #include "app/viewer/inspector.hpp"
 #include "core/error.hpp"
 
@@ -8,7 +9,12 @@ namespace tt {
 void ShotReader::read(Shot shot, const Saver::Job& job, const ShotSubject& subject, const WindowLook& look) {
   if (!shows_ui(shot) && !subject.no_result.empty()) throw Error("there is no result to save: {}", subject.no_result);
   if (shot == Shot::result) {
-    job->profile = subject.picture ? subject.picture->profile : nullptr;
+    if (const SourceSpec& source = job->document.source();
+        source.kind == SourceSpec::Kind::video && !source.is_animation())
+      job->colour = ColourPolicy::from_video;
+    job->metadata = subject.picture
+                        ? result_metadata(*subject.picture, job->document.preset.stack, subject.evaluator.result().desc)
+                        : Metadata{.pixel_aspect = subject.pixel_aspect};
     job->inputs = subject.evaluator.loaded_inputs();
     job->mode = subject.evaluator.mode();
     if (subject.picture) job->bare_four_channels = subject.picture->bare_four_channels;

@@ -20,7 +20,7 @@ struct WindowLook {
 /// A document's finished result, and what drawing it needs.
 struct ShotSubject {
   const Evaluator& evaluator;
-  std::shared_ptr<const LoadedPicture> picture;
+  std::shared_ptr<const Picture> picture;
   double pixel_aspect = 1;
   std::string no_result;  ///< Why there is none, if so.
 };

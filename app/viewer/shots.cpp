@@ -87,7 +87,7 @@ bool Shots::holds_back(const Document& present) const {
       queue_, [&](const Group& group) { return !group.moves.empty() || !same_result(group.document, present); });
 }
 
-void Shots::note_ordered(std::shared_ptr<const LoadedPicture> picture, double pixel_aspect) {
+void Shots::note_ordered(std::shared_ptr<const Picture> picture, double pixel_aspect) {
   Group& group = queue_.front();
   group.ordered = true;
   group.picture = std::move(picture);

@@ -41,7 +41,7 @@ class Shots {
   bool holds_back(const Document& present) const;
 
   /// Once the evaluator has that document's complete order, it must not be given another.
-  void note_ordered(std::shared_ptr<const LoadedPicture> picture, double pixel_aspect);
+  void note_ordered(std::shared_ptr<const Picture> picture, double pixel_aspect);
   bool ordered() const { return !queue_.empty() && queue_.front().ordered; }
 
   /// Reads the shots whose results are there, once the window has been drawn and before the swap. `settled` says
@@ -66,7 +66,7 @@ class Shots {
     std::vector<Request> requests;
     std::vector<std::function<void()>> moves;  ///< Asked for after these shots.
     bool ordered = false;
-    std::shared_ptr<const LoadedPicture> picture;
+    std::shared_ptr<const Picture> picture;
     double pixel_aspect = 1;
     std::unique_ptr<Evaluator> evaluator;  ///< In the background.
     bool announced = false;

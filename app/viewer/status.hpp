@@ -29,6 +29,7 @@ struct Status {
   std::string device;
   Settings settings;
   std::shared_ptr<const Picture> picture;  ///< The source that was loaded last.
+  Colour source_colour;
   std::optional<ImageDesc> shown;
   std::map<std::string, StageTime> times;
   std::string error;                       ///< Why the picture is not the stack's result, for as long as that holds.

@@ -66,6 +66,11 @@ class Viewer {
     if (!unattended()) {
       if (!restarted_) report_fallback();
       files_.remember(arguments_.given);
+      tasks_.start([this](const std::stop_token& /*stop*/) {
+        return [this, messages = clear_abandoned_drafts({})] {
+          for (const std::string& message : messages) gui_.notify(message, true, true);
+        };
+      });
       attempt([&] { recovery_.look_for_orphan(restarted_); });
     }
     const Termination termination(Window::wake);
@@ -341,7 +346,9 @@ class Viewer {
     inspector_.complete(document, orders_.order);
     if (orders_.loading) return;
     const auto position = playback_.position();
-    status_.pixel_aspect = position && document.source().streams() ? position->motion.pixel_aspect : 1;
+    status_.pixel_aspect = position && document.source().streams() ? position->motion.pixel_aspect
+                           : orders_.picture                       ? orders_.picture->metadata.pixel_aspect
+                                                                   : 1;
     if (!orders_.error.empty()) return;
     evaluator_->order(orders_.order);
     if (to_save != nullptr && !playback_.moving_on() && kernels_.state().blocker.empty())

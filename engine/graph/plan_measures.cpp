@@ -40,6 +40,7 @@ class MeasurePlanner {
   /// Returns what stands in the way, if anything.
   std::string compare(int own, int other, bool ssim) {
     const ImageDesc a = list_.desc(own);
+    other = list_.converted(other, a.colour);
     const ImageDesc b = list_.desc(other);
     if (!a.same_size(b)) return fmt::format("the sizes differ: {}x{} and {}x{}", a.width, a.height, b.width, b.height);
     const unsigned lanes = compared_lanes(a.lanes(), b.lanes());
@@ -101,6 +102,7 @@ class MeasurePlanner {
 
 std::optional<int> plan_difference(PassList& list, int own, int other) {
   const ImageDesc a = list.desc(own);
+  other = list.converted(other, a.colour);
   const ImageDesc b = list.desc(other);
   if (!a.same_size(b)) return std::nullopt;
   Pass pass = reading_both(list, own, other, "the difference to show");

@@ -99,6 +99,7 @@ class Image {
   }
 
   /// The same with an order stated: "rgb" or "bgr" for colours, and "hwc", "chw" or "nhw" for a tensor's last axes.
+  /// For `show`, it may also be a colour encoding, such as "linear" or "pq".
   Image as(std::string_view order) const {
     Image changed = *this;
     changed.description_.orders.emplace_back(order);

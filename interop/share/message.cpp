@@ -22,7 +22,8 @@ struct Wire {
   std::uint8_t number = 0;
   std::uint8_t order = unknown_order;
   std::uint8_t bgr = 0;
-  std::array<std::uint8_t, 2> unused{};
+  NamedEncoding encoding{};
+  std::uint8_t unused = 0;
   DeviceId device{};
   std::uint64_t buffer = 0;
   std::int64_t capacity = 0;
@@ -50,6 +51,7 @@ void put(Wire& wire, const ArrayLayout& layout) {
 void put(Wire& wire, const Picture& picture) {
   picture.name.copy(wire.name.data(), max_name_size);
   wire.on_device = picture.on_device ? 1 : 0;
+  wire.encoding = picture.encoding;
   wire.buffer = picture.buffer;
   wire.capacity = picture.capacity;
   wire.bytes = picture.bytes;
@@ -69,8 +71,9 @@ Layout layout_of(const Wire& wire) {
 }
 
 Picture picture_of(const Wire& wire) {
-  Picture picture{text_of(wire.name), layout_of(wire), wire.first,         wire.bytes,
-                  wire.buffer,        wire.capacity,   wire.on_device != 0};
+  Picture picture{text_of(wire.name), layout_of(wire), wire.first,          wire.bytes,
+                  wire.buffer,        wire.capacity,   wire.on_device != 0, wire.encoding};
+  if (picture.encoding > NamedEncoding::data) throw Error("its encoding is of no known kind");
   check_picture_name(picture.name);
   if (picture.bytes < 1 || picture.bytes > picture.capacity || picture.capacity > max_bytes)
     throw Error("{} bytes cannot lie in a buffer of {}", picture.bytes, picture.capacity);

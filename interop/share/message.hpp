@@ -11,6 +11,7 @@
 #include <variant>
 
 #include "core/array_layout.hpp"
+#include "core/colour_transform.hpp"
 #include "core/raw_layout.hpp"
 
 namespace tt::share {
@@ -37,6 +38,7 @@ struct Picture {
   std::uint64_t buffer = 0;  ///< The same as long as the buffer is.
   long long capacity = 0;
   bool on_device = false;
+  NamedEncoding encoding = NamedEncoding::unstated;
   bool operator==(const Picture&) const = default;
 };
 

@@ -28,6 +28,7 @@ std::unique_ptr<DeviceBuffer> Slot::fill(const Pixels& pixels, std::optional<int
     }
   }
   packing_ = std::move(packing);
+  encoding_ = pixels.encoding;
   on_device_ = device.has_value();
   return other;
 }
@@ -35,10 +36,10 @@ std::unique_ptr<DeviceBuffer> Slot::fill(const Pixels& pixels, std::optional<int
 std::pair<Picture, int> Slot::lend(const std::string& name, const DeviceId& viewer) {
   const long long bytes = packing_.bytes();
   if (on_device_ && device_->descriptor && device_->device_id == viewer)
-    return {{name, packing_.layout, packing_.first, bytes, device_number_, device_->capacity, true},
+    return {{name, packing_.layout, packing_.first, bytes, device_number_, device_->capacity, true, encoding_},
             device_->descriptor.get()};
   if (on_device_) device_->read(host_memory(bytes), bytes);
-  return {{name, packing_.layout, packing_.first, bytes, 0, host_capacity_, false}, host_file_.get()};
+  return {{name, packing_.layout, packing_.first, bytes, 0, host_capacity_, false, encoding_}, host_file_.get()};
 }
 
 // Its pages are taken now, so that running out is an error here, and no signal later.

@@ -9,6 +9,7 @@ struct Pixels {
   void* first = nullptr;
   cudaArray* array = nullptr;
   Layout layout;
+  NamedEncoding encoding = NamedEncoding::unstated;
 };
 
 /// One place of a sender's ring: a picture, and the memory that holds it.
@@ -28,6 +29,7 @@ class Slot {
   char* host_memory(long long bytes);
 
   Packing packing_;
+  NamedEncoding encoding_ = NamedEncoding::unstated;
   bool on_device_ = false;
   std::unique_ptr<DeviceBuffer> device_;
   std::uint64_t device_number_ = 0;

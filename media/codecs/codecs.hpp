@@ -17,6 +17,8 @@ inline constexpr std::string_view flo_signature = "PIEH";
 bool looks_like_pnm(std::string_view bytes);
 bool looks_like_bmp(std::string_view bytes);
 bool looks_like_tga(std::string_view bytes);
+bool looks_like_npz(std::string_view bytes);
+bool looks_like_safetensors(std::string_view bytes);
 bool looks_like_cube(std::string_view bytes);
 
 void decode_png(Reading& reading);
@@ -32,7 +34,17 @@ PartDecoder open_tiff(Reading& reading);
 PartDecoder open_exr(Reading& reading);
 PartDecoder open_webp(Reading& reading);
 PartDecoder open_npy(Reading& reading);
+PartDecoder open_npz(Reading& reading);
+PartDecoder open_safetensors(Reading& reading);
 PartDecoder open_raw(Reading& reading);
+PartDecoder open_heif(Reading& reading);
+PartDecoder open_avif(Reading& reading);
+PartDecoder open_jxl(Reading& reading);
+PartDecoder open_dds(Reading& reading);
+PartDecoder open_camera_raw(Reading& reading);
+
+/// Whether a TIFF is a DNG or a camera's raw file, whose first page is only a preview.
+bool is_raw_in_tiff(const ByteSource& file);
 
 bool is_animated_png(const ByteSource& file);
 bool is_animated_webp(std::string_view start);
@@ -40,23 +52,32 @@ bool is_animated_webp(std::string_view start);
 /// A .cube colour table, laid out as core/lut_layout.hpp says.
 Frame decode_cube(std::string_view text);
 
-/// The orientation in an EXIF block, which may lack the "Exif" before it.
-std::optional<int> orientation_in_exif(std::string_view exif);
+/// How a TIFF or an OpenEXR file of ours says what its values are: "texeltap data", or "texeltap pq 1000" with a peak.
+/// It is just "texeltap" for an encoding that has no name, and so a profile or primaries.
+std::string encoding_statement(Colour colour);
+std::optional<Colour> stated_encoding(std::string_view statement);
 
 /// A picture in a form that its format holds: see the table in media/image_writer.cpp.
 struct Writing {
   ImageView view;
   std::string_view profile;
   std::string_view preset;
-  bool* profile_refused = nullptr;  ///< Set if the library would not take it.
-  double duration = 0;              ///< Of a frame of an animation.
+  Metadata metadata;
+  MetadataPolicy policy = MetadataPolicy::usual;                               ///< It has been applied to `metadata`.
+  double duration = 0;                                                         ///< Of a frame of an animation.
+  std::function<void(std::string)> lose = [](const std::string& /*loss*/) {};  ///< Is told what the file cannot hold.
 };
+
+/// Thrown by an encoder whose library will not take the profile.
+struct ProfileRefused {};
 
 std::string encode_png(const Writing& writing);
 std::string encode_jpeg(const Writing& writing);
 std::string encode_tiff(const Writing& writing);
 std::string encode_exr(const Writing& writing);
 std::string encode_webp(const Writing& writing);
+std::string encode_avif(const Writing& writing);
+std::string encode_jxl(const Writing& writing);
 std::string encode_pfm(const Writing& writing);
 std::string encode_flo(const Writing& writing);
 std::string encode_npy(const Writing& writing);

@@ -11,10 +11,28 @@
 #include "core/error.hpp"
 #include "core/view.hpp"
 #include "media/bytes.hpp"
+#include "media/metadata.hpp"
 
 namespace tt::exr {
 
 using Names = std::vector<std::string>;
+
+/// Says what a picture is that is not linear light.
+inline constexpr const char* encoding_attribute = "texeltap:encoding";
+
+/// One of OpenEXR's own attributes that says what a tag of EXIF does.
+struct TextAttribute {
+  const char* name;
+  Tag::Directory directory;
+  std::uint16_t id;
+};
+
+inline constexpr std::array<TextAttribute, 6> text_attributes{{{"comments", Tag::Directory::main, 0x10E},
+                                                               {"cameraMake", Tag::Directory::main, 0x10F},
+                                                               {"cameraModel", Tag::Directory::main, 0x110},
+                                                               {"Artist", Tag::Directory::main, 0x13B},
+                                                               {"owner", Tag::Directory::main, 0x8298},
+                                                               {"capDate", Tag::Directory::exif, 0x9003}}};
 
 class Stream : public Imf::IStream {
  public:

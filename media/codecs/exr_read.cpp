@@ -59,6 +59,18 @@ void place_in_display_window(Reading& reading, const Imath::Box2i& data, const I
   if (both != data) reading.picture.notes.emplace_back("its pixels outside the display window were left out");
 }
 
+Colour colour_in(Reading& reading, const Imf::Header& header, bool named_as_colour) {
+  if (!named_as_colour) return plain_data;
+  if (const auto* const stated = header.findTypedAttribute<Imf::StringAttribute>(encoding_attribute)) {
+    if (const std::optional<Colour> colour = stated_encoding(stated->value())) return *colour;
+  }
+  if (!Imf::hasChromaticities(header)) return linear_srgb;
+  const Imf::Chromaticities& xy = Imf::chromaticities(header);
+  return reading.colour_with(
+      {{{xy.red.x, xy.red.y}, {xy.green.x, xy.green.y}, {xy.blue.x, xy.blue.y}, {xy.white.x, xy.white.y}}},
+      Curve::power(1));
+}
+
 void read_layer(Reading& reading, Imf::MultiPartInputFile& file, const Layer& layer) {
   const Imf::Header& header = file.header(layer.part);
   check_header(reading, header);
@@ -85,9 +97,13 @@ void read_layer(Reading& reading, Imf::MultiPartInputFile& file, const Layer& la
   if (window != header.displayWindow()) place_in_display_window(reading, window, header.displayWindow());
   if (names.size() == 3) fill_fourth_channel(reading.picture.frame.view());
   if (integers) reading.picture.frame.number = Number::u32;
-  reading.picture.frame.desc.colour = linear_srgb;
-  if (Imf::hasChromaticities(header) && Imf::chromaticities(header) != Imf::Chromaticities())
-    reading.picture.notes.emplace_back("its primaries are not those of Rec. 709, and are shown as if they were");
+  Metadata& metadata = reading.picture.metadata;
+  metadata.set_density(1, header.pixelAspectRatio(), Imf::hasXDensity(header) ? Imf::xDensity(header) : 0);
+  for (const TextAttribute& text : text_attributes) {
+    if (const auto* const found = header.findTypedAttribute<Imf::StringAttribute>(text.name))
+      metadata.tags.push_back(Tag::of_text(text.directory, text.id, found->value()));
+  }
+  reading.colour = colour_in(reading, header, layer.is_colour() && !integers);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <ImfMultiPartOutputFile.h>
 #include <ImfOutputPart.h>
 #include <ImfPartType.h>
+#include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
 
 #include <list>
@@ -27,6 +28,14 @@ Names usual_names(const ImageDesc& desc) {
   return names;
 }
 
+void record_colour(Imf::Header& header, Colour colour) {
+  header.erase(encoding_attribute);
+  if (!colour.linear()) header.insert(encoding_attribute, Imf::StringAttribute(encoding_statement(colour)));
+  if (!colour.linear() || (colour == linear_srgb && !Imf::hasChromaticities(header))) return;
+  const auto point = [xy = primaries_of(colour)](int i) { return Imath::V2f(Imath::V2d(xy.at(i)[0], xy.at(i)[1])); };
+  Imf::addChromaticities(header, {point(0), point(1), point(2), point(3)});
+}
+
 /// The picture is the part's display window, and lies inside its data window.
 void add_picture(Part& part, const ImageView& view, const Names& names) {
   const Imf::PixelType type = view.desc.format.sample == Sample::f16 ? Imf::HALF : Imf::FLOAT;
@@ -39,6 +48,7 @@ void add_picture(Part& part, const ImageView& view, const Names& names) {
     whole.data = reinterpret_cast<unsigned char*>(part.planes.emplace_back(whole.desc.byte_size()).data());
     unpack(Frame::over(view, nullptr), whole.part(corner.x, corner.y, view.desc.width, view.desc.height));
   }
+  record_colour(part.header, view.desc.colour);
   const Imf::FrameBuffer slices = slices_over(whole, names, window, type);
   for (const std::string& name : names) {
     part.header.channels().insert(name, Imf::Channel(type));
@@ -74,9 +84,30 @@ Part passed_through(Imf::MultiPartInputFile& file, int number, const Names& left
   return part;
 }
 
-std::string write(const std::vector<Part>& parts) {
+/// A header that has passed through also loses what is private.
+Imf::Header with_metadata(const Imf::Header& given, const Writing& writing) {
+  Imf::Header header = given;
+  std::set<Private> withheld;
+  for (auto attribute = given.begin(); attribute != given.end() && writing.policy != MetadataPolicy::all; ++attribute) {
+    const std::optional<Private> kind = private_kind(attribute.name());
+    const bool text = std::ranges::count(text_attributes, std::string_view(attribute.name()), &TextAttribute::name) > 0;
+    if (kind && writing.policy == MetadataPolicy::usual) withheld.insert(*kind);
+    if (kind || text) header.erase(attribute.name());
+  }
+  if (!withheld.empty()) writing.lose(withheld_message(withheld));
+  const Metadata& metadata = writing.metadata;
+  header.pixelAspectRatio() = static_cast<float>(metadata.pixel_aspect);
+  if (metadata.dpi > 0) Imf::addXDensity(header, static_cast<float>(metadata.dpi));
+  for (const TextAttribute& text : text_attributes) {
+    if (const Tag* const tag = metadata.find(text.directory, text.id))
+      header.insert(text.name, Imf::StringAttribute(tag->bytes.substr(0, tag->bytes.find('\0'))));
+  }
+  return header;
+}
+
+std::string write(const std::vector<Part>& parts, const Writing& writing) {
   std::vector<Imf::Header> headers(parts.size());
-  std::ranges::transform(parts, headers.begin(), &Part::header);
+  std::ranges::transform(parts, headers.begin(), [&](const Part& part) { return with_metadata(part.header, writing); });
   Imf::StdOSStream stream;
   {
     Imf::MultiPartOutputFile file(stream, headers.data(), static_cast<int>(headers.size()), true, 0);
@@ -110,7 +141,7 @@ std::string encode_exr(const Writing& writing) {
   parts[0].header = Imf::Header(desc.width, desc.height);
   parts[0].header.setType(Imf::SCANLINEIMAGE);
   exr::add_picture(parts[0], writing.view, exr::usual_names(desc));
-  return exr::write(parts);
+  return exr::write(parts, writing);
 }
 
 std::string encode_exr_layer(const Writing& writing, const ByteSource& source) {
@@ -129,7 +160,7 @@ std::string encode_exr_layer(const Writing& writing, const ByteSource& source) {
   if (same_size) {
     exr::Part& own = parts[layer.part];
     exr::add_picture(own, writing.view, exr::names_for(desc, layer, own.header.channels()));
-    return exr::write(parts);
+    return exr::write(parts, writing);
   }
 
   // The other layers keep their size, in parts of their own. All parts share the result's display window.
@@ -141,7 +172,7 @@ std::string encode_exr_layer(const Writing& writing, const ByteSource& source) {
     Imf::Header& header = parts[i].header;
     header.setName(i == 0 ? "rgba" : fmt::format("source {}", header.hasName() ? header.name() : "layers"));
   }
-  return exr::write(parts);
+  return exr::write(parts, writing);
 }
 
 }  // namespace tt

@@ -9,6 +9,7 @@
 
 #include "core/handle.hpp"
 #include "media/codecs/codecs.hpp"
+#include "media/codecs/exif.hpp"
 #include "media/codecs/samples.hpp"
 
 namespace tt {
@@ -27,8 +28,15 @@ namespace {
 /// After these warnings libjpeg would go on and make up the missing pixels.
 void on_message(j_common_ptr jpeg, int /*level*/) {
   const int code = jpeg->err->msg_code;
-  if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_ARITH_BAD_CODE ||
-      code == JWRN_MUST_RESYNC) {
+  if (code == JWRN_JPEG_EOF) {
+    // It goes on as if the end marker had come, and warns again if Huffman codes are missing.
+    const auto& state = *reinterpret_cast<j_decompress_ptr>(jpeg);
+    if (state.arith_code != FALSE || state.input_scan_number == 0) on_error(jpeg);
+    *static_cast<bool*>(jpeg->client_data) = true;
+  } else if (code == JWRN_HIT_MARKER && *static_cast<bool*>(jpeg->client_data)) {
+    throw Error("damaged JPEG: the file is cut short");
+  } else if (code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE || code == JWRN_ARITH_BAD_CODE ||
+             code == JWRN_MUST_RESYNC) {
     on_error(jpeg);
   }
 }
@@ -37,6 +45,7 @@ template <class State>
 struct Codec {
   Codec() {
     state.err = jpeg_std_error(&errors);
+    state.client_data = &ran_out;
     errors.error_exit = on_error;
     errors.emit_message = on_message;
   }
@@ -45,6 +54,7 @@ struct Codec {
   ~Codec() { jpeg_destroy(reinterpret_cast<j_common_ptr>(&state)); }
 
   jpeg_error_mgr errors{};
+  bool ran_out = false;
   State state{};
 };
 
@@ -73,17 +83,48 @@ struct Destination : jpeg_destination_mgr {
 
 constexpr int exif_marker = JPEG_APP0 + 1;
 constexpr int profile_marker = JPEG_APP0 + 2;
+constexpr std::string_view xmp_lead{"http://ns.adobe.com/xap/1.0/\0", 29};
 
 void read_metadata(jpeg_decompress_struct& jpeg, Reading& reading) {
+  if (jpeg.saw_JFIF_marker != FALSE)
+    reading.picture.metadata.set_density(jpeg.X_density, jpeg.Y_density,
+                                         jpeg.density_unit == 2 ? 2.54 : jpeg.density_unit);
   for (jpeg_saved_marker_ptr marker = jpeg.marker_list; marker != nullptr; marker = marker->next) {
     const std::string_view data(reinterpret_cast<const char*>(marker->data), marker->data_length);
-    if (marker->marker != exif_marker || !data.starts_with("Exif")) continue;
-    reading.orientation = orientation_in_exif(data).value_or(reading.orientation);
+    if (marker->marker == exif_marker && data.starts_with(exif::lead)) exif::read_block(reading, data);
+    if (marker->marker == exif_marker && data.starts_with(xmp_lead))
+      reading.picture.metadata.xmp = data.substr(xmp_lead.size());
   }
   Handle<JOCTET*, free> profile;
   unsigned size = 0;
   if (jpeg_read_icc_profile(&jpeg, profile.out(), &size) != FALSE)
     reading.profile.assign(profile.get(), profile.get() + size);
+}
+
+void set_density(jpeg_compress_struct& jpeg, const Metadata& metadata) {
+  const double across = metadata.dpi >= 1 ? metadata.dpi : 600;
+  if ((metadata.dpi < 1 && metadata.pixel_aspect == 1) || std::max(across, across * metadata.pixel_aspect) > 65535)
+    return;
+  jpeg.density_unit = metadata.dpi >= 1 ? 1 : 0;
+  jpeg.X_density = std::lround(across);
+  jpeg.Y_density = std::max(std::lround(across * metadata.pixel_aspect), 1L);
+}
+
+void write_segment(jpeg_compress_struct& jpeg, std::string_view lead, const std::string& data, const Writing& writing) {
+  const std::string whole = std::string(lead) + data;
+  if (whole.size() > 65533) {
+    writing.lose(fmt::format("its {} was left out, as JPEG holds 64 KiB of it", lead == xmp_lead ? "XMP" : "EXIF"));
+  } else if (!data.empty()) {
+    jpeg_write_marker(&jpeg, exif_marker, reinterpret_cast<const JOCTET*>(whole.data()), whole.size());
+  }
+}
+
+/// Whether every coefficient of a progressive file has come in full.
+bool has_all_scans(const jpeg_decompress_struct& jpeg) {
+  if (jpeg.coef_bits == nullptr)
+    return jpeg.comps_in_scan == jpeg.num_components || jpeg.input_scan_number >= jpeg.num_components;
+  return std::ranges::all_of(std::span(jpeg.coef_bits, jpeg.num_components),
+                             [](const auto& bits) { return std::ranges::count(bits, 0) == DCTSIZE2; });
 }
 
 }  // namespace
@@ -110,8 +151,9 @@ void decode_jpeg(Reading& reading) {
     auto* row = view.row<JSAMPLE>(y);
     jpeg_read_scanlines(&jpeg, &row, 1);
   }
+  if (codec.ran_out && !has_all_scans(jpeg)) reading.cut_short();
   jpeg_finish_decompress(&jpeg);
-  if (inks) inks_to_rgb(view);  // Adobe's programs, which set the custom, store 255 for no ink.
+  if (inks) reading.convert_inks(view);  // Adobe's programs, which set the custom, store 255 for no ink.
 }
 
 std::string encode_jpeg(const Writing& writing) {
@@ -130,7 +172,10 @@ std::string encode_jpeg(const Writing& writing) {
 
   Destination destination;
   jpeg.dest = &destination;
+  set_density(jpeg, writing.metadata);
   jpeg_start_compress(&jpeg, TRUE);
+  write_segment(jpeg, exif::lead, exif::block_of(writing.metadata), writing);
+  write_segment(jpeg, xmp_lead, writing.metadata.xmp, writing);
   if (!writing.profile.empty())
     jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(std::data(writing.profile)), writing.profile.size());
   for (int y = 0; y < view.desc.height; ++y) {

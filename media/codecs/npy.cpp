@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/param.hpp"
+#include "media/codecs/arrays.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/codecs/samples.hpp"
 
@@ -18,18 +19,18 @@ constexpr std::size_t max_axes = 32;
 constexpr std::array<std::string_view, 11> type_codes{"u1", "u2", "f2", "f4", "f8", "u4", "u8", "i1", "i2", "i4", "i8"};
 
 /// The dict, and where the array starts.
-std::pair<std::string, long long> read_header(const Reading& reading) {
+std::pair<std::string, long long> read_header(const Reading& reading, const ByteSource& bytes) {
   constexpr std::uint32_t longest = 1 << 20;
-  const std::string start = reading.file.read(0, 12);
+  const std::string start = bytes.read(0, 12);
   if (start.size() < 12) reading.cut_short();
   const int version = static_cast<unsigned char>(start[npy_signature.size()]);
   if (version < 1 || version > 3) throw Error(".npy version {} is not known; 1 to 3 are", version);
   std::uint32_t size = 0;
   const long long first =
       8 + static_cast<long long>(start.copy(reinterpret_cast<char*>(&size), version == 1 ? 2 : 4, 8));
-  if (first + size > reading.file.size()) reading.cut_short();
+  if (first + size > bytes.size()) reading.cut_short();
   if (size > longest) reading.damaged("its header is over 1 MiB");
-  return {reading.file.read(first, size), first + size};
+  return {bytes.read(first, size), first + size};
 }
 
 /// The text after `'key':`.
@@ -42,6 +43,7 @@ std::string_view field(const Reading& reading, std::string_view header, std::str
 /// A bool is a byte of 0 or 1, so it reads as a signed one.
 Number number_of(std::string_view descr) {
   const std::string_view code = descr.substr(std::min<std::size_t>(1, descr.size()));
+  if (code == "c8" || code == "c16") return code == "c8" ? Number::f32 : Number::f64;
   const auto* const found = std::ranges::find(type_codes, code == "b1" ? "i1" : code);
   if (found == type_codes.end()) {
     throw Error("its elements are not plain numbers or bools; save it with .astype('float32')");
@@ -56,26 +58,7 @@ std::vector<long long> shape_of(const Reading& reading, std::string_view text) {
     if (!size || shape.size() == max_axes) reading.damaged("its shape is not a list of sizes");
     shape.push_back(*size);
   }
-  if (shape.size() < 2) {
-    throw Error("an array of shape ({}) is not an image, which has at least two axes", fmt::join(shape, ", "));
-  }
-  if (std::ranges::count(shape, 0) > 0) throw Error("an array of shape ({}) holds no pixels", fmt::join(shape, ", "));
   return shape;
-}
-
-/// Sets the strides, and checks that `available` bytes hold them all.
-void set_strides(const Reading& reading, std::span<ArrayAxis> axes, bool fortran_order, long long element,
-                 long long available) {
-  auto needed = static_cast<double>(element);
-  for (const ArrayAxis& axis : axes) needed *= static_cast<double>(axis.size);
-  if (needed > static_cast<double>(available)) {
-    reading.damaged(
-        fmt::format("the file is cut short: its shape needs {:.15g} bytes, and it has {}", needed, available));
-  }
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    ArrayAxis& axis = axes[fortran_order ? i : axes.size() - 1 - i];
-    axis.stride = std::exchange(element, element * axis.size);
-  }
 }
 
 std::string header_for(const ImageDesc& desc, std::vector<long long> shape) {
@@ -111,27 +94,19 @@ class BatchEncoder final : public SeriesEncoder {
 
 }  // namespace
 
-PartDecoder open_npy(Reading& reading) {
-  const auto [header, start] = read_header(reading);
+StoredArray read_npy_header(const Reading& reading, const ByteSource& bytes) {
+  if (bytes.read(0, npy_signature.size()) != npy_signature) throw Error("it is no .npy array");
+  const auto [header, start] = read_header(reading, bytes);
   std::string_view descr = field(reading, header, "descr");
   descr = descr.substr(0, descr.find_first_of("'\""));
-  ArrayLayout layout{.number = number_of(descr), .order = reading.options.axes};
-  for (const long long size : shape_of(reading, field(reading, header, "shape"))) layout.axes.push_back({size});
-  note_axes(reading.picture, layout);
-  check_size(layout.pictures().columns.size, layout.pictures().rows.size);
-  set_strides(reading, layout.axes, field(reading, header, "fortran_order").starts_with("True"), size_of(layout.number),
-              reading.file.size() - start);
-
-  const ArrayPictures all = layout.pictures();
-  reading.picture.array = layout;
-  reading.picture.parts = Parts::of(all);
-  if (all.channels.size == 4 && !reading.options.alpha) reading.picture.bare_four_channels = layout.number;
-  const FileChannel first{nullptr, all.columns.stride, all.rows.stride, layout.number, descr[0] == '>'};
-  return [all, first, start = start](Reading& part, long long number) {
-    read_channels(part.file, start + all.offset(number), first, all.channels.stride,
-                  part.allocate(all.columns.size, all.rows.size, first.number, static_cast<int>(all.channels.size)));
-  };
+  StoredArray array{
+      .start = start, .layout = {number_of(descr)}, .big_endian = descr[0] == '>', .complex = descr[1] == 'c'};
+  array.fit(reading, shape_of(reading, field(reading, header, "shape")),
+            field(reading, header, "fortran_order").starts_with("True"), bytes.size() - start);
+  return array;
 }
+
+PartDecoder open_npy(Reading& reading) { return open_arrays(reading, {read_npy_header(reading, reading.file)}); }
 
 std::string encode_npy(const Writing& writing) {
   std::string bytes = header_for(writing.view.desc, {});

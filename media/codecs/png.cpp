@@ -6,11 +6,15 @@
 #include <vector>
 
 #include "media/codecs/codecs.hpp"
+#include "media/codecs/exif.hpp"
+#include "media/codecs/png_chunks.hpp"
 
 namespace tt {
 namespace {
 
 constexpr std::string_view preset_keyword = "texeltap-preset";
+constexpr std::string_view xmp_keyword = "XML:com.adobe.xmp";
+constexpr double metres_an_inch = 0.0254;
 
 // Exceptions cross libpng's frames as its own longjmp would: it holds nothing there that needs freeing.
 [[noreturn]] void on_read_error(png_structp /*png*/, const char* message) { throw Error("damaged PNG: {}", message); }
@@ -56,6 +60,65 @@ std::vector<png_bytep> rows_of(const ImageView& view) {
   return rows;
 }
 
+/// Keywords that say what tags of EXIF do.
+constexpr std::array<std::pair<std::string_view, std::uint16_t>, 3> text_tags{
+    {{"Description", 0x10E}, {"Author", 0x13B}, {"Copyright", 0x8298}}};
+
+std::optional<std::string> text_in(const Decoder& decoder, std::string_view keyword) {
+  png_textp texts = nullptr;
+  const int count = png_get_text(decoder.png, decoder.info, &texts, nullptr);
+  for (const png_text& text : std::span(texts, count)) {
+    if (text.key == keyword) return text.text;
+  }
+  return std::nullopt;
+}
+
+void set_text(const Encoder& encoder, std::string_view keyword, std::string_view words) {
+  std::string key(keyword);
+  std::string value(words);
+  png_text text{};
+  text.compression = PNG_ITXT_COMPRESSION_NONE;
+  text.key = key.data();
+  text.text = value.data();
+  if (!value.empty()) png_set_text(encoder.png, encoder.info, &text, 1);
+}
+
+/// In PNG's order of precedence: cICP, a profile, sRGB, and then cHRM with gAMA.
+void read_colour(const Decoder& decoder, Reading& reading) {
+  int peak = 0;
+  for (const PngChunk& chunk : PngChunk::list(reading.file, "IDAT")) {
+    const auto byte = [&](int i) { return static_cast<unsigned char>(reading.bytes[chunk.offset + i]); };
+    if (chunk.type == "cICP" && chunk.size == 4) reading.colour = colour_of(Cicp{byte(0), byte(1)});
+    if (chunk.type == "cLLI" && chunk.size == 8)
+      peak = static_cast<int>(std::lround((((byte(0) * 256.0 + byte(1)) * 256 + byte(2)) * 256 + byte(3)) / 10000));
+  }
+  if (reading.colour && reading.colour->hdr() && peak > 0) reading.colour->peak_nits = std::min(peak, 10000);
+
+  Chromaticities xy = primaries_of(Colour{});
+  double encoding_gamma = 1 / 2.2;
+  png_get_gAMA(decoder.png, decoder.info, &encoding_gamma);
+  png_get_cHRM(decoder.png, decoder.info, xy[3].data(), &xy[3][1], xy[0].data(), &xy[0][1], xy[1].data(), &xy[1][1],
+               xy[2].data(), &xy[2][1]);
+  const auto gamma = static_cast<float>(1 / encoding_gamma);
+  const Colour tagged = reading.colour_with(xy, Curve::power(std::abs(gamma - 1) < 0.01 ? 1 : gamma));
+  const bool usual = std::abs(gamma - 2.2) < 0.03 && with_transfer(tagged, Transfer::srgb) == Colour{};
+  if (!usual) reading.colour_without_profile = tagged;
+  if (png_get_valid(decoder.png, decoder.info, PNG_INFO_sRGB) != 0) reading.colour_without_profile = Colour{};
+}
+
+/// Those that libpng does not know, or writes twice.
+void write_newer_chunks(const Encoder& encoder, const Writing& writing) {
+  const Colour colour = writing.view.desc.colour;
+  const auto put = [&](const char* type, const std::string& data) {
+    png_write_chunk(encoder.png, reinterpret_cast<png_const_bytep>(type),
+                    reinterpret_cast<png_const_bytep>(data.data()), data.size());
+  };
+  if (const std::optional<Cicp> codes = cicp_of(colour); codes && colour != Colour{})
+    put("cICP", {static_cast<char>(codes->primaries), static_cast<char>(codes->transfer), 0, 1});
+  if (colour.peak_nits > 0) put("cLLI", big_endian(colour.peak_nits * 10000U) + big_endian(0));
+  if (const std::string block = exif::block_of({.tags = writing.metadata.tags}); !block.empty()) put("eXIf", block);
+}
+
 void read_metadata(const Decoder& decoder, Reading& reading) {
   png_charp name = nullptr;
   png_bytep data = nullptr;
@@ -64,7 +127,19 @@ void read_metadata(const Decoder& decoder, Reading& reading) {
   if (png_get_iCCP(decoder.png, decoder.info, &name, &compression, &data, &size) != 0)
     reading.profile.assign(data, data + size);
   if (png_get_eXIf_1(decoder.png, decoder.info, &size, &data) != 0)
-    reading.orientation = orientation_in_exif({reinterpret_cast<const char*>(data), size}).value_or(1);
+    exif::read_block(reading, {reinterpret_cast<const char*>(data), size});
+  Metadata& metadata = reading.picture.metadata;
+  metadata.xmp = text_in(decoder, xmp_keyword).value_or("");
+  png_uint_32 across = 0;
+  png_uint_32 down = 0;
+  int unit = 0;
+  if (png_get_pHYs(decoder.png, decoder.info, &across, &down, &unit) != 0)
+    metadata.set_density(across, down, unit == PNG_RESOLUTION_METER ? metres_an_inch : 0);
+  for (const auto& [keyword, id] : text_tags) {
+    const std::optional<std::string> text = text_in(decoder, keyword);
+    if (text && metadata.find(Tag::Directory::main, id) == nullptr)
+      metadata.tags.push_back(Tag::of_text(Tag::Directory::main, id, *text));
+  }
 }
 
 /// Returns whether libpng took it.
@@ -78,16 +153,15 @@ bool set_profile(const Encoder& encoder, std::string_view profile) {
 }
 
 void write_metadata(const Encoder& encoder, const Writing& writing) {
-  if (!writing.profile.empty() && !set_profile(encoder, writing.profile) && writing.profile_refused != nullptr)
-    *writing.profile_refused = true;
-  if (!writing.preset.empty()) {
-    std::string key(preset_keyword);
-    std::string value(writing.preset);
-    png_text text{};
-    text.compression = PNG_ITXT_COMPRESSION_NONE;
-    text.key = key.data();
-    text.text = value.data();
-    png_set_text(encoder.png, encoder.info, &text, 1);
+  if (!writing.profile.empty() && !set_profile(encoder, writing.profile)) throw ProfileRefused{};
+  set_text(encoder, preset_keyword, writing.preset);
+  const Metadata& metadata = writing.metadata;
+  set_text(encoder, xmp_keyword, metadata.xmp);
+  if (metadata.dpi > 0 || metadata.pixel_aspect != 1) {
+    const double across = metadata.dpi > 0 ? metadata.dpi / metres_an_inch : 100'000;
+    png_set_pHYs(encoder.png, encoder.info, std::lround(across),
+                 std::lround(std::min(across * metadata.pixel_aspect, 2e9)),
+                 metadata.dpi > 0 ? PNG_RESOLUTION_METER : PNG_RESOLUTION_UNKNOWN);
   }
 }
 
@@ -116,6 +190,7 @@ void decode_png(Reading& reading) {
   png_read_update_info(png, info);
   png_read_image(png, rows_of(view).data());
   png_read_end(png, info);
+  read_colour(decoder, reading);
   read_metadata(decoder, reading);
   if (is_animated_png(reading.file))
     reading.picture.notes.emplace_back("it is animated, and only its first picture was read");
@@ -133,7 +208,11 @@ std::string encode_png(const Writing& writing) {
   png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
   png_set_compression_strategy(png, Z_RLE);
   write_metadata(encoder, writing);
+  // Untagged, deep grey would be read as data.
+  if (desc.gray() && desc.format.sample == Sample::u16 && desc.colour == Colour{})
+    png_set_sRGB(png, encoder.info, PNG_sRGB_INTENT_PERCEPTUAL);
   png_write_info(png, encoder.info);
+  write_newer_chunks(encoder, writing);
   png_set_swap(png);
   if (desc.format.channels == 3) png_set_filler(png, 0, PNG_FILLER_AFTER);
   png_write_image(png, rows_of(writing.view).data());
@@ -144,12 +223,7 @@ std::string encode_png(const Writing& writing) {
 std::optional<std::string> preset_in_png(std::string_view bytes) {
   Decoder decoder(bytes);
   png_read_info(decoder.png, decoder.info);
-  png_textp texts = nullptr;
-  const int count = png_get_text(decoder.png, decoder.info, &texts, nullptr);
-  for (const png_text& text : std::span(texts, count)) {
-    if (text.key == preset_keyword) return text.text;
-  }
-  return std::nullopt;
+  return text_in(decoder, preset_keyword);
 }
 
 }  // namespace tt

@@ -1,6 +1,8 @@
 #include "media/codecs/reading.hpp"
 
 #include "core/format_table.hpp"
+#include "media/codecs/samples.hpp"
+#include "media/icc.hpp"
 
 namespace tt {
 
@@ -26,6 +28,22 @@ Frame Reading::allocate(long long width, long long height, Number number, int ch
   const ImageDesc desc = size.with_sample(stored_as(number)).with_channels(channels, alpha);
   if (admit) admit(desc.byte_size() + (number > Number::f32 ? desc.pixels() * channels * size_of(number) : 0));
   return picture.frame = Frame::allocate(desc, number);
+}
+
+void Reading::convert_inks(const ImageView& view) {
+  if (inks_to_srgb(view, profile)) {
+    profile.clear();
+    fill_fourth_channel(view);
+  } else {
+    inks_to_rgb(view);
+  }
+}
+
+Colour Reading::colour_with(const Chromaticities& primaries, const Curve& curve) try {
+  return described(primaries, curve);
+} catch (const Error& error) {
+  picture.notes.push_back(fmt::format("{}, so those of sRGB are used", error.what()));
+  return described(primaries_of(Colour{}), curve);
 }
 
 void Reading::damaged(std::string_view cause) const { throw Error("damaged {}: {}", picture.format, cause); }

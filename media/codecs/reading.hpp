@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/colour_space.hpp"
 #include "core/error.hpp"
 #include "media/bytes.hpp"
 #include "media/picture.hpp"
@@ -17,7 +18,9 @@ struct Reading {
   std::string_view bytes;  ///< The whole file, once `load` has been called.
   Admit admit;
   Picture picture;
-  std::string profile;  ///< An ICC profile's bytes.
+  std::optional<Colour> colour;  ///< What the file or its format says, which goes before a profile.
+  std::string profile;           ///< An ICC profile's bytes.
+  std::optional<Colour> colour_without_profile;
   int orientation = 1;  ///< As in EXIF and TIFF. The caller applies it.
 
   void load();
@@ -31,6 +34,12 @@ struct Reading {
 
   /// The same for any type of number. The caller turns those that cannot be stored into f32.
   Frame allocate(long long width, long long height, Number number, int channels, Alpha alpha = Alpha::none);
+
+  /// Turns cyan, magenta, yellow and black, given as 1 for no ink, into RGB, and uses up a profile for them.
+  void convert_inks(const ImageView& view);
+
+  /// `described`, with a note instead of an error if the primaries make no sense.
+  Colour colour_with(const Chromaticities& primaries, const Curve& curve);
 
   [[noreturn]] void damaged(std::string_view cause) const;
   [[noreturn]] void cut_short() const { damaged("the file is cut short"); }

@@ -41,7 +41,7 @@ void pad_three_channels(const Frame& frame) {
 }
 
 /// Some of a picture's channels in a file, which are read together.
-struct Block {
+struct FileBlock {
   long long offset;
   FileChannel first;
   long long channel_stride;
@@ -49,7 +49,7 @@ struct Block {
 };
 
 /// Halves a block along its longest stride until it is small and dense enough to be read in one piece.
-void read_block(const ByteSource& file, const Block& block, std::string& buffer) {
+void read_block(const ByteSource& file, const FileBlock& block, std::string& buffer) {
   constexpr long long most_bytes = 1 << 22;
   constexpr long long widest_gap = 1 << 12;  // Reading that much costs about as much as one more call.
   const ImageDesc& desc = block.to.desc;
@@ -72,7 +72,7 @@ void read_block(const ByteSource& file, const Block& block, std::string& buffer)
   }
   const auto half = static_cast<int>(counts.at(axis) / 2);
   for (const auto& [start, count] : {std::pair{0, half}, {half, static_cast<int>(counts.at(axis)) - half}}) {
-    Block part = block;
+    FileBlock part = block;
     part.offset += start * strides.at(axis);
     if (axis == 0) part.to = block.to.part(start, 0, count, desc.height);
     if (axis == 1) part.to = block.to.part(0, start, desc.width, count);

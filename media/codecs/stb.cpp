@@ -119,7 +119,7 @@ void decode_tga(Reading& reading) {
 
 void decode_radiance(Reading& reading) {
   load(reading, stbi_loadf_from_callbacks, 4 / longest_run);
-  reading.picture.frame.desc.colour = linear_srgb;
+  reading.colour = linear_srgb;
 }
 
 }  // namespace tt

@@ -59,7 +59,7 @@ void TiffFile::open(const char* mode) {
     TiffFile& file = self(handle);
     const std::span bytes(static_cast<char*>(to), size);
     const tmsize_t given = file.guarded([&](long long at) {
-      return file.sink_ != nullptr ? file.sink_->read(at, bytes) : file.source_->read(at, bytes);
+      return file.sink_ != nullptr ? file.sink_->read(at, bytes) : file.source_->read(at + file.skipped_, bytes);
     });
     file.ran_out_ = file.ran_out_ || (file.sink_ == nullptr && given < size);
     return given;
@@ -100,6 +100,7 @@ void TiffFile::check(bool succeeded) const {
 
 void TiffFile::start_page() {
   failure_ = nullptr;
+  skipped_ = 0;
   error_.clear();
   ran_out_ = lost_pixels_ = false;
 }

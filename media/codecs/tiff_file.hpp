@@ -37,6 +37,9 @@ class TiffFile {
   /// Forgets what went wrong with another page.
   void start_page();
 
+  /// Makes all further reads of this page lie so many bytes later in the file.
+  void skip_before_pixels(long long bytes) { skipped_ = bytes; }
+
   /// Writes the page's tags, after its pixels.
   void finish_page() const { check(TIFFWriteDirectory(get()) == 1); }
 
@@ -50,6 +53,7 @@ class TiffFile {
   const ByteSource* source_ = nullptr;
   ByteSink* sink_ = nullptr;
   std::exception_ptr failure_;
+  long long skipped_ = 0;
   std::uint64_t place_ = 0;
   std::string error_;
   bool ran_out_ = false;

@@ -6,8 +6,10 @@
 #include <set>
 #include <vector>
 
+#include "core/param.hpp"
 #include "core/texel.hpp"
 #include "media/codecs/codecs.hpp"
+#include "media/codecs/exif.hpp"
 #include "media/codecs/samples.hpp"
 #include "media/codecs/tiff_file.hpp"
 
@@ -74,32 +76,70 @@ struct Part {
   int first = 0;
   int count = 0;
   std::uint64_t directory = 0;  ///< Where the page's tags lie.
+  bool auxiliary = false;       ///< The page is a thumbnail, a level of a pyramid, or a mask.
+  long long skipped = 0;  ///< ImageJ describes only the first page of a large stack. So many bytes lie before this one.
 };
 
-std::vector<Part> list_parts(Reading& reading, const TiffFile& file) {
+/// Adds the parts of the current directory.
+void add_page(std::vector<Part>& parts, std::set<std::array<long long, 6>>& kinds, const TiffFile& file, int number) {
   constexpr std::size_t most_parts = 1 << 20;
+  const Page page(file);
+  const bool auxiliary = (file.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+  const auto add = [&](int first, int count) {
+    parts.push_back({number, first, count, TIFFCurrentDirOffset(file.get()), auxiliary});
+    if (!auxiliary) kinds.insert({page.width, page.height, count, page.bits, page.sample_format, page.colours()});
+  };
+  add(0, page.main_samples());
+  for (int sample = page.main_samples(); sample < page.samples; ++sample) add(sample, 1);
+  if (parts.size() > most_parts) throw Error("it has over {} pages and further channels", most_parts);
+}
+
+/// The pages that follow the only one of an ImageJ stack, with no tags of their own.
+void add_imagej_pages(std::vector<Part>& parts, const Reading& reading, const TiffFile& file) {
+  const std::vector<std::string> words = split(file.tag<const char*>(TIFFTAG_IMAGEDESCRIPTION, ""), "=\n");
+  const auto key = std::ranges::find(words, "images");
+  const Page page(file);
+  if (words.empty() || words[0] != "ImageJ" || words.end() - key < 2 || page.compression != COMPRESSION_NONE ||
+      page.tiled)
+    return;
+  check_size(page.width, page.height);
+  const long long size = page.width * page.height * page.samples * page.bits / 8;
+  const long long count = std::min(parse_count(key[1]).value_or(1), 1LL << 20);
+  if (size == 0 || count > reading.file.size() / size) reading.cut_short();
+  for (int number = 1; number < count; ++number)
+    parts.push_back({number, 0, parts[0].count, parts[0].directory, false, number * size});
+}
+
+/// Pictures come before thumbnails.
+std::vector<Part> list_parts(Reading& reading, const TiffFile& file) {
   std::vector<Part> parts;
   std::set<std::array<long long, 6>> kinds;
+  std::vector<std::pair<int, std::uint64_t>> inner;  // A thumbnail's directory may hold that of its picture.
   for (int number = 0;; ++number) {
-    const Page page(file);
-    const auto add = [&](int first, int count) {
-      parts.push_back({number, first, count, TIFFCurrentDirOffset(file.get())});
-      kinds.insert({page.width, page.height, count, page.bits, page.sample_format, page.colours()});
-    };
-    add(0, page.main_samples());
-    for (int sample = page.main_samples(); sample < page.samples; ++sample) add(sample, 1);
-    if (parts.size() > most_parts) throw Error("it has over {} pages and further channels", most_parts);
+    add_page(parts, kinds, file, number);
+    std::uint16_t count = 0;
+    const std::uint64_t* offsets = nullptr;
+    if (parts.back().auxiliary && TIFFGetField(file.get(), TIFFTAG_SUBIFD, &count, &offsets) == 1 && count > 0)
+      inner.emplace_back(number, offsets[0]);
     if (TIFFLastDirectory(file.get()) != 0) break;
     file.check(TIFFReadDirectory(file.get()) == 1);
   }
+  if (parts.size() == 1) add_imagej_pages(parts, reading, file);
+  for (const auto& [number, offset] : inner) {
+    file.check(TIFFSetSubDirectory(file.get(), offset) == 1);
+    add_page(parts, kinds, file, number);
+  }
+  const auto pictures =
+      std::ranges::stable_partition(parts, std::logical_not(), &Part::auxiliary).begin() - parts.begin();
+  const auto name = [parts](long long number) {
+    const Part& part = parts.at(number);
+    return fmt::format("page {}{}{}", part.page, part.first == 0 ? "" : fmt::format(", channel {}", part.first),
+                       part.auxiliary ? ", reduced or a mask" : "");
+  };
   reading.picture.parts = {.count = std::ssize(parts),
-                           .series = std::ssize(parts),
+                           .series = pictures > 0 ? pictures : std::ssize(parts),
                            .alike = kinds.size() == 1,
-                           .name = [parts](long long number) {
-                             const Part& part = parts.at(number);
-                             return fmt::format("page {}", part.page) +
-                                    (part.first == 0 ? "" : fmt::format(", channel {}", part.first));
-                           }};
+                           .name = name};
   return parts;
 }
 
@@ -121,15 +161,20 @@ void check_page(const Reading& reading, const Page& page) {
     best_ratio = best_deflate_ratio;
   const int whole_samples = page.photometric == PHOTOMETRIC_YCBCR ? 1 : page.samples;
   const long long pixels = std::max(page.width, page.block_width) * std::max(page.height, page.block_height);
-  reading.check_claim(page.width, page.height, static_cast<double>(pixels) * whole_samples * page.bits / 8, best_ratio);
 
   TIFF* const tiff = page.file.get();
-  for (std::uint32_t block = 0, count = page.tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff); block < count;
-       ++block) {
+  const std::uint32_t count = page.tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+  if (count > reading.file.size()) reading.cut_short();
+  std::uint32_t stored = 0;
+  for (std::uint32_t block = 0; block < count; ++block) {
     const std::uint64_t start = TIFFGetStrileOffset(tiff, block);
     const std::uint64_t size = reading.file.size();
     if (start > size || TIFFGetStrileByteCount(tiff, block) > size - start) reading.cut_short();
+    stored += start > 0 ? 1 : 0;
   }
+  reading.check_claim(page.width, page.height,
+                      static_cast<double>(pixels) * whole_samples * page.bits / 8 * stored / std::max(count, 1U),
+                      best_ratio);
 }
 
 /// What a sample is once `widen` has made it whole bytes.
@@ -175,10 +220,13 @@ class Block {
     TIFF* const tiff = page_.file.get();
     const long long rows = page_.tiled ? page_.block_height : std::min(page_.block_height, page_.height - top);
     const long long size = rows * packed_pitch_;
-    const tmsize_t given =
-        page_.tiled ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, left, top, 0, plane), packed_.get(), size)
-                    : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, top, plane), packed_.get(), size);
-    page_.file.check(given == size);
+    // GDAL leaves out blocks that are empty.
+    const std::uint32_t block =
+        page_.tiled ? TIFFComputeTile(tiff, left, top, 0, plane) : TIFFComputeStrip(tiff, top, plane);
+    const bool sparse = TIFFGetStrileOffset(tiff, block) == 0 && TIFFGetStrileByteCount(tiff, block) == 0;
+    if (sparse) std::fill_n(packed_.get(), size, 0);
+    page_.file.check(
+        sparse || (page_.tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, block, packed_.get(), size) == size);
     const long long pixel_size = samples_ * size_of(number_);
     if (page_.bits == 8 * size_of(number_))
       return {reinterpret_cast<char*>(packed_.get()), pixel_size, packed_pitch_, number_};
@@ -273,6 +321,19 @@ void read_through_palette(Reading& reading, const Page& page, const Part& part) 
   narrow ? look_up(std::uint8_t{}, unwidened ? 0 : 8) : look_up(std::uint16_t{}, 0);
 }
 
+/// OpenCV writes three channels of floats so.
+void read_log_luv(Reading& reading, const Page& page) {
+  TIFFSetField(page.file.get(), TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT);
+  const Page floats(page.file);
+  const Frame frame = reading.allocate(page.width, page.height, Number::f32, floats.samples < 3 ? 1 : 3);
+  read_samples(floats, {.count = frame.desc.format.channels}, frame);
+  reading.colour = linear_srgb;
+  if (frame.desc.gray()) return;
+  const ColourTransform from_xyz =
+      transform_between(described({{{1, 0}, {0, 1}, {0, 0}, {1.0 / 3, 1.0 / 3}}}, Transfer::linear), linear_srgb);
+  for (Rgba& c : std::span(frame.view().row<Rgba>(0), frame.desc.pixels())) c = from_xyz(c);
+}
+
 void read_converted(Reading& reading, const Page& page) {
   std::array<char, 1024> why{};
   if (TIFFRGBAImageOK(page.file.get(), why.data()) == 0) throw Error("libtiff cannot read this TIFF: {}", why.data());
@@ -297,7 +358,7 @@ void read_inks(Reading& reading, const Page& page, const Part& part) {
   if (number_of(page) > Number::f32) throw Error("it is a CMYK TIFF of signed or wide numbers, which is not read");
   const Frame inks = read_directly(reading, page, {part.page, 0, 4});
   invert(page, inks, 4);
-  inks_to_rgb(inks.view());
+  reading.convert_inks(inks.view());
   Frame colours = reading.picture.frame;
   const bool has_alpha = part.count > 4;
   if (has_alpha) pack(read_directly(reading, page, {part.page, 4, 1}).view(), {.planes = {colours.planes[3]}});
@@ -310,13 +371,18 @@ void read_part(Reading& reading, TiffFile& file, const Part& part) {
   file.check(TIFFSetSubDirectory(file.get(), part.directory) == 1);
   const Page page(file);
   check_page(reading, page);
-  reading.orientation = file.tag<std::uint16_t>(TIFFTAG_ORIENTATION);
+  exif::read_tiff(reading, static_cast<long long>(part.directory));
   std::uint32_t size = 0;
   const char* profile = nullptr;
   if (part.first == 0 && TIFFGetField(file.get(), TIFFTAG_ICCPROFILE, &size, &profile) == 1)
     reading.profile.assign(profile, size);
+  reading.colour = part.first > 0 ? plain_data : stated_encoding(file.tag<const char*>(TIFFTAG_SOFTWARE, ""));
 
-  if (page.needs_conversion()) {
+  file.skip_before_pixels(part.skipped);
+
+  if (page.compression == COMPRESSION_SGILOG || page.compression == COMPRESSION_SGILOG24) {
+    read_log_luv(reading, page);
+  } else if (page.needs_conversion()) {
     read_converted(reading, page);
   } else if (part.first > 0) {
     read_directly(reading, page, part);
@@ -325,7 +391,11 @@ void read_part(Reading& reading, TiffFile& file, const Part& part) {
   } else if (page.photometric == PHOTOMETRIC_SEPARATED) {
     read_inks(reading, page, part);
   } else {
-    read_directly(reading, page, part, page.alpha());
+    // OpenCV does not say that its fourth sample is alpha.
+    const bool unstated = page.photometric == PHOTOMETRIC_RGB && page.samples == 4 && page.bits <= 16 &&
+                          page.sample_format == SAMPLEFORMAT_UINT &&
+                          reading.picture.metadata.find(Tag::Directory::main, TIFFTAG_EXTRASAMPLES) == nullptr;
+    read_directly(reading, page, part, unstated ? Alpha::straight : page.alpha());
   }
 }
 

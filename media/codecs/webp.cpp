@@ -8,6 +8,7 @@
 
 #include "core/handle.hpp"
 #include "media/codecs/codecs.hpp"
+#include "media/codecs/exif.hpp"
 
 namespace tt {
 namespace {
@@ -61,14 +62,20 @@ std::vector<double> durations_in(const WebPDemuxer* file) {
 
 using Mux = Handle<WebPMux*, WebPMuxDelete>;
 
-std::string assembled(const Mux& mux, std::string_view profile) {
-  const WebPData profile_data = data_of(profile);
+void add_chunks(const Mux& mux, const Writing& writing) {
+  const std::string block = exif::block_of(writing.metadata);
+  for (const auto& [name, bytes] :
+       {std::pair{"ICCP", writing.profile}, {"EXIF", block}, {"XMP ", writing.metadata.xmp}}) {
+    const WebPData data = data_of(bytes);
+    if (!bytes.empty() && WebPMuxSetChunk(mux.get(), name, &data, 1) != WEBP_MUX_OK)
+      throw Error("libwebp could not add {}", name);
+  }
+}
+
+std::string assembled(const Mux& mux) {
   WebPData whole{};
   const Handle<WebPData*, WebPDataClear> owner(&whole);
-  if ((!profile.empty() && WebPMuxSetChunk(mux.get(), "ICCP", &profile_data, 0) != WEBP_MUX_OK) ||
-      WebPMuxAssemble(mux.get(), &whole) != WEBP_MUX_OK) {
-    throw Error("libwebp could not put the file together");
-  }
+  if (WebPMuxAssemble(mux.get(), &whole) != WEBP_MUX_OK) throw Error("libwebp could not put the file together");
   return {reinterpret_cast<const char*>(whole.bytes), whole.size};
 }
 
@@ -85,19 +92,18 @@ class AnimationEncoder final : public SeriesEncoder {
                                  .dispose_method = WEBP_MUX_DISPOSE_NONE,
                                  .blend_method = WEBP_MUX_NO_BLEND};
     if (WebPMuxPushFrame(mux_.get(), &frame, 1) != WEBP_MUX_OK) throw Error("libwebp could not add a frame");
-    profile_ = writing.profile;
+    add_chunks(mux_, writing);
   }
 
   void finish() override {
     const WebPMuxAnimParams looping{};
     WebPMuxSetAnimationParams(mux_.get(), &looping);
-    file_.append(assembled(mux_, profile_));
+    file_.append(assembled(mux_));
   }
 
  private:
   ByteSink& file_;
   Mux mux_{WebPMuxNew()};
-  std::string profile_;
 };
 
 }  // namespace
@@ -117,7 +123,8 @@ PartDecoder open_webp(Reading& reading) {
   if (!file || WebPGetFeatures(data.bytes, data.size, &features) != VP8_STATUS_OK)
     reading.damaged("its chunks do not fit together");
   reading.profile = chunk(file.get(), "ICCP");
-  reading.orientation = orientation_in_exif(chunk(file.get(), "EXIF")).value_or(1);
+  exif::read_block(reading, chunk(file.get(), "EXIF"));
+  reading.picture.metadata.xmp = chunk(file.get(), "XMP ");
 
   Parts& parts = reading.picture.parts = Parts::numbered(WebPDemuxGetI(file.get(), WEBP_FF_FRAME_COUNT), "frame");
   parts.in_time = true;
@@ -166,7 +173,9 @@ std::string encode_webp(const Writing& writing) {
     throw Error("libwebp could not encode the picture (error {})", static_cast<int>(picture.error_code));
   const std::string_view bytes(reinterpret_cast<const char*>(writer.mem), writer.size);
   const WebPData image = data_of(bytes);
-  return writing.profile.empty() ? std::string(bytes) : assembled(Mux(WebPMuxCreate(&image, 0)), writing.profile);
+  const Mux mux(WebPMuxCreate(&image, 0));
+  add_chunks(mux, writing);
+  return assembled(mux);
 }
 
 }  // namespace tt

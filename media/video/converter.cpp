@@ -45,10 +45,8 @@ void Converter::convert(const AVFrame& from, AVFrame& to) {
       av_opt_set_int(context_.get(), key, value, 0);
     check(sws_init_context(context_.get(), nullptr, nullptr), "cannot convert the video's pixels");
     constexpr int one = 1 << 16;
-    // Between two matrices, swscale would take even grey through RGB, and lose a level.
-    const bool grey = av_pix_fmt_desc_get(static_cast<AVPixelFormat>(to.format))->nb_components == 1;
-    sws_setColorspaceDetails(context_.get(), sws_getCoefficients(from.colorspace), full_range(from),
-                             sws_getCoefficients((grey ? from : to).colorspace), full_range(to), 0, one, one);
+    const int* const matrix = sws_getCoefficients(from.colorspace);  // The same on both sides, so that none is applied.
+    sws_setColorspaceDetails(context_.get(), matrix, full_range(from), matrix, full_range(to), 0, one, one);
     made_for_ = wanted;
   }
   check(sws_scale_frame(context_.get(), &to, &from), "cannot convert the video's pixels");

@@ -14,7 +14,8 @@ namespace tt::video {
 /// A picture with no pixels yet.
 Picture describe_picture(int width, int height, AVPixelFormat format);
 
-/// Changes the size and format of pictures, by the matrix and range that the one in YUV is tagged with.
+/// Changes the size and format of pictures, with swscale. Its way between YUV and RGB is too coarse, and yuv.hpp has
+/// ours.
 class Converter {
  public:
   /// Gives `to` its pixels.

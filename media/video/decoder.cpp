@@ -4,7 +4,10 @@
 #include <cmath>
 #include <thread>
 
+#include "core/colour_space.hpp"
 #include "core/format_table.hpp"
+#include "media/video/hdr_metadata.hpp"
+#include "media/video/yuv.hpp"
 
 namespace tt::video {
 namespace {
@@ -40,8 +43,8 @@ const AVCodec* decoder_for(const AVStream& stream) {
 
 }  // namespace
 
-Decoder::Decoder(Input input, std::string name, Decoding decoding)
-    : demuxer_(std::move(input)), name_(std::move(name)) {
+Decoder::Decoder(Input input, std::string name, Decoding decoding, std::optional<YuvMatrix> matrix)
+    : demuxer_(std::move(input)), name_(std::move(name)), matrix_(matrix) {
   if (stream_ == nullptr) throw Error("cannot read {}: it holds no video", name_);
   const AVCodecParameters& parameters = *stream_->codecpar;
   const AVCodec* const codec = decoder_for(*stream_);
@@ -143,19 +146,42 @@ bool Decoder::jump(double time) {
 
 Frame Decoder::to_frame(const AVFrame& picture) {
   check_size(picture.width, picture.height);
-  if (picture.format == AV_PIX_FMT_CUDA) return upright(nvdec_->keep(picture), display_matrix(*stream_));
+  Frame frame = picture.format == AV_PIX_FMT_CUDA ? nvdec_->keep(picture, matrix_) : in_rgb(picture);
+  frame.desc.colour = suited_to(colour_in(picture), frame.desc.gray());
+  if (frame.desc.gray() && frame.desc.format.sample != Sample::u8 && picture.color_trc == AVCOL_TRC_UNSPECIFIED)
+    frame.desc.colour = plain_data;
+  return upright(frame, display_matrix(*stream_));
+}
+
+Colour Decoder::colour_in(const AVFrame& picture) {
+  const AVCodecParameters& stated = *stream_->codecpar;
+  Cicp codes{picture.color_primaries, picture.color_trc};
+  if (codes.primaries == AVCOL_PRI_UNSPECIFIED) codes.primaries = stated.color_primaries;
+  if (codes.transfer == AVCOL_TRC_UNSPECIFIED) codes.transfer = stated.color_trc;
+  Colour colour = colour_of(codes);
+  if (colour.transfer != Transfer::pq) return colour;
+  if (peak_nits_ == 0) peak_nits_ = HdrMetadata::of(*stream_, &picture).peak_nits();
+  colour.peak_nits = peak_nits_;
+  return colour;
+}
+
+Frame Decoder::in_rgb(const AVFrame& picture) {
   const AVPixFmtDescriptor& from = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(picture.format));
   const bool deep = from.comp[0].depth > 8;
   const bool alpha = (from.flags & AV_PIX_FMT_FLAG_ALPHA) != 0;
   const bool gray = from.nb_components == 1 && !alpha;
+  ImageDesc desc{picture.width, picture.height, {deep ? Sample::u16 : Sample::u8}};
+  desc = alpha ? desc.with_channels(4, Alpha::straight) : desc.with_channels(gray ? 1 : 3);
+  if (is_plain_yuv(picture.format)) {
+    Frame frame = Frame::allocate(desc);
+    yuv_to_rgb(picture, yuv_of(picture, picture.format, matrix_), frame.view());
+    return frame;
+  }
   constexpr std::array formats{AV_PIX_FMT_RGBA, AV_PIX_FMT_RGBA64LE, AV_PIX_FMT_GRAY8, AV_PIX_FMT_GRAY16LE};
   const std::shared_ptr<AVFrame> to =
       describe_picture(picture.width, picture.height, formats.at((gray ? 2 : 0) + (deep ? 1 : 0)));
   converter_.convert(picture, *to);
-  ImageDesc desc{picture.width, picture.height, {deep ? Sample::u16 : Sample::u8}};
-  desc = alpha ? desc.with_channels(4, Alpha::straight) : desc.with_channels(gray ? 1 : 3);
-  return upright(Frame::over({.desc = desc, .data = to->data[0], .pitch = to->linesize[0]}, to),
-                 display_matrix(*stream_));
+  return Frame::over({.desc = desc, .data = to->data[0], .pitch = to->linesize[0]}, to);
 }
 
 }  // namespace tt::video

@@ -18,7 +18,7 @@ struct Decoded {
 class Decoder {
  public:
   /// `name` is for messages.
-  Decoder(Input input, std::string name, Decoding decoding = Decoding::software);
+  Decoder(Input input, std::string name, Decoding decoding = Decoding::software, std::optional<YuvMatrix> matrix = {});
 
   bool tried_gpu() const { return nvdec_ != nullptr; }
 
@@ -36,6 +36,8 @@ class Decoder {
 
  private:
   void feed();
+  Frame in_rgb(const AVFrame& picture);
+  Colour colour_in(const AVFrame& picture);
   void check_end();
   void note(std::string_view cause);
   double seconds(std::int64_t ticks) const { return static_cast<double>(ticks) * av_q2d(stream_->time_base); }
@@ -43,6 +45,7 @@ class Decoder {
   Demuxer demuxer_;
   AVFormatContext* input_ = &demuxer_.file();
   std::string name_;
+  std::optional<YuvMatrix> matrix_;
   AVStream* stream_ = video_of(*input_);
   std::unique_ptr<Nvdec> nvdec_;
   Codec codec_;
@@ -50,6 +53,7 @@ class Decoder {
   Converter converter_;
   double next_time_ = 0;   ///< For a frame that has no timestamp.
   double read_until_ = 0;  ///< The end of the latest packet of any stream, on the file's own clock.
+  int peak_nits_ = 0;      ///< Only key frames may state it.
   bool drained_ = false;
   std::string trouble_;
 };

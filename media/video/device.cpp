@@ -15,7 +15,8 @@ namespace {
 /// A thread reads all the time, so that no frames wait in the driver, and keeps only the newest.
 class Device final : public FrameStream {
  public:
-  Device(Input input, std::string name) : name_(std::move(name)), decoder_(std::move(input), name_) {
+  Device(Input input, std::string name, std::optional<YuvMatrix> matrix)
+      : name_(std::move(name)), decoder_(std::move(input), name_, Decoding::software, matrix) {
     motion = decoder_.motion();
     motion.live = true;
     motion.duration = 0;
@@ -60,11 +61,12 @@ class Device final : public FrameStream {
 
 }  // namespace
 
-std::unique_ptr<FrameStream> open_device(const std::string& format, const std::string& device) {
+std::unique_ptr<FrameStream> open_device(const std::string& format, const std::string& device,
+                                         std::optional<YuvMatrix> matrix) {
   avdevice_register_all();
   const AVInputFormat* const found = av_find_input_format(format.c_str());
   if (found == nullptr) throw Error("cannot read {}: FFmpeg was built without {}", device, format);
-  return std::make_unique<Device>(open_input(device, found, device), device);
+  return std::make_unique<Device>(open_input(device, found, device), device, matrix);
 }
 
 }  // namespace tt::video

@@ -1,5 +1,6 @@
 #include "media/video/ffmpeg.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdarg>
 #include <cstdio>
@@ -76,19 +77,43 @@ AVStream* video_of(AVFormatContext& file) {
 
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 0)  // FFmpeg 6.1
 
-const std::int32_t* display_matrix(const AVStream& stream) {
-  const AVCodecParameters& codec = *stream.codecpar;
+std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type) {
   const auto* const found =
-      av_packet_side_data_get(codec.coded_side_data, codec.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-  return found != nullptr ? reinterpret_cast<const std::int32_t*>(found->data) : nullptr;
+      av_packet_side_data_get(stream.codecpar->coded_side_data, stream.codecpar->nb_coded_side_data, type);
+  return found != nullptr ? std::span(found->data, found->size) : std::span<std::uint8_t>();
+}
+
+void add_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> data) {
+  AVCodecParameters& codec = *stream.codecpar;
+  std::ranges::copy(
+      data, av_packet_side_data_new(&codec.coded_side_data, &codec.nb_coded_side_data, type, data.size(), 0)->data);
+}
+
+bool is_interlaced(const AVFrame& picture) { return (picture.flags & AV_FRAME_FLAG_INTERLACED) != 0; }
+bool is_top_field_first(const AVFrame& picture) { return (picture.flags & AV_FRAME_FLAG_TOP_FIELD_FIRST) != 0; }
+void mark_interlaced(AVFrame& picture, bool top_field_first) {
+  picture.flags |= AV_FRAME_FLAG_INTERLACED | (top_field_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
 }
 
 std::int64_t duration_of(const AVFrame& picture) { return picture.duration; }
 
 #else
 
-const std::int32_t* display_matrix(const AVStream& stream) {
-  return reinterpret_cast<const std::int32_t*>(av_stream_get_side_data(&stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr));
+std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type) {
+  std::size_t size = 0;
+  const std::uint8_t* const data = av_stream_get_side_data(&stream, type, &size);
+  return {data, size};
+}
+
+void add_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> data) {
+  std::ranges::copy(data, av_stream_new_side_data(&stream, type, data.size()));
+}
+
+bool is_interlaced(const AVFrame& picture) { return picture.interlaced_frame != 0; }
+bool is_top_field_first(const AVFrame& picture) { return picture.top_field_first != 0; }
+void mark_interlaced(AVFrame& picture, bool top_field_first) {
+  picture.interlaced_frame = 1;
+  picture.top_field_first = top_field_first ? 1 : 0;
 }
 
 std::int64_t duration_of(const AVFrame& picture) { return picture.pkt_duration; }

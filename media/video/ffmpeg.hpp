@@ -56,8 +56,18 @@ inline std::int64_t start_of(const AVStream& stream) {
   return stream.start_time == AV_NOPTS_VALUE ? 0 : stream.start_time;
 }
 
+/// Empty if the stream has none of that type.
+std::span<const std::uint8_t> side_data(const AVStream& stream, AVPacketSideDataType type);
+void add_side_data(AVStream& stream, AVPacketSideDataType type, std::span<const std::uint8_t> data);
+
 /// Null if the stream has none.
-const std::int32_t* display_matrix(const AVStream& stream);
+inline const std::int32_t* display_matrix(const AVStream& stream) {
+  return reinterpret_cast<const std::int32_t*>(side_data(stream, AV_PKT_DATA_DISPLAYMATRIX).data());
+}
+
+bool is_interlaced(const AVFrame& picture);
+bool is_top_field_first(const AVFrame& picture);
+void mark_interlaced(AVFrame& picture, bool top_field_first);
 
 std::int64_t duration_of(const AVFrame& picture);
 

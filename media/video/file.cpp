@@ -10,7 +10,8 @@ namespace {
 /// It decodes one frame ahead, as only the next frame's time says for sure how long a frame lasts.
 class VideoFile final : public FrameStream {
  public:
-  VideoFile(Path path, Decoding decoding) : path_(std::move(path)), decoding_(decoding) {
+  VideoFile(Path path, Decoding decoding, std::optional<YuvMatrix> matrix)
+      : path_(std::move(path)), decoding_(decoding), matrix_(matrix) {
     rewind();
     if (decoder_->tried_gpu() && (!now_.picture || now_.picture->format != AV_PIX_FMT_CUDA)) {
       decoding_ = Decoding::software;  // Which has more threads, and other decoders.
@@ -18,6 +19,8 @@ class VideoFile final : public FrameStream {
     }
     motion = decoder_->motion();
     if (!now_.picture) throw Error("cannot read {}: it has no frame that can be decoded", path_.string());
+    if (const AVFrameSideData* const icc = av_frame_get_side_data(now_.picture.get(), AV_FRAME_DATA_ICC_PROFILE))
+      profile.assign(icc->data, icc->data + icc->size);
   }
 
   void seek(double time, const std::stop_token& stop) override {
@@ -52,7 +55,8 @@ class VideoFile final : public FrameStream {
   }
 
   void rewind() {
-    decoder_ = std::make_unique<Decoder>(open_input(url_of(path_), nullptr, path_.string()), path_.string(), decoding_);
+    decoder_ = std::make_unique<Decoder>(open_input(url_of(path_), nullptr, path_.string()), path_.string(), decoding_,
+                                         matrix_);
     start();
   }
 
@@ -70,6 +74,7 @@ class VideoFile final : public FrameStream {
 
   Path path_;
   Decoding decoding_;
+  std::optional<YuvMatrix> matrix_;
   std::unique_ptr<Decoder> decoder_;
   Decoded now_;
   Decoded after_;
@@ -78,8 +83,8 @@ class VideoFile final : public FrameStream {
 
 }  // namespace
 
-std::unique_ptr<FrameStream> open_file(const Path& path, Decoding decoding) {
-  return std::make_unique<VideoFile>(path, decoding);
+std::unique_ptr<FrameStream> open_file(const Path& path, Decoding decoding, std::optional<YuvMatrix> matrix) {
+  return std::make_unique<VideoFile>(path, decoding, matrix);
 }
 
 }  // namespace tt::video

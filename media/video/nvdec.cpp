@@ -2,6 +2,7 @@
 
 #include "core/cuda/driver.hpp"
 #include "core/cuda/owners.hpp"
+#include "media/video/yuv.hpp"
 
 extern "C" {
 #include <libavutil/hwcontext.h>
@@ -46,17 +47,6 @@ AVPixelFormat choose_format(AVCodecContext* codec, const AVPixelFormat* formats)
   return *formats;
 }
 
-YuvMatrix matrix_of(const AVFrame& picture, int bits) {
-  YuvMatrix matrix = bt601;
-  if (picture.colorspace == AVCOL_SPC_BT709) matrix = bt709;
-  if (picture.colorspace == AVCOL_SPC_BT2020_NCL || picture.colorspace == AVCOL_SPC_BT2020_CL) matrix = bt2020;
-  if (picture.colorspace == AVCOL_SPC_SMPTE240M) matrix = {0.212F, 0.087F};
-  if (picture.colorspace == AVCOL_SPC_FCC) matrix = {0.3F, 0.11F};
-  matrix.full_range = picture.color_range == AVCOL_RANGE_JPEG;
-  matrix.bits = bits;
-  return matrix;
-}
-
 class Engine final : public Nvdec {
  public:
   explicit Engine(const AVCodec* codec) : codec_(codec) {
@@ -76,7 +66,7 @@ class Engine final : public Nvdec {
     return decoder;
   }
 
-  Frame keep(const AVFrame& picture) override {
+  Frame keep(const AVFrame& picture, std::optional<YuvMatrix> matrix) override {
     const bool deep = reinterpret_cast<AVHWFramesContext*>(picture.hw_frames_ctx->data)->sw_format != AV_PIX_FMT_NV12;
     const std::ptrdiff_t size = deep ? 2 : 1;
     const int width = picture.width - static_cast<int>(picture.crop_left);
@@ -97,7 +87,7 @@ class Engine final : public Nvdec {
             .planes = {{{luma, size, pitch}, {chroma, 2 * size, pitch}, {chroma + size, 2 * size, pitch}}},
             .owner = block,
             .on_device = true,
-            .yuv = YuvPlanes{.matrix = matrix_of(picture, deep ? 10 : 8), .smooth = true}};
+            .yuv = yuv_of(picture, deep ? AV_PIX_FMT_P010LE : AV_PIX_FMT_NV12, matrix)};
   }
 
  private:

@@ -17,7 +17,7 @@ class Nvdec {
 
   /// Copies a picture out of the decoder's few surfaces, so that the frame can be held for any time. It stays on the
   /// GPU, in YUV.
-  virtual Frame keep(const AVFrame& picture) = 0;
+  virtual Frame keep(const AVFrame& picture, std::optional<YuvMatrix> matrix) = 0;
 };
 
 }  // namespace tt::video

@@ -6,10 +6,13 @@ extern "C" {
 #include <limits>
 #include <map>
 
+#include "core/colour_space.hpp"
 #include "core/format_table.hpp"
-#include "media/video/audio_copy.hpp"
-#include "media/video/converter.hpp"
+#include "media/video/decoder.hpp"
+#include "media/video/hdr_metadata.hpp"
 #include "media/video/module.hpp"
+#include "media/video/passthrough.hpp"
+#include "media/video/yuv.hpp"
 
 namespace tt::video {
 namespace {
@@ -61,29 +64,27 @@ class Writer final : public VideoWriter {
       losses_.push_back(
           fmt::format("frames of other sizes were scaled to the first one's, {}x{}", codec_->width, codec_->height));
 
-    // swscale reads past the end of a row, which FFmpeg's own buffers allow for.
-    const Picture rgb = describe_picture(desc.width, desc.height,
-                                         desc.format.sample == Sample::u8 ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGBA64LE);
-    check(av_frame_get_buffer(rgb.get(), 0), what_);
-    unpack(timed.frame, {.desc = desc, .data = rgb->data[0], .pitch = rgb->linesize[0]});
     const Picture yuv = describe_picture(codec_->width, codec_->height, codec_->pix_fmt);
     yuv->colorspace = codec_->colorspace;
     yuv->color_range = codec_->color_range;
-    converter_.convert(*rgb, *yuv);
+    if (top_field_first_) mark_interlaced(*yuv, *top_field_first_);
+    check(av_frame_get_buffer(yuv.get(), 0), what_);
+    rgb_to_yuv(at_own_size(timed.frame).view(), *yuv);
 
     const auto ticks = [&](double seconds) {
       return static_cast<std::int64_t>(std::llround(seconds / av_q2d(codec_->time_base)));
     };
-    const double time = timed.time + (audio_ ? audio_->video_start() : 0);
+    const double time = timed.time + (others_ ? others_->video_start() : 0);
     yuv->pts = last_stamp_ = std::max(ticks(time), last_stamp_ + 1);
     durations_[yuv->pts] = std::max<std::int64_t>(ticks(timed.duration), 1);
     encode(yuv.get());
-    if (audio_) check(audio_->copy_until(time + timed.duration), what_);
+    if (others_) check(others_->copy_until(time + timed.duration), what_);
   }
 
   std::vector<std::string> finish(bool whole) override {
     encode(nullptr);
-    if (audio_ && whole) check(audio_->copy_until(std::numeric_limits<double>::infinity()), what_);
+    if (others_ && whole) check(others_->copy_until(std::numeric_limits<double>::infinity()), what_);
+    if (others_) check(others_->finish(), what_);
     check(av_write_trailer(output_.get()), what_);
     check(avio_closep(&output_.get()->pb), what_);
     return losses_;
@@ -94,8 +95,8 @@ class Writer final : public VideoWriter {
     codec_->time_base = {1, 90'000};
     codec_->framerate = stream_->avg_frame_rate = av_d2q(settings_.rate, 100'000);
     codec_->sample_aspect_ratio = stream_->sample_aspect_ratio = av_d2q(settings_.pixel_aspect, 4096);
-    codec_->colorspace = AVCOL_SPC_BT709;
     codec_->color_range = AVCOL_RANGE_MPEG;
+    codec_->chroma_sample_location = AVCHROMA_LOC_LEFT;
     codec_->thread_count = 0;
     if ((output_.get()->oformat->flags & AVFMT_GLOBALHEADER) != 0) codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     if (settings_.source.empty()) return;
@@ -104,13 +105,61 @@ class Writer final : public VideoWriter {
     const AVStream* const video = video_of(*source);
     if (video == nullptr) return;
     codec_->time_base = video->time_base;
-    codec_->color_primaries = video->codecpar->color_primaries;
-    codec_->color_trc = video->codecpar->color_trc;
-    if (video->codecpar->color_space == AVCOL_SPC_BT2020_NCL) codec_->colorspace = AVCOL_SPC_BT2020_NCL;
-    audio_.emplace(std::move(source), *output_.get(), losses_);
+    const Decoded first =
+        Decoder(open_input(url_of(settings_.source), nullptr, settings_.source.string()), settings_.source.string())
+            .decode();
+    hdr_ = HdrMetadata::of(*video, first.picture.get());
+    source_transfer_ = video->codecpar->color_trc;
+    if (first.picture && is_interlaced(*first.picture)) {
+      top_field_first_ = is_top_field_first(*first.picture);
+      field_rows_ = first.picture->height;
+    }
+    others_.emplace(std::move(source), *output_.get(), settings_.saving.metadata_policy, losses_);
+  }
+
+  Frame at_own_size(const Frame& frame) {
+    const ImageDesc& desc = frame.desc;
+    if (size_of(desc) == Size{codec_->width, codec_->height}) return frame;
+    // swscale reads past the end of a row, which FFmpeg's own buffers allow for.
+    const AVPixelFormat format = desc.format.sample == Sample::u8 ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGBA64LE;
+    const Picture from = describe_picture(desc.width, desc.height, format);
+    check(av_frame_get_buffer(from.get(), 0), what_);
+    unpack(frame, {.desc = desc, .data = from->data[0], .pitch = from->linesize[0]});
+    const std::shared_ptr<AVFrame> to = describe_picture(codec_->width, codec_->height, format);
+    converter_.convert(*from, *to);
+    return Frame::over({desc.with_size(to->width, to->height), to->data[0], to->linesize[0]}, to);
+  }
+
+  void tag_colour(Colour colour) {
+    Cicp codes = cicp_of(colour).value_or(Cicp{AVCOL_PRI_BT709, AVCOL_TRC_BT709});
+    if (colour.transfer == Transfer::srgb) {  // All of SDR's curves count as that one.
+      const bool source_says =
+          source_transfer_ != AVCOL_TRC_UNSPECIFIED && colour_of(Cicp{.transfer = source_transfer_}) == Colour{};
+      codes.transfer = source_says ? source_transfer_ : AVCOL_TRC_BT709;
+    }
+    codec_->color_primaries = static_cast<AVColorPrimaries>(codes.primaries);
+    codec_->color_trc = static_cast<AVColorTransferCharacteristic>(codes.transfer);
+    codec_->colorspace = colour.primaries == Primaries::bt2020 ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
+    if (codes.transfer != source_transfer_ || !colour.hdr()) hdr_ = {};
+    if (colour.peak_nits > 0 && hdr_.peak_nits() == 0) hdr_.light = {colour.peak_nits, 0};
+    if (const std::string hdr = hdr_.x264_parameters(); !hdr.empty())
+      av_opt_set(codec_->priv_data, "x264-params", hdr.c_str(), 0);
+  }
+
+  /// Fields are lost with any other number of rows, and VP9 has none.
+  void keep_fields(int rows) {
+    if (rows != field_rows_ || rows % 4 != 0 || codec_->codec_id != AV_CODEC_ID_H264) {
+      if (std::exchange(top_field_first_, std::nullopt))
+        losses_.emplace_back("its source is interlaced, and it is progressive");
+      return;
+    }
+    codec_->flags |= AV_CODEC_FLAG_INTERLACED_DCT;
+    codec_->field_order = top_field_first_ == true ? AV_FIELD_TT : AV_FIELD_BB;
   }
 
   void start(const ImageDesc& desc) {
+    tag_colour(desc.colour);
+    keep_fields(desc.height);
     codec_->width = desc.width;
     codec_->height = desc.height;
     codec_->pix_fmt = format_for(desc);
@@ -118,9 +167,11 @@ class Writer final : public VideoWriter {
           fmt::format("{}: {} refuses {}", what_, codec_->codec->name, name_of(desc)));
     check(avcodec_parameters_from_context(stream_->codecpar, codec_.get()), what_);
     stream_->time_base = codec_->time_base;
+    hdr_.add_to(*stream_);
     output_.get()->strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL;  // As FFmpeg 5 calls FLAC in MP4.
     if (settings_.live && av_opt_find(output_.get()->priv_data, "movflags", nullptr, 0, 0) != nullptr)
       check(av_set_options_string(output_.get()->priv_data, fragments_of_a_second, "=", ":"), what_);
+    if (settings_.live) output_.get()->flush_packets = 1;  // A killed process then loses only the last second.
     check(avformat_write_header(output_.get(), nullptr), what_);
   }
 
@@ -143,9 +194,13 @@ class Writer final : public VideoWriter {
   AVStream* stream_ = nullptr;
   Codec codec_;
   Converter converter_;
-  std::optional<AudioCopy> audio_;
+  std::optional<Passthrough> others_;
   std::map<std::int64_t, std::int64_t> durations_;  ///< Of the frames inside the encoder, by their stamps.
   std::int64_t last_stamp_ = -1;
+  HdrMetadata hdr_;
+  AVColorTransferCharacteristic source_transfer_ = AVCOL_TRC_UNSPECIFIED;
+  std::optional<bool> top_field_first_;  ///< Set if it is interlaced.
+  int field_rows_ = 0;                   ///< Of a source that is.
   bool resized_ = false;
   std::vector<std::string> losses_;
 };

@@ -61,10 +61,15 @@ def _processor(keeper: threading.local, lead: Array) -> _native.Processor:
     return processors[key]
 
 
-def show(array: object, name: str = "picture", *, axes: _Axes | None = None, bgr: bool = False) -> None:
-    """Sends an array to the viewer, and starts one if none runs. It never waits for the viewer or the GPU."""
+def show(
+    array: object, name: str = "picture", *, axes: _Axes | None = None, bgr: bool = False, encoding: str | None = None
+) -> None:
+    """Sends an array to the viewer, and starts one if none runs. It never waits for the viewer or the GPU.
+
+    It is shown as data, unless `encoding` says what colours it holds, such as "linear" or "pq".
+    """
     source = Array(array)
-    orders = tuple(order for order in (axes, "bgr" if bgr else None) if order)
+    orders = tuple(order for order in (axes, "bgr" if bgr else None, encoding) if order)
     with source.on_device():
         _native.show(name, source.lend(orders, source.stream), source.stream)
 

@@ -5,6 +5,8 @@
 #include "engine/graph/preset.hpp"
 #include "interop/share/packing.hpp"
 #include "media/codecs/codecs.hpp"
+#include "media/codecs/exif.hpp"
+#include "media/codecs/png_chunks.hpp"
 #include "media/image_file.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/files.hpp"
@@ -37,6 +39,35 @@ void fuzz_npy(std::string_view input) {
   for (const Axes axes : {Axes::hwc, Axes::chw, Axes::nhw}) decode(input, {.axes = axes});
 }
 
+/// Its parts may differ in size.
+void decode_ends(std::string_view format, std::string_view input) {
+  if (format_of(input) != format) throw Error("it is not {}", format);
+  const PictureFile file(input, {});
+  const auto admit = [](long long bytes) {
+    if (bytes > 1 << 26) throw Error("it is too large to be worth the time");
+  };
+  for (const long long part : {0LL, file.header().parts.count - 1})
+    require(file.read(part, admit).frame.desc.width > 0, "a part is empty");
+}
+
+void fuzz_dds(std::string_view input) { decode_ends("DDS", input); }
+void fuzz_npz(std::string_view input) { decode_ends(".npz", input); }
+void fuzz_safetensors(std::string_view input) { decode_ends(".safetensors", input); }
+
+/// Our own walks through a TIFF's directories and a PNG's chunks.
+void fuzz_tags(std::string_view input) {
+  const auto file = ByteSource::over(input);
+  const ReadOptions options;
+  Reading reading{*file, options};
+  exif::read_tiff(reading);
+  std::vector<std::string> losses;
+  reading.picture.metadata.xmp.clear();
+  exif::block_of(for_saving(reading.picture.metadata, MetadataPolicy::all, losses));
+  for (const PngChunk& chunk : PngChunk::list(*file, "IEND"))
+    require(chunk.offset + chunk.size <= file->size(), "a chunk lies outside its file");
+  if (reading.picture.metadata.tags.empty()) throw Error("it has no tags");
+}
+
 void fuzz_pnm(std::string_view input) { decode_as(format_of(input) == "PFM" ? "PFM" : "PNM", input); }
 void fuzz_flo(std::string_view input) { decode_as(".flo", input); }
 
@@ -48,9 +79,10 @@ void fuzz_cube(std::string_view input) {
 /// The layout, a line's end, and the dump.
 void fuzz_raw(std::string_view input) {
   const std::size_t end = std::min(input.find('\n'), input.size());
-  const RawLayout layout = RawLayout::parse(input.substr(0, end));
+  const ReadOptions options = ReadOptions::parse({{"raw", std::string(input.substr(0, end))}});
+  const RawLayout layout = options.raw.value_or(RawLayout{});
   require(RawLayout::parse(layout.text()) == layout, "a layout changed on its way through text");
-  decode(input.substr(end), {.raw = layout});
+  decode(input.substr(end), options);
 }
 
 void plan(const Preset& preset) {
@@ -96,6 +128,14 @@ void fuzz_message(std::string_view input) {
   check_bounds(packing.layout, packing.first, packing.bytes());
 }
 
+std::string case_bytes(const char* name) { return read_file(Path(TEXELTAP_SOURCE_DIR) / "tests/cases" / name); }
+
+std::vector<std::string> dds_seeds() {
+  std::vector<std::string> seeds;
+  for (const char format : {71, 77, 84, 95, 96, 98, 61}) seeds.emplace_back(case_bytes("bc7.dds"))[128] = format;
+  return seeds;
+}
+
 std::vector<std::string> message_seeds() {
   const ArrayLayout slice{Number::i32, {{2, 9000}, {5, -400}, {7, 8}, {2, 0}}};
   return {share::to_bytes(share::Hello{}), share::to_bytes(share::Release{"a"}),
@@ -121,11 +161,18 @@ std::vector<FuzzTarget> fuzz_targets() {
       {"npy",
        fuzz_npy,
        {npy_file("<f4", "(2, 3)", data), npy_file(">i2", "(2, 5, 2, 3)", data, true),
-        npy_file("|b1", "(5, 6, 6)", data)}},
+        npy_file("|b1", "(5, 6, 6)", data), npy_file("<c8", "(2, 2, 3)", data)}},
       {"pnm",
        fuzz_pnm,
        {"P1 2 1 01", "P2\n# c\n2 1 9 3 4", "P3 1 1 300 1 2 3", "P4 9 2\n" + data, "P5 2 2 999\n" + data,
         "P6 2 2 255\r\n" + data, "PF 2 2 -1.0\n" + data, "Pf 2 2 1\n" + data}},
+      {"dds", fuzz_dds, dds_seeds()},
+      {"npz", fuzz_npz, {case_bytes("ramp.npz")}},
+      {"safetensors",
+       fuzz_safetensors,
+       {"\x40\0\0\0\0\0\0\0"s +
+        fmt::format("{:64}", R"({"x":{"dtype":"BF16","shape":[2,3,4],"data_offsets":[0,48]}})") + data}},
+      {"tags", fuzz_tags, {case_bytes("camera.dng").substr(0, 1664), case_bytes("exif.jpg").substr(30, 300)}},
       {"flo", fuzz_flo, {"PIEH\2\0\0\0\3\0\0\0"s + data}},
       {"cube",
        fuzz_cube,
@@ -135,7 +182,8 @@ std::vector<FuzzTarget> fuzz_targets() {
       {"raw",
        fuzz_raw,
        {"3x2:bgr8:12:1\n" + data, "3x3:nv12.u\n" + data, "3x3:i420:5\n" + data, "3x2:yuyv\n" + data,
-        "3x3:p010\n" + data, "2x2:rgba16f-planar:5:3\n" + data, "2x2:gray32f\n" + data}},
+        "3x3:p010\n" + data, "2x2:rgba16f-planar:5:3\n" + data, "2x2:gray32f\n" + data, "5x2:rggb10p:12\n" + data,
+        "3x2:gbrg12\n" + data}},
       {"stages", fuzz_stages, all_examples()},
       {"preset", fuzz_preset, preset_seeds()},
       {"message", fuzz_message, message_seeds()},

@@ -120,7 +120,8 @@ TEST_P(RandomStack, AgreesOnACallersArrays) {
     const ImageDesc desc{width,
                          random_side(random),
                          {stored_as(number), static_cast<unsigned char>(channels)},
-                         has_alpha ? Alpha::straight : Alpha::none};
+                         has_alpha ? Alpha::straight : Alpha::none,
+                         plain_data};
     const std::vector<long long>& batch = batches[random() % batches.size()];
     Block source(random_array(random, number, batch, desc.width, desc.height, channels));
     const long long entries = source.array.layout.pictures().count();
@@ -207,6 +208,21 @@ TEST_F(Generated, KeepsAWildValueWithinItsWindow) {
       return pixel_at(std::max(std::abs(x - 140), std::abs(y - 44)) > reach ? result : expected, x, y);
     });
     EXPECT_EQ(max_difference(outside, expected), 0) << stage;
+  }
+}
+
+TEST_F(Generated, ConvertColoursAsTheCpuDoes) {
+  const Frame source = random_frame({130, 40, {Sample::f32, 3}});
+  for (const std::string to : {"linear", "display-p3", "rec2020", "pq", "hlg", "acescg", "ycbcr", "lab", "hsv"}) {
+    for (const Words& stages :
+         {Words{"convert-color:to=" + to}, {"convert-color:to=" + to, "convert-color", "tonemap"}}) {
+      const Frame expected = run_on_cpu(stages, source);
+      EXPECT_LE(max_difference(generated(stages, source), expected), 1e-3) << to;
+      EXPECT_LE(
+          max_difference(Processor(make_cuda_backend()).process(parse_stack(stages), inputs_of(source)), expected),
+          1e-3)
+          << to;
+    }
   }
 }
 

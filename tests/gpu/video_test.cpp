@@ -31,7 +31,7 @@ class Nvdec : public GpuTest {
       EXPECT_EQ(time, expected.time);
       const Frame pooled = copying.process({}, inputs_of(frame));
       EXPECT_EQ(pooled.desc, expected.frame.desc);
-      ASSERT_LE(max_difference(pooled, expected.frame), 3 * one_level);  // swscale is that far out on a few pixels.
+      ASSERT_LE(max_difference(pooled, expected.frame), one_level);
       EXPECT_EQ(max_difference(run_through_gl(gl, {}, inputs_of(frame), {.in_place = true}), pooled), 0);
       const Stack stack = parse_stack({"invert", "multiply:with=w"});
       EXPECT_LE(max_difference(run_through_gl(gl, stack, inputs_of(frame, {{"w", frame}})),
@@ -40,11 +40,10 @@ class Nvdec : public GpuTest {
     }
   }
 
-  /// Chroma changes slowly down the picture, as swscale takes it to lie half a row lower than it does.
   const std::string colours =
       "-f lavfi -i "
       "nullsrc=s=322x178:d=0.12,format=yuv420p,geq=lum=126+50*sin(X/5+N)*cos(Y/7):cb=100+20*sin(X/3)+Y/"
-      "2:cr=150+20*cos(X/4)-Y/3 -crf 4 ";
+      "2:cr=150+20*cos(X/4)+30*sin(Y/2) -crf 4 ";
   const TemporaryFolder folder;
 };
 
@@ -72,14 +71,20 @@ TEST_F(Nvdec, InterpolatesChromaFromTheMiddleOfItsPixels) {
 }
 
 TEST_F(Nvdec, FollowsMatrixAndRangeInEightAndTenBits) {
-  for (const char* tags : {"", "-colorspace bt709 -color_range tv", "-colorspace bt709 -color_range pc",
-                           "-colorspace bt2020nc -color_range tv"}) {
+  for (const char* tags :
+       {"", "-colorspace bt709 -color_range tv", "-colorspace bt709 -color_range pc",
+        "-colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67 -chroma_sample_location topleft"}) {
     for (const char* codec : {"-c:v libx264 -pix_fmt yuv420p", "-c:v libvpx-vp9 -pix_fmt yuv420p10le"}) {
       SCOPED_TRACE(fmt::format("{} {}", codec, tags));
       ffmpeg(folder, fmt::format("{}{} {} a.mkv", colours, codec, tags));
       expect_like_software("a.mkv", 3);
     }
   }
+}
+
+TEST_F(Nvdec, KeepsTheChromaOfFieldsApart) {
+  ffmpeg(folder, colours + "-s 320x176 -flags +ildct -top 1 -pix_fmt yuv420p a.mp4");
+  expect_like_software("a.mp4", 3);
 }
 
 TEST_F(Nvdec, IsTurnedAsInSoftware) {

@@ -19,7 +19,7 @@ std::vector<std::string> examples_of(const std::vector<std::string>& filters) {
 }
 
 std::vector<NamedFrame> example_inputs(const ImageDesc& source) {
-  const ImageDesc plane{source.width, source.height, {Sample::f32, 1}};
+  const ImageDesc plane{source.width, source.height, {Sample::f32, 1}, Alpha::none, plain_data};
   const Frame random = random_frame(plane, 2);
   const auto turned = [&](double along_x, double along_y, int size) {
     return make_frame(plane, [&](int x, int y) {

@@ -22,6 +22,7 @@ inline const std::vector<std::string> filter_examples{
     "tonemap",
     "srgb-decode",
     "srgb-encode",
+    "convert-color:to=display-p3",
     "lut:file=/example.cube",
     "equalize",
     "clahe:tiles=3,channels=each",

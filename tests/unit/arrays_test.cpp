@@ -91,7 +91,7 @@ TEST(Npy, TheLastChannelIsDataUnlessTheUserSaysOtherwise) {
 }
 
 TEST(Npy, NamesWhatIsWrong) {
-  EXPECT_REFUSED(decode_image(npy_file("<c8", "(2, 2)", "")), Error, "not plain numbers");
+  EXPECT_REFUSED(decode_image(npy_file("|O", "(2, 2)", "")), Error, "not plain numbers");
   EXPECT_REFUSED(counting("(7,)"), Error, "shape (7) is not an image");
   EXPECT_REFUSED(counting("(0, 9)"), Error, "no pixels");
   EXPECT_REFUSED(counting("(99999999999, 99999999999)"), Error, "over the limit");

@@ -45,7 +45,8 @@ TEST(Inbox, ALayoutMustLieWithinWhatWasSent) {
   Inbox inbox([] {});
   inbox.add(arrival_of("a", 1));
   inbox.update(true, true);
-  EXPECT_EQ(inbox.picture(SourceSpec::parse({"show:a", {{"raw", "5x5:rgba8"}}}))->frame.desc, (ImageDesc{5, 5}));
+  EXPECT_EQ(inbox.picture(SourceSpec::parse({"show:a", {{"raw", "5x5:rgba8"}}}))->frame.desc,
+            (ImageDesc{5, 5, {}, Alpha::none, plain_data}));
   EXPECT_REFUSED(inbox.picture(SourceSpec::parse({"show:a", {{"raw", "5x5:rgba8:0:1"}}})), Error, "needs 101 bytes");
 }
 

@@ -192,7 +192,7 @@ TEST_F(Video, APlaylistReachesOnlyLocalFiles) {
 }
 
 TEST_F(Video, ADeviceGivesItsNewestFrame) {
-  const auto device = video_module().open_device("lavfi", split(counting, " ").back());
+  const auto device = video_module().open_device("lavfi", split(counting, " ").back(), {});
   EXPECT_TRUE(device->motion.live);
   std::this_thread::sleep_for(std::chrono::milliseconds(300));
   const std::vector<TimedFrame> frames = all_of(*device);

@@ -62,12 +62,11 @@ TEST_F(Batch, RefusesAClashBeforeItStarts) {
 }
 
 TEST_F(Batch, KeepsEachFilesProfile) {
-  const Profile profile(adobe_rgb_profile());
-  save_image(folder / "wide.jpg", picture, {.profile = &profile});
+  const std::string profile = adobe_rgb_profile();
+  save_image(folder / "wide.jpg", tagged(picture, colour_of_profile(profile)));
   ASSERT_EQ(run({"apply", "wide.jpg", "in.png", "-f", "gaussian", "-o", "out"}).status, 0);
-  const auto kept = load_picture(folder / "out/wide.jpg").profile;
-  EXPECT_TRUE(kept && kept->bytes() == profile.bytes());
-  EXPECT_FALSE(load_picture(folder / "out/in.png").profile);
+  EXPECT_EQ(profile_of(load_image(folder / "out/wide.jpg")), profile);
+  EXPECT_EQ(profile_of(load_image(folder / "out/in.png")), "");
 }
 
 TEST_F(Batch, ShowsTheTimeLeftOnlyOnATerminal) {

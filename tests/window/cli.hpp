@@ -6,6 +6,7 @@
 #include "tests/support/files.hpp"
 #include "tests/support/frames.hpp"
 #include "tests/support/sandbox.hpp"
+#include "tests/support/videos.hpp"
 
 namespace tt::test {
 
@@ -33,12 +34,14 @@ class Cli : public testing::Test {
     return load_image(folder / out);
   }
 
-  /// What a Python program prints. It has NumPy as `np`, Pillow's `Image`, and `tifffile`.
+  /// What a Python program prints. It has NumPy as `np`, Pillow's `Image`, `tifffile`, and `pixels(FILE)`.
   std::string python(const std::string& code) const {
-    const Finished finished =
-        Process({"/usr/bin/python3", "-c", "import numpy as np, tifffile\nfrom PIL import Image\n" + code},
-                folder.path())
-            .wait();
+    const Finished finished = Process({"/usr/bin/python3", "-c",
+                                       "import numpy as np, tifffile\nfrom PIL import Image\ndef pixels(name): return "
+                                       "np.array(Image.open(name)).astype(int)\n" +
+                                           code},
+                                      folder.path())
+                                  .wait();
     EXPECT_EQ(finished.status, 0) << finished.err;
     return finished.out;
   }
@@ -48,6 +51,16 @@ class Cli : public testing::Test {
     Finished finished = run(split(command, " "));
     EXPECT_EQ(finished.status, 0) << command << ": " << finished.err;
     return finished;
+  }
+
+  /// What another program prints. The command's words are split by spaces.
+  std::string tool(const std::string& command) const { return output_of(folder, command); }
+
+  /// The numbers that a Python program prints.
+  std::vector<double> numbers(const std::string& code) const {
+    std::vector<double> all;
+    for (const std::string& word : split(python(code), " \n[](),")) all.push_back(std::stod(word));
+    return all;
   }
 
   /// Copies case files into the folder.

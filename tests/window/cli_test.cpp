@@ -109,7 +109,7 @@ TEST_F(Cli, BadInputGetsOneMessageAndItsStatusAndSpoilsNothing) {
   for (auto [words, status, message] : std::vector<Case>{
            {{"missing.png"}, 1, "missing.png: No such file"},
            {{"cut.png"}, 1, "cut.png: damaged PNG"},
-           {{"text.png"}, 1, "for a dump of pixels, give --raw"},
+           {{"text.png"}, 1, "its name says PNG"},
            {{"--raw", "2x2:gray8", "in.png"}, 2, "put it after one"},
            {{"in.png", "--index", "1"}, 1, "last index is 0"},
            {{"in.png", "--input", "w=.", "-f", "multiply:with=w"}, 1, "Is a directory"},

@@ -156,7 +156,7 @@ TEST_F(Clips, WrongRequestsAreRefusedAndSpoilNothing) {
   for (const auto& [words, message] : std::vector<std::pair<Words, const char*>>{
            {{"apply", "a.mp4", "-o", "./a.mp4"}, "would be overwritten"},
            {{"apply", "f%d.png", "-f", "flow", "-o", "f%d.png"}, "f1.png is a source"},
-           {{"apply", "in.png", "-o", "old.mp4"}, "does not move"},
+           {{"apply", "in.png", "-o", "old.mp4"}, "is a single picture"},
            {{"apply", "screen:", "-o", "old.mp4"}, "never ends"},
            {{"apply", "screen:", "-o", "b.png"}, "DISPLAY is not set"},
            {{"apply", "screen:9x9", "-o", "b.png"}, "WxH+X+Y"},

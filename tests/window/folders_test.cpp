@@ -74,9 +74,9 @@ TEST_F(Folders, RecentFilesOutliveTheWindow) {
 }
 
 TEST_F(Folders, AProfileIsUsedForDisplayAndKeptOnSaving) {
-  const Profile profile(adobe_rgb_profile());
+  const std::string profile = adobe_rgb_profile();
   const auto filled = [&](Rgba c) { return make_frame(picture.desc, [&](int, int) { return c; }); };
-  save_image(folder / "wide.jpg", filled(Rgba{144, 192, 96, 255} * (1 / 255.0F)), {.profile = &profile});
+  save_image(folder / "wide.jpg", tagged(filled(Rgba{144, 192, 96, 255} * (1 / 255.0F)), colour_of_profile(profile)));
   open({"wide.jpg"});
   const Frame stored = load_image(folder / "wide.jpg");
   const auto linear = [](float v) { return std::pow(v, 563.0F / 256); };
@@ -86,7 +86,7 @@ TEST_F(Folders, AProfileIsUsedForDisplayAndKeptOnSaving) {
   EXPECT_LE(max_difference(middle_of_view(picture.desc), filled(in_srgb)), one_level);
   const Picture saved = load_picture(shoot());
   EXPECT_EQ(max_difference(saved.frame, stored), 0);
-  EXPECT_TRUE(saved.profile && saved.profile->bytes() == profile.bytes());
+  EXPECT_EQ(profile_of(saved.frame), profile);
 }
 
 TEST_F(Folders, APictureTooWideForOpenGlIsStillFilteredAndSavedWhole) {

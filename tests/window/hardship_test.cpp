@@ -102,8 +102,7 @@ TEST_F(Hardship, ARecordingThatFillsTheDiskIsKeptAndPlays) {
   open({"noise.mp4"});
   press("r");
   const auto recorded = [&] { return folder.names().back(); };
-  ASSERT_TRUE(eventually(
-      [&] { return recorded().starts_with("texeltap-") && recorded().find("partial") == std::string::npos; }));
+  ASSERT_TRUE(eventually([&] { return recorded().starts_with("texeltap-"); }));
   xdotool({"sleep", "13"});  // Other notices go after 12 s.
   EXPECT_EQ(size_of(SourceSpec::parse((folder / recorded()).string()).load().frame.desc), (Size{320, 240}));
   EXPECT_TRUE(shows_an_error());
@@ -222,19 +221,17 @@ TEST_F(HardshipCli, TheNextRunClearsTheDraftOfAKilledOne) {
   EXPECT_EQ(folder.names("out"), (Words{"b.png", "c.png"}));
 }
 
-TEST_F(Hardship, AKilledRecordingHasAVisibleName) {
+TEST_F(Hardship, TheNextWindowNamesAKilledRecording) {
   open({"scene:64x36"});
   press("r");
-  const auto partial = [&] {
-    return std::ranges::any_of(folder.names(), [](const std::string& name) {
-      return name.starts_with("texeltap-") && name.ends_with(".partial.mp4");
-    });
-  };
-  ASSERT_TRUE(eventually(partial));
+  ASSERT_TRUE(eventually(
+      [&] { return folder.names().size() == 2 && std::filesystem::file_size(folder / folder.names()[0]) > 4000; }));
   program->signal(SIGKILL);
   program->wait();
-  EXPECT_TRUE(partial());
-  EXPECT_EQ(folder.names().size(), 2);
+  open({"in.png"});
+  ASSERT_TRUE(eventually([&] { return folder.names()[1].ends_with(".partial.mp4"); }));
+  EXPECT_EQ(SourceSpec::parse((folder / folder.names()[1]).string()).load().frame.desc.width, 64);
+  EXPECT_TRUE(shows_an_error());
 }
 
 TEST_F(Hardship, ASignalWaitsForTheScreenshot) {

@@ -11,9 +11,9 @@ class Received : public Viewer {
  protected:
   Received() { setenv("XDG_RUNTIME_DIR", tools.path().c_str(), 1); }
 
-  void show(const std::string& name, void* first, const share::Layout& layout) {
+  void show(const std::string& name, void* first, const share::Layout& layout, NamedEncoding encoding = {}) {
     ASSERT_TRUE(eventually([] { return static_cast<bool>(share::connect_to_viewer(share::meeting_folder())); }));
-    sender.send(name, {first, nullptr, layout}, std::nullopt, nullptr);
+    sender.send(name, {first, nullptr, layout, encoding}, std::nullopt, nullptr);
     sender.flush(std::chrono::steady_clock::now() + std::chrono::seconds(30));
   }
 
@@ -72,6 +72,14 @@ TEST_F(Received, AWrongLayoutIsMended) {
   type("200");
   press("Return");
   EXPECT_TRUE(eventually([&] { return result().desc.width == 200; }));
+}
+
+TEST_F(Received, AreInTheEncodingThatTheSenderStates) {
+  open({"in.png"});
+  show("light", picture.view().data, RawLayout::parse("301x151:rgba8"), NamedEncoding::linear);
+  const float expected = linear_to_srgb(pixel_at(picture, 5, 5).g);
+  window();
+  EXPECT_TRUE(eventually([&] { return std::abs(pixel_at(result(), 5, 5).g - expected) <= one_level; }));
 }
 
 }  // namespace

@@ -6,33 +6,6 @@
 namespace tt::cuda {
 namespace {
 
-/// A chroma sample lies in the middle of its four pixels, and is interpolated from there.
-template <class T>
-__global__ void __launch_bounds__(TiledQuads<1>::threads)
-    unpack_smoothly(const __grid_constant__ Planes planes, const ImageView out) {
-  const ImageDesc& desc = out.desc;
-  auto patch = TiledQuads<1>::own_patch(desc);
-  if (patch.x >= desc.width || patch.y >= desc.height) return;
-  const auto code = [&](int plane, int x, int y) { return planes.code<T>(plane, x, y); };
-  const int other_row = clamped(patch.y / 2 + (patch.y % 2 == 0 ? -1 : 1), 0, desc.height / 2 - 1);
-  float chroma[2][4];  // From the column before the quad's two to the one after them.
-#pragma unroll
-  for (int i = 0; i < 8; ++i) {
-    const int column = clamped(patch.x / 2 - 1 + i % 4, 0, desc.width / 2 - 1);
-    chroma[i / 4][i % 4] = 0.75F * code(1 + i / 4, column, patch.y / 2) + 0.25F * code(1 + i / 4, column, other_row);
-  }
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    const auto across = [&](const float(&v)[4]) { return 0.75F * v[1 + i / 2] + 0.25F * v[i / 2 + i % 2 * 2]; };
-    patch.pixels[0][i] = planes.yuv.matrix.to_rgb(code(0, min(patch.x + i, desc.width - 1), patch.y), across(chroma[0]),
-                                                  across(chroma[1]));
-  }
-  Texel<T, 4> quad[4];
-#pragma unroll
-  for (int i = 0; i < 4; ++i) quad[i] = encode<Texel<T, 4>>(patch.pixels[0][i], Lanes::rgb);
-  store_run(out, patch.x, patch.y, quad);
-}
-
 constexpr dim3 block(32, 8);
 
 template <class T>
@@ -82,14 +55,7 @@ dim3 grid_for(const ImageDesc& desc) { return dim3(divide_up(desc.width, block.x
 }  // namespace
 
 void unpack_on_device(const Frame& frame, const ImageView& to, StreamHandle stream) {
-  if (frame.yuv && frame.yuv->smooth) {
-    const int2 grid = TiledQuads<1>::grid(to.desc);
-    const auto kernel =
-        to.desc.format.sample == Sample::u8 ? unpack_smoothly<unsigned char> : unpack_smoothly<unsigned short>;
-    kernel<<<dim3(grid.x, grid.y), TiledQuads<1>::threads, 0, stream>>>(frame.as_planes(), to);
-  } else {
-    unpacker_of(frame.as_planes().number)<<<grid_for(to.desc), block, 0, stream>>>(frame.as_planes(), to);
-  }
+  unpacker_of(frame.as_planes().number)<<<grid_for(to.desc), block, 0, stream>>>(frame.as_planes(), to);
   check(cudaGetLastError(), "launch a kernel");
 }
 

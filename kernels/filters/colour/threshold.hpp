@@ -6,6 +6,7 @@ namespace tt {
 
 struct Threshold {
   static constexpr About about{"threshold", "Colour", "Gives 1 where a channel is above the level, and 0 elsewhere."};
+  static constexpr bool measures = true;
   static constexpr bool keeps_unit_range = true;
   static constexpr bool monotonic = true;
   static constexpr bool channelwise = true;

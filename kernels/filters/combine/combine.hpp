@@ -29,6 +29,7 @@ struct Multiply {
 struct Difference {
   static constexpr About about{"difference", "Combine",
                                "The absolute difference from a second image of the same size."};
+  static constexpr bool measures = true;
   static constexpr bool channelwise = true;
   static constexpr ParamSpec gain_spec{.key = "gain",
                                        .range = {0, 1e9},
@@ -40,7 +41,8 @@ struct Difference {
   Lanes structure = Lanes::four;  ///< Those of `with`.
 
   static constexpr void describe(auto& param) {
-    param(&Difference::with, {.key = "with", .help = "The other image. One channel applies to every colour channel."});
+    param(&Difference::with,
+          {.key = "with", .help = "The other image. One channel applies to every colour channel.", .picture = true});
     param(&Difference::gain, gain_spec);
   }
 
@@ -68,7 +70,8 @@ struct Blend {
   } structure{};
 
   static constexpr void describe(auto& param) {
-    param(&Blend::with, {.key = "with", .help = "The upper image. Its alpha, if it has one, scales the amount."});
+    param(&Blend::with,
+          {.key = "with", .help = "The upper image. Its alpha, if it has one, scales the amount.", .picture = true});
     param(&Blend::mode, {.key = "mode",
                          .choices = "normal|add|subtract|multiply|screen|overlay|darken|lighten",
                          .help = "How the two values are combined."});

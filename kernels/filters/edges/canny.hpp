@@ -91,6 +91,7 @@ struct FollowEdges {
 struct Canny {
   static constexpr About about{"canny", "Edges",
                                "Thin, connected edges, as one channel of 0 and 1. Blur first if there is noise."};
+  static constexpr bool measures = true;
   using Passes = List<ThinEdges, FollowEdges>;
   float low = 0.2F;
   float high = 0.5F;

@@ -6,6 +6,7 @@ namespace tt {
 
 struct Sobel {
   static constexpr About about{"sobel", "Edges", "The unscaled 3x3 gradient of each channel. Alpha passes through."};
+  static constexpr bool measures = true;
   static constexpr bool channelwise = true;
   enum class Output : unsigned char { magnitude, x, y };
   Output part = Output::magnitude;

@@ -52,7 +52,7 @@ struct Stitch {
   Border border = Border::clamp;
 
   static constexpr void describe(auto& param) {
-    param(&Stitch::with, {.key = "with", .help = "The second frame, of any size."});
+    param(&Stitch::with, {.key = "with", .help = "The second frame, of any size.", .picture = true});
     param(&Stitch::map_x0, {.key = "map_x0", .help = "Columns of the first frame, as for remap."});
     param(&Stitch::map_y0, {.key = "map_y0", .help = "Its rows."});
     param(&Stitch::weight0,

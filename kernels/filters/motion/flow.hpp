@@ -152,6 +152,7 @@ struct FlowChoice {
 struct Flow {
   static constexpr About about{"flow", "Motion",
                                "Dense pyramidal Lucas-Kanade optical flow: x and y in pixels, as two f32 channels."};
+  static constexpr bool measures = true;
   static constexpr bool temporal = true;
   static constexpr Sample result_sample = Sample::f32;
   using Passes = List<FlowPair, Halve, FlowGuess, FlowMatrix, FlowVote, FlowSolve, FlowChoice>;
@@ -164,7 +165,8 @@ struct Flow {
     param(&Flow::with,
           {.key = "with",
            .optional = true,
-           .help = "The flow leads from the image to this. Without it, from the previous frame to the image."});
+           .help = "The flow leads from the image to this. Without it, from the previous frame to the image.",
+           .picture = true});
     param(&Flow::window,
           {.key = "window", .range = {1, 16}, .help = "The Gaussian window's sigma. Larger withstands more noise."});
     param(&Flow::rounds, {.key = "rounds", .range = {1, 10}, .help = "Warps at each level."});

@@ -6,6 +6,7 @@ namespace tt {
 
 struct FrameDifference {
   static constexpr About about{"frame-difference", "Motion", "The absolute difference from the previous frame."};
+  static constexpr bool measures = true;
   static constexpr bool temporal = true;
   using Passes = List<>;
   float gain = 1;

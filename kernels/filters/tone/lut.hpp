@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/colour_transform.hpp"
 #include "core/lut_layout.hpp"
 #include "kernels/filter.hpp"
 
@@ -10,11 +11,20 @@ struct Lut {
   static constexpr bool local = true;
   Input file{};
   float amount = 1;
+  NamedEncoding gives = NamedEncoding::unstated;
   bool gray = false;
 
   static constexpr void describe(auto& param) {
     param(&Lut::file, {.key = "file", .file = true, .help = "The table. Values outside its domain are clamped to it."});
     param(&Lut::amount, {.key = "amount", .range = {0, 1}, .help = "How much of the change to apply."});
+    param(&Lut::gives, {.key = "gives",
+                        .choices = "same|srgb|linear|display-p3|rec2020|pq|hlg|acescg|ycbcr|lab|hsv|data",
+                        .help = "The encoding of the table's results."});
+  }
+
+  ImageDesc output(ImageDesc input) const {
+    input.colour = colour_of(gives, input.colour);
+    return input;
   }
 
   const char* input_error(const ImageDesc& /*input*/) const {

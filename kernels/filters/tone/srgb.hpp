@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/colour_transform.hpp"
 #include "kernels/filter.hpp"
 
 namespace tt {
@@ -14,7 +15,7 @@ struct SrgbDecode {
   static constexpr void describe(auto& /*param*/) {}
 
   static ImageDesc output(ImageDesc input) {
-    input.colour = {.primaries = input.colour.primaries, .transfer = Transfer::linear};
+    input.colour = with_transfer(input.colour, Transfer::linear);
     return input;
   }
 
@@ -33,7 +34,7 @@ struct SrgbEncode {
   static constexpr void describe(auto& /*param*/) {}
 
   static ImageDesc output(ImageDesc input) {
-    input.colour = {.primaries = input.colour.primaries, .transfer = Transfer::srgb};
+    input.colour = with_transfer(input.colour, Transfer::srgb);
     return input;
   }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "core/colour_transform.hpp"
 #include "kernels/filter.hpp"
 
 namespace tt {
 
 struct Tonemap {
-  static constexpr About about{"tonemap", "Tone", "Brings linear light of any brightness into 0..1."};
+  static constexpr About about{"tonemap", "Tone",
+                               "Brings linear light of any brightness into 0..1. PQ and HLG are decoded first."};
   static constexpr bool keeps_unit_range = true;
   static constexpr bool monotonic = true;
   static constexpr bool channelwise = true;
@@ -21,6 +23,8 @@ struct Tonemap {
                             .help = "aces is Narkowicz's fit of the filmic curve; reinhard is v / (1 + v)."});
     param(&Tonemap::stops, {.key = "stops", .range = {-20, 20}, .slider = {-5, 5}, .help = "Gain before the curve."});
   }
+
+  static Colour reads_as(Colour own) { return own.hdr() ? with_transfer(own, Transfer::linear) : own; }
 
   void prepare(const ImageDesc& /*input*/) {
     constexpr float curves[2][5]{{2.51F, 0.03F, 2.43F, 0.59F, 0.14F}, {0, 1, 0, 1, 1}};

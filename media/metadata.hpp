@@ -1,0 +1,80 @@
+// What a file says about its picture, apart from the pixels and their colour.
+#pragma once
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace tt {
+
+/// An entry of EXIF or TIFF.
+struct Tag {
+  enum class Directory : std::uint8_t { main, exif, gps, geotiff };
+  Directory directory = Directory::main;
+  std::uint16_t id = 0;
+  std::uint16_t type = 0;
+  std::uint32_t count = 0;
+  std::string bytes;  ///< Little-endian.
+
+  static Tag of_text(Directory directory, std::uint16_t id, const std::string& text) {
+    return {directory, id, 2, static_cast<std::uint32_t>(text.size() + 1), text + '\0'};
+  }
+};
+
+struct Metadata {
+  std::vector<Tag> tags;
+  std::string xmp;
+  double pixel_aspect = 1;  ///< A pixel's width over its height.
+  double dpi = 0;           ///< Along a row. 0 if it is not known.
+
+  /// Takes the resolution as files give it. `per_inch` is 0 if it is only a ratio.
+  void set_density(double across, double down, double per_inch) {
+    if (!(across > 0 && down > 0 && across < 100 * down && down < 100 * across)) return;
+    pixel_aspect = down / across;
+    dpi = across * per_inch < 1e6 ? across * per_inch : 0;
+  }
+
+  const Tag* find(Tag::Directory directory, std::uint16_t id) const {
+    const auto found =
+        std::ranges::find_if(tags, [&](const Tag& tag) { return tag.directory == directory && tag.id == id; });
+    return found == tags.end() ? nullptr : &*found;
+  }
+};
+
+/// By default, what is `Private` is left out.
+enum class MetadataPolicy : std::uint8_t { usual, all, none };
+enum class Private : std::uint8_t { position, serial_number, maker_note };
+
+/// By the name of an XMP property or a video's tag.
+inline std::optional<Private> private_kind(std::string name) {
+  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const auto mentions = [&](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(words, [&](const char* word) { return name.find(word) != std::string::npos; });
+  };
+  if (mentions({"gps", "location", "latitude", "longitude", "longtitude", "altitude", "6709", "xyz", "geo",
+                "coordinates", ":city", ":state", "country"}))
+    return Private::position;
+  if (mentions({"serial", "uniqueid", "identifier", "lensid", "camerasn"})) return Private::serial_number;
+  return mentions({"makernote"}) ? std::optional(Private::maker_note) : std::nullopt;
+}
+
+inline std::string withheld_message(const std::set<Private>& kinds) {
+  std::vector<const char*> names(kinds.size());
+  std::ranges::transform(kinds, names.begin(), [](Private kind) {
+    return std::array{"position (GPS)", "serial numbers", "maker's notes"}.at(static_cast<int>(kind));
+  });
+  return fmt::format("the source's {} {} left out; --metadata all keeps such tags", fmt::join(names, " and "),
+                     kinds == std::set{Private::position} ? "was" : "were");
+}
+
+/// What goes into a result's file. It never has a preview, an orientation, or tags on how the source was stored.
+Metadata for_saving(Metadata metadata, MetadataPolicy policy, std::vector<std::string>& losses);
+
+}  // namespace tt
