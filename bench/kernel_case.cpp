@@ -19,17 +19,26 @@ double time_stack(const Case& which, const std::vector<Frame>& sources, const st
   std::vector descs{InputDesc{std::string(source_name), which.desc}};
   for (const NamedFrame& input : others) descs.push_back({input.name, input.frame.desc});
 
+  // A colour table lies in a pixel buffer, as the window holds it.
+  std::deque<PixelBuffer> tables;
   std::deque<GlTexture> textures;
   std::vector<std::vector<GlImage*>> turns;
   for (const Frame& source : sources) {
     std::vector<GlImage*>& images = turns.emplace_back();
-    for (const NamedFrame& input : test::inputs_of(source, others))
-      images.push_back(&textures.emplace_back(to_texture(input.frame)));
+    for (const NamedFrame& input : test::inputs_of(source, others)) {
+      if (input.name.starts_with(file_input(""))) {
+        tables.emplace_back(input.frame.desc).write(input.frame);
+        images.push_back(&tables.back());
+      } else {
+        images.push_back(&textures.emplace_back(to_texture(input.frame)));
+      }
+    }
     images.push_back(which.in_place ? images[0]
                                     : &textures.emplace_back(processor.plan(stack, descs, requested).result));
   }
   std::vector<GlImage*> all(textures.size());
   std::ranges::transform(textures, all.begin(), [](GlTexture& texture) { return &texture; });
+  for (PixelBuffer& table : tables) all.push_back(&table);
 
   std::vector<ImageView> views(descs.size() + 1);
   const auto run = [&](const Mapping& mapping, int turn) {

@@ -42,7 +42,7 @@ double time_ffmpeg(const Path& path, int threads) {
   AVFormatContext* file = nullptr;
   check(avformat_open_input(&file, path.c_str(), nullptr, nullptr));
   const video::Input input(file);
-  const video::Codec codec(avcodec_alloc_context3(avcodec_find_decoder(AV_CODEC_ID_H264)));
+  const video::Codec codec(avcodec_alloc_context3(avcodec_find_decoder(file->streams[0]->codecpar->codec_id)));
   check(avcodec_parameters_to_context(codec.get(), file->streams[0]->codecpar));
   check(av_hwdevice_ctx_create(&codec->hw_device_ctx, AV_HWDEVICE_TYPE_CUDA, nullptr, nullptr, 0));
   codec->thread_count = threads;
@@ -79,7 +79,7 @@ double time_ours(const Case& which, const Path& path) {
 
 Result run_video_case(const Case& which) {
   const test::TemporaryFolder folder;
-  const Path path = folder / "pan.mp4";
+  const Path path = folder / (which.desc.colour.hdr() ? "pan.webm" : "pan.mp4");  // NVDEC has no H.264 of 10 bits.
   write_video(path, which.desc);
   std::array<std::vector<double>, 3> times;
   for (int round = 0; round < rounds; ++round) {

@@ -87,7 +87,7 @@ TEST_F(Capture, TheScreenIsLiveAndTheWindowIsMaskedOut) {
 
 TEST_F(Capture, APickedWindowSurvivesBeingCoveredResizedAndClosed) {
   open({"in.png"});
-  for (const Spot spot : {Spot{60, 196}, {120, 238}}) click(spot);
+  for (const Spot spot : {Spot{60, 224}, {120, 266}}) click(spot);
   const auto comes_to = [&](int width, int height) {
     sync();
     return eventually([&] { return max_difference(result(), all_orange(width, height)) == 0; });

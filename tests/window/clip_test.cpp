@@ -54,13 +54,15 @@ TEST_F(Clips, KeepEveryFrameTheTimingAndTheAudio) {
   }
   EXPECT_EQ(probe("out.mp4", "frame=pts_time"), probe("in.mp4", "frame=pts_time"));
   EXPECT_EQ(probe("out.mp4", "packet=pts_time", "a"), probe("in.mp4", "packet=pts_time", "a"));
-  EXPECT_THAT(run({"apply", "in.mp4", "-o", "out.webm"}).err, HasSubstr("aac audio was left out"));
+  apply({"in.mp4", "-o", "out.webm"});
+  EXPECT_THAT(probe("out.webm", "stream=codec_name", "a"), HasSubstr("opus"));
   EXPECT_EQ(numbers_in("out.webm").size(), 50);
 }
 
-TEST_F(Clips, AudioThatOnlyMp4HoldsIsLeftOutOfAMov) {
+TEST_F(Clips, AudioThatOnlyMp4HoldsIsEncodedAgainForAMov) {
   ffmpeg(folder, "-f lavfi -i sine=d=2 " + counting + " -c:a flac in.mkv");
-  EXPECT_THAT(run({"apply", "in.mkv", "-o", "out.mov"}).err, HasSubstr("flac audio was left out"));
+  apply({"in.mkv", "-o", "out.mov"});
+  EXPECT_THAT(probe("out.mov", "stream=codec_name", "a"), HasSubstr("aac"));
   EXPECT_EQ(numbers_in("out.mov").size(), 50);
 }
 
