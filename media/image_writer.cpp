@@ -82,7 +82,8 @@ Colour colour_in_file(Tags tags, bool floats, Colour own, ColourPolicy policy) {
     return keeps && encoding_name(own) ? own : with_transfer(own, Transfer::linear);
   }
   if (policy == ColourPolicy::srgb || (own.linear() && !floats && !keeps)) return {};
-  if (!own.hdr()) return has_profile_form(own) ? own : floats ? linear_srgb : Colour{};
+  if (has_profile_form(own)) return own;
+  if (!own.hdr()) return floats ? linear_srgb : Colour{};
   if (tags == Tags::profile || (policy == ColourPolicy::from_video && !floats)) return {};
   const bool can_say = tags == Tags::codes ? cicp_of(own).has_value() : encoding_name(own).has_value();
   return can_say ? own : Colour{.primaries = Primaries::bt2020, .transfer = own.transfer, .peak_nits = own.peak_nits};

@@ -15,7 +15,7 @@ Frame kitti_flow(const Frame& coded) {
   Frame flow = Frame::allocate({from.desc.width, from.desc.height, Vector::format, Alpha::none, plain_data});
   const auto value = [](std::uint16_t code) { return static_cast<float>(code - 32768) / 64; };
   for (int y = 0; y < from.desc.height; ++y) {
-    Vector* const row = flow.view().row<Vector>(y);
+    auto* const row = flow.view().row<Vector>(y);
     for (int x = 0; x < from.desc.width; ++x) {
       const auto& codes = from.row<Texel<std::uint16_t, 4>>(y)[x].channel;
       row[x] = codes[2] != 0 ? Vector{{value(codes[0]), value(codes[1])}} : Vector{{unknown, unknown}};
@@ -34,7 +34,7 @@ bool match_kitti_flow(Frame& a, Frame& b) {
   with_texel_type(from.desc.format, [&]<class Stored>(Stored) {
     for (int y = 0; y < from.desc.height; ++y) {
       const Vector* const truth = coded.view().row<Vector>(y);
-      Vector* const row = masked.view().row<Vector>(y);
+      auto* const row = masked.view().row<Vector>(y);
       for (int x = 0; x < from.desc.width; ++x)
         row[x] = truth[x].channel[0] == unknown
                      ? truth[x]

@@ -36,7 +36,8 @@ struct Metadata {
 
   /// Takes the resolution as files give it. `per_inch` is 0 if it is only a ratio.
   void set_density(double across, double down, double per_inch) {
-    if (!(across > 0 && down > 0 && across < 100 * down && down < 100 * across)) return;
+    const bool plausible = across > 0 && down > 0 && across < 100 * down && down < 100 * across;
+    if (!plausible) return;
     pixel_aspect = down / across;
     dpi = across * per_inch < 1e6 ? across * per_inch : 0;
   }

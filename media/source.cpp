@@ -125,10 +125,14 @@ std::string SourceSpec::label() const {
 std::unique_ptr<FrameStream> SourceSpec::open(Decoding decoding) const {
   if (kind == Kind::sequence) return open_sequence(pictures(), reading.rate.value_or(usual_rate));
   if (kind == Kind::series) return open_series(name.text, reading);
-  std::unique_ptr<FrameStream> stream =
-      kind == Kind::capture  ? open_capture(capture, reading.rate.value_or(60))
-      : kind == Kind::camera ? video_module().open_device("v4l2", fmt::format("/dev/video{}", camera), reading.yuv)
-                             : video_module().open_file(name.text, decoding, reading.yuv);
+  std::unique_ptr<FrameStream> stream;
+  if (kind == Kind::capture) {
+    stream = open_capture(capture, reading.rate.value_or(60));
+  } else if (kind == Kind::camera) {
+    stream = video_module().open_device("v4l2", fmt::format("/dev/video{}", camera), reading.yuv);
+  } else {
+    stream = video_module().open_file(name.text, decoding, reading.yuv);
+  }
   stream->encoding = reading.encoding;
   try {
     if (!reading.encoding && !stream->profile.empty()) stream->encoding = colour_of_profile(stream->profile);

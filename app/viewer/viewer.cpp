@@ -346,9 +346,8 @@ class Viewer {
     inspector_.complete(document, orders_.order);
     if (orders_.loading) return;
     const auto position = playback_.position();
-    status_.pixel_aspect = position && document.source().streams() ? position->motion.pixel_aspect
-                           : orders_.picture                       ? orders_.picture->metadata.pixel_aspect
-                                                                   : 1;
+    status_.pixel_aspect = orders_.picture ? orders_.picture->metadata.pixel_aspect : 1;
+    if (position && document.source().streams()) status_.pixel_aspect = position->motion.pixel_aspect;
     if (!orders_.error.empty()) return;
     evaluator_->order(orders_.order);
     if (to_save != nullptr && !playback_.moving_on() && kernels_.state().blocker.empty())

@@ -181,7 +181,7 @@ PartDecoder open_dds(Reading& reading) {
     }
   }
   if (offset > reading.file.size()) reading.cut_short();
-  std::ranges::stable_sort(surfaces, {}, &Surface::mip);
+  std::ranges::sort(surfaces, {}, [](const Surface& one) { return std::pair(one.mip, one.layer); });
   std::vector<std::string> names(surfaces.size());
   std::ranges::transform(surfaces, names.begin(),
                          [](const Surface& one) { return fmt::format("layer {}, mip {}", one.layer, one.mip); });

@@ -42,10 +42,8 @@ void interpret(Reading& reading) {
   const auto fraction = [&](std::uint16_t id) { return 1.0 * value_in(main(id), 0U) / value_in(main(id), 1U, 1); };
   reading.orientation = value_in<std::uint16_t>(main(EXIF_TAG_ORIENTATION), 1);
   const int unit = value_in<std::uint16_t>(main(EXIF_TAG_RESOLUTION_UNIT), 2);
-  metadata.set_density(fraction(EXIF_TAG_X_RESOLUTION), fraction(EXIF_TAG_Y_RESOLUTION),
-                       unit == 1   ? 0
-                       : unit == 3 ? 2.54
-                                   : 1);
+  const double per_inch = unit == 3 ? 2.54 : 1;
+  metadata.set_density(fraction(EXIF_TAG_X_RESOLUTION), fraction(EXIF_TAG_Y_RESOLUTION), unit == 1 ? 0 : per_inch);
 }
 
 /// libexif reads only the first 64 KiB of a TIFF, and libtiff only the tags that it knows.
@@ -58,35 +56,34 @@ class TiffDirectories {
   void read(long long offset, Directory directory, Metadata& metadata) {
     const int count_size = word_ == 8 ? 8 : 2;
     const long long count = offset > 0 && offset < file_.size() ? std::min(number_at(offset, count_size), 512LL) : 0;
-    for (long long i = 0; i < count; ++i) {
-      const long long entry = offset + count_size + i * (4 + 2 * word_);
-      const long long field = entry + 4 + word_;
-      Tag tag{directory, static_cast<std::uint16_t>(number_at(entry, 2)),
-              static_cast<std::uint16_t>(number_at(entry + 2, 2)),
-              static_cast<std::uint32_t>(number_at(entry + 4, word_))};
-      const bool main = directory == Directory::main;
-      if (main && tag.id == EXIF_TAG_EXIF_IFD_POINTER)
-        read(number_at(field, tag.type >= 16 ? 8 : 4), Directory::exif, metadata);
-      if (main && tag.id == EXIF_TAG_GPS_INFO_IFD_POINTER)
-        read(number_at(field, tag.type >= 16 ? 8 : 4), Directory::gps, metadata);
-      const long long size = tag.type <= EXIF_FORMAT_DOUBLE
-                                 ? 1LL * tag.count * exif_format_get_size(static_cast<ExifFormat>(tag.type))
-                                 : 0;
-      if (size == 0 || size > room_ || (main && std::ranges::count(bulky, tag.id) > 0)) continue;
-      room_ -= size;
-      tag.bytes = file_.read(size <= word_ ? field : number_at(field, word_), size);
-      if (std::ssize(tag.bytes) < size) continue;
-      if (big_endian_) swap_bytes(tag);
-      if (main && std::ranges::count(geotiff, tag.id) > 0) tag.directory = Directory::geotiff;
-      if (main && tag.id == EXIF_TAG_XML_PACKET) metadata.xmp = tag.bytes;
-      metadata.tags.push_back(std::move(tag));
-    }
+    for (long long i = 0; i < count; ++i) read_entry(offset + count_size + i * (4 + 2 * word_), directory, metadata);
   }
 
  private:
   /// The tables of strips and tiles, a palette, a profile, and Photoshop's and DNG's own data.
   static constexpr std::array bulky{273, 279, 324, 325, 320, 34675, 34377, 37724, 50740, 50828};
   static constexpr std::array geotiff{33550, 33922, 34264, 34735, 34736, 34737, 42113};
+
+  void read_entry(long long entry, Directory directory, Metadata& metadata) {
+    const long long field = entry + 4 + word_;
+    Tag tag{directory, static_cast<std::uint16_t>(number_at(entry, 2)),
+            static_cast<std::uint16_t>(number_at(entry + 2, 2)),
+            static_cast<std::uint32_t>(number_at(entry + 4, word_))};
+    const bool main = directory == Directory::main;
+    const bool is_exif = tag.id == EXIF_TAG_EXIF_IFD_POINTER;
+    if (main && (is_exif || tag.id == EXIF_TAG_GPS_INFO_IFD_POINTER))
+      read(number_at(field, tag.type >= 16 ? 8 : 4), is_exif ? Directory::exif : Directory::gps, metadata);
+    const long long size =
+        tag.type <= EXIF_FORMAT_DOUBLE ? 1LL * tag.count * exif_format_get_size(static_cast<ExifFormat>(tag.type)) : 0;
+    if (size == 0 || size > room_ || (main && std::ranges::count(bulky, tag.id) > 0)) return;
+    room_ -= size;
+    tag.bytes = file_.read(size <= word_ ? field : number_at(field, word_), size);
+    if (std::ssize(tag.bytes) < size) return;
+    if (big_endian_) swap_bytes(tag);
+    if (main && std::ranges::count(geotiff, tag.id) > 0) tag.directory = Directory::geotiff;
+    if (main && tag.id == EXIF_TAG_XML_PACKET) metadata.xmp = tag.bytes;
+    metadata.tags.push_back(std::move(tag));
+  }
 
   long long number_at(long long offset, int size) const {
     std::string bytes = file_.read(offset, size);

@@ -94,11 +94,9 @@ PartDecoder open_heif(Reading& reading) {
   if (items.empty()) reading.damaged("it holds no picture");
   TT_LATE(libheif, heif_context_get_list_of_top_level_image_IDs)(context.get(), items.data(),
                                                                  static_cast<int>(items.size()));
-  std::ranges::stable_partition(items, [&](heif_item_id item) {
-    heif_item_id primary = 0;
-    check_heif(TT_LATE(libheif, heif_context_get_primary_image_ID)(context.get(), &primary));
-    return item == primary;
-  });
+  heif_item_id primary = 0;
+  check_heif(TT_LATE(libheif, heif_context_get_primary_image_ID)(context.get(), &primary));
+  std::ranges::sort(items, {}, [&](heif_item_id item) { return std::pair(item != primary, item); });
 
   std::vector<ImageHandle> handles;
   std::vector<std::string> names;

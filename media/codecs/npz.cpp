@@ -45,7 +45,8 @@ class Archive {
       member_number_ = number;
       member_place_ = 0;
     }
-    if (stored && TT_LATE(libzip, zip_fseek)(member_.get(), member_place_ = offset, SEEK_SET) != 0) fail();
+    if (stored) member_place_ = offset;
+    if (stored && TT_LATE(libzip, zip_fseek)(member_.get(), offset, SEEK_SET) != 0) fail();
     for (std::string skipped; member_place_ < offset; read_on(skipped))
       skipped.resize(std::min(offset - member_place_, 1LL << 20));
     read_on(to);

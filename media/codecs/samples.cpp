@@ -77,7 +77,7 @@ void read_block(const ByteSource& file, const FileBlock& block, std::string& buf
     if (axis == 0) part.to = block.to.part(start, 0, count, desc.height);
     if (axis == 1) part.to = block.to.part(0, start, desc.width, count);
     if (axis == 2) {
-      std::shift_left(part.to.planes.begin(), part.to.planes.end(), start);
+      std::ranges::copy(std::span(block.to.planes).subspan(start), part.to.planes.begin());
       part.to.desc.format.channels = count;
     }
     read_block(file, part, buffer);

@@ -129,8 +129,8 @@ std::vector<Part> list_parts(Reading& reading, const TiffFile& file) {
     file.check(TIFFSetSubDirectory(file.get(), offset) == 1);
     add_page(parts, kinds, file, number);
   }
-  const auto pictures =
-      std::ranges::stable_partition(parts, std::logical_not(), &Part::auxiliary).begin() - parts.begin();
+  std::ranges::sort(parts, {}, [](const Part& part) { return std::tuple(part.auxiliary, part.page, part.first); });
+  const auto pictures = std::ranges::count(parts, false, &Part::auxiliary);
   const auto name = [parts](long long number) {
     const Part& part = parts.at(number);
     return fmt::format("page {}{}{}", part.page, part.first == 0 ? "" : fmt::format(", channel {}", part.first),

@@ -57,9 +57,10 @@ std::string xmp_without(const std::string& packet, const std::function<bool(cons
     }
   }
   // From the last, so that no item of an array moves up before its turn.
-  for (auto entry = dropped.rbegin(); entry != dropped.rend(); ++entry) {
-    if (!TT_LATE(exempi, xmp_delete_property)(xmp.get(), entry->first.c_str(), entry->second.c_str()))
-      throw Error("Exempi cannot take {} out of it", entry->second);
+  std::ranges::reverse(dropped);
+  for (const auto& [schema, path] : dropped) {
+    if (!TT_LATE(exempi, xmp_delete_property)(xmp.get(), schema.c_str(), path.c_str()))
+      throw Error("Exempi cannot take {} out of it", path);
   }
   if (!TT_LATE(exempi, xmp_serialize)(xmp.get(), strings[0].get(), XMP_SERIAL_USECOMPACTFORMAT, 1))
     throw Error("Exempi cannot write it");

@@ -174,7 +174,8 @@ std::unique_ptr<Track> make_subtitles(const AVStream& from, AVFormatContext& out
   if (kind == nullptr || (kind->props & AV_CODEC_PROP_TEXT_SUB) == 0)
     throw Error("the format cannot hold it; .mkv may");
   Codec decoder = open_decoder(from);
-  const char* const name = format == "webm" ? "webvtt" : format == "matroska" ? "ass" : "mov_text";
+  const char* name = format == "webm" ? "webvtt" : "mov_text";
+  if (format == "matroska") name = "ass";
   Codec encoder = open_encoder(name, [&](AVCodecContext& text) {
     text.time_base = {1, 1000};
     text.subtitle_header_size = decoder->subtitle_header_size;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <future>
+#include <limits>
 #include <thread>
 #include <vector>
 
@@ -43,7 +44,39 @@ void read_codes(const AVFrame& picture, int component, int y, std::span<float> c
       reinterpret_cast<const T*>(picture.data[place.plane] + 1LL * y * picture.linesize[place.plane] + place.offset);
   const std::size_t step = place.step / sizeof(T);
   const float scale = 1 / static_cast<float>(1 << place.shift);
-  for (std::size_t x = 0; x < codes.size(); ++x) codes[x] = static_cast<float>(row[x * step]) * scale;
+  const auto read = [&](auto stride) {
+    for (std::size_t x = 0; x < codes.size(); ++x) codes[x] = static_cast<float>(row[x * stride]) * scale;
+  };
+  step == 1 ? read(std::integral_constant<std::size_t, 1>()) : read(step);
+}
+
+/// A function of three values as a matrix and an offset, which spares the loops its divisions.
+struct Affine {
+  /// `span` is about the range of the values.
+  Affine(const auto& function, float span) : offset(function(0, 0, 0)) {
+    columns = {function(span, 0, 0), function(0, span, 0), function(0, 0, span)};
+    for (Rgba& column : columns) column = (column - offset) * (1 / span);
+  }
+
+  Rgba operator()(float a, float b, float c) const { return offset + columns[0] * a + columns[1] * b + columns[2] * c; }
+
+  Rgba offset;
+  std::array<Rgba, 3> columns{};
+};
+
+/// Away from the ends, the taps for chroma of half the width repeat with every second pixel.
+void interpolate(std::span<const ChromaAxis::Taps> taps, int step, const float* __restrict chroma,
+                 float* __restrict to) {
+  const std::size_t pairs = step == 2 && taps.size() > 8 ? taps.size() / 2 - 2 : 0;
+  for (std::size_t x = 0; x < taps.size(); x += x == 1 ? 1 + 2 * pairs : 1)
+    to[x] = lerped(chroma[taps[x].first], chroma[taps[x].second], taps[x].share);
+  if (pairs == 0) return;
+  const ChromaAxis::Taps even = taps[2];
+  const ChromaAxis::Taps odd = taps[3];
+  for (std::size_t i = 0; i < pairs; ++i) {
+    to[2 * i + 2] = lerped(chroma[even.first + i], chroma[even.second + i], even.share);
+    to[2 * i + 3] = lerped(chroma[odd.first + i], chroma[odd.second + i], odd.share);
+  }
 }
 
 template <class T>
@@ -56,7 +89,8 @@ void rows_to_rgb(const AVFrame& picture, const YuvPlanes& yuv, const ImageView& 
   const auto opaque = static_cast<float>((1 << yuv.matrix.bits) - 1);
   std::array<std::vector<float>, 4> codes;
   codes.fill(std::vector(width, opaque));
-  const YuvMatrix matrix = yuv.matrix;
+  const Affine to_rgb([&](float y, float u, float v) { return yuv.matrix.to_rgb(y, u, v); }, opaque);
+  const float alpha_scale = 1 / opaque;
   for (int y = top; y < bottom; ++y) {
     read_codes<T>(picture, 0, y, codes[0]);
     if (to.desc.transparent()) read_codes<T>(picture, 3, y, codes[3]);
@@ -65,9 +99,7 @@ void rows_to_rgb(const AVFrame& picture, const YuvPlanes& yuv, const ImageView& 
       read_codes<T>(picture, component, down.first, upper);
       read_codes<T>(picture, component, down.second, lower);
       for (std::size_t x = 0; x < upper.size(); ++x) upper[x] = lerped(upper[x], lower[x], down.share);
-      std::ranges::transform(across, codes.at(component).begin(), [&](const ChromaAxis::Taps& taps) {
-        return lerped(upper[taps.first], upper[taps.second], taps.share);
-      });
+      interpolate(across, yuv.across.step, upper.data(), codes.at(component).data());
     }
     T* __restrict const out = to.row<T>(y);
     const float* const luma = codes[0].data();
@@ -75,11 +107,11 @@ void rows_to_rgb(const AVFrame& picture, const YuvPlanes& yuv, const ImageView& 
     const float* const red = codes[2].data();
     const float* const alpha = codes[3].data();
     for (int x = 0; x < width; ++x) {
-      const Rgba c = matrix.to_rgb(luma[x], blue[x], red[x]);
+      const Rgba c = to_rgb(luma[x], blue[x], red[x]);
       out[4 * x] = from_float<T>(c.r);
       out[4 * x + 1] = from_float<T>(c.g);
       out[4 * x + 2] = from_float<T>(c.b);
-      out[4 * x + 3] = from_float<T>(alpha[x] / opaque);
+      out[4 * x + 3] = from_float<T>(alpha[x] * alpha_scale);
     }
   }
 }
@@ -88,32 +120,41 @@ void rows_to_rgb(const AVFrame& picture, const YuvPlanes& yuv, const ImageView& 
 template <class T, class Code>
 void rows_to_yuv(const ImageView& from, AVFrame& to, const YuvPlanes& yuv, int top, int bottom) {
   const int width = from.desc.width;
-  const YuvMatrix matrix = yuv.matrix;
+  constexpr float top_level = std::numeric_limits<T>::max();
+  const Affine to_codes(
+      [&](float r, float g, float b) { return yuv.matrix.to_codes(Rgba{r, g, b} * (1 / top_level)) + 0.5F; },
+      top_level);
   const auto row_of = [&](int plane, int y) {
     return reinterpret_cast<Code*>(to.data[plane] + 1LL * y * to.linesize[plane]);
   };
-  const auto rounded = [most = static_cast<float>((1 << matrix.bits) - 1)](float code) {
-    return static_cast<Code>(lesser(code, most) + 0.5F);
-  };
-  const auto pixel = [&](int x, int y) { return decode(from.row<Texel<T, 4>>(y)[x], Lanes::four); };
   for (int y = top; y < bottom; ++y) {
+    const T* __restrict const rgb = from.row<T>(y);
     Code* __restrict const luma = row_of(0, y);
-    for (int x = 0; x < width; ++x) luma[x] = rounded(matrix.to_codes(pixel(x, y)).r);
+    for (int x = 0; x < width; ++x) luma[x] = static_cast<Code>(to_codes(rgb[4 * x], rgb[4 * x + 1], rgb[4 * x + 2]).r);
   }
   const int step = yuv.down.step;
   const bool fields = yuv.down.fields && step == 2;
-  std::vector<Rgba> mean(width);
+  std::vector<float> padded(4 * (width + 1));  // With the first pixel once more on the left.
+  float* __restrict const mean = &padded[4];
   for (int y = top / step; y < bottom / step; ++y) {
     const int first = fields ? y / 2 * 4 + y % 2 : y * step;
-    const int second = std::min(first + (fields ? 2 : step - 1), from.desc.height - 1);
+    const T* const upper = from.row<T>(first);
+    const T* const lower = from.row<T>(std::min(first + (fields ? 2 : step - 1), from.desc.height - 1));
     const float share = fields ? 0.25F + 0.5F * static_cast<float>(y % 2) : 0.5F;
-    for (int x = 0; x < width; ++x) mean[x] = mix(pixel(x, first), pixel(x, second), share);
-    for (int x = 0; x < width / step; ++x) {
-      const Rgba codes = matrix.to_codes(
-          step == 1 ? mean[x] : (mean[std::max(2 * x - 1, 0)] + mean[2 * x] * 2 + mean[2 * x + 1]) * 0.25F);
-      row_of(1, y)[x] = rounded(codes.g);
-      row_of(2, y)[x] = rounded(codes.b);
-    }
+    for (int i = 0; i < 4 * width; ++i) mean[i] = lerped(upper[i], lower[i], share);
+    std::copy_n(mean, 4, mean - 4);
+    Code* __restrict const blue = row_of(1, y);
+    Code* __restrict const red = row_of(2, y);
+    const auto fill = [&](const auto& level) {
+      for (int x = 0; x < width / step; ++x) {
+        const Rgba codes = to_codes(level(x, 0), level(x, 1), level(x, 2));
+        blue[x] = static_cast<Code>(codes.g);
+        red[x] = static_cast<Code>(codes.b);
+      }
+    };
+    step == 1
+        ? fill([&](int x, int i) { return mean[4 * x + i]; })
+        : fill([&](int x, int i) { return (mean[8 * x + i - 4] + 2 * mean[8 * x + i] + mean[8 * x + i + 4]) / 4; });
   }
 }
 

@@ -16,7 +16,7 @@ YuvPlanes yuv_of(const AVFrame& picture, int format, std::optional<YuvMatrix> ma
 /// `to` has four channels in memory, of `u8` for a picture of 8 bits and otherwise of `u16`.
 void yuv_to_rgb(const AVFrame& picture, const YuvPlanes& yuv, const ImageView& to);
 
-/// By the tags of `to`, which has its pixels, in three planes with chroma on the left.
+/// By the tags of `to`, which has its pixels, in three planes of limited range, with chroma on the left.
 void rgb_to_yuv(const ImageView& from, AVFrame& to);
 
 }  // namespace tt::video

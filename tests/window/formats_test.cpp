@@ -1,4 +1,6 @@
 // The files that people really have, held against the tools that make and read them.
+#include <fmt/format.h>
+
 #include <random>
 
 #include "interop/gl.hpp"
@@ -25,7 +27,7 @@ class Formats : public Cli {
 TEST_F(Formats, HeicAvifAndJpegXlAreReadAlsoInAFolder) {
   std::filesystem::create_directory(folder / "in");
   for (const std::string kind : {"heic", "avif", "jxl"})
-    std::filesystem::copy_file(case_file("ramp." + kind), folder / "in" / (kind + '.' + kind));
+    std::filesystem::copy_file(case_file("ramp." + kind), folder / "in" / fmt::format("{0}.{0}", kind));
   succeed("apply in --format png -o out/");
   for (const std::string kind : {"heic", "avif", "jxl"})
     EXPECT_LE(mean_difference("out/" + kind + ".png", "ramp.png"), 3) << kind;
@@ -129,7 +131,7 @@ TEST_F(Formats, EveryBlockFormatIsAsOpenGlDecodesIt) {
     // It is the second mipmap of the second layer.
     for (const auto& [word, value] : {std::pair{3, 2 * side}, {4, 2 * side}, {7, 2}, {32, code}, {35, 2}})
       set(word, value);
-    const Frame ours = decode_image(header + std::string(9 * blocks.size(), 0) + blocks, {{"index", "3"}});
+    const Frame ours = decode_image((header + std::string(9 * blocks.size(), 0)).append(blocks), {{"index", "3"}});
     glCompressedTexImage2D(GL_TEXTURE_2D, 0, gl_format, side, side, 0, static_cast<int>(blocks.size()), blocks.data());
     std::vector<Rgba> theirs(side * side);
     glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_FLOAT, theirs.data());

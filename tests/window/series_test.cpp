@@ -2,6 +2,7 @@
 #include <ImfChannelList.h>
 #include <ImfHeader.h>
 #include <ImfMultiPartInputFile.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
@@ -42,7 +43,7 @@ TEST_F(Series, ApplyKeepsEveryPageAndFrame) {
   for (const std::string name : {"pages.tif", "film.webp", "film.png"}) {
     EXPECT_THAT(succeed("apply " + name + " -f invert -o out/").err, Not(HasSubstr("first")));
     EXPECT_TRUE(hold_inverse("out/" + name)) << name;
-    succeed("apply " + name + " -f invert -o named-" + name);
+    succeed(fmt::format("apply {0} -f invert -o named-{0}", name));
     EXPECT_TRUE(hold_inverse("named-" + name)) << name;
   }
   EXPECT_EQ(
