@@ -1,6 +1,8 @@
 // Capture of the test's own X server.
 #include <gmock/gmock.h>
 
+#include <csignal>
+
 #include "core/format_table.hpp"
 #include "library/preset_file.hpp"
 #include "tests/support/videos.hpp"
@@ -134,6 +136,28 @@ TEST_F(Capture, TheWindowAsksBeforeADroppedPresetCaptures) {
   EXPECT_TRUE(is_asking());
   click({300, 96});
   EXPECT_TRUE(eventually([&] { return max_difference(result(), all_orange(101, 51)) == 0; }));
+}
+
+TEST_F(Capture, ARestoredDocumentAsksAgain) {
+  write_prying_preset();
+  open({"in.png", "--preset", "p.json", "--allow-capture", "-f", "invert"});
+  click({681, 78});  // An edit, so that there is something to restore.
+  ASSERT_TRUE(eventually([&] {
+    return std::filesystem::exists(tools / "texeltap/recovery") &&
+           std::ranges::any_of(tools.names("texeltap/recovery"), [](const std::string& name) {
+             return name.ends_with(".json") && !name.starts_with('.');
+           });
+  }));
+  program->signal(SIGKILL);
+  program->wait();
+
+  open({"in.png"});
+  click({300, 96});  // Restore.
+  EXPECT_TRUE(comes_to_rest());
+  click({385, 96});  // Decline.
+  const Preset restored = load_preset(shoot("ctrl+F12"));
+  EXPECT_EQ(restored.stack.stages.size(), 2);
+  EXPECT_TRUE(restored.inputs.empty());
 }
 
 TEST_F(Capture, DecliningTakesTheInputOutOfThePreset) {
