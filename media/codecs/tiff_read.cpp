@@ -334,7 +334,34 @@ void read_log_luv(Reading& reading, const Page& page) {
   for (Rgba& c : std::span(frame.view().row<Rgba>(0), frame.desc.pixels())) c = from_xyz(c);
 }
 
+/// libtiff's own conversion would cut these to 8 bits. Floats keep both their precision and their gamut.
+void read_deep_lab(Reading& reading, const Page& page) {
+  const ImageView to = reading.allocate(page.width, page.height, Sample::f32, 3);
+  const Frame stored = Frame::allocate(to.desc.with_sample(Sample::u16));
+  read_samples(page, {.count = 3}, stored);
+  // From XYZ under D50 to sRGB's primaries, by Bradford's method.
+  const auto to_rgb = [](float x, float y, float z) {
+    return Rgba{3.1338561F * x - 1.6168667F * y - 0.4906146F * z, -0.9787684F * x + 1.9161415F * y + 0.0334540F * z,
+                0.0719453F * x - 0.2289914F * y + 1.4052427F * z, 1};
+  };
+  const auto linear = [](float f) { return f > 6.0F / 29 ? f * f * f : (f - 4.0F / 29) * 108 / 841; };
+  for (int y = 0; y < to.desc.height; ++y) {
+    for (int x = 0; x < to.desc.width; ++x) {
+      const float lightness = (stored.planes[0].load<std::uint16_t>(x, y) * 100.0F / 65535 + 16) / 116;
+      const float a = stored.planes[1].load<std::int16_t>(x, y) / 256.0F;
+      const float b = stored.planes[2].load<std::int16_t>(x, y) / 256.0F;
+      to.row<Rgba>(y)[x] =
+          to_rgb(0.96422F * linear(lightness + a / 500), linear(lightness), 0.82521F * linear(lightness - b / 200));
+    }
+  }
+  reading.profile.clear();
+  reading.colour = linear_srgb;
+}
+
 void read_converted(Reading& reading, const Page& page) {
+  if (page.bits > 8)
+    throw Error("it is a TIFF of photometric kind {} with {}-bit samples, which is not read", page.photometric,
+                page.bits);
   std::array<char, 1024> why{};
   if (TIFFRGBAImageOK(page.file.get(), why.data()) == 0) throw Error("libtiff cannot read this TIFF: {}", why.data());
   const ImageView to = reading.allocate(page.width, page.height, Sample::u8, 3);
@@ -342,7 +369,6 @@ void read_converted(Reading& reading, const Page& page) {
   page.file.check(TIFFReadRGBAImageOriented(page.file.get(), page.width, page.height, to.row<std::uint32_t>(0),
                                             reading.orientation, 1) == 1);
   fill_fourth_channel(to);
-  if (page.bits > 8) reading.picture.notes.emplace_back("libtiff converted its colours to RGB of 8 bits");
 }
 
 Frame read_directly(Reading& reading, const Page& page, const Part& part, Alpha alpha = Alpha::none) {
@@ -382,6 +408,9 @@ void read_part(Reading& reading, TiffFile& file, const Part& part) {
 
   if (page.compression == COMPRESSION_SGILOG || page.compression == COMPRESSION_SGILOG24) {
     read_log_luv(reading, page);
+  } else if (page.photometric == PHOTOMETRIC_CIELAB && page.samples == 3 && number_of(page) == Number::u16 &&
+             page.bits == 16) {
+    read_deep_lab(reading, page);
   } else if (page.needs_conversion()) {
     read_converted(reading, page);
   } else if (part.first > 0) {

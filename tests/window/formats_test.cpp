@@ -86,6 +86,18 @@ tifffile.imwrite('sparse.tif', iter([a[0, :16, :16], None, None, None]), shape=(
   EXPECT_EQ(pixel_at(load_image(folder / "sparse.tif"), 20, 20).r, 0);
 }
 
+TEST_F(Formats, ALabTiffKeepsItsSixteenBits) {
+  // Two greys that 8 bits do not tell apart, and sRGB's red under D50.
+  python(R"(
+lab = np.array([[[50, 0, 0], [50.02, 0, 0], [54.29, 80.81, 69.89]]])
+tifffile.imwrite('lab.tif', np.rint(lab * [655.35, 256, 256]).astype('i4').astype('u2'), photometric='cielab')
+np.save('right.npy', np.array([[[(66 / 116) ** 3] * 3, [(66.02 / 116) ** 3] * 3, [1, 0, 0]]], 'f4')))");
+  succeed("apply lab.tif -o lab.npy");
+  const auto errors = numbers("e = abs(np.load('lab.npy') - np.load('right.npy')); print(e[0, :2].max(), e.max())");
+  EXPECT_LT(errors.at(0), 3e-5);
+  EXPECT_LT(errors.at(1), 1e-3);
+}
+
 TEST_F(Formats, NamedArraysArePartsAndNothingIsUnpickled) {
   take({"ramp.npz", "ramp.safetensors"});
   succeed("compare ramp.npz ramp.png --max-abs 0");
