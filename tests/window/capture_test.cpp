@@ -142,12 +142,7 @@ TEST_F(Capture, ARestoredDocumentAsksAgain) {
   write_prying_preset();
   open({"in.png", "--preset", "p.json", "--allow-capture", "-f", "invert"});
   click({681, 78});  // An edit, so that there is something to restore.
-  ASSERT_TRUE(eventually([&] {
-    return std::filesystem::exists(tools / "texeltap/recovery") &&
-           std::ranges::any_of(tools.names("texeltap/recovery"), [](const std::string& name) {
-             return name.ends_with(".json") && !name.starts_with('.');
-           });
-  }));
+  ASSERT_TRUE(eventually([&] { return recovery_documents() == 1; }));
   program->signal(SIGKILL);
   program->wait();
 

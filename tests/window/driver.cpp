@@ -126,6 +126,13 @@ Frame WindowTest::view() { return load_image(shoot("shift+F12")); }
 Frame WindowTest::window() { return load_image(shoot("ctrl+F12")); }
 Stack WindowTest::stack() { return load_preset(shoot("ctrl+F12")).stack; }
 
+std::ptrdiff_t WindowTest::recovery_documents() const {
+  std::error_code none;
+  return std::ranges::count_if(fs::directory_iterator(tools / "texeltap/recovery", none), [](const auto& entry) {
+    return entry.path().extension() == ".json" && !entry.path().filename().string().starts_with('.');
+  });
+}
+
 bool WindowTest::comes_to_rest() const {
   return eventually([&] {
     const long before = program->cpu_ticks();

@@ -47,6 +47,9 @@ class WindowTest : public testing::Test {
   /// Waits for a whole second in which the program takes no CPU time.
   bool comes_to_rest() const;
 
+  /// How many documents are kept for recovery, drafts apart.
+  std::ptrdiff_t recovery_documents() const;
+
   /// The sliders' knobs, from the top down.
   std::vector<Spot> knobs();
 

@@ -271,17 +271,10 @@ TEST_F(Tools, PanelsAndTheWindowsSizeAreRemembered) {
 }
 
 TEST_F(Tools, TheDocumentIsOfferedBackAfterACrashOnly) {
-  const auto documents = [&] {
-    std::error_code none;
-    return std::ranges::count_if(
-        std::filesystem::directory_iterator(tools / "texeltap/recovery", none), [](const auto& entry) {
-          return entry.path().extension() == ".json" && !entry.path().filename().string().starts_with('.');
-        });
-  };
   open({"in.png", "-f", "exposure:stops=-1", "-f", "invert"});
   click({681, 78});
   const Stack edited = stack();
-  ASSERT_TRUE(eventually([&] { return documents() == 1; }));
+  ASSERT_TRUE(eventually([&] { return recovery_documents() == 1; }));
   program->signal(SIGKILL);
   program->wait();
 
@@ -290,7 +283,7 @@ TEST_F(Tools, TheDocumentIsOfferedBackAfterACrashOnly) {
   EXPECT_EQ(stack(), edited);
   EXPECT_EQ(max_difference(result(), run_on_cpu({"invert"}, picture)), 0);
   EXPECT_EQ(quit().status, 0);
-  EXPECT_EQ(documents(), 0);
+  EXPECT_EQ(recovery_documents(), 0);
 }
 
 }  // namespace
