@@ -1,5 +1,5 @@
 texeltap_module(media
-  SOURCES bytes.cpp fourth_channel.cpp image_file.cpp image_writer.cpp kitti_flow.cpp metadata.cpp numbered_name.cpp pattern.cpp icc.cpp raw_repair.cpp read_options.cpp
+  SOURCES bytes.cpp fourth_channel.cpp image_file.cpp image_writer.cpp kitti_flow.cpp metadata.cpp numbered_name.cpp pattern.cpp playlist.cpp icc.cpp raw_repair.cpp read_options.cpp
           recorder.cpp reel.cpp screen.cpp sequence.cpp source.cpp video.cpp x11/capture.cpp x11/display.cpp
           codecs/apng.cpp codecs/arrays.cpp codecs/avif.cpp codecs/block_compression.cpp codecs/bptc.cpp
           codecs/camera_raw.cpp codecs/dds.cpp codecs/heif.cpp codecs/jxl.cpp codecs/npz.cpp codecs/safetensors.cpp

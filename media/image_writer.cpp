@@ -246,12 +246,12 @@ void SeriesWriter::add(const Frame& frame, double duration, const SaveOptions& o
     writing.duration = duration;
     encoder_->add(writing);
   });
-  if (losses_.empty()) losses_ = losses;  // Those of one picture stand for all.
+  losses_.add(losses);
 }
 
 std::vector<std::string> SeriesWriter::finish() {
   encoder_->finish();
-  return losses_;
+  return losses_.all();
 }
 
 Frame to_video_colours(const Frame& frame, const SaveOptions& options, std::vector<std::string>& losses) {

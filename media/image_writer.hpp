@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "core/frame.hpp"
 #include "media/bytes.hpp"
+#include "media/losses.hpp"
 #include "media/metadata.hpp"
 
 namespace tt {
@@ -75,7 +76,7 @@ class SeriesWriter {
   FileType type_;
   ByteSink file_;
   std::unique_ptr<SeriesEncoder> encoder_;
-  std::vector<std::string> losses_;
+  Losses losses_;
 };
 
 /// In rgb8, or rgb16 for `u16` and HDR, and in an encoding that a video can be tagged with.

@@ -56,7 +56,7 @@ std::vector<std::string> Recorder::finish(bool whole) {
   }
   thread_.join();
   if (failure_) fail();
-  return losses_;
+  return losses_.all();
 }
 
 void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop) try {
@@ -70,7 +70,7 @@ void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop)
     lock.unlock();
     std::vector<std::string> losses;
     timed.frame = to_video_colours(timed.frame, settings.saving, losses);
-    if (losses_.empty()) losses_ = losses;  // Those of one frame stand for all.
+    losses_.add(losses);
     writer->write(timed);
     empty = false;
     lock.lock();
@@ -78,7 +78,7 @@ void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop)
   }
   if (!whole_) return;
   if (empty) throw Error("cannot write {}: there were no frames", settings.target.string());
-  std::ranges::move(writer->finish(*whole_), std::back_inserter(losses_));
+  losses_.add(writer->finish(*whole_));
 } catch (...) {
   const std::lock_guard lock(mutex_);
   failure_ = std::current_exception();

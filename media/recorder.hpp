@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "core/draft.hpp"
+#include "media/losses.hpp"
 #include "media/video.hpp"
 
 namespace tt {
@@ -47,7 +48,7 @@ class Recorder {
   std::deque<TimedFrame> frames_;
   std::optional<bool> whole_;  ///< Set once no more frames will come.
   std::exception_ptr failure_;
-  std::vector<std::string> losses_;
+  Losses losses_;
   std::jthread thread_;
 };
 

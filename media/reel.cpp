@@ -28,9 +28,10 @@ class InStep {
   std::optional<Reel::Step> next(const std::stop_token& stop) {
     const std::optional<TimedFrame> lead = streams_[0]->next(stop);
     if (!lead) return std::nullopt;
-    Reel::Step step{{lead->frame}, lead->time, lead->duration, lead->missing};
+    Reel::Step step{{lead->frame}, lead->time, lead->duration, lead->missing, lead->metadata};
     for (std::size_t i = 1; i < streams_.size(); ++i)
       step.frames.push_back(follow(*streams_[i], shown_[i], lead->time + rounding, stop));
+    for (const auto& stream : streams_) step.pixel_aspects.push_back(stream->motion.pixel_aspect);
     return step;
   }
 

@@ -18,7 +18,9 @@ class Reel {
     std::vector<Frame> frames;  ///< One for each source.
     double time = 0;
     double duration = 0;
-    long long missing = 0;  ///< As in `TimedFrame`, of the first source.
+    long long missing = 0;  ///< This and `metadata` are as in `TimedFrame`, of the first source.
+    std::shared_ptr<const Metadata> metadata;
+    std::vector<double> pixel_aspects;  ///< One for each source.
   };
 
   struct State {

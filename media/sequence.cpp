@@ -31,7 +31,8 @@ class Sequence final : public FrameStream {
       try {
         const Picture picture = load_(number);
         motion.pixel_aspect = picture.metadata.pixel_aspect;
-        return TimedFrame{picture.frame, starts_[number], starts_[number + 1] - starts_[number], missing};
+        return TimedFrame{picture.frame, starts_[number], starts_[number + 1] - starts_[number], missing,
+                          std::make_shared<Metadata>(picture.metadata)};
       } catch (const Error& error) {
         if (trouble.find(error.what()) == std::string::npos && ++failures_ <= most_named)
           trouble += (trouble.empty() ? "" : "\n") + std::string(error.what());

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
 
 #include "core/frame.hpp"
+#include "media/metadata.hpp"
 
 namespace tt {
 
@@ -17,8 +19,9 @@ inline constexpr double usual_rate = 25;
 struct TimedFrame {
   Frame frame;
   double time = 0;
-  double duration = 0;    ///< Until the next one. For a live source it is a guess.
-  long long missing = 0;  ///< How many frames just before this one could not be read.
+  double duration = 0;                       ///< Until the next one. For a live source it is a guess.
+  long long missing = 0;                     ///< How many frames just before this one could not be read.
+  std::shared_ptr<const Metadata> metadata;  ///< Set if the frame is a file or a page of its own.
 };
 
 /// What a moving source is like.

@@ -177,20 +177,23 @@ std::string block_of(const Metadata& metadata) {
   return {bytes.get() + lead.size(), bytes.get() + size};
 }
 
-std::string tiff_directory(const Metadata& metadata, Directory which, long long offset) {
+std::string tiff_directory(const Metadata& metadata, Directory which, long long offset, bool big) {
   std::vector<Tag> tags = metadata.tags;
   std::erase_if(tags, [&](const Tag& tag) { return tag.directory != which; });
   if (tags.empty()) return {};
   std::ranges::sort(tags, {}, &Tag::id);
-  std::string entries = bytes_of<std::uint16_t>(tags.size());
+  const std::size_t word_size = big ? 8 : 4;
+  const auto word = [&](std::uint64_t value) { return bytes_of(value).substr(0, word_size); };
+  std::string entries = big ? word(tags.size()) : bytes_of<std::uint16_t>(tags.size());
+  const std::size_t values_offset = offset + entries.size() + (4 + 2 * word_size) * tags.size() + word_size;
   std::string values;
   for (const Tag& tag : tags) {
-    entries += bytes_of(tag.id, tag.type, tag.count);
-    entries += tag.bytes.size() <= 4 ? tag.bytes + std::string(4 - tag.bytes.size(), 0)
-                                     : bytes_of<std::uint32_t>(offset + 6 + 12 * tags.size() + values.size());
-    if (tag.bytes.size() > 4) values += tag.bytes + std::string(tag.bytes.size() % 2, 0);
+    const bool fits = tag.bytes.size() <= word_size;
+    entries += bytes_of(tag.id, tag.type) + word(tag.count);
+    entries += fits ? tag.bytes + std::string(word_size - tag.bytes.size(), 0) : word(values_offset + values.size());
+    if (!fits) values += tag.bytes + std::string(tag.bytes.size() % 2, 0);
   }
-  return entries + bytes_of(0U) + values;
+  return entries + word(0) + values;
 }
 
 bool is_known(const Tag& tag) {

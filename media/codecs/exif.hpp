@@ -21,8 +21,9 @@ void read_tiff(Reading& reading, long long offset = 0);
 /// With no `lead`. Empty if there is nothing to say.
 std::string block_of(const Metadata& metadata);
 
-/// The tags of one directory as a little-endian TIFF holds them, for the place `offset` in it.
-std::string tiff_directory(const Metadata& metadata, Tag::Directory which, long long offset);
+/// The tags of one directory as a little-endian TIFF holds them, for the place `offset` in it. A BigTIFF
+/// has wider counts and offsets.
+std::string tiff_directory(const Metadata& metadata, Tag::Directory which, long long offset, bool big);
 
 bool is_known(const Tag& tag);
 

@@ -13,6 +13,8 @@ namespace tt {
 
 /// A file that is being decoded.
 struct Reading {
+  Reading(const ByteSource& file, const ReadOptions& options) : file(file), options(options) {}
+
   const ByteSource& file;
   const ReadOptions& options;
   std::string_view bytes;  ///< The whole file, once `load` has been called.

@@ -76,12 +76,8 @@ void add_metadata(const TiffFile& file, ByteSink& sink, const Writing& writing) 
   for (const auto& [directory, pointer] :
        {std::pair{Tag::Directory::exif, TIFFTAG_EXIFIFD}, {Tag::Directory::gps, TIFFTAG_GPSIFD}}) {
     const long long offset = sink.size() + sink.size() % 2;
-    const std::string bytes = exif::tiff_directory(metadata, directory, offset);
+    const std::string bytes = exif::tiff_directory(metadata, directory, offset, TIFFIsBigTIFF(tiff) != 0);
     if (bytes.empty()) continue;
-    if (TIFFIsBigTIFF(tiff) != 0) {
-      writing.lose("its EXIF was left out, as it is a BigTIFF");
-      return;
-    }
     sink.write(offset, bytes);
     TIFFSetField(tiff, pointer, static_cast<std::uint64_t>(offset));
   }

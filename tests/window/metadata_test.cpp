@@ -109,5 +109,32 @@ TEST_F(Tags, AVideoKeepsItsHdrMetadata) {
   }
 }
 
+TEST_F(Tags, NumberedFilesThatPlayAsAClipKeepTheirOwn) {
+  for (const std::string number : {"0", "1"}) {
+    std::filesystem::copy_file(case_file("exif.jpg"), folder / ("in" + number + ".jpg"));
+    tool(fmt::format("exiftool -q -overwrite_original -Artist=Artist{0} in{0}.jpg", number));
+  }
+  succeed("apply in%d.jpg -f temporal-average -o out%d.png");
+  EXPECT_EQ(tool("exiftool -s3 -q -Artist -GPSLatitude out0.png out1.png"), "Artist0\nArtist1\n");
+}
+
+TEST_F(Tags, ABigTiffKeepsThem) {
+  const Picture photograph = load_picture(case_file("exif.jpg"));
+  SeriesWriter writer(folder / "big.tif", "big.tif", {1 << 30});  // So many pages would pass 4 GiB.
+  writer.add(photograph.frame, 0, {.metadata = photograph.metadata, .metadata_policy = MetadataPolicy::all});
+  EXPECT_THAT(writer.finish(), testing::IsEmpty());
+  EXPECT_EQ(python("print(tifffile.TiffFile('big.tif').is_bigtiff)"), "True\n");
+  const std::string tags = "exiftool -s3 -DateTimeOriginal -GPSLatitudeRef ";
+  EXPECT_THAT(tool(tags + "big.tif"), AllOf(HasSubstr("2024:01:02"), testing::Eq(tool(tags + case_file("exif.jpg")))));
+}
+
+TEST_F(Tags, ALaterFrameWarnsOfWhatTheFirstDidNotLose) {
+  python("[np.save(f'f{i}.npy', np.full((4, 4, 3), v, np.float32)) for i, v in enumerate((0.5, 2, 3))]");
+  Losses losses;
+  EXPECT_EQ(losses.add({"3 pixels were clipped"}).size(), 1);
+  EXPECT_THAT(losses.add({"12 pixels were clipped", "it has no alpha"}), testing::ElementsAre("it has no alpha"));
+  EXPECT_THAT(succeed("apply f%d.npy --frames 3 -o o%d.png").err, HasSubstr("16 pixels outside 0..1 were clipped"));
+}
+
 }  // namespace
 }  // namespace tt::test

@@ -186,5 +186,14 @@ TEST_F(Overwriting, AResumedBatchDoesNotSkipAnUnfinishedVideo) {
   EXPECT_THAT(folder.names("b"), ElementsAre("clip.mkv", "clip.partial.mkv"));
 }
 
+TEST_F(Overwriting, NeverAFileThatAPlaylistNames) {
+  ffmpeg(folder, counting + " a/part.mp4");
+  write_file(folder / "joined.ts", "ffconcat version 1.0\r\nfile 'a/part.mp4'\r\n");
+  write_file(folder / "a/inner.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\npart.mp4\n#EXT-X-ENDLIST\n");
+  write_file(folder / "outer.m3u8", "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\na/inner.m3u8\n");
+  for (const std::string playlist : {"joined.ts", "outer.m3u8"})
+    expect_protects("a/part.mp4", "apply " + playlist + " -o", ".mp4", "in the playlist " + playlist);
+}
+
 }  // namespace
 }  // namespace tt::test
