@@ -1,7 +1,7 @@
 #include <csignal>
 
 #include "app/cli/commands.hpp"
-#include "app/viewer/viewer.hpp"
+#include "app/cli/view.hpp"
 #include "core/error.hpp"
 #include "kernels/user/user_filter.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 int run(const tt::Arguments& arguments) {
   using enum tt::Arguments::Command;
   switch (arguments.command) {
-    case view: tt::run_viewer(arguments); return 0;
+    case view: tt::run_view(arguments); return 0;
     case apply: return tt::run_apply(arguments);
     case compare: return tt::run_compare(arguments);
     case sweep: return tt::run_sweep(arguments);

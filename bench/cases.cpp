@@ -112,6 +112,12 @@ std::vector<Case> all_cases() {
        .run = run_inspect_case,
        .measures = {.statistics = true, .histogram = true, .other = std::string(source_name)}},
       {.name = "reload", .target = {300'000, microseconds}, .run = run_reload_case},
+      {.name = "panes-9", .target = {2, times_peer}, .desc = {1920, 1080}, .run = run_panes_case},
+      {.name = "panes-9-f32", .target = {2, times_peer}, .desc = {1920, 1080, {Sample::f32, 3}}, .run = run_panes_case},
+      {.name = "sheet-256", .target = {2, times_peer}, .desc = {1920, 1080}, .run = run_sheet_case},
+      {.name = "sheet-4096", .target = {2, times_peer}, .desc = {1920, 1080}, .run = run_sheet_case},
+      {.name = "overlays", .target = {3, times_peer}, .desc = {1920, 1080}, .run = run_overlays_case},
+      {.name = "slider", .target = {5, microseconds}, .desc = {1920, 1080}, .run = run_slider_case},
       {.name = "show", .target = {100, microseconds}, .run = run_show_case},
   };
 }

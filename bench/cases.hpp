@@ -33,6 +33,12 @@ Result run_inspect_case(const Case& which);
 Result run_reload_case(const Case& which);
 Result run_video_case(const Case& which);
 
+/// These go by the clock too, and are of the whole window with its panels.
+Result run_panes_case(const Case& which);
+Result run_sheet_case(const Case& which);
+Result run_overlays_case(const Case& which);
+Result run_slider_case(const Case& which);
+
 /// Times a call between CUDA events, while another process draws what it sends.
 Result run_show_case(const Case& which);
 

@@ -1,5 +1,5 @@
 // A frame of the viewer with its tools on, beside the same frame with them off.
-#include "app/viewer/value_reader.hpp"
+#include "app/session/render/value_reader.hpp"
 #include "bench/cases.hpp"
 #include "bench/screen.hpp"
 #include "bench/timing.hpp"

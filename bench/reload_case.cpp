@@ -1,10 +1,10 @@
 // From saving a kernel file to its new picture in a texture, through the viewer's own parts.
 #include <fstream>
 
-#include "app/viewer/evaluator.hpp"
-#include "app/viewer/kernel_files.hpp"
+#include "app/session/evaluation/kernel_files.hpp"
 #include "bench/cases.hpp"
 #include "bench/timing.hpp"
+#include "tests/support/evaluating.hpp"
 #include "tests/support/frames.hpp"
 #include "tests/support/kernel_folder.hpp"
 
@@ -20,7 +20,7 @@ Result run_reload_case(const Case& which) {
   KernelFiles files(tasks, watcher);
   files.capability = probe_cuda().capability;
   files.allowed = {real_path(file)};
-  Evaluator evaluator(Mode::cuda_interop, [] {});
+  test::LoneEvaluator evaluator(Mode::cuda_interop);
   Order order{.preset = {parse_stack({file.string() + ":amount=0"})}, .frames = test::inputs_of(frames[0])};
 
   const auto save_and_wait = [&](int number) {

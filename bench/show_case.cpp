@@ -1,12 +1,10 @@
-// What `show` adds to its caller's stream, while a process made of the viewer's own parts draws the pictures.
+// What `show` adds to its caller's stream, while another process, with the viewer's own session and UI, draws the
+// pictures.
 #include <algorithm>
 #include <thread>
 
-#include "app/viewer/canvas.hpp"
-#include "app/viewer/evaluator.hpp"
-#include "app/viewer/inbox.hpp"
 #include "bench/cases.hpp"
-#include "bench/screen.hpp"
+#include "bench/live_window.hpp"
 #include "bench/timing.hpp"
 #include "interop/headless_context.hpp"
 #include "tests/support/frames.hpp"
@@ -19,30 +17,20 @@ namespace tt::bench {
 void draw_received_pictures() {
   const std::vector<Frame> frames = sources_of({});
   const HeadlessContext context;
-  Inbox inbox([] {});
-  Evaluator evaluator(Mode::cuda_interop, [] {});
-  Order order;
-  Canvas canvas;
-  const Screen screen;
-  inbox.listen(true);
+  LiveWindow window("bench");
   const auto say = [](const char* word) {
     fmt::print("{}\n", word);
     std::fflush(stdout);
   };
   say("ready");
   for (ContentId drawn = 0;; std::this_thread::sleep_for(std::chrono::milliseconds(1))) {
-    inbox.update(true, true);
-    const auto picture = inbox.picture(SourceSpec::received_as("bench"));
-    if (!picture || picture->frame.content == drawn) continue;
-    order.frames = test::inputs_of(picture->frame);
-    order.source_frame = picture->frame.content;
-    evaluator.order(order);
-    evaluator.update();
-    canvas.draw({.shown = evaluator.result(), .revision = evaluator.revision(), .size = Screen::size});
-    screen.show(*canvas.texture());
+    window.frame();
+    const Picture* const picture = window.session.status().panes.at(0).picture.get();
+    if (picture == nullptr || picture->frame.content == drawn) continue;
     const bool first = std::exchange(drawn, picture->frame.content) == 0;
     const bool right =
-        picture->frame.on_device && (!first || test::max_difference(frame_of(evaluator.result()), frames[0]) == 0);
+        picture->frame.on_device &&
+        (!first || std::abs(window.value_at(0, {412, 96}).g - test::pixel_at(frames[0], 412, 96).g) < 1e-6);
     say(right ? "drawn" : "wrong");
   }
 }
@@ -51,13 +39,14 @@ Result run_show_case(const Case& which) {
   constexpr int calls = 1000;
   constexpr std::chrono::milliseconds between_calls{4};
   const test::TemporaryFolder folder;
-  setenv("XDG_RUNTIME_DIR", folder.path().c_str(), 1);
+  for (const char* variable : {"XDG_RUNTIME_DIR", "XDG_STATE_HOME"}) setenv(variable, folder.path().c_str(), 1);
   const test::Process viewer({std::filesystem::read_symlink("/proc/self/exe").string(), "--viewer"}, folder.path());
   const auto lines = [&] { return split(viewer.output_so_far(), "\n"); };
   const LinearImages images(sources_of(which));
   const cuda::Stream stream = cuda::make_stream();
+  long long step = 0;
   const auto show = [&](int image) {
-    texeltap::show("bench", {images.source(image), which.desc.width, which.desc.height}, stream.get());
+    texeltap::show("bench", {images.source(image), which.desc.width, which.desc.height}, {stream.get(), step++});
   };
   const double copy = images.time_copy(stream.get());
   if (!test::eventually([&] { return !lines().empty() && share::connect_to_viewer(share::meeting_folder()); }))

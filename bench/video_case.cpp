@@ -1,10 +1,10 @@
 // Playing a video as the window does, as fast as it goes, beside FFmpeg decoding it on NVDEC and doing nothing more.
-#include "app/viewer/evaluator.hpp"
 #include "bench/cases.hpp"
 #include "bench/timing.hpp"
 #include "media/reel.hpp"
 #include "media/video.hpp"
 #include "media/video/ffmpeg.hpp"
+#include "tests/support/evaluating.hpp"
 #include "tests/support/frames.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -60,7 +60,7 @@ double time_ffmpeg(const Path& path, int threads) {
 
 double time_ours(const Case& which, const Path& path) {
   Reel reel({SourceSpec::parse(path.string())}, [] {}, Decoding::on_gpu);
-  Evaluator evaluator(Mode::cuda_interop, [] {});
+  test::LoneEvaluator evaluator(Mode::cuda_interop);
   Order order{.preset = {parse_stack(which.stages)}, .playing = true};
   const double us = microseconds_a_frame([&] {
     const std::optional<Reel::Step> step = reel.wait();

@@ -6,7 +6,8 @@ texeltap_module(interop
 
 # Passes pictures between processes, with no GL.
 texeltap_module(share
-  SOURCES share/message.cpp share/packing.cpp share/receiver.cpp share/sender.cpp share/slot.cpp share/socket.cpp
+  SOURCES share/controls.cpp share/message.cpp share/packing.cpp share/receiver.cpp share/rings.cpp share/role.cpp
+          share/sender.cpp share/slot.cpp share/socket.cpp share/viewer_process.cpp
   WITH_CUDA share/device.cpp
   WITHOUT_CUDA share/absent.cpp
   USES tt_core)

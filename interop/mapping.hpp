@@ -19,7 +19,7 @@ namespace tt {
 /// the images meanwhile, and views are valid no longer than the mapping.
 class Mapping {
  public:
-  static constexpr std::size_t capacity = 32;
+  static constexpr std::size_t capacity = 256;
 
   /// An image may be named more than once. Each is registered by its first map, and stays so.
   Mapping(std::span<GlImage* const> images, StreamHandle stream);

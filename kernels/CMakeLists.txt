@@ -1,7 +1,7 @@
 file(GLOB cpu_files CONFIGURE_DEPENDS cpu/*.cpp)
 file(GLOB cuda_families CONFIGURE_DEPENDS cuda/*/*.cu)
 texeltap_module(kernels
-  SOURCES backend.cpp bound_launch.cpp filter_info.cpp launch.cpp pass.cpp ${cpu_files}
+  SOURCES backend.cpp bound_launch.cpp filter_info.cpp launch.cpp pass.cpp sheet.cpp ${cpu_files}
           user/compiler.cpp user/program.cpp user/running.cpp user/source.cpp user/user_filter.cpp user/user_plan.cpp
   WITH_CUDA cuda/backend.cpp cuda/callers_stream.cpp cuda/fetch_check.cu cuda/launcher.cpp cuda/module.cpp
             cuda/nvrtc.cpp cuda/select.cpp cuda/user.cpp ${cuda_families}

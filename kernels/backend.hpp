@@ -81,6 +81,9 @@ class Backend {
   /// host memory.
   virtual void pack(const std::shared_ptr<Image>& from, int top, const Frame& to) = 0;
 
+  /// Keeps `owner` alive until the work that is queued now has finished.
+  virtual void hold_until_done(const std::shared_ptr<const void>& /*owner*/) {}
+
   /// The frame's own memory, if passes can work on it as it lies, and otherwise null.
   virtual std::shared_ptr<Image> borrow(const Frame& frame) = 0;
 

@@ -45,11 +45,14 @@ Number number_of(const Description& image) {
   return found->number;
 }
 
-ArrayLayout array_layout_of(const Description& image) {
-  ArrayLayout layout{number_of(image)};
+constexpr int dlpack_complex = 5;
+
+/// Complex numbers get a last axis for their two parts.
+ArrayLayout array_layout_of(const Description& image, bool complex) {
+  ArrayLayout layout{complex ? number_of({.code = 2, .bits = image.bits / 2, .lanes = image.lanes}) : number_of(image)};
   for (const long long size : image.shape) layout.axes.push_back({size});
-  layout.checked_extent();
-  const long long element = size_of(layout.number);
+  if (share::extent_of(layout).high == 0) return layout;
+  const long long element = (complex ? 2LL : 1LL) * size_of(layout.number);
   constexpr long long widest = 1LL << 50;  // It is refused later, and must not overflow first.
   // CuPy divides a negative stride by the element's size as if it were unsigned. Multiplying so gives it back.
   const auto in_bytes = [&](std::uint64_t stride) { return static_cast<long long>(stride * element); };
@@ -57,6 +60,7 @@ ArrayLayout array_layout_of(const Description& image) {
   for (std::size_t i = layout.axes.size(); i-- > 0; dense *= layout.axes[i].size)
     layout.axes[i].stride = image.strides.empty() ? dense : std::clamp(in_bytes(image.strides[i]), -widest, widest);
   if (image.pitch != 0) layout.axes[0].stride = static_cast<long long>(std::min<std::size_t>(image.pitch, widest));
+  if (complex) layout.axes.push_back({2, element / 2});
   return layout;
 }
 
@@ -80,9 +84,17 @@ RawLayout raw_layout_of(const texeltap::Buffer& buffer) {
 }  // namespace tt
 
 tt::share::Pixels texeltap::Describer::pixels_of(const Image& image) {
+  if (image.description_.code == tt::dlpack_complex) tt::number_of(image.description_);  // It names the type.
+  return pixels_of(image, {});
+}
+
+tt::share::Pixels texeltap::Describer::pixels_of(const Image& image, tt::share::Purpose purpose) {
   const detail::Description& given = image.description_;
-  tt::share::Pixels pixels{const_cast<void*>(given.data), given.array, {}};
-  if (given.data == nullptr && given.array == nullptr) throw tt::UsageError("the image is empty: its pointer is null");
+  purpose.complex = given.code == tt::dlpack_complex;
+  const bool no_rows = is_table(purpose.role) && std::ranges::count(given.shape, 0) > 0;
+  tt::share::Pixels pixels{const_cast<void*>(given.data), given.array, {}, {}, std::move(purpose)};
+  if (given.data == nullptr && given.array == nullptr && !no_rows)
+    throw tt::UsageError("the image is empty: its pointer is null");
   std::vector<std::string_view> orders;
   for (const std::string& word : given.orders) {
     const auto* const encoding = std::ranges::find(tt::encoding_names, word);
@@ -98,11 +110,13 @@ tt::share::Pixels texeltap::Describer::pixels_of(const Image& image) {
         {given.data, static_cast<int>(given.shape[1]), static_cast<int>(given.shape[0]), given.pitch, given.layout});
     return pixels;
   }
-  tt::ArrayLayout layout =
-      given.array != nullptr ? tt::share::layout_of_array(given.array) : tt::array_layout_of(given);
+  tt::ArrayLayout layout = given.array != nullptr ? tt::share::layout_of_array(given.array)
+                                                  : tt::array_layout_of(given, pixels.purpose.complex);
+  // A column of OpenCV's points has its coordinates as channels, and a matrix of them has one channel.
+  if (is_table(pixels.purpose.role) && given.opencv_depth >= 0 && layout.axes.back().size == 1) layout.axes.pop_back();
   for (const std::string_view order : orders) tt::take_order(layout, order);
   pixels.layout = std::move(layout);
-  tt::share::extent_of(pixels.layout);
+  tt::share::check_purpose(pixels.purpose, pixels.layout);
   return pixels;
 }
 

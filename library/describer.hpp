@@ -8,8 +8,11 @@
 namespace texeltap {
 
 struct Describer {
-  /// Throws a `UsageError` if it is no image.
+  /// For a stack. Throws a `UsageError` if it is no image of real numbers.
   static tt::share::Pixels pixels_of(const Image& image);
+
+  /// For `show`. Throws a `UsageError` if it does not suit that purpose.
+  static tt::share::Pixels pixels_of(const Image& image, tt::share::Purpose purpose);
 
   /// The GPU that holds its pixels, if any does. Throws a `UsageError` if it says that they lie on a device that
   /// cannot be reached.

@@ -1,7 +1,9 @@
 // The libraries, for the Python package, which knows the kinds of array. It uses only the public interface.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
@@ -9,6 +11,7 @@
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "texeltap/show.hpp"
@@ -76,8 +79,37 @@ texeltap::Options options_of(const Inputs& inputs, int alpha, std::uintptr_t str
   return options;
 }
 
-void show(std::string_view name, const Array& array, std::uintptr_t stream) {
-  texeltap::show(name, image_of(array), std::bit_cast<texeltap::Stream>(stream));
+using Range = std::optional<std::array<double, 2>>;
+
+void show(std::string_view name, const Array& array, std::uintptr_t stream, std::optional<long long> step,
+          const Range& range) {
+  texeltap::show(name, image_of(array), {std::bit_cast<texeltap::Stream>(stream), step, range});
+}
+
+void show_all(std::string_view name, const std::vector<Array>& arrays, std::uintptr_t stream,
+              std::optional<long long> step, const Range& range) {
+  std::vector<texeltap::Image> images;
+  std::ranges::transform(arrays, std::back_inserter(images), [](const Array& array) { return image_of(array); });
+  texeltap::show_all(name, images, {std::bit_cast<texeltap::Stream>(stream), step, range});
+}
+
+template <void (*Send)(std::string_view, const texeltap::Image&, const texeltap::OverlayOptions&)>
+void overlay(std::string_view on, const Array& array, std::uintptr_t stream, std::optional<long long> step,
+             const std::string& name, const std::vector<std::string>& labels, const Range& range) {
+  const nb::gil_scoped_release released;
+  Send(on, image_of(array), {std::bit_cast<texeltap::Stream>(stream), step, name, labels, range});
+}
+
+/// Python's signal handlers run while it waits, and what one raises, such as `KeyboardInterrupt`, ends the wait.
+void pause_program() {
+  {
+    const nb::gil_scoped_release released;
+    texeltap::pause([] {
+      const nb::gil_scoped_acquire held;
+      return PyErr_CheckSignals() != 0;
+    });
+  }
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
 }
 
 auto describe(const texeltap::Processor& processor, const texeltap::Stack& stack, const Array& in, const Inputs& inputs,
@@ -101,7 +133,23 @@ void call(texeltap::Processor& processor, texeltap::Stack stack, const Array& in
 // NOLINTNEXTLINE(performance-unnecessary-value-param, readability-identifier-naming): nanobind's macro.
 NB_MODULE(_native, module) {
   using texeltap::Processor, texeltap::Stack;
-  module.def("show", show, nb::call_guard<nb::gil_scoped_release>());
+  module.def("show", show, nb::call_guard<nb::gil_scoped_release>(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg().none());
+  module.def("show_all", show_all, nb::call_guard<nb::gil_scoped_release>(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg().none(), nb::arg().none());
+  for (const auto& [name, function] : {std::pair{"mask", &overlay<texeltap::mask>},
+                                       {"heatmap", &overlay<texeltap::heatmap>},
+                                       {"flow", &overlay<texeltap::flow>},
+                                       {"boxes", &overlay<texeltap::boxes>},
+                                       {"points", &overlay<texeltap::points>},
+                                       {"lines", &overlay<texeltap::lines>}})
+    module.def(name, +function, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+               nb::arg().none());
+  module.def("slider", texeltap::slider);
+  module.def("whole_slider", texeltap::whole_slider);
+  module.def("checkbox", texeltap::checkbox);
+  module.def("choice", texeltap::choice);
+  module.def("pause", pause_program);
   module.def("flush", texeltap::flush, nb::call_guard<nb::gil_scoped_release>());
   nb::class_<Layout>(module, "Layout")
       .def(nb::init<std::vector<std::int64_t>, std::vector<std::int64_t>, std::uint8_t, std::uint8_t,

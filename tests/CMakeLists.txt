@@ -48,6 +48,12 @@ target_compile_definitions(texeltap-window-tests PRIVATE GLFW_INCLUDE_NONE TEXEL
 add_dependencies(texeltap-window-tests texeltap)
 set_source_files_properties(window/desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON) # Xlib's names clash.
 
+# They drive a session directly, on a headless context.
+texeltap_tests(texeltap-session-tests session/panes_test.cpp session/sheets_test.cpp session/overlays_test.cpp
+               session/programs_test.cpp session/workspace_file_test.cpp session/saving_test.cpp session/fixture.cpp)
+target_link_libraries(texeltap-session-tests PRIVATE tt_session)
+target_compile_definitions(texeltap-session-tests PRIVATE TEXELTAP_CUDA=$<BOOL:${TEXELTAP_CUDA}>)
+
 add_executable(texeltap-soak soak/check.cpp soak/main.cpp soak/usage.cpp soak/whims.cpp)
 target_link_libraries(texeltap-soak PRIVATE tt_support tt_app)
 target_compile_definitions(texeltap-soak PRIVATE GLFW_INCLUDE_NONE)

@@ -18,9 +18,9 @@ namespace {
 /// For the files, pictures and results that are under way, beside those of the oldest.
 constexpr long long queued_bytes = 1LL << 30;
 
-class Batch {
+class FileBatch {
  public:
-  Batch(const Arguments& arguments, std::vector<Output> outputs)
+  FileBatch(const Arguments& arguments, std::vector<Output> outputs)
       : arguments_(arguments), outputs_(std::move(outputs)) {}
 
   bool run() {
@@ -39,9 +39,9 @@ class Batch {
     return progress_.finish();
   }
 
-  Batch(const Batch&) = delete;
-  Batch& operator=(const Batch&) = delete;
-  ~Batch() {
+  FileBatch(const FileBatch&) = delete;
+  FileBatch& operator=(const FileBatch&) = delete;
+  ~FileBatch() {
     while (!loading_.empty()) loading_.pop_front();  // In this order, as each may be waiting for the one before.
   }
 
@@ -183,7 +183,7 @@ int run_apply(const Arguments& arguments) {
         std::erase_if(outputs, [](const Output& output) { return !output.numbered && name_is_taken(output.path); });
     if (skipped > 0) report(fmt::format("skipped {} of {} files, which already exist", skipped, all));
   }
-  return outputs.empty() || Batch(arguments, std::move(outputs)).run() ? 0 : 1;
+  return outputs.empty() || FileBatch(arguments, std::move(outputs)).run() ? 0 : 1;
 }
 
 }  // namespace tt

@@ -6,8 +6,9 @@
 
 #include "app/cli/flags.hpp"
 #include "app/cli/kernels.hpp"
-#include "app/moving_sources.hpp"
-#include "app/viewer/scene.hpp"
+#include "app/common/moving_sources.hpp"
+#include "app/common/scene_depth.hpp"
+#include "app/session/document/document_json.hpp"
 #include "core/error.hpp"
 #include "core/format_table.hpp"
 #include "engine/graph/expand.hpp"
@@ -68,7 +69,7 @@ void check_names(const Arguments& arguments) {
   for (const auto& input : arguments.preset.inputs) inputs.push_back({input.first, any});
   for (const auto& input : arguments.preset.needed_inputs()) inputs.push_back({input.first, any});
   if (std::ranges::count(arguments.sources, SourceSpec::Kind::scene, &SourceSpec::kind) > 0) {
-    inputs.push_back({std::string(Scene::depth_name), any});
+    inputs.push_back({std::string(depth_input), any});
   }
   try {
     expand(arguments.preset.stack, inputs, Outputs{}.edited_stage);
@@ -136,8 +137,37 @@ void interpret_sweep(const FlagValues& values, Arguments& arguments) {
   arguments.best = values.best;
 }
 
+void interpret_overlays(const FlagValues& values, Arguments& arguments) {
+  for (const auto& [text, position, names] : values.overlays) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos)
+      throw UsageError("--overlay takes KIND=FILE, such as mask=labels.png, not '{}'", text);
+    const auto role =
+        static_cast<Role>(1 + place_among("kind of overlay", text.substr(0, equals), std::span(role_names).subspan(1)));
+    if (position == 0) throw UsageError("--overlay lies on the source before it, so put it after one");
+    arguments.overlays.emplace_back(one_picture(values.sources[position - 1]).name,
+                                    Overlay{role, one_picture(text.substr(equals + 1)).name, "", names});
+  }
+}
+
+bool is_workspace(const SourceName& name) { return lowercase_extension(name.text) == workspace_extension; }
+
+void interpret_view(const FlagValues& values, Arguments& arguments) {
+  if (std::ranges::count_if(values.sources, is_workspace) > 1)
+    throw UsageError("the window opens one workspace at a time");
+  for (const SourceName& source : values.sources) {
+    if (is_workspace(source)) arguments.workspace = source.text;
+    if (!is_workspace(source)) std::ranges::move(list_sources(source), std::back_inserter(arguments.sources));
+  }
+  std::erase_if(arguments.given, is_workspace);
+  interpret_overlays(values, arguments);
+  arguments.stack_given = values.preset || !values.stages.empty();
+}
+
 void interpret_sources(const FlagValues& values, Arguments& arguments) {
-  if (arguments.command == Command::compare) {
+  if (arguments.command == Command::view) {
+    interpret_view(values, arguments);
+  } else if (arguments.command == Command::compare) {
     interpret_compare(values, arguments);
   } else if (arguments.command == Command::sweep) {
     interpret_sweep(values, arguments);
@@ -179,7 +209,11 @@ void interpret(const FlagValues& values, Arguments& arguments) {
   arguments.preset = preset_of(values);
   arguments.preset_file = preset_file_of(values);
   const auto& stages = arguments.preset.stack.stages;
-  for (const Stage& stage : std::span(stages).last(values.allow_kernels ? stages.size() : values.stages.size())) {
+  std::vector allowed(stages.end() - (values.allow_kernels ? std::ssize(stages) : std::ssize(values.stages)),
+                      stages.end());
+  if (values.allow_kernels && !arguments.workspace.empty())
+    std::ranges::copy(load_workspace(arguments.workspace).preset.stack.stages, std::back_inserter(allowed));
+  for (const Stage& stage : allowed) {
     if (!stage.filter->file.empty()) arguments.allowed_kernels.insert(real_path(stage.filter->file));
   }
   arguments.capture_consent = consent_of(values);
@@ -192,7 +226,7 @@ void interpret(const FlagValues& values, Arguments& arguments) {
 
   if (arguments.command == Command::view && arguments.sources.empty()) {
     arguments.sources.push_back(SourceSpec::parse("sample:"));
-    arguments.demo = !values.preset && values.stages.empty();
+    arguments.demo = !arguments.stack_given;
     if (arguments.demo) arguments.preset.stack = builtin_preset("golden-hour").stack;
   }
 }
@@ -205,7 +239,14 @@ Arguments parse_arguments(int argc, const char* const* argv) {
   return arguments;
 }
 
-void report(std::string_view message) { std::fputs(fmt::format("texeltap: {}\n", message).c_str(), stderr); }
+InputFiles input_files(const Arguments& arguments) {
+  InputFiles files(arguments.preset, arguments.allowed_kernels);
+  for (const SourceSpec& source : arguments.sources) files.add_source(source, "a source");
+  files.add_source(arguments.reference.name, "the reference");
+  files.add_file(arguments.preset_file, "the preset");
+  files.add_file(arguments.workspace, "the workspace");
+  return files;
+}
 
 void flush_output() {
   if (std::fflush(stdout) != 0) throw Error("cannot write to standard output: {}", std::strerror(errno));

@@ -6,7 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "app/capture_consent.hpp"
+#include "app/common/capture_consent.hpp"
+#include "app/common/input_files.hpp"
+#include "app/common/report.hpp"
+#include "app/session/document/overlay.hpp"
 #include "engine/graph/preset.hpp"
 #include "engine/mode.hpp"
 #include "engine/sweep.hpp"
@@ -32,6 +35,10 @@ struct Arguments {
 
   std::optional<Size> window_size;
   Path screenshot;
+  Path workspace;
+  bool grid = false;
+  bool stack_given = false;                              ///< By `-f` or `--preset`.
+  std::vector<std::pair<SourceName, Overlay>> overlays;  ///< Each with the source that it lies on.
 
   std::string output;
   std::string extension;  ///< For the files in a folder, if not each source's own.
@@ -62,8 +69,7 @@ struct Arguments {
 /// Throws a `UsageError`, or an `Error` about a file.
 Arguments parse_arguments(int argc, const char* const* argv);
 
-/// Prints "texeltap: `message`" to standard error.
-void report(std::string_view message);
+InputFiles input_files(const Arguments& arguments);
 
 /// Throws if standard output has not taken all that was printed.
 void flush_output();

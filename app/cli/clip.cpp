@@ -4,9 +4,10 @@
 #include <future>
 
 #include "app/cli/progress.hpp"
-#include "app/moving_sources.hpp"
+#include "app/common/moving_sources.hpp"
 #include "core/error.hpp"
 #include "core/exact.hpp"
+#include "media/losses.hpp"
 #include "media/recorder.hpp"
 
 namespace tt {
@@ -68,6 +69,13 @@ class Clip {
     return feed;
   }
 
+  /// The last feed's source, with its own metadata if it has any.
+  Picture picture(const Picture& first) const {
+    if (!step_ || !source_.streams()) return first;
+    return {.frame = step_->frames[0],
+            .metadata = step_->metadata ? *step_->metadata : Metadata{.pixel_aspect = motion_.pixel_aspect}};
+  }
+
   /// That of the last feed. Frames that could not be read are counted.
   long long number() const { return count_ - 1; }
 
@@ -115,7 +123,7 @@ void write_series(Clip& clip, const Arguments& arguments, const Output& output, 
   SeriesWriter writer(draft.path(), output.path, output.series.value_or(std::vector<long long>()));
   while (const std::optional<Feed> feed = clip.next()) {
     if (interrupt.pending() || !clip.trouble().empty()) return;
-    const Encoding encoding = Encoding::of(output, first, runner.result_desc(*feed), arguments);
+    const Encoding encoding = Encoding::of(output, clip.picture(first), runner.result_desc(*feed), arguments);
     writer.add(runner.run(*feed, encoding.wanted), feed->duration, encoding.options);
     progress.done();
   }
@@ -166,7 +174,8 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
                     const Picture& first, HeadlessRunner& runner, Interrupt& interrupt) {
   constexpr std::size_t most_writing = 8;
   Progress progress(clip.length(), "frames");
-  std::once_flag warned;
+  std::mutex warning;
+  Losses losses;
   std::deque<std::future<void>> writing;
   const auto wait_until = [&](std::size_t left) {
     for (; writing.size() > left; writing.pop_front()) writing.front().get();
@@ -175,8 +184,7 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
   long long skipped = 0;
   while (const std::optional<Feed> feed = clip.next()) {
     const Path path = names.with(clip.number());
-    Encoding encoding = Encoding::of(output, first, runner.result_desc(*feed), arguments);
-    encoding.options.metadata.pixel_aspect = clip.pixel_aspect();
+    const Encoding encoding = Encoding::of(output, clip.picture(first), runner.result_desc(*feed), arguments);
     if (arguments.skip_existing && name_is_taken(path)) {
       if (needs_every_frame) runner.run(*feed, encoding.wanted);
       ++skipped;
@@ -190,11 +198,9 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
         if (const Path written = output.write(path, encoded.bytes); written != path)
           progress.say(renamed_message(path, written));
       });
-      if (!encoded.losses.empty()) {
-        std::call_once(warned, [&] {
-          for (const std::string& loss : encoded.losses) progress.say(fmt::format("{}: {}", path.string(), loss));
-        });
-      }
+      const std::lock_guard lock(warning);
+      for (const std::string& loss : losses.add(encoded.losses))
+        progress.say(fmt::format("{}: {}", path.string(), loss));
       progress.done();
     }));
   }

@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/exact_comparison.hpp"
 #include "app/cli/figures.hpp"
-#include "app/figure_text.hpp"
+#include "app/common/figure_text.hpp"
 #include "media/image_file.hpp"
 #include "media/kitti_flow.hpp"
 

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/commands.hpp"
-#include "app/viewer/window.hpp"
+#include "app/desktop/window.hpp"
 #include "core/error.hpp"
 #include "engine/self_test.hpp"
 #include "interop/gl.hpp"

@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "app/cli/commands.hpp"
-#include "app/viewer/scene.hpp"
+#include "app/session/sources/scene.hpp"
 #include "core/error.hpp"
 #include "engine/compiler/program.hpp"
 #include "engine/runtime/batch_plan.hpp"

@@ -11,7 +11,7 @@ using Command = Arguments::Command;
 
 constexpr const char* stack_help = R"(
 A SOURCE is a picture, a video, a folder, a pattern with %04d, screen:[N|WxH+X+Y], window:ID,
-camera:N, show:NAME, scene:[WxH], pattern:NAME[:WxH] or sample:.
+camera:N, show:NAME, scene:[WxH], pattern:NAME[:WxH] or sample:. The window also opens a saved workspace, FILE.texeltap.
 Every stage also takes name= and from=. `texeltap filters` lists the filters.)";
 
 constexpr const char* commands_help = R"(
@@ -98,6 +98,21 @@ void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
       ->type_name("N");
 }
 
+void add_workspace_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
+  app.add_flag("--grid", arguments.grid, "Give each source a pane or, with one source, each stage");
+  add_placed(app, values, "--overlay",
+             "Over the source before it: mask, heatmap, flow, boxes, points or lines; repeats",
+             [&values](const std::string& value) { values.overlays.push_back({value, values.sources.size()}); })
+      ->type_name("KIND=FILE");
+  add_placed(app, values, "--classes", "The names of the last mask's classes, from 0",
+             [&values](const std::string& value) {
+               if (values.overlays.empty() || !values.overlays.back().text.starts_with("mask="))
+                 throw UsageError("--classes names those of the --overlay mask=FILE before it");
+               values.overlays.back().names = CLI::detail::split(value, ',');
+             })
+      ->type_name("NAME,...");
+}
+
 void add_sweep_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
   app.add_option("--vary", values.axes, "A parameter, and STEPS values for it from FROM to TO; repeats")
       ->required()
@@ -119,6 +134,7 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       app.name("texeltap [SOURCE...]")->description("See, tune and time CUDA image filters, live.");
       app.set_version_flag("--version", "texeltap " TEXELTAP_VERSION);
       add_stack_options(app, values, arguments);
+      add_workspace_options(app, values, arguments);
       app.add_option("--size", values.size, "The window's size")->type_name("WxH");
       app.add_option("--screenshot", values.screenshot, "Save the window after the last frame, then leave")
           ->type_name("FILE");

@@ -12,7 +12,13 @@ struct FlagValues {
     std::size_t position;  ///< How many sources came before.
     bool is_reference = false;
   };
+  struct OverlayFlag {
+    std::string text;      ///< "KIND=FILE".
+    std::size_t position;  ///< How many sources came before.
+    std::vector<std::string> names;
+  };
   std::vector<SourceName> sources;
+  std::vector<OverlayFlag> overlays;
   std::vector<Input> inputs;
   std::vector<std::string> stages;
   std::optional<std::string> format;

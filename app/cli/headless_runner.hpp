@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "app/cli/arguments.hpp"
-#include "app/viewer/input_buffers.hpp"
-#include "app/viewer/scene.hpp"
-#include "app/watchdog.hpp"
+#include "app/common/watchdog.hpp"
+#include "app/session/evaluation/input_buffers.hpp"
+#include "app/session/sources/scene.hpp"
 #include "engine/runtime/gl_processor.hpp"
 #include "interop/headless_context.hpp"
 

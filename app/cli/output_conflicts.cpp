@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "app/input_files.hpp"
+#include "app/common/input_files.hpp"
 #include "core/error.hpp"
 
 namespace tt {
@@ -86,7 +86,7 @@ void refuse_existing(const std::vector<Path>& existing) {
 }  // namespace
 
 void refuse_conflicts(const std::vector<Output>& outputs, const Arguments& arguments) {
-  const InputFiles inputs(arguments);
+  const InputFiles inputs = input_files(arguments);
   const NumberedOutputs numbered(outputs);
   std::vector<Path> existing;
   for (const Output& output : outputs) {

@@ -1,8 +1,8 @@
 #include "app/cli/outputs.hpp"
 
 #include "app/cli/output_conflicts.hpp"
-#include "app/moving_sources.hpp"
-#include "app/result_metadata.hpp"
+#include "app/common/moving_sources.hpp"
+#include "app/common/result_metadata.hpp"
 #include "core/error.hpp"
 #include "media/fourth_channel.hpp"
 

@@ -3,8 +3,8 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/figures.hpp"
 #include "app/cli/progress.hpp"
-#include "app/figure_text.hpp"
-#include "app/input_files.hpp"
+#include "app/common/figure_text.hpp"
+#include "app/common/input_files.hpp"
 #include "core/draft.hpp"
 
 namespace tt {
@@ -56,7 +56,7 @@ void check_outputs(const Arguments& arguments) {
   if (const std::string type = lowercase_extension(table); !table.empty() && type != ".csv" && type != ".json")
     throw UsageError("-o takes a name that ends in .csv or .json, not {}", table.string());
   if (!table.empty() && real_path(table) == real_path(arguments.best)) throw UsageError("-o and --best name one file");
-  const InputFiles inputs(arguments);
+  const InputFiles inputs = input_files(arguments);
   for (const auto& [path, flag] : {std::pair{table, "-o"}, {arguments.best, "--best"}}) {
     if (path.empty()) continue;
     inputs.refuse_as_output(path, flag);

@@ -3,9 +3,9 @@
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
-#include "app/command_line.hpp"
+#include "app/common/command_line.hpp"
 #include "app/ui/fields.hpp"
-#include "app/ui/panes.hpp"
+#include "app/ui/panes/panes.hpp"
 
 namespace tt::ui {
 namespace {
@@ -27,23 +27,63 @@ void shoot(Context& ui) {
 template <int Step>
 void step_source(Context& ui) {
   const std::size_t count = ui.document.sources.size();
-  ui.emit(edit::SelectSource{(ui.document.current + count + Step) % count});
+  ui.emit(edit::SelectSource{(ui.pane().source + count + Step) % count});
 }
 
 template <int Step>
 void step_part(Context& ui) {
-  const long long count = ui.status.picture->parts.count;
+  const long long count = ui.shown().picture->parts.count;
   ui.emit(edit::SetReadOption{"index", std::to_string((ui.document.source().reading.index + count + Step) % count)});
 }
 
-bool has_other_parts(const Context& ui) { return ui.status.picture && ui.status.picture->parts.count > 1; }
+bool has_other_parts(const Context& ui) { return ui.shown().picture && ui.shown().picture->parts.count > 1; }
 
 /// `new_zoom` is given the present one.
 void zoom(Context& ui, double (*new_zoom)(double)) {
-  if (!ui.status.shown) return;
-  const Size picture = displayed_size(*ui.status.shown, ui.status.pixel_aspect);
-  const View view = resolved_view(ui);
-  ui.emit(edit::SetView{view.zoomed(new_zoom(view.zoom), {}, picture)});
+  const PaneLayout* const layout = layout_of(ui, ui.pane().id);
+  if (layout == nullptr || !ui.shown().shown) return;
+  const View view = layout->resolved_view();
+  move_view(ui, *layout, view.zoomed(new_zoom(view.zoom), {}, layout->picture));
+}
+
+void fit_view(Context& ui) { ui.shown().sheet ? ui.set(&Pane::sheet_view, {}) : ui.set(&View::fit, true); }
+
+bool has_other_panes(const Context& ui) { return ui.document.panes.size() > 1; }
+
+template <int Step>
+void step_pane(Context& ui) {
+  const std::vector<Pane>& panes = ui.document.panes;
+  ui.emit(edit::SelectPane{panes[(ui.document.active + panes.size() + Step) % panes.size()].id});
+}
+
+/// A pane that is let go stays as it is on the screen.
+void toggle_link(Context& ui) {
+  Pane pane = ui.pane();
+  if (const PaneLayout* const layout = layout_of(ui, pane.id); layout != nullptr && !layout->grid)
+    pane.view = layout->view;
+  pane.linked = !pane.linked;
+  ui.emit(edit::SetPane{pane});
+}
+
+bool shows_overlays(const Context& ui) { return std::ranges::any_of(ui.document.source().overlays, &Overlay::visible); }
+
+void toggle_overlays(Context& ui) {
+  std::vector<Overlay> overlays = ui.document.source().overlays;
+  for (Overlay& overlay : overlays) overlay.visible = !shows_overlays(ui);
+  ui.emit(edit::SetOverlays{overlays});
+}
+
+void toggle_automatic_range(Context& ui) {
+  Display display = ui.document.source().display;
+  display.range = ui.shown().display.automatic() ? Display::Range::fixed : Display::Range::automatic;
+  ui.set(display);
+}
+
+void enlarge_tool(Context& ui) {
+  const bool open = ui.document.inspection.tool != Tool::none;
+  ui.state.tools_enlarged = !open || !ui.state.tools_enlarged;
+  ui.state.panels = ui.state.stack_open = true;
+  if (!open) ui.set(&Inspection::tool, Tool::inspect);
 }
 
 template <Tool Which>
@@ -67,16 +107,16 @@ Action versus(const char* label, int key) {
           label,
           key,
           0,
-          [](Context& ui) { ui.set(&View::versus, ui.document.view.versus == Way ? Versus::off : Way); },
+          [](Context& ui) { ui.set(&View::versus, ui.pane().view.versus == Way ? Versus::off : Way); },
           nullptr,
-          [](const Context& ui) { return ui.document.view.versus == Way; },
+          [](const Context& ui) { return ui.pane().view.versus == Way; },
           Way == Versus::wipe};
 }
 
 void change_display(Context& ui, const auto& change) {
-  Display display = ui.document.view.display;
+  Display display = ui.document.source().display;
   change(display);
-  ui.set(&View::display, display);
+  ui.set(display);
 }
 
 template <int Halves>
@@ -92,11 +132,11 @@ Action display_toggle(const char* label, int key, int modifiers) {
           modifiers,
           [](Context& ui) { change_display(ui, [](Display& display) { display.*Member = !(display.*Member); }); },
           nullptr,
-          [](const Context& ui) { return ui.document.view.display.*Member; }};
+          [](const Context& ui) { return ui.document.source().display.*Member; }};
 }
 
 void next_channel(Context& ui) {
-  const int channels = ui.status.shown.value_or(ImageDesc{}).format.channels;
+  const int channels = ui.shown().shown.value_or(ImageDesc{}).format.channels;
   change_display(
       ui, [&](Display& display) { display.channel = display.channel + 1 < channels ? display.channel + 1 : -1; });
 }
@@ -105,27 +145,28 @@ void next_channel(Context& ui) {
 template <int Step>
 void step_image(Context& ui) {
   std::vector names{std::string(), std::string(source_name)};
-  for (const Stage& stage : ui.document.preset.stack.stages) names.push_back(stage.name);
-  const std::size_t place = (std::ranges::find(names, ui.document.shown_image()) - names.begin()) % names.size();
-  ui.set(&Inspection::image, names[(place + names.size() + Step) % names.size()]);
+  for (const Stage& stage : ui.document.preset_of(ui.pane()).stack.stages) names.push_back(stage.name);
+  const std::size_t place =
+      (std::ranges::find(names, ui.document.shown_image(ui.pane())) - names.begin()) % names.size();
+  ui.set(&Pane::image, names[(place + names.size() + Step) % names.size()]);
 }
 
-bool points_at_pixel(const Context& ui) { return ui.state.wanted.pointed.has_value(); }
+bool points_at_pixel(const Context& ui) { return ui.pointed().has_value(); }
 
 void pin_probe(Context& ui) {
   Inspection inspection = ui.document.inspection;
-  inspection.toggle_probe(ui.state.wanted.pointed.value_or(Pixel{}));
+  inspection.toggle_probe(ui.pointed().value_or(Pixel{}));
   ui.state.scroll_to_marks = true;
   ui.emit(edit::SetInspection{inspection});
 }
 
 void copy_value(Context& ui) {
-  const PixelValues& values = ui.status.values[0];
+  const PixelValues& values = ui.status.pane(ui.state.hovered_pane.value_or(ui.pane().id)).values[0];
   if (values.pointed) copy(ui, value_text(values, *values.pointed));
 }
 
 std::optional<Pixel> worst_pixel(const Context& ui) {
-  const Measurements* const figures = ui.status.figures.get();
+  const Measurements* const figures = ui.shown().figures.get();
   return figures != nullptr && figures->comparison ? figures->comparison->worst : std::nullopt;
 }
 
@@ -147,7 +188,7 @@ Action toggle(const char* label, int key, bool starts_group = false) {
 }
 
 bool has_frames(const Context& ui) { return ui.status.position && !ui.status.position->motion.live; }
-bool can_step(const Context& ui) { return has_frames(ui) || ui.status.received; }
+bool can_step(const Context& ui) { return has_frames(ui) || ui.status.timeline; }
 bool has_other_sources(const Context& ui) { return ui.document.sources.size() > 1; }
 
 std::vector<Action> make_actions() {
@@ -156,11 +197,14 @@ std::vector<Action> make_actions() {
       {"File", "Open a folder...", 'K', ctrl, ask<Kind::open_folder>},
       {"File", "New kernel...", 'N', ctrl, ask<Kind::new_kernel>},
       {"File", "Save the result...", 'S', ctrl, ask<Kind::save_result>},
+      {"File", "Open a workspace...", 0, 0, ask<Kind::open_workspace>, nullptr, nullptr, true},
+      {"File", "Save the workspace...", 'W', ctrl | shift, ask<Kind::save_workspace>},
       {"File", "Screenshot of the result", GLFW_KEY_F12, 0, shoot<Shot::result>, nullptr, nullptr, true},
       {"File", "Screenshot of the view", GLFW_KEY_F12, shift, shoot<Shot::view>},
       {"File", "Screenshot with overlays", GLFW_KEY_F12, ctrl | shift,
        [](Context& ui) { ui.state.frames_until_overlay_shot = 2; }},
       {"File", "Screenshot of the window", GLFW_KEY_F12, ctrl, shoot<Shot::window>},
+      {"File", "Screenshot of the workspace", GLFW_KEY_F9, 0, shoot<Shot::workspace>},
       {"File", "Quit", 'Q', ctrl, [](Context& ui) { ui.emit(request::Quit{}); }, nullptr, nullptr, true},
 
       {"Edit", "Undo", 'Z', ctrl, [](Context& ui) { ui.emit(edit::Undo{}); },
@@ -173,19 +217,25 @@ std::vector<Action> make_actions() {
        true},
       {"Edit", "Clear the stack", 0, 0, [](Context& ui) { ui.emit(edit::LoadPreset{{{}, ui.document.preset.inputs}}); },
        [](const Context& ui) { return !ui.document.preset.stack.stages.empty(); }},
-      {"Edit", "Copy the pixel's value", 'C', ctrl, copy_value, points_at_pixel, nullptr, true},
+      {"Edit", "Apply the stack to this source", 'F', shift,
+       [](Context& ui) { ui.emit(edit::SetFiltered{!ui.document.source().filtered}); }, nullptr,
+       [](const Context& ui) { return ui.document.source().filtered; }},
+      {"Edit", "Copy the pixel's value", 'C', ctrl, copy_value,
+       [](const Context& ui) { return ui.state.hovered_pane.has_value(); }, nullptr, true},
       {"Edit", "Copy the command line", 'C', ctrl | shift,
-       [](Context& ui) { copy(ui, command_line(ui.document.source(), ui.document.preset)); }},
+       [](Context& ui) { copy(ui, command_line(ui.document.source(), ui.document.preset_of(ui.pane()))); }},
 
       {"Presets", "Load a preset...", 'O', ctrl | shift, ask<Kind::load_preset>},
       {"Presets", "Save the preset...", 'S', ctrl | shift, ask<Kind::save_preset>},
 
-      {"View", "Fit", 'F', 0, [](Context& ui) { ui.set(&View::fit, true); }},
+      {"View", "Fit", 'F', 0, fit_view},
       {"View", "1:1", '1', 0, [](Context& ui) { zoom(ui, [](double) { return 1.0; }); }},
       {"View", "Zoom in", '=', 0,
        [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::floor(std::log2(now)) + 1); }); }},
       {"View", "Zoom out", '-', 0,
        [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::ceil(std::log2(now)) - 1); }); }},
+      {"View", "Go to a pixel...", 'G', ctrl, [](Context& ui) { ui.state.open_go_to = true; },
+       [](const Context& ui) { return ui.shown().shown.has_value(); }},
       {"View", "Next source", GLFW_KEY_RIGHT, 0, step_source<1>, has_other_sources, nullptr, true},
       {"View", "Previous source", GLFW_KEY_LEFT, 0, step_source<-1>, has_other_sources},
       {"View", "Next page or layer", GLFW_KEY_PAGE_DOWN, 0, step_part<1>, has_other_parts},
@@ -193,6 +243,24 @@ std::vector<Action> make_actions() {
       toggle<&State::panels>("Side panels", GLFW_KEY_TAB, true),
       toggle<&State::sources_open>("Sources panel", 0),
       toggle<&State::stack_open>("Stack panel", 0),
+      {"View", "Enlarge the tool", 'Z', shift, enlarge_tool, nullptr,
+       [](const Context& ui) { return ui.state.tools_enlarged; }},
+
+      {"Panes", "Tile what is open", 'G', 0, [](Context& ui) { ui.emit(edit::Tile{}); }},
+      {"Panes", "Duplicate the pane", 'D', ctrl, [](Context& ui) { ui.emit(edit::AddPane{ui.pane()}); }},
+      {"Panes", "Close the pane", 'W', ctrl, [](Context& ui) { ui.emit(edit::ClosePane{ui.pane().id}); },
+       has_other_panes},
+      {"Panes", "Next pane", GLFW_KEY_DOWN, 0, step_pane<1>, has_other_panes},
+      {"Panes", "Previous pane", GLFW_KEY_UP, 0, step_pane<-1>, has_other_panes},
+      {"Panes", "Enlarge the pane", 'Z', 0, [](Context& ui) { ui.emit(edit::Enlarge{!ui.document.enlarged}); },
+       has_other_panes, [](const Context& ui) { return ui.document.enlarged; }, true},
+      {"Panes", "Link its view and pointer", 'L', shift, toggle_link, has_other_panes,
+       [](const Context& ui) { return ui.pane().linked; }},
+      {"Panes", "Contact sheet", 'G', shift, [](Context& ui) { ui.emit(edit::SetSheet{!ui.shown().sheet}); },
+       [](const Context& ui) { return ui.shown().entries > 0; },
+       [](const Context& ui) { return ui.shown().sheet.has_value(); }},
+      {"Panes", "Overlays", 'O', 0, toggle_overlays,
+       [](const Context& ui) { return !ui.document.source().overlays.empty(); }, shows_overlays},
 
       tool<Tool::inspect>("Inspect", "Inspect", 'I'),
       tool<Tool::profile>("Inspect", "Profile", 'T', shift),
@@ -201,16 +269,15 @@ std::vector<Action> make_actions() {
       {"Inspect", "Next channel", 'V', 0, next_channel},
       {"Inspect", "Brighter", 'E', 0, step_exposure<1>},
       {"Inspect", "Darker", 'E', shift, step_exposure<-1>},
-      display_toggle<&Display::automatic>("Automatic range", 'A', shift),
-      {"Inspect", "False colour", 'M', 0,
-       [](Context& ui) {
-         change_display(ui, [](Display& display) { display.palette = display.palette < 0 ? 0 : -1; });
-       },
-       nullptr, [](const Context& ui) { return ui.document.view.display.palette >= 0; }},
-      {"Inspect", "Reset the display", '0', 0, [](Context& ui) { ui.set(&View::display, {}); }},
+      {"Inspect", "Automatic range", 'A', shift, toggle_automatic_range, nullptr,
+       [](const Context& ui) { return ui.shown().display.automatic(); }},
+      {"Inspect", "False colour", 'M', 0, [](Context& ui) { set_palette(ui, ui.shown().display.palette < 0 ? 0 : -1); },
+       nullptr, [](const Context& ui) { return ui.shown().display.palette >= 0; }},
+      display_toggle<&Display::clipping>("Mark clipping", 'K', 0),
+      {"Inspect", "Reset the display", '0', 0, [](Context& ui) { ui.set(Display{}); }},
       {"Inspect", "Pin a probe", 'P', 0, pin_probe, points_at_pixel, nullptr, true},
       {"Inspect", "Find the first NaN", 'N', 0, ask_for<request::FindNan{}>},
-      {"Inspect", "Stop playing at a NaN", 'N', shift,
+      {"Inspect", "Pause on NaN", 'N', shift,
        [](Context& ui) { ui.set(&Inspection::stop_on_nan, !ui.document.inspection.stop_on_nan); }, nullptr,
        [](const Context& ui) { return ui.document.inspection.stop_on_nan; }},
       display_toggle<&Display::marks>("Mark NaN and infinity", 0, 0),
@@ -233,6 +300,7 @@ std::vector<Action> make_actions() {
       {"Playback", "To the start", GLFW_KEY_HOME, 0, [](Context& ui) { ui.emit(request::Seek{0}); }, has_frames},
       {"Playback", "Loop", 'L', 0, [](Context& ui) { ui.emit(edit::Loop{!ui.document.loop}); }, has_frames,
        [](const Context& ui) { return ui.document.loop; }},
+      {"Playback", "Let the program continue", GLFW_KEY_F5, 0, ask_for<request::Continue{}>, is_paused},
       {"Playback", "Record the result", 'R', 0, [](Context& ui) { ui.emit(request::Record{}); }, nullptr,
        [](const Context& ui) { return ui.status.recorded.has_value(); }, true},
 
@@ -248,6 +316,8 @@ std::string key_name(int key) {
     case GLFW_KEY_PAGE_UP: return "Page Up";
     case GLFW_KEY_PAGE_DOWN: return "Page Down";
     case GLFW_KEY_HOME: return "Home";
+    case GLFW_KEY_UP: return "Up";
+    case GLFW_KEY_DOWN: return "Down";
     case GLFW_KEY_LEFT: return "Left";
     case GLFW_KEY_RIGHT: return "Right";
     default: return key >= GLFW_KEY_F1 ? fmt::format("F{}", key - GLFW_KEY_F1 + 1) : fmt::format("{:c}", key);

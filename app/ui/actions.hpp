@@ -24,6 +24,9 @@ struct Action {
 
 std::span<const Action> all_actions();
 
+/// The rows of one menu.
+void menu_items(Context& ui, std::string_view menu);
+
 void load_builtin_preset(Context& ui, const std::string& name);
 
 /// Runs the action that has this shortcut, if there is one and it is enabled.

@@ -12,7 +12,7 @@ std::optional<std::string> text_field(State& state, const std::string& value, fl
 std::optional<double> number_field(State& state, const char* name, double value, float width);
 
 /// How the UI calls an image: a file by its name, and "result" for none.
-std::string image_label(const Document& document, const std::string& name);
+std::string image_label(const Document& document, const Pane& pane, const std::string& name);
 
 /// Chooses what is shown, and what that is held against.
 void shown_image_combo(Context& ui);
@@ -20,6 +20,20 @@ void other_image_combo(Context& ui);
 
 /// "201 77 13", or nothing if the pixel has not been read.
 std::string value_text(const PixelValues& values, Pixel pixel);
+
+/// The same for a pane's image, followed by what its overlays have there: "201 77 13,  car (2)".
+std::string probe_text(const PaneStatus& pane, Pixel pixel);
+
+/// The place and the value under the pointer, or nothing.
+std::string pointed_text(const PaneStatus& pane);
+
+/// Of a tile of the pane's contact sheet: "channel 12".
+std::string entry_name(const PaneStatus& pane, int tile);
+
+std::string overlay_name(const Overlay& overlay);
+
+/// A place in `palette_names`, or -1, for the active pane's source.
+void set_palette(Context& ui, int palette);
 
 /// A pixel's place, which centres the view on it when it is clicked.
 void pixel_link(Context& ui, Pixel pixel);

@@ -4,20 +4,21 @@
 #include <vector>
 
 #include "app/ui/ui.hpp"
-#include "app/viewer/window.hpp"
 
 namespace tt {
 
-/// Dear ImGui on the window: its life, its input and its frames.
+/// Dear ImGui on the current GL context: its life and its frames. The host gives it input and the display's size.
 class Gui {
  public:
-  Gui(Window& window, const Panels& panels);
+  /// The scales are as for `ui::set_theme`.
+  Gui(const Panels& panels, float content_scale, float framebuffer_scale);
   Gui(const Gui&) = delete;
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
-  /// Lays out a frame, and gives what the user asked for in it.
-  std::vector<Command> build(const Document& document, const Status& status);
+  /// Lays out a frame, and gives what the user asked for in it. `take_input` is called first.
+  std::vector<Command> build(const Document& document, const Status& status,
+                             const std::function<void(ui::Context&)>& take_input);
 
   /// Draws that frame over the bound framebuffer.
   static void render();
@@ -25,25 +26,22 @@ class Gui {
   /// Gives a function that draws that frame, even after others have been laid out.
   static std::function<void()> copy_of_frame();
 
-  Area picture_area() const { return state_.picture_area; }
-  const Panels& panels() const { return state_; }
-  const WantedPixels& wanted_pixels() const { return state_.wanted; }
+  /// Draws text and marks over the bound framebuffer, between frames.
+  void annotate(const Annotations& annotations) const;
 
-  /// Whether the user has done anything since the last call.
-  bool has_new_input();
+  /// Of the frame that was laid out last.
+  const Viewport& viewport() const { return state_.viewport; }
 
-  /// Whether it needs a frame now and then even so, as for a notice that will go away.
+  /// Whether it needs the next frame at once, or one now and then, as for a notice that will go away.
+  bool needs_frame() const { return state_.frames_until_overlay_shot > 0; }
   bool changes_by_itself() const;
 
-  void notify(const std::string& text, bool is_error, bool lasts = false);
+  void notify(const std::string& text, Tone tone);
   void prompt_for_path(const PathUse& use);
 
  private:
-  void pass_on_keys(ui::Context& context);
-
-  Window& window_;
   ui::State state_;
-  Size last_size_;
+  std::unique_ptr<ImDrawList> annotation_list_;
 };
 
 }  // namespace tt

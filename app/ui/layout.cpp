@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "app/ui/ui.hpp"
-#include "app/ui/widgets.hpp"
+#include "app/ui/widgets/widgets.hpp"
 
 namespace tt::ui {
 namespace {
@@ -57,10 +57,12 @@ void layout(Context& ui) {
     return state.panels && open ? std::min(em(ems), std::floor(window.x * share)) : 0;
   };
   const float left = width_of(state.sources_open, state.sources_width, 0.3F);
-  const float right = width_of(state.stack_open, state.stack_width, 0.5F);
+  const bool enlarged = state.tools_enlarged && ui.document.inspection.tool != Tool::none;
+  const float right = width_of(state.stack_open, enlarged ? 200 : state.stack_width, 0.5F);
   const float pointer = ImGui::GetIO().MousePos.x;
 
   menu_bar(ui);
+  state.viewport.thumbnails = {};
   if (left > 0) place("sources", {0, bar}, {left, height}, 0, [&] { sources_panel(ui); });
   if (right > 0) place("stack", {window.x - right, bar}, {right, height}, unscrolled, [&] { right_panel(ui); });
   if (grip > 0) {
@@ -76,18 +78,23 @@ void layout(Context& ui) {
   const ImVec2 size{std::max(window.x - left - right - 2 * grip, 1.0F), std::max(height - strip - log, 1.0F)};
   const ImVec2 scale = ImGui::GetIO().DisplayFramebufferScale;
   const auto pixels = [](float length) { return static_cast<int>(std::lround(length)); };
-  state.picture_area = {pixels(corner.x * scale.x),
-                        pixels(corner.y * scale.y),
-                        {std::max(pixels(size.x * scale.x), 1), std::max(pixels(size.y * scale.y), 1)}};
+  state.viewport.caption_height = pixels((em() + em(0.4F)) * scale.y);
+  state.viewport.line_scale = em() * scale.y / usual_font_size;
+  state.viewport.window = {pixels(window.x * scale.x), pixels(window.y * scale.y)};
+  state.viewport.panels = state;
+  state.viewport.picture_area = {pixels(corner.x * scale.x),
+                                 pixels(corner.y * scale.y),
+                                 {std::max(pixels(size.x * scale.x), 1), std::max(pixels(size.y * scale.y), 1)}};
   place("picture", corner, size, bare, [&] { picture_panel(ui); });
   if (strip > 0) place("timeline", {corner.x, corner.y + size.y}, {size.x, strip}, unscrolled, [&] { timeline(ui); });
   if (log > 0) place("log", {corner.x, corner.y + size.y + strip}, {size.x, log}, unscrolled, [&] { kernel_log(ui); });
-  vector_legend(ui, {corner.x + size.x, corner.y});
+  vector_legend(ui, corner);
   if (state.frames_until_overlay_shot == 0) notices(ui, corner, size);
 
   ImGui::PushStyleColor(ImGuiCol_WindowBg, colour::bar);
   place("status", {0, bar + height}, {window.x, status}, unscrolled, [&] { status_bar(ui); });
   ImGui::PopStyleColor();
+  go_to_prompt(ui);
   path_prompt(ui);
   replace_prompt(ui);
   if (state.frames_until_overlay_shot == 1) ui.emit(request::Screenshot{Shot::overlaid_view});

@@ -9,11 +9,13 @@
 #include <string>
 #include <vector>
 
-#include "app/viewer/canvas.hpp"
-#include "app/viewer/command.hpp"
-#include "app/viewer/status.hpp"
+#include "app/session/evaluation/status.hpp"
+#include "app/session/host.hpp"
 
 namespace tt::ui {
+
+/// Seconds, by the clock that notices go by.
+double now();
 
 struct Notice {
   std::string text;
@@ -29,17 +31,26 @@ struct State : Panels {
 
   std::size_t listed_source = 0;  ///< The one that the list was last scrolled to.
 
-  Area picture_area;
-  WantedPixels wanted;
-  enum class Drag : std::uint8_t { pan, region, line } drag = Drag::pan;
+  bool tools_enlarged = false;
+
+  Viewport viewport;                ///< Of the frame that was laid out last.
+  std::vector<PaneLayout> layouts;  ///< The same.
+  std::optional<int> hovered_pane;
+  enum class Drag : std::uint8_t { none, pan, region, line } drag = Drag::pan;
+  struct ClickedTile {
+    int pane;
+    long long entry;
+    double at;
+  };
+  std::optional<ClickedTile> clicked_tile;
   std::vector<Notice> notices;
   int frames_until_overlay_shot = 0;  ///< Meanwhile menus close, and notices are hidden.
 
   bool logarithmic_counts = false;
   bool scroll_to_marks = false;
   std::array<SweepAxis, 2> axes;
-  double budget = 0;     ///< In milliseconds, or 0 for none.
-  int plot_against = 0;  ///< Time, or an axis's number from 1.
+  double budget = 0;                ///< In milliseconds, or 0 for none.
+  std::optional<int> plot_against;  ///< Time, or an axis's number from 1, once the user has chosen.
 
   bool open_filter_list = false;
   bool open_palette = false;
@@ -52,6 +63,7 @@ struct State : Panels {
   std::array<char, 4096> path{};
 
   bool open_help = false;
+  bool open_go_to = false;
   bool dialog_open = false;           ///< A menu or a dialog has the keyboard.
   std::array<char, 1 << 15> field{};  ///< Each value field's text in turn. It holds the largest matrix.
   std::string typed;                  ///< In the value field that was edited last.
@@ -70,12 +82,28 @@ struct Context {
 
   void emit(Command command) { commands.push_back(std::move(command)); }
 
-  /// Each emits an edit of one member, if that changes it.
+  /// The active pane, and what is known of it.
+  const Pane& pane() const { return document.pane(); }
+  const PaneStatus& shown() const { return status.pane(pane().id); }
+
+  /// The pixel of the active pane that the pointer is over, or is linked to.
+  std::optional<Pixel> pointed() const {
+    const auto found = state.viewport.wanted.find(pane().id);
+    return found != state.viewport.wanted.end() && !shown().sheet ? found->second.pointed : std::nullopt;
+  }
+
+  /// Each emits an edit of one member, if that changes it. The first three are about the active pane and its source.
   template <class Member>
   void set(Member View::* member, const std::type_identity_t<Member>& value) {
-    View view = document.view;
-    if (std::exchange(view.*member, value) != value) emit(edit::SetView{view});
+    View view = pane().view;
+    if (std::exchange(view.*member, value) != value) emit(edit::SetView{pane().id, view});
   }
+  template <class Member>
+  void set(Member Pane::* member, const std::type_identity_t<Member>& value) {
+    Pane changed = pane();
+    if (std::exchange(changed.*member, value) != value) emit(edit::SetPane{changed});
+  }
+  void set(Display display);
   template <class Member>
   void set(Member Inspection::* member, const std::type_identity_t<Member>& value) {
     Inspection inspection = document.inspection;
@@ -86,6 +114,13 @@ struct Context {
 void layout(Context& ui);
 void menu_bar(Context& ui);
 void sources_panel(Context& ui);
+void source_details(Context& ui);
+void overlay_list(Context& ui);
+void program_controls(Context& ui);
+
+/// Whether a program waits in `pause`.
+bool is_paused(const Context& ui);
+
 void picture_panel(Context& ui);
 void right_panel(Context& ui);
 void stack_panel(Context& ui, float room_below);
@@ -100,7 +135,7 @@ void profile_tool(Context& ui);
 void display_controls(Context& ui, const ImageDesc& shown);
 void layout_controls(Context& ui, const Dump& dump);
 
-/// `corner` is the picture's top right one.
+/// `corner` is the top left one of the room that all panes share.
 void vector_legend(Context& ui, ImVec2 corner);
 
 /// The controls of the stage at `place`, generated from its filter's description.
@@ -115,6 +150,7 @@ void from_menu(Context& ui, std::size_t place);
 void filter_list(Context& ui);
 void command_palette(Context& ui);
 void shortcut_sheet(Context& ui);
+void go_to_prompt(Context& ui);
 void path_prompt(Context& ui);
 void replace_prompt(Context& ui);
 void notices(Context& ui, ImVec2 corner, ImVec2 size);

@@ -22,19 +22,26 @@ const Program& GlProcessor::plan(const Stack& stack, std::span<const GlInput> in
 }
 
 GlTexture& GlProcessor::run(const Program& plan, std::span<const GlInput> inputs) {
-  GlTexture& result = plan.in_place ? static_cast<GlTexture&>(*inputs[0].image) : fit(result_, plan.result);
-  if (plan.passes.empty() && !plan.measures) {
-    fill(result);
-    return result;
-  }
+  return run(plan, inputs, Mapping(prepare(plan, inputs), processor_.backend().stream()));
+}
 
-  images_.assign(1, &result);
+const std::vector<GlImage*>& GlProcessor::prepare(const Program& plan, std::span<const GlInput> inputs) {
+  images_.assign(1, plan.in_place ? inputs[0].image : &fit(result_, plan.result));
+  if (plan.passes.empty() && !plan.measures && !images_[0]->awaited.on_device) images_.clear();
   extras_.resize(plan.extras.size());
   for (std::size_t i = 0; i < extras_.size(); ++i) images_.push_back(&fit(extras_[i], plan.extras[i]));
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (plan.reads_input(i)) images_.push_back(inputs[i].image);
   }
-  const Mapping mapping(images_, processor_.backend().stream());
+  return images_;
+}
+
+GlTexture& GlProcessor::run(const Program& plan, std::span<const GlInput> inputs, const Mapping& mapping) {
+  GlTexture& result = plan.in_place ? static_cast<GlTexture&>(*inputs[0].image) : *result_;
+  if (plan.passes.empty() && !plan.measures) {
+    if (result.awaited.on_device) filled(result, mapping);
+    return result;
+  }
   views_.assign(inputs.size(), {});
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     if (plan.reads_input(i)) views_[i] = filled(*inputs[i].image, mapping);

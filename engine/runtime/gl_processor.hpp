@@ -28,6 +28,10 @@ class GlProcessor {
   /// Returns the source itself if the plan is in place, or else a texture that is valid until the next run.
   GlTexture& run(const Program& plan, std::span<const GlInput> inputs);
 
+  /// The same in two steps, for a caller that maps: `prepare` makes the outputs, and gives all that has to be mapped.
+  const std::vector<GlImage*>& prepare(const Program& plan, std::span<const GlInput> inputs);
+  GlTexture& run(const Program& plan, std::span<const GlInput> inputs, const Mapping& mapping);
+
   /// Unpacks the frame that an image awaits, if any. `run` does so for the inputs that it reads.
   void fill(GlImage& image);
 

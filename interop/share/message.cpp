@@ -1,122 +1,190 @@
 #include "interop/share/message.hpp"
 
 #include <algorithm>
-#include <cstring>
+#include <cmath>
 
 #include "core/error.hpp"
+#include "interop/share/wire.hpp"
 
 namespace tt::share {
+
+// These are found by argument-dependent lookup, so they cannot be in the unnamed namespace.
+
+static void fields(auto& wire, Layout& layout) {
+  bool is_array = std::holds_alternative<ArrayLayout>(layout);
+  wire(is_array);
+  if (is_array) {
+    auto& array = wire.reads ? layout.emplace<ArrayLayout>() : std::get<ArrayLayout>(layout);
+    wire(array.number, array.axes, array.order, array.bgr);
+    if (array.number > Number::bf16 || array.order > Axes::nhw) throw Error("its array is of no known kind");
+    return;
+  }
+  std::string text = wire.reads ? "" : std::get<RawLayout>(layout).text();
+  wire(text);
+  if (wire.reads) layout = RawLayout::parse(text);
+}
+
+static void fields(auto& wire, Picture& picture) {
+  Purpose& purpose = picture.purpose;
+  wire(picture.name, picture.layout, picture.first, picture.bytes, picture.buffer, picture.capacity, picture.on_device,
+       picture.encoding);
+  wire(purpose.role, purpose.on, purpose.step, purpose.run, purpose.range, purpose.texts, purpose.complex);
+}
+
+static void fields(auto& wire, Control& control) {
+  wire(control.name, control.kind, control.low, control.high, control.initial, control.options);
+}
+
+static void fields(auto& wire, Release& release) { wire(release.key.name, release.key.on); }
+static void fields(auto& wire, SetControl& set) { wire(set.name, set.value); }
+static void fields(auto& /*wire*/, Commit& /*commit*/) {}
+
 namespace {
 
-constexpr std::uint32_t signature = 0x70617474;  // "ttap"
-constexpr std::uint32_t version = 1;
-constexpr std::uint8_t unknown_order = 0xFF;
+/// Every version starts with the same two words, so that each side can name the other's.
+struct Header {
+  static constexpr std::uint32_t own_signature = 0x70617474;  // "ttap"
+  static constexpr std::uint32_t own_version = 2;
 
-/// Both ends are on one machine, so numbers keep its byte order. Texts end in a zero.
-struct Wire {
-  std::uint32_t signature = share::signature;
-  std::uint32_t version = share::version;
-  std::uint8_t kind = 0;  ///< Its place in `Message`.
-  std::uint8_t on_device = 0;
-  std::uint8_t axis_count = 0;  ///< 0 for a raw layout.
-  std::uint8_t number = 0;
-  std::uint8_t order = unknown_order;
-  std::uint8_t bgr = 0;
-  NamedEncoding encoding{};
-  std::uint8_t unused = 0;
-  DeviceId device{};
-  std::uint64_t buffer = 0;
-  std::int64_t capacity = 0;
-  std::int64_t bytes = 0;
-  std::int64_t first = 0;
-  std::array<ArrayAxis, ArrayLayout::max_axes> axes{};
-  std::array<char, 128> name{};
-  std::array<char, 96> raw{};
+  std::uint32_t signature = own_signature;
+  std::uint32_t version = own_version;
+  std::uint32_t type = 0;    ///< Its place in `Message`.
+  std::uint32_t length = 0;  ///< Of what follows.
 };
-static_assert(sizeof(Wire) == message_size && std::has_unique_object_representations_v<Wire>);
 
-std::string text_of(std::span<const char> field) { return {field.begin(), std::ranges::find(field, '\0')}; }
-
-void put(Wire& wire, const Hello& hello) { wire.device = hello.device; }
-void put(Wire& wire, const Release& release) { release.name.copy(wire.name.data(), max_name_size); }
-void put(Wire& wire, const RawLayout& layout) { layout.text().copy(wire.raw.data(), wire.raw.size() - 1); }
-
-void put(Wire& wire, const ArrayLayout& layout) {
-  for (const ArrayAxis& axis : layout.axes) wire.axes.at(wire.axis_count++) = axis;
-  wire.number = static_cast<std::uint8_t>(layout.number);
-  wire.order = layout.order ? static_cast<std::uint8_t>(*layout.order) : unknown_order;
-  wire.bgr = layout.bgr ? 1 : 0;
+void check_texts(const std::vector<std::string>& texts) {
+  constexpr std::size_t most = 120'000;  // The rest of a message is under 2 KiB.
+  std::size_t bytes = 0;
+  for (const std::string& text : texts) bytes += sizeof(std::uint32_t) + text.size();
+  if (bytes > most)
+    throw UsageError("its texts take {} bytes with 4 for each, and at most {} can be sent", bytes, most);
 }
 
-void put(Wire& wire, const Picture& picture) {
-  picture.name.copy(wire.name.data(), max_name_size);
-  wire.on_device = picture.on_device ? 1 : 0;
-  wire.encoding = picture.encoding;
-  wire.buffer = picture.buffer;
-  wire.capacity = picture.capacity;
-  wire.bytes = picture.bytes;
-  wire.first = picture.first;
-  std::visit([&](const auto& layout) { put(wire, layout); }, picture.layout);
+void check_image(const Purpose& purpose, const Layout& layout) {
+  if (const auto* const raw = std::get_if<RawLayout>(&layout)) {
+    if (purpose.complex) throw UsageError("only an array can be complex");
+    check_overlay_image(purpose.role, 1, raw->is_yuv() ? 3 : std::ssize(raw->channels()));
+    return;
+  }
+  ArrayLayout array = std::get<ArrayLayout>(layout);
+  if (purpose.complex) {
+    if (purpose.role != Role::picture) throw UsageError("an overlay cannot be complex");
+    if (array.axes.empty() || array.axes.back().size != 2) throw UsageError("complex numbers have two parts");
+    array.checked_extent();
+    array.axes.pop_back();
+  }
+  array.checked_extent();
+  const ArrayPictures pictures = array.pictures();
+  check_size(pictures.columns.size, pictures.rows.size);
+  check_overlay_image(purpose.role, pictures.count(), pictures.channels.size);
 }
 
-Layout layout_of(const Wire& wire) {
-  if (wire.axis_count == 0) return RawLayout::parse(text_of(wire.raw));
-  if (wire.axis_count > wire.axes.size() || wire.number > static_cast<std::uint8_t>(Number::bf16) ||
-      (wire.order != unknown_order && wire.order >= axes_names.size()))
-    throw Error("its array is of no known kind");
-  return ArrayLayout{static_cast<Number>(wire.number),
-                     {wire.axes.begin(), wire.axes.begin() + wire.axis_count},
-                     wire.order == unknown_order ? std::nullopt : std::optional(static_cast<Axes>(wire.order)),
-                     wire.bgr != 0};
-}
-
-Picture picture_of(const Wire& wire) {
-  Picture picture{text_of(wire.name), layout_of(wire), wire.first,          wire.bytes,
-                  wire.buffer,        wire.capacity,   wire.on_device != 0, wire.encoding};
-  if (picture.encoding > NamedEncoding::data) throw Error("its encoding is of no known kind");
-  check_picture_name(picture.name);
-  if (picture.bytes < 1 || picture.bytes > picture.capacity || picture.capacity > max_bytes)
+void check_message(const Picture& picture) {
+  if (picture.encoding > NamedEncoding::data || picture.purpose.role > Role::lines)
+    throw Error("its encoding or its role is of no known kind");
+  check_name(picture.name);
+  check_purpose(picture.purpose, picture.layout);
+  if (picture.bytes < 0 || picture.bytes > picture.capacity || picture.capacity > max_bytes)
     throw Error("{} bytes cannot lie in a buffer of {}", picture.bytes, picture.capacity);
+  if (picture.on_device && (is_table(picture.purpose.role) || picture.purpose.complex))
+    throw Error("tables and complex numbers come through host memory");
   const auto [low, high] = extent_of(picture.layout);
   if (picture.first < -low || picture.first > picture.bytes - high)
     throw Error("the pixels of '{}' do not lie within its {} bytes", picture.name, picture.bytes);
-  return picture;
+}
+
+void check_message(const Control& control) { check_control(control); }
+void check_message(const auto& /*any*/) {}
+
+template <std::size_t Type = 0>
+Message blank_message(std::size_t type) {
+  if constexpr (Type < std::variant_size_v<Message>) {
+    return type == Type ? Message(std::in_place_index<Type>) : blank_message<Type + 1>(type);
+  } else {
+    throw Error("a message is of no known kind");
+  }
 }
 
 }  // namespace
 
-void check_picture_name(std::string_view name) {
+double Control::nearest(double value) const {
+  if (std::isnan(value)) return initial;
+  return std::clamp(kind == Kind::slider ? value : std::round(value), low, high);
+}
+
+void check_name(std::string_view name) {
   if (name.empty() || name.size() > max_name_size || std::ranges::any_of(name, [](unsigned char c) { return c < ' '; }))
-    throw UsageError("a picture's name is 1 to {} bytes of text on one line", max_name_size);
+    throw UsageError("a name is 1 to {} bytes of text on one line", max_name_size);
+}
+
+void check_purpose(const Purpose& purpose, const Layout& layout) {
+  if (purpose.role != Role::picture) check_name(purpose.on);
+  if (purpose.role == Role::picture && !purpose.on.empty()) throw UsageError("only an overlay lies on a picture");
+  if (const auto& range = purpose.range;
+      range && !(std::isfinite((*range)[1] - (*range)[0]) && (*range)[0] != (*range)[1]))
+    throw UsageError("a range is two different finite numbers, not {} and {}", (*range)[0], (*range)[1]);
+  check_texts(purpose.texts);
+  if (!is_table(purpose.role)) {
+    check_image(purpose, layout);
+    return;
+  }
+  const auto* const array = std::get_if<ArrayLayout>(&layout);
+  if (array == nullptr || purpose.complex) throw UsageError("{} are an array of real numbers", name_of(purpose.role));
+  const long long rows = rows_of(purpose.role, *array);
+  if (!purpose.texts.empty() && std::ssize(purpose.texts) != rows)
+    throw UsageError("there are {} labels for {} {}", purpose.texts.size(), rows, name_of(purpose.role));
+}
+
+void check_control(const Control& control) {
+  check_name(control.name);
+  check_texts(control.options);
+  if (control.kind > Control::Kind::choice) throw UsageError("'{}' is of no known kind", control.name);
+  if (control.kind == Control::Kind::choice) {
+    if (control.low != 0 || control.high != static_cast<double>(control.options.size()) - 1 || control.options.empty())
+      throw UsageError("the choice '{}' needs options", control.name);
+  } else if (!(control.low < control.high) || !std::isfinite(control.high - control.low)) {
+    throw UsageError("'{}' must go from a finite number to a larger one, not from {} to {}", control.name, control.low,
+                     control.high);
+  }
+  if (!(control.initial >= control.low && control.initial <= control.high))
+    throw UsageError("the default of '{}' is {}, which is not from {} to {}", control.name, control.initial,
+                     control.low, control.high);
 }
 
 ArrayLayout::Extent extent_of(const Layout& layout) {
   if (const auto* const raw = std::get_if<RawLayout>(&layout)) return {0, raw->offset + raw->frame_size()};
   const auto& array = std::get<ArrayLayout>(layout);
-  const ArrayLayout::Extent extent = array.checked_extent();
-  check_size(array.pictures().columns.size, array.pictures().rows.size);
-  return extent;
+  return std::ranges::count(array.axes, 0, &ArrayAxis::size) > 0 ? ArrayLayout::Extent{} : array.checked_extent();
 }
 
 std::string to_bytes(const Message& message) {
-  Wire wire{.kind = static_cast<std::uint8_t>(message.index())};
-  std::visit([&](const auto& one) { put(wire, one); }, message);
-  return {reinterpret_cast<const char*>(&wire), sizeof(wire)};
+  WireWriter body;
+  std::visit([&](auto copy) { body(copy); }, message);
+  WireWriter all;
+  all(Header{.type = static_cast<std::uint32_t>(message.index()),
+             .length = static_cast<std::uint32_t>(body.bytes.size())});
+  return all.bytes + body.bytes;
 }
 
 Message parse_message(std::string_view bytes) {
-  Wire wire{.signature = 0};
-  bytes.copy(reinterpret_cast<char*>(&wire), sizeof(wire));
-  if (wire.signature != signature) throw Error("it does not speak texeltap's protocol");
-  if (wire.version != version)
-    throw Error("it speaks version {} of the protocol, and this side {}; update the older one", wire.version, version);
-  if (bytes.size() != sizeof(wire)) throw Error("a message has {} bytes, not {}", bytes.size(), sizeof(wire));
-  switch (wire.kind) {
-    case 0: return Hello{wire.device};
-    case 1: return picture_of(wire);
-    case 2: return Release{text_of(wire.name)};
-    default: throw Error("a message is of no known kind");
+  Header header{.signature = 0};
+  WireReader wire{bytes.substr(bytes.copy(reinterpret_cast<char*>(&header), sizeof(header)))};
+  if (header.signature != Header::own_signature) throw Error("it does not speak texeltap's protocol");
+  if (header.version != Header::own_version) {
+    throw Error("it speaks version {} of the protocol, and this side {}; update the older one", header.version,
+                Header::own_version);
   }
+  if (bytes.size() > max_message_size) throw Error("a message has at most {} bytes", max_message_size);
+  if (header.length != wire.rest.size()) throw Error("a message has {} bytes, not {}", wire.rest.size(), header.length);
+  Message message = blank_message(header.type);
+  std::visit(
+      [&](auto& one) {
+        wire(one);
+        check_message(one);
+      },
+      message);
+  if (!wire.rest.empty()) throw Error("a message has {} bytes too many", wire.rest.size());
+  return message;
 }
 
 }  // namespace tt::share

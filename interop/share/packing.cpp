@@ -1,6 +1,7 @@
 #include "interop/share/packing.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 
@@ -51,12 +52,23 @@ Packing packing_of_array(ArrayLayout layout) {
   return packing;
 }
 
+void add_entries(Packing& packing, const std::vector<long long>& entries) {
+  auto& layout = std::get<ArrayLayout>(packing.layout);
+  layout.order = layout.likely_order();
+  layout.axes.insert(layout.axes.begin(), {std::ssize(entries), packing.bytes()});
+  const std::vector<long long> own = std::exchange(packing.starts, {});
+  for (const long long entry : entries) {
+    for (const long long start : own) packing.starts.push_back(entry + start);
+  }
+}
+
 }  // namespace
 
-Packing packing_of(const Layout& layout) {
+Packing packing_of(const Layout& layout, const std::vector<long long>& entries) {
   const long long whole = extent_of(layout).high;
   const auto* const array = std::get_if<ArrayLayout>(&layout);
-  Packing packing = array != nullptr ? packing_of_array(*array) : Packing{{0}, whole, 1, whole, layout};
+  Packing packing = array != nullptr && whole > 0 ? packing_of_array(*array) : Packing{{0}, whole, 1, whole, layout};
+  if (!entries.empty()) add_entries(packing, entries);
   if (packing.bytes() > max_bytes / 2)
     throw UsageError("it takes {} MiB, and show sends at most {}", mebibytes(packing.bytes()),
                      mebibytes(max_bytes / 2));

@@ -22,7 +22,9 @@ struct Packing {
 };
 
 /// Small gaps, such as a row's padding, come along, so that the viewer can read the bytes in another way. Wide ones,
-/// as around a slice, stay behind. Throws a `UsageError` if it is no image, or too large.
-Packing packing_of(const Layout& layout);
+/// as around a slice, stay behind. Throws a `UsageError` if it is too large.
+///
+/// With `entries`, it is a batch of arrays that each have this layout, and start at those distances from the first.
+Packing packing_of(const Layout& layout, const std::vector<long long>& entries = {});
 
 }  // namespace tt::share

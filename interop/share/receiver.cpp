@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "core/error.hpp"
 
@@ -15,10 +16,12 @@ namespace {
 constexpr std::chrono::milliseconds between_rounds{6};
 constexpr int milliseconds_to_take_over = 500;
 constexpr int most_messages_a_round = 64;
-constexpr std::size_t most_mapped = 32;
+constexpr std::size_t most_mapped = 128;
+constexpr std::size_t most_uncommitted = 256;
 
 /// The buffer is read, not mapped, so nothing that its sender does to it can raise a signal here.
 std::shared_ptr<void> copy_on_host(const Picture& picture, const Descriptor& buffer) {
+  if (picture.bytes == 0) return nullptr;
   struct stat status{};
   if (fstat(buffer.get(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < picture.bytes)
     throw Error("the buffer of '{}' does not hold its {} bytes", picture.name, picture.bytes);
@@ -44,22 +47,59 @@ Receiver::~Receiver() {
   bell_.ring();
 }
 
+std::vector<Program> Receiver::programs() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<Program> all(programs_.size());
+  std::ranges::transform(programs_, all.begin(), [](const auto& entry) { return entry.second; });
+  return all;
+}
+
+void Receiver::set_control(std::uint64_t program, const SetControl& set) {
+  const std::lock_guard lock(mutex_);
+  if (!programs_.contains(program)) return;
+  for (Program::Setting& setting : programs_[program].settings) {
+    if (setting.control.name == set.name) setting.chosen = unsent_[program].values[set.name] = set.value;
+  }
+  bell_.ring();
+}
+
+void Receiver::let_continue(std::uint64_t program) {
+  const std::lock_guard lock(mutex_);
+  if (programs_.contains(program) && programs_[program].pause != 0)
+    unsent_[program].pause = std::exchange(programs_[program].pause, 0);
+  bell_.ring();
+}
+
 void Receiver::serve(const std::stop_token& stop) try {
   const Path folder = meeting_folder();
   while (!stop.stop_requested()) {
     if (!lock_) lock_ = try_lock(folder / "viewer.lock");
     if (lock_ && !listener_) listener_ = listen_in(folder);
     std::vector waited{pollfd{bell_.get(), POLLIN}, pollfd{listener_.get(), POLLIN}};
-    for (const Peer& peer : peers_) waited.push_back({peer.socket.get(), POLLIN});
+    for (Peer& peer : peers_)
+      waited.push_back({peer.socket.get(), static_cast<short>(answer(peer) ? POLLIN : POLLIN | POLLOUT)});
     if (poll(waited.data(), waited.size(), lock_ ? -1 : milliseconds_to_take_over) <= 0 || !listener_) continue;
-    while (Descriptor socket = accept_sender(listener_))
-      peers_.emplace_back(Peer{std::move(socket), reader_ != nullptr}).tell(Hello{device_});
-    for (Peer& peer : peers_) hear(peer);
+    bell_.silence();
+    while (Descriptor socket = accept_sender(listener_)) admit(std::move(socket));
+    for (Peer& peer : peers_) {
+      hear(peer);
+      if (peer.gone) dismiss(peer);
+    }
     peers_.remove_if([](const Peer& peer) { return peer.gone; });
     std::this_thread::sleep_for(between_rounds);
   }
 } catch (const std::exception& error) {
   outlets_.complain(fmt::format("No program can show pictures here: {}", message_of(error)));
+}
+
+void Receiver::admit(Descriptor socket) {
+  const pid_t process = process_of(socket);
+  std::string command = "process";
+  std::getline(std::ifstream(fmt::format("/proc/{}/comm", process)), command);
+  Peer& peer = peers_.emplace_back(Peer{std::move(socket), reader_ != nullptr, ++connections_});
+  peer.tell(Hello{device_});
+  const std::lock_guard lock(mutex_);
+  programs_[peer.id] = {peer.id, fmt::format("{} {}", command, process)};
 }
 
 // All are read before any is released, or a fast sender would never let go. Those of one that has died still count.
@@ -74,12 +114,57 @@ void Receiver::hear(Peer& peer) try {
   }
   for (const auto& [message, attached] : deliveries) {
     const auto* const picture = std::get_if<Picture>(&message);
-    if (picture == nullptr) throw Error("it sent what only a viewer says");
-    take(peer, *picture, attached);
+    picture != nullptr ? take(peer, *picture, attached) : note(peer, message);
   }
 } catch (const std::exception& error) {
   outlets_.complain(fmt::format("A program's picture was refused: {}", message_of(error)));
   peer.gone = true;
+}
+
+void Receiver::note(Peer& peer, const Message& message) {
+  if (std::holds_alternative<Commit>(message)) {
+    commit(peer);
+    return;
+  }
+  std::unique_lock lock(mutex_);
+  Program& program = programs_.at(peer.id);
+  if (const auto* const control = std::get_if<Control>(&message)) {
+    auto& settings = program.settings;
+    const auto known =
+        std::ranges::find_if(settings, [&](const auto& one) { return one.control.name == control->name; });
+    if (known == settings.end() && settings.size() == max_controls)
+      throw Error("it has over {} controls", max_controls);
+    (known != settings.end() ? *known : settings.emplace_back()).control = *control;
+  } else if (const auto* const pause = std::get_if<Pause>(&message)) {
+    program.pause = pause->number;
+  } else {
+    throw Error("it sent what only a viewer says");
+  }
+  lock.unlock();
+  outlets_.programs_changed();
+}
+
+/// Returns whether the program had room for all. One that is stopped in a debugger gets the newest values later.
+bool Receiver::answer(Peer& peer) try {
+  const std::lock_guard lock(mutex_);
+  auto& [values, pause] = unsent_[peer.id];
+  for (auto value = values.begin(); value != values.end(); value = values.erase(value)) {
+    if (!try_send(peer.socket, SetControl{value->first, value->second})) return false;
+  }
+  if (pause != 0 && !try_send(peer.socket, Continue{pause})) return false;
+  pause = 0;
+  return true;
+} catch (const HungUp&) {
+  return true;  // `hear` finds that out too, once it has read the last messages.
+}
+
+void Receiver::dismiss(Peer& peer) {
+  commit(peer);
+  std::unique_lock lock(mutex_);
+  programs_.erase(peer.id);
+  unsent_.erase(peer.id);
+  lock.unlock();
+  outlets_.programs_changed();
 }
 
 // One that has no room for this is let go, and starts afresh when it reconnects.
@@ -89,7 +174,7 @@ void Receiver::Peer::tell(const Message& message) try {
   gone = true;
 }
 
-void Receiver::take(Peer& peer, const Picture& picture, const Descriptor& buffer) {
+void Receiver::take(Peer& peer, Picture picture, const Descriptor& buffer) {
   if (picture.on_device && !peer.on_gpu) return;  // It was lent before the second hello, and will come again.
   std::shared_ptr<void> memory;
   try {
@@ -101,8 +186,27 @@ void Receiver::take(Peer& peer, const Picture& picture, const Descriptor& buffer
     peer.tell(Hello{});
     return;
   }
-  outlets_.take({picture, std::move(memory), peer.names.insert(picture.name).second});
-  peer.tell(Release{picture.name});
+  const Key key = picture.key();
+  std::string& shown_as = key.on.empty() ? picture.name : picture.purpose.on;
+  shown_as = name_for(peer, shown_as);
+  const bool has_step = picture.purpose.step.has_value();
+  Arrival arrival{std::move(picture), std::move(memory), peer.keys.insert(key).second, peer.id};
+  has_step ? peer.uncommitted.push_back(std::move(arrival)) : outlets_.take({std::move(arrival)});
+  if (peer.uncommitted.size() > most_uncommitted) commit(peer);
+  peer.tell(Release{key});
+}
+
+void Receiver::commit(Peer& peer) const {
+  if (!peer.uncommitted.empty()) outlets_.take(std::exchange(peer.uncommitted, {}));
+}
+
+const std::string& Receiver::name_for(Peer& peer, const std::string& own) {
+  if (const auto known = peer.names.find(own); known != peer.names.end()) return known->second;
+  const bool taken = std::ranges::any_of(peers_, [&](const Peer& other) {
+    const auto found = other.names.find(own);
+    return !other.gone && found != other.names.end() && found->second == own;
+  });
+  return peer.names[own] = taken ? fmt::format("{} ({})", own, process_of(peer.socket)) : own;
 }
 
 std::shared_ptr<void> Receiver::copy_on_device(Peer& peer, const Picture& picture, const Descriptor& buffer) {
@@ -113,7 +217,7 @@ std::shared_ptr<void> Receiver::copy_on_device(Peer& peer, const Picture& pictur
     peer.mapped.splice(peer.mapped.begin(), peer.mapped, known);
   } else {
     peer.mapped.push_front({picture.buffer, picture.capacity, reader_->import(buffer, picture.capacity)});
-    if (peer.mapped.size() > std::min(2 * (peer.names.size() + 1), most_mapped)) peer.mapped.pop_back();
+    if (peer.mapped.size() > std::min(2 * (peer.keys.size() + 1), most_mapped)) peer.mapped.pop_back();
   }
   return reader_->copy(peer.mapped.front().memory, picture.bytes);
 }

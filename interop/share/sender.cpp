@@ -1,50 +1,21 @@
 #include "interop/share/sender.hpp"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
-#include <cstring>
 
 #include "core/error.hpp"
-#include "core/subprocess.hpp"
+#include "interop/share/viewer_process.hpp"
 
 namespace tt::share {
 namespace {
 
 constexpr std::size_t most_names = 64;
+constexpr std::size_t most_warnings = 8;
 constexpr int milliseconds_to_reconnect = 100;
-
-bool has_display() {
-  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY"}, [](const char* name) {
-    const char* const value = std::getenv(name);
-    return value != nullptr && value[0] != 0;
-  });
-}
-
-/// It outlives its caller, and holds none of the caller's files open.
-pid_t spawn_apart(std::vector<std::string> words) {
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  const sigset_t none{};
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  for (int number = 0; number <= STDERR_FILENO; ++number)
-    posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_RDWR, 0);
-  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, words[0].c_str(), &actions, &attributes, pointers_to(words).data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) throw Error("cannot start {}: {}", words[0], std::strerror(error));
-  return child;
-}
+constexpr std::chrono::milliseconds between_interrupt_checks{50};
 
 }  // namespace
 
@@ -54,41 +25,75 @@ Sender::~Sender() {
 }
 
 void Sender::send(const std::string& name, const Pixels& pixels, std::optional<int> device, StreamHandle stream) {
-  check_picture_name(name);
-  extent_of(pixels.layout);
+  check_name(name);
+  check_purpose(pixels.purpose, pixels.layout);
   const std::lock_guard lock(mutex_);
-  if (!thread_.joinable()) look_for_viewer(name);
-  if (!thread_.joinable()) return;
-  Ring& ring = rings_[name];
-  if (auto outgrown = ring.open.fill(pixels, device, stream)) outgrown_.push_back(std::move(outgrown));
-  ring.last_use = ++uses_;
-  if (!std::exchange(ring.fresh, true)) bell_.ring();
+  if (!looked_for_viewer_ && !socket_) look_for_viewer(pixels.purpose.on.empty() ? name : pixels.purpose.on);
+  looked_for_viewer_ = looked_for_viewer_ || socket_;
+  if (!looked_for_viewer_ || !thread_.joinable()) return;
+  if (auto outgrown = rings_.fill(name, pixels, device, stream)) outgrown_.push_back(std::move(outgrown));
+  bell_.ring();
 }
 
 void Sender::flush(std::chrono::steady_clock::time_point until) {
-  const auto waits = [](const auto& entry) { return entry.second.waits(); };
   std::unique_lock lock(mutex_);
+  ++flushing_;
+  bell_.ring();
   progressed_.wait_until(lock, until,
-                         [&] { return !(socket_ || expecting_viewer_) || std::ranges::none_of(rings_, waits); });
+                         [&] { return !(socket_ || expecting_viewer_) || !(rings_.waits() || uncommitted_); });
+  --flushing_;
 }
 
-void Sender::look_for_viewer(const std::string& name) try {
-  if (folder_.empty()) folder_ = meeting_folder();
+double Sender::value_of(const Control& control) {
+  const auto [value, changed] = controls_.read(control);
+  if (!changed) return value;
+  const std::lock_guard lock(mutex_);
+  connect();
+  bell_.ring();
+  return value;
+}
+
+void Sender::pause(const std::function<bool()>& interrupted) {
+  std::unique_lock lock(mutex_);
+  connect();
+  if (continued_ == pauses_) ++pauses_;
+  const std::uint64_t number = pauses_;
+  ++paused_threads_;
+  bell_.ring();
+  const auto over = [&] { return continued_ >= number || !(socket_ || expecting_viewer_); };
+  for (bool stopped = false; !stopped && !progressed_.wait_for(lock, between_interrupt_checks, over);) {
+    lock.unlock();
+    stopped = interrupted && interrupted();
+    lock.lock();
+  }
+  if (--paused_threads_ == 0) continued_ = pauses_;
+  bell_.ring();
+}
+
+/// Starts the thread, which goes on looking for a viewer if there is none yet.
+void Sender::connect() try {
+  if (thread_.joinable()) return;
+  folder_ = meeting_folder();
   socket_ = connect_to_viewer(folder_);
-  if (!socket_ && !has_display()) throw Error("no viewer is running, and there is no display to start one on");
-  if (!socket_ && std::exchange(tried_starting_, true)) return;
-  if (!socket_) start_viewer(name);
   thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 } catch (const Error& error) {
   warn(error.what());
 }
 
 // Of programs that start together, only one opens a window.
-void Sender::start_viewer(const std::string& name) {
+void Sender::look_for_viewer(const std::string& name) try {
+  connect();
+  if (!thread_.joinable()) return;
+  if (!socket_) socket_ = connect_to_viewer(folder_);
+  if (socket_) return;
+  if (!has_display()) throw Error("no viewer is running, and there is no display to start one on");
+  looked_for_viewer_ = true;
   Descriptor lock = try_lock(folder_ / "starting.lock");
   if (lock) started_ = spawn_apart({viewer_program_.string(), "show:" + name});
   starting_lock_ = std::move(lock);
   expecting_viewer_ = true;
+} catch (const Error& error) {
+  warn(error.what());
 }
 
 void Sender::serve(const std::stop_token& stop) {
@@ -98,11 +103,11 @@ void Sender::serve(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     bell_.silence();
     std::unique_lock lock(mutex_);
-    bool copying = false;
+    bool busy = false;
     try {
       if (!socket_) reconnect();
       if (socket_) hear();
-      for (auto& [name, ring] : rings_) copying = (viewer_device_ && lend(name, ring, lock)) || copying;
+      busy = viewer_device_ && speak(lock);
     } catch (const HungUp&) {
       hang_up();
     } catch (const std::exception& error) {
@@ -115,7 +120,7 @@ void Sender::serve(const std::stop_token& stop) {
     const auto outgrown = std::exchange(outgrown_, {});
     lock.unlock();
     progressed_.notify_all();
-    poll(waited.data(), waited.size(), copying || !outgrown.empty() ? 1 : idle);
+    poll(waited.data(), waited.size(), busy || !outgrown.empty() ? 1 : idle);
   }
 }
 
@@ -132,54 +137,75 @@ void Sender::reconnect() {
 
 void Sender::hear() {
   while (const auto delivery = try_receive(socket_)) {
-    if (const auto* const hello = std::get_if<Hello>(&delivery->message)) {
+    const Message& message = delivery->message;
+    if (const auto* const hello = std::get_if<Hello>(&message)) {
       const bool again = viewer_device_.has_value();
       viewer_device_ = hello->device;
-      for (auto& [name, ring] : rings_) {
+      for (auto& [key, ring] : rings_.all) {
         if (again ? ring.state == Ring::State::lent : ring.state != Ring::State::empty) ring.state = Ring::State::due;
       }
-    } else if (const auto* const release = std::get_if<Release>(&delivery->message)) {
-      const auto found = rings_.find(release->name);
-      if (found != rings_.end() && found->second.state == Ring::State::lent)
+    } else if (const auto* const release = std::get_if<Release>(&message)) {
+      const auto found = rings_.all.find(release->key);
+      if (found != rings_.all.end() && found->second.state == Ring::State::lent)
         found->second.state = Ring::State::delivered;
+    } else if (const auto* const set = std::get_if<SetControl>(&message)) {
+      controls_.set(*set);
+    } else if (const auto* const go_on = std::get_if<Continue>(&message);
+               go_on != nullptr && go_on->number == pauses_) {
+      continued_ = pauses_;
     }
   }
 }
 
-/// Returns whether it has to be tried again soon.
-bool Sender::lend(const std::string& name, Ring& ring, std::unique_lock<std::mutex>& lock) {
-  if (ring.fresh && (ring.state == Ring::State::empty || ring.state == Ring::State::delivered)) {
-    std::swap(ring.open, ring.claimed);
-    ring.fresh = false;
-    ring.state = Ring::State::due;
+/// Returns whether it has to be called again soon.
+bool Sender::speak(std::unique_lock<std::mutex>& lock) {
+  bool busy = rings_.claim(flushing_ > 0 || paused_threads_ > 0);
+  // A new name takes the next pane, so they go in the order in which they were given.
+  std::map<std::uint64_t, std::pair<const Key, Ring>*> due;
+  for (auto& entry : rings_.all) {
+    if (entry.second.state == Ring::State::due) due[entry.second.first_use] = &entry;
   }
-  if (ring.state != Ring::State::due) return false;
+  for (const auto& [order, entry] : due) busy = lend(entry->first, entry->second, lock) || busy;
+  const auto holds_step = [](const auto& entry) {
+    return entry.second.state == Ring::State::due && entry.second.claimed.has_step();
+  };
+  if (uncommitted_ && std::ranges::none_of(rings_.all, holds_step)) uncommitted_ = !try_send(socket_, Commit{});
+
+  const std::uint64_t pause = continued_ < pauses_ ? pauses_ : 0;
+  if (told_pause_ != pause && try_send(socket_, Pause{pause})) told_pause_ = pause;
+  return !controls_.announce(socket_) || busy || uncommitted_ || told_pause_ != pause;
+}
+
+/// Returns whether it has to be tried again soon.
+bool Sender::lend(const Key& key, Ring& ring, std::unique_lock<std::mutex>& lock) {
   const DeviceId viewer = viewer_device_.value_or(DeviceId{});
   std::optional<std::pair<Picture, int>> loan;
   std::string trouble;
   lock.unlock();
   try {
-    if (ring.claimed.filled()) loan = ring.claimed.lend(name, viewer);
+    if (ring.claimed.filled()) loan = ring.claimed.lend(key.name, viewer);
   } catch (const std::exception& error) {
     trouble = error.what();
   }
   lock.lock();
   if (!trouble.empty()) {
-    warn(fmt::format("'{}' was not shown: {}", name, trouble));
+    warn(fmt::format("'{}' was not shown: {}", key.name, trouble));
     ring.state = Ring::State::empty;
   } else if (loan && try_send(socket_, loan->first, loan->second)) {
     ring.state = Ring::State::lent;
+    uncommitted_ = uncommitted_ || ring.claimed.has_step();
   }
   return ring.state != Ring::State::lent;
 }
 
 void Sender::forget_oldest(std::unique_lock<std::mutex>& lock) {
-  while (rings_.size() > most_names) {
+  auto& rings = rings_.all;
+  while (rings.size() > most_names) {
     auto oldest =
-        rings_.extract(std::ranges::min_element(rings_, {}, [](const auto& entry) { return entry.second.last_use; }));
+        rings.extract(std::ranges::min_element(rings, {}, [](const auto& entry) { return entry.second.last_use; }));
     if (oldest.mapped().waits())
-      warn(fmt::format("'{}' was dropped, as only {} names can wait for the viewer; flush() lets them arrive",
-                       oldest.key(), most_names));
+      warn(fmt::format("pictures were dropped, as only {} names can wait for the viewer; flush() lets them arrive",
+                       most_names));
     lock.unlock();
     oldest = {};
     lock.lock();
@@ -189,10 +215,13 @@ void Sender::forget_oldest(std::unique_lock<std::mutex>& lock) {
 void Sender::hang_up() {
   socket_ = Descriptor();
   viewer_device_.reset();
+  controls_.forget_viewer();
+  told_pause_ = 0;
 }
 
 void Sender::warn(const std::string& text) {
-  if (!std::exchange(warned_, true)) std::fprintf(stderr, "texeltap::show: %s\n", text.c_str());
+  if (warned_.size() < most_warnings && warned_.insert(text).second)
+    std::fprintf(stderr, "texeltap::show: %s\n", text.c_str());
 }
 
 }  // namespace tt::share

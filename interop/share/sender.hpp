@@ -1,69 +1,68 @@
 #pragma once
 
-#include <sys/types.h>
-
-#include <chrono>
 #include <condition_variable>
-#include <map>
+#include <functional>
 #include <mutex>
+#include <set>
 #include <thread>
 
-#include "interop/share/slot.hpp"
+#include "interop/share/controls.hpp"
+#include "interop/share/rings.hpp"
 
 namespace tt::share {
 
-/// Passes pictures to the viewer, and never makes its caller wait for that.
-///
-/// Each name has a ring of two slots. The caller writes over the open one, so the newest picture wins. A thread claims
-/// that one when the viewer is done with the other, waits for its copy, and lends it.
+/// Passes pictures to the viewer and takes its controls' values, on a thread, so that its caller never waits for that.
 class Sender {
  public:
   /// It starts `viewer` with the first picture, if none runs.
   explicit Sender(Path viewer) : viewer_program_(std::move(viewer)) {}
   ~Sender();
 
-  /// Throws if the picture is at fault. Trouble with the viewer is a warning, given once.
+  /// Throws if the picture is at fault. Trouble with the viewer is a warning, and each is given once.
   void send(const std::string& name, const Pixels& pixels, std::optional<int> device, StreamHandle stream);
 
   /// Waits until the viewer has the last pictures, unless there is none to be had.
   void flush(std::chrono::steady_clock::time_point until);
 
+  /// The control's value in the window, or else its default. It starts no viewer.
+  double value_of(const Control& control);
+
+  /// Waits until the user continues, there is no viewer, or `interrupted`, which is asked a few times a second, says
+  /// so.
+  void pause(const std::function<bool()>& interrupted);
+
  private:
-  struct Ring {
-    enum class State : std::uint8_t { empty, due, lent, delivered };  ///< Of the claimed slot.
-    Slot open;
-    Slot claimed;
-    bool fresh = false;  ///< The open slot has a picture that was never claimed.
-    State state = State::empty;
-    std::uint64_t last_use = 0;
-
-    bool waits() const { return fresh || state == State::due || state == State::lent; }
-  };
-
+  void connect();
   void look_for_viewer(const std::string& name);
-  void start_viewer(const std::string& name);
   void serve(const std::stop_token& stop);
   void reconnect();
   void hear();
-  bool lend(const std::string& name, Ring& ring, std::unique_lock<std::mutex>& lock);
+  bool speak(std::unique_lock<std::mutex>& lock);
+  bool lend(const Key& key, Ring& ring, std::unique_lock<std::mutex>& lock);
   void forget_oldest(std::unique_lock<std::mutex>& lock);
   void hang_up();
   void warn(const std::string& text);
 
   Path viewer_program_;
   Path folder_;
+  Controls controls_;
   std::mutex mutex_;
   std::condition_variable progressed_;
-  std::map<std::string, Ring> rings_;  ///< Only the thread removes one, or touches a claimed slot.
+  Rings rings_;  ///< Only the thread removes one, or touches a slot that is in flight.
   std::vector<std::unique_ptr<DeviceBuffer>> outgrown_;
-  std::uint64_t uses_ = 0;
   Descriptor socket_;
   std::optional<DeviceId> viewer_device_;  ///< Once it has said hello.
   Descriptor starting_lock_;
   pid_t started_ = 0;
   bool expecting_viewer_ = false;
-  bool tried_starting_ = false;
-  bool warned_ = false;
+  bool looked_for_viewer_ = false;
+  bool uncommitted_ = false;
+  int flushing_ = 0;
+  std::uint64_t pauses_ = 0;      ///< All threads that wait share the newest number.
+  std::uint64_t continued_ = 0;   ///< The last number that the viewer has answered.
+  std::uint64_t told_pause_ = 0;  ///< What the viewer was last told.
+  int paused_threads_ = 0;
+  std::set<std::string> warned_;
   Bell bell_;
   std::jthread thread_;
 };

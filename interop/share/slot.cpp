@@ -10,7 +10,8 @@
 namespace tt::share {
 
 std::unique_ptr<DeviceBuffer> Slot::fill(const Pixels& pixels, std::optional<int> device, StreamHandle stream) {
-  Packing packing = packing_of(pixels.layout);
+  Packing packing = packing_of(pixels.layout, pixels.entries);
+  if (packing.bytes() == 0) device.reset();
   std::unique_ptr<DeviceBuffer> other;
   if (device) {
     if (!device_ || device_->device != *device || device_->capacity < packing.bytes())
@@ -20,7 +21,7 @@ std::unique_ptr<DeviceBuffer> Slot::fill(const Pixels& pixels, std::optional<int
       std::swap(other, device_);
       device_number_ = new_content_id();
     }
-  } else {
+  } else if (packing.bytes() > 0) {
     char* to = host_memory(packing.bytes());
     for (const long long start : packing.starts) {
       for (long long run = 0; run < packing.height; ++run, to += packing.width)
@@ -29,17 +30,21 @@ std::unique_ptr<DeviceBuffer> Slot::fill(const Pixels& pixels, std::optional<int
   }
   packing_ = std::move(packing);
   encoding_ = pixels.encoding;
+  purpose_ = pixels.purpose;
   on_device_ = device.has_value();
   return other;
 }
 
 std::pair<Picture, int> Slot::lend(const std::string& name, const DeviceId& viewer) {
   const long long bytes = packing_.bytes();
-  if (on_device_ && device_->descriptor && device_->device_id == viewer)
-    return {{name, packing_.layout, packing_.first, bytes, device_number_, device_->capacity, true, encoding_},
-            device_->descriptor.get()};
+  const bool viewer_reads_on_host = is_table(purpose_.role) || purpose_.complex;
+  if (on_device_ && !viewer_reads_on_host && device_->descriptor && device_->device_id == viewer)
+    return {
+        {name, packing_.layout, packing_.first, bytes, device_number_, device_->capacity, true, encoding_, purpose_},
+        device_->descriptor.get()};
   if (on_device_) device_->read(host_memory(bytes), bytes);
-  return {{name, packing_.layout, packing_.first, bytes, 0, host_capacity_, false, encoding_}, host_file_.get()};
+  return {{name, packing_.layout, packing_.first, bytes, 0, host_capacity_, false, encoding_, purpose_},
+          host_file_.get()};
 }
 
 // Its pages are taken now, so that running out is an error here, and no signal later.

@@ -10,6 +10,8 @@ struct Pixels {
   cudaArray* array = nullptr;
   Layout layout;
   NamedEncoding encoding = NamedEncoding::unstated;
+  Purpose purpose;
+  std::vector<long long> entries;  ///< For a list of arrays, as in `packing_of`.
 };
 
 /// One place of a sender's ring: a picture, and the memory that holds it.
@@ -22,6 +24,8 @@ class Slot {
   /// Whether the copy has ended.
   bool filled() const { return !on_device_ || device_->filled(); }
 
+  bool has_step() const { return purpose_.step.has_value(); }
+
   /// The message and the descriptor for a viewer that reads the memory of `viewer`. It may have to fetch the picture.
   std::pair<Picture, int> lend(const std::string& name, const DeviceId& viewer);
 
@@ -30,6 +34,7 @@ class Slot {
 
   Packing packing_;
   NamedEncoding encoding_ = NamedEncoding::unstated;
+  Purpose purpose_;
   bool on_device_ = false;
   std::unique_ptr<DeviceBuffer> device_;
   std::uint64_t device_number_ = 0;

@@ -8,6 +8,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "core/error.hpp"
@@ -25,11 +26,15 @@ sockaddr_un address_in(const Path& folder) {
 
 Descriptor new_socket() { return Descriptor(socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK | SOCK_CLOEXEC, 0)); }
 
-Descriptor if_own_user(Descriptor socket) {
-  ucred peer{};
+ucred peer_of(const Descriptor& socket) {
+  ucred peer{.uid = static_cast<uid_t>(-1)};
   socklen_t size = sizeof(peer);
-  const bool own = getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid();
-  return own ? std::move(socket) : Descriptor();
+  getsockopt(socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size);
+  return peer;
+}
+
+Descriptor if_own_user(Descriptor socket) {
+  return peer_of(socket).uid == geteuid() ? std::move(socket) : Descriptor();
 }
 
 /// A message's bytes, with room for one descriptor.
@@ -90,6 +95,8 @@ Descriptor accept_sender(const Descriptor& listener) {
   return socket ? if_own_user(std::move(socket)) : Descriptor();
 }
 
+pid_t process_of(const Descriptor& socket) { return peer_of(socket).pid; }
+
 Descriptor listen_in(const Path& folder) {
   const sockaddr_un address = address_in(folder);
   unlink(address.sun_path);
@@ -112,11 +119,15 @@ bool try_send(const Descriptor& socket, const Message& message, int attached) {
 }
 
 std::optional<Delivery> try_receive(const Descriptor& socket) {
-  Envelope envelope(std::string(message_size + 1, '\0'));
-  const auto receive = [&] { return recvmsg(socket.get(), &envelope.header, MSG_CMSG_CLOEXEC); };
-  ssize_t size = receive();
-  if (size < 0 && errno == ECONNRESET) size = receive();  // That is reported ahead of what the other end had sent.
+  // A packet's size is asked for first, so that the usual small ones need no large buffer.
+  const auto peek = [&] { return recv(socket.get(), nullptr, 0, MSG_PEEK | MSG_TRUNC); };
+  ssize_t size = peek();
+  if (size < 0 && errno == ECONNRESET) size = peek();  // That is reported ahead of what the other end had sent.
   if (size < 0 && must_wait()) return std::nullopt;
+  Envelope envelope(std::string(std::clamp<ssize_t>(size, 0, max_message_size + 1), '\0'));
+  const auto receive = [&] { return recvmsg(socket.get(), &envelope.header, MSG_CMSG_CLOEXEC); };
+  size = receive();
+  if (size < 0 && errno == ECONNRESET) size = receive();
   int number = -1;
   const cmsghdr* const rights = size >= 0 ? CMSG_FIRSTHDR(&envelope.header) : nullptr;
   if (rights != nullptr && rights->cmsg_type == SCM_RIGHTS && rights->cmsg_len == CMSG_LEN(sizeof(int)))

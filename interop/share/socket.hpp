@@ -1,6 +1,8 @@
 // The socket between senders and the viewer. No call here waits.
 #pragma once
 
+#include <sys/types.h>
+
 #include <optional>
 #include <utility>
 
@@ -48,6 +50,9 @@ Descriptor try_lock(const Path& file);
 // Each is empty if there is nobody, or it is another user.
 Descriptor connect_to_viewer(const Path& folder);
 Descriptor accept_sender(const Descriptor& listener);
+
+/// The process at the other end.
+pid_t process_of(const Descriptor& socket);
 
 /// For the holder of the viewer's lock.
 Descriptor listen_in(const Path& folder);

@@ -3,6 +3,7 @@
 #include "kernels/backend.hpp"
 #include "kernels/exact_integers.hpp"
 #include "kernels/launch.hpp"
+#include "kernels/sheet.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt {
@@ -17,6 +18,13 @@ bool cuda::gains_by_chaining(const LaunchList& /*list*/, const Pass& /*first*/, 
 bool cuda::has_rgba8_quads(const Operand& /*image*/) { return false; }
 
 bool cuda::rounds_integers_on_device(const ArrayLayout& /*layout*/, const void* /*first*/, StreamHandle /*stream*/) {
+  throw Error("{}", probe_cuda().obstacle.cause);
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): it uses its members in a build with CUDA.
+void cuda::SheetBuilder::build(const SheetLayout& /*layout*/, const Frame& /*entry*/,
+                               const std::vector<ArrayAxis>& /*batch*/, const ImageView& /*pixels*/,
+                               const ImageView& /*ranges*/, StreamHandle /*stream*/) {
   throw Error("{}", probe_cuda().obstacle.cause);
 }
 

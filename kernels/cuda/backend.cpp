@@ -168,14 +168,14 @@ class CudaBackend final : public Backend {
   }
 
   /// Keeps memory from being freed or used again while a kernel that has been queued may still be reading it.
-  void hold_until_done(std::shared_ptr<const void> owner) {
+  void hold_until_done(const std::shared_ptr<const void>& owner) override {
     if (!owner) return;
     for (Reading& reading : readings_) {
       if (reading.owner && cudaEventQuery(reading.done.get()) != cudaErrorNotReady) reading.owner.reset();
     }
     auto free = std::ranges::find(readings_, nullptr, &Reading::owner);
     if (free == readings_.end()) free = readings_.emplace(free);
-    free->owner = std::move(owner);
+    free->owner = owner;
     if (!free->done) cudaEventCreateWithFlags(free->done.out(), cudaEventDisableTiming);
     cudaEventRecord(free->done.get(), stream());  // A failure is a fault, which the stream's next call reports.
   }

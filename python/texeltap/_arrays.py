@@ -5,18 +5,22 @@ from __future__ import annotations
 import contextlib
 import functools
 import importlib
+import math
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from . import _native
+
+Axes = Literal["hwc", "chw", "nhw"]
 
 DEFAULT_STREAM = 1  # To DLPack and to CUDA alike.
 
 _DLPACK_HOST = (1, 3)  # Plain and pinned memory.
 _DLPACK_CUDA = (2, 13)  # Device and managed memory.
 _DLPACK_NAMES = {4: "OpenCL", 7: "Vulkan", 8: "Metal", 10: "ROCm", 11: "ROCm", 14: "oneAPI"}
-_DLPACK_CODES = {"int": 0, "uint": 1, "float": 2, "bfloat": 4, "bool": 6}
+_DLPACK_CODES = {"int": 0, "uint": 1, "float": 2, "bfloat": 4, "complex": 5, "bool": 6}
+_TYPESTR_CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
 
 
 @functools.lru_cache(maxsize=256)
@@ -26,6 +30,30 @@ def _tensor_layout(
     """None for a type that is no plain number."""
     code = _DLPACK_CODES.get(str(dtype).removeprefix("torch.").rstrip("0123456789"))
     return None if code is None else _native.Layout(list(shape), list(strides), code, 8 * dtype.itemsize, list(orders))
+
+
+class _CudaInterface:
+    """An array that is known only by its `__cuda_array_interface__`."""
+
+    def __init__(self, array: Any) -> None:
+        interface = array.__cuda_array_interface__
+        self.owner = array
+        self.shape = tuple(interface["shape"])
+        self.dtype = interface["typestr"]
+        self.address = interface["data"][0]
+        self.stream = interface.get("stream") or DEFAULT_STREAM
+        order, kind, size = self.dtype[0], self.dtype[1], self.dtype[2:]
+        if order == ">" or kind not in _TYPESTR_CODES or interface.get("mask") is not None:
+            raise ValueError(f"texeltap takes plain little-endian numbers with no mask, and this array has {self.dtype!r}")
+        self._code, self._size = _TYPESTR_CODES[kind], int(size)
+        dense = [self._size * math.prod(self.shape[axis + 1 :]) for axis in range(len(self.shape))]
+        self._strides = interface.get("strides") or dense
+        if any(stride % self._size for stride in self._strides):
+            raise ValueError(f"the strides {self._strides} are no multiples of an element's {size} bytes")
+
+    def layout(self, orders: tuple[str, ...]) -> _native.Layout:
+        strides = [stride // self._size for stride in self._strides]
+        return _native.Layout(list(self.shape), strides, self._code, 8 * self._size, list(orders))
 
 
 class Array:
@@ -48,7 +76,11 @@ class Array:
 
     def _take_other(self, array: Any) -> Any:
         if not hasattr(array, "__dlpack__"):
-            raise TypeError(f"a {type(array).__name__} is no NumPy, PyTorch or CuPy array")
+            if not hasattr(array, "__cuda_array_interface__"):
+                raise TypeError(f"a {type(array).__name__} is no NumPy, PyTorch or CuPy array")
+            array = _CudaInterface(array)
+            self.library, self.device, self.stream = None, 0, array.stream  # The library finds the device by the address.
+            return array
         kind, number = array.__dlpack_device__()
         if kind not in _DLPACK_HOST + _DLPACK_CUDA:
             place = _DLPACK_NAMES.get(kind, f"DLPack's type {int(kind)}")
@@ -77,12 +109,16 @@ class Array:
     def lend(self, orders: tuple[str, ...], stream: int) -> _native._Array:
         """The array, made ready for work on `stream`."""
         array = self.array
+        if isinstance(array, _CudaInterface):
+            if stream != self.stream:
+                raise ValueError("an array with only __cuda_array_interface__ must be on the same stream as the others")
+            return array.layout(orders), array.address
         if self.is_tensor:
-            if self.device is not None and stream == self.stream and not array.is_neg():
+            if self.device is not None and stream == self.stream and not (array.is_neg() or array.is_conj()):
                 layout = _tensor_layout(self.shape, array.stride(), array.dtype, orders)
                 if layout is not None:
                     return layout, array.data_ptr()
-            array = array.detach().resolve_neg()
+            array = array.detach().resolve_neg().resolve_conj()
         with self.on_device():
             return (array if self.device is None else array.__dlpack__(stream=stream)), list(orders)
 

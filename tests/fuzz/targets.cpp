@@ -121,8 +121,9 @@ void check_bounds(const share::Layout& layout, long long first, long long bytes)
 void fuzz_message(std::string_view input) {
   const share::Message message = share::parse_message(input);
   const auto* const picture = std::get_if<share::Picture>(&message);
-  if (picture == nullptr) return;
-  require(share::parse_message(share::to_bytes(message)) == message, "a message changed on its way through bytes");
+  require(share::to_bytes(share::parse_message(share::to_bytes(message))) == share::to_bytes(message),
+          "a message changed on its way through bytes");
+  if (picture == nullptr || share::extent_of(picture->layout).high == 0) return;
   check_bounds(picture->layout, picture->first, picture->bytes);
   const share::Packing packing = share::packing_of(picture->layout);
   check_bounds(packing.layout, packing.first, packing.bytes());
@@ -138,7 +139,18 @@ std::vector<std::string> dds_seeds() {
 
 std::vector<std::string> message_seeds() {
   const ArrayLayout slice{Number::i32, {{2, 9000}, {5, -400}, {7, 8}, {2, 0}}};
-  return {share::to_bytes(share::Hello{}), share::to_bytes(share::Release{"a"}),
+  return {share::to_bytes(share::Hello{}),
+          share::to_bytes(share::Release{{"a"}}),
+          share::to_bytes(share::Control{"c", share::Control::Kind::choice, 0, 1, 0, {"x", "y"}}),
+          share::to_bytes(share::Picture{"b",
+                                         ArrayLayout{Number::f32, {{1, 16}, {4, 4}}},
+                                         0,
+                                         16,
+                                         1,
+                                         16,
+                                         false,
+                                         {},
+                                         {Role::boxes, "a", 3, 0, {}, {"car"}}}),
           share::to_bytes(share::Picture{"a", RawLayout::parse("3x3:nv12:8"), 0, 64, 1, 64}),
           share::to_bytes(share::Picture{"a", slice, 1600, 20000, 1, 20000, true})};
 }

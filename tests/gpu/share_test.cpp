@@ -21,9 +21,9 @@ class Sharing : public InEitherMemory {
 
   void listen(bool on_gpu) {
     receiver.reset();
-    const auto take = [this](share::Arrival arrival) {
+    const auto take = [this](std::vector<share::Arrival> together) {
       const std::lock_guard lock(mutex);
-      arrivals.push_back(std::move(arrival));
+      std::ranges::move(together, std::back_inserter(arrivals));
     };
     const auto complain = [this](const std::string& text) {
       const std::lock_guard lock(mutex);
@@ -139,10 +139,40 @@ TEST_P(Sharing, ABadMessageIsRefusedByNameAndOthersGoOn) {
   const share::Descriptor open = offer({"b", good.layout, 0, 100, 1, 100, true});
   EXPECT_TRUE(!GetParam() || complains_of("comes through host memory"));
   std::string newer = share::to_bytes(good);
-  newer[4] = 2;
-  EXPECT_REFUSED(share::parse_message(newer), Error, "version 2");
+  newer[4] = 3;
+  EXPECT_REFUSED(share::parse_message(newer), Error, "version 3");
+  EXPECT_REFUSED(share::parse_message(share::to_bytes(good) + "x"), Error, "bytes, not");
   send(put("x"), RawLayout::parse("1x1:gray8"));
   EXPECT_EQ(bytes_of(last()), "x");
+}
+
+TEST_P(Sharing, ASlowViewerSkipsWholeSteps) {
+  listen(GetParam());
+  unsigned char* const memory = put(std::string(100, 'x'));
+  const auto send_step = [&](long long step) {
+    for (const char* name : {"a", "b"})
+      sender.send(name, {memory, nullptr, RawLayout::parse("10x10:gray8"), {}, {.step = step}},
+                  share::device_holding(memory), nullptr);
+    sender.send("m", {memory, nullptr, RawLayout::parse("10x10:gray8"), {}, {Role::mask, "a"}},
+                share::device_holding(memory), nullptr);
+  };
+  for (long long step = 0; step < 5000; ++step) send_step(step);
+  send_step(3);
+  const auto has_last = [&] {
+    const std::lock_guard lock(mutex);
+    return std::ranges::count(arrivals, 1, [](const share::Arrival& arrival) { return arrival.picture.purpose.run; }) ==
+           3;
+  };
+  ASSERT_TRUE(eventually(has_last));
+  receiver.reset();
+  std::map<std::pair<std::uint64_t, std::optional<long long>>, int> names_by_step;
+  for (const share::Arrival& arrival : arrivals)
+    ++names_by_step[{arrival.picture.purpose.run, arrival.picture.purpose.step}];
+  EXPECT_LT(names_by_step.size(), 5000);
+  // A thread that is held up in mid-step looks like a quiet program, whose step goes out as far as it has come.
+  const auto whole = std::ranges::count(names_by_step, 3, [](const auto& entry) { return entry.second; });
+  EXPECT_GE(2 * whole, std::ssize(names_by_step));
+  EXPECT_EQ(arrivals.back().picture.purpose.step, 3);
 }
 
 TEST(MeetingFolder, IsClosedToOthersOrRefused) {

@@ -1,17 +1,10 @@
-import importlib
 import os
+import signal
+import subprocess
 
-import numpy
 import pytest
-
-ON_GPU = "TEXELTAP_REQUIRE_GPU" in os.environ
-
-
-def library(name):
-    """PyTorch and CuPy are tested only on a GPU."""
-    if name != "numpy" and not ON_GPU:
-        pytest.skip(f"{name} is tested with TEXELTAP_REQUIRE_GPU")
-    return importlib.import_module(name)
+from arrays import ON_GPU, library
+from desk import Desk, eventually
 
 
 @pytest.fixture(params=["numpy", "torch", "torch.cuda", "cupy"])
@@ -23,5 +16,20 @@ def place(request):
     return module.asarray
 
 
-def to_numpy(array):
-    return array.get() if hasattr(array, "get") else numpy.asarray(array.cpu() if hasattr(array, "cpu") else array)
+@pytest.fixture
+def desk(tmp_path_factory):
+    words = "Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split()
+    server = None if ON_GPU else subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
+    made = Desk(
+        tmp_path_factory.mktemp("desk"), ":" + server.stdout.readline().strip() if server else os.environ["DISPLAY"]
+    )
+    yield made
+    for window in made.windows():
+        os.kill(int(made.output("xdotool", "getwindowpid", window)), signal.SIGKILL)
+    for child in made.children:
+        child.kill()
+        child.wait()
+    eventually(lambda: not made.windows())
+    if server:
+        server.terminate()
+        server.wait()

@@ -1,94 +1,9 @@
-"""Real senders and the real window, each in a process of its own."""
-
 import os
 import signal
 import subprocess
-import sys
-import time
 
-import numpy
 import pytest
-from conftest import ON_GPU, library
-
-PICTURE = numpy.random.default_rng(1).integers(0, 200, (90, 120, 3), "u1")
-
-# Each gives `picture(n)`, which is PICTURE plus n: as a slice, and for PyTorch channels first on a busy stream.
-SENDERS = {
-    "numpy": "def picture(n): return numpy.pad(base + n, [(1, 1), (2, 2), (0, 30)])[1:-1, 2:-2, :3]",
-    "cupy": "import cupy\ndef picture(n): return cupy.pad(cupy.asarray(base) + n, [(1, 1), (900, 2), (0, 0)])[1:-1, 900:-2]",
-    "torch": """import torch
-torch.cuda.set_stream(torch.cuda.Stream())
-chw = torch.from_numpy(base).cuda().permute(2, 0, 1).contiguous()
-def picture(n):
-    torch.cuda._sleep(1_000_000)
-    return chw + n""",
-}
-
-
-def eventually(condition, seconds=30, needed=True):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    assert result or not needed
-    return result
-
-
-class Desk:
-    def __init__(self, folder, display):
-        self.folder, self.children = folder, []
-        self.environment = os.environ | {"DISPLAY": display, "WAYLAND_DISPLAY": ""}
-        self.environment |= {"XDG_RUNTIME_DIR": str(folder), "XDG_STATE_HOME": str(folder)}
-        numpy.save(folder / "base.npy", PICTURE)
-
-    def start(self, *words, **options):
-        self.children.append(subprocess.Popen(words, cwd=self.folder, env=self.environment, text=True, **options))
-        return self.children[-1]
-
-    def output(self, *words):
-        return self.start(*words, stdout=subprocess.PIPE).communicate(timeout=30)[0]
-
-    def sender(self, kind, script, **options):
-        library(kind)
-        start = "import os, sys, time, numpy, texeltap\nbase = numpy.load('base.npy')"
-        return self.start(sys.executable, "-c", f"{start}\n{SENDERS[kind]}\n{script}", **options)
-
-    def windows(self):
-        return self.output("xdotool", "search", "--name", " - texeltap$").split()
-
-    def viewer_pid(self):
-        return int(self.output("xdotool", "getwindowpid", eventually(self.windows)[0]))
-
-    def shown(self):
-        """By how much the window's result is over PICTURE, which must be the same everywhere."""
-        self.output("xdotool", "windowfocus", "--sync", eventually(self.windows)[0])
-        for _ in range(30):  # A window that still waits for its first picture saves nothing.
-            self.output("xdotool", "key", "F12")
-            if shot := eventually(lambda: next(self.folder.glob("texeltap-*.png"), None), seconds=1, needed=False):
-                break
-        self.output("texeltap", "apply", shot, "-o", "shot.npy", "--mode", "cpu")
-        shot.unlink()
-        gaps = numpy.unique(numpy.load(self.folder / "shot.npy").astype(int) - PICTURE)
-        assert len(gaps) == 1
-        return gaps[0]
-
-
-@pytest.fixture
-def desk(tmp_path_factory):
-    words = "Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split()
-    server = None if ON_GPU else subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
-    made = Desk(
-        tmp_path_factory.mktemp("desk"), ":" + server.stdout.readline().strip() if server else os.environ["DISPLAY"]
-    )
-    yield made
-    for window in made.windows():
-        os.kill(int(made.output("xdotool", "getwindowpid", window)), signal.SIGKILL)
-    for child in made.children:
-        child.kill()
-        child.wait()
-    eventually(lambda: not made.windows())
-    if server:
-        server.terminate()
-        server.wait()
+from desk import SENDERS, eventually
 
 
 @pytest.mark.parametrize("kind", SENDERS)
@@ -128,7 +43,8 @@ def test_each_side_outlives_the_other(desk, kind):
     desk.start("texeltap", "show:picture")
     eventually(lambda: desk.shown() == 4)
 
-    sender.send_signal(signal.SIGSTOP)
+    sender.kill()
+    sender.wait()
     busy = desk.sender(kind, "while True: texeltap.show(picture(5 + int(time.time() * 999) % 9))")
     eventually(lambda: desk.shown() > 4)
     busy.kill()
@@ -137,10 +53,12 @@ def test_each_side_outlives_the_other(desk, kind):
 
 
 def test_programs_that_start_together_and_their_forks_share_one_window(desk):
-    forking = "texeltap.show(picture(1))\nif os.fork() == 0: time.sleep(2); texeltap.show(picture(2))\nelse: os.wait()"
-    for sender in [desk.sender("numpy", forking), desk.sender("numpy", "texeltap.show(picture(1))")]:
+    forking = """texeltap.show(picture(1), "a")
+if os.fork() == 0: time.sleep(2); texeltap.show(picture(2), "fork")
+else: os.wait()"""
+    for sender in [desk.sender("numpy", forking), desk.sender("numpy", "texeltap.show(picture(1), 'b')")]:
         assert sender.wait(timeout=60) == 0
-    eventually(lambda: desk.shown() == 2)
+    eventually(lambda: set(desk.sources()) == {"show:a", "show:b", "show:fork"})
     assert len(desk.windows()) == 1
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy
 import pytest
-from conftest import library, to_numpy
+from arrays import library, to_numpy
 
 import texeltap
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/command_line.hpp"
+#include "app/common/command_line.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/frames.hpp"
 
@@ -35,13 +35,13 @@ double share_differing(const Frame& a, const Frame& b, float tolerance) {
 
 bool Check::suits(const Document& document) {
   const auto moves = [](const auto& input) { return SourceSpec::parse(input.second).moves(); };
-  return !document.source().moves() && std::ranges::none_of(document.needed_inputs(), moves);
+  return !document.source().moves() && std::ranges::none_of(document.needed_inputs(document.pane()), moves);
 }
 
 Check::Check(const Document& document, Mode mode) : about_(command_line(document.source(), document.preset)) {
   try {
     std::vector inputs = test::inputs_of(document.source().load().frame);
-    for (const auto& [name, source] : document.needed_inputs())
+    for (const auto& [name, source] : document.needed_inputs(document.pane()))
       inputs.push_back({name, SourceSpec::parse(source).load().frame});
     const Frame made = Processor(make_backend(mode)).process(document.preset.stack, inputs);
     fresh_ = test::decode_image(encode_image(made, FileType::npy).bytes, {{"axes", "hwc"}});

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
-#include "app/viewer/command.hpp"
-#include "app/viewer/status.hpp"
+#include "app/session/document/command.hpp"
+#include "app/session/evaluation/status.hpp"
 
 namespace tt::soak {
 

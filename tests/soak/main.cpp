@@ -4,8 +4,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "app/viewer/viewer.hpp"
-#include "app/viewer/window.hpp"
+#include "app/cli/view.hpp"
+#include "app/desktop/window.hpp"
 #include "tests/soak/check.hpp"
 #include "tests/soak/usage.hpp"
 #include "tests/soak/whims.hpp"
@@ -29,11 +29,14 @@ test::Words make_sources() {
   test::save_image("gray.png", test::random_frame({131, 77, {Sample::u16, 1}}));
   test::save_image("half.exr", test::random_frame({200, 150, {Sample::f16, 3}}));
   test::save_image("dot.npy", test::random_frame({1, 1, {Sample::f32, 2}}));
+  SeriesWriter batch("batch.npy", "batch.npy", {5});
+  for (unsigned entry = 0; entry < 5; ++entry) batch.add(test::random_frame({4, 30, {Sample::f32, 1}}, entry), 0, {});
+  batch.finish();
   const test::Finished clip =
       test::Process({test::texeltap_program(), "apply", "scene:320x200", "--frames", "20", "-o", "clip.mp4"}, ".")
           .wait();
   if (clip.status != 0) throw Error("cannot make a video: {}", clip.err);
-  return {"rgb.png", "alpha.png", "gray.png", "half.exr", "dot.npy", "scene:160x90", "clip.mp4"};
+  return {"rgb.png", "alpha.png", "gray.png", "half.exr", "dot.npy", "batch.npy", "scene:160x90", "clip.mp4"};
 }
 
 class Soak {
@@ -79,6 +82,7 @@ class Soak {
  private:
   std::vector<Command> start_check(const Document& document, Mode mode) {
     if (document.source().moves()) return {edit::SelectSource{0}};
+    if (!document.source().filtered) return {edit::SetFiltered{true}};
     if (!Check::suits(document)) return {edit::LoadPreset{}};
     check_due_ = false;
     return check_.emplace(document, mode).commands();
@@ -115,7 +119,7 @@ bool run(int frames, unsigned seed, const std::string& mode) {
   for (const std::string& source : sources) words.push_back(source.c_str());
 
   Soak soak(frames, seed, sources.size());
-  run_viewer(parse_arguments(static_cast<int>(words.size()), words.data()), std::bind_front(&Soak::steer, &soak));
+  run_view(parse_arguments(static_cast<int>(words.size()), words.data()), std::bind_front(&Soak::steer, &soak));
   return soak.report_flatness();
 }
 

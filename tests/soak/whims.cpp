@@ -20,9 +20,10 @@ Command Whims::next(const Document& document) {
   if (percent < 66) return change_stack(document);
   if (percent < 74) return edit::Undo{};
   if (percent < 78) return edit::Redo{};
-  if (percent < 84) return change_source(document);
+  if (percent < 83) return change_source(document);
+  if (percent < 87) return change_panes(document);
   if (percent < 94) return change_view(document);
-  if (percent < 95) return request::Screenshot{static_cast<Shot>(below(4))};
+  if (percent < 95) return request::Screenshot{static_cast<Shot>(below(5))};
   if (percent < 96) return request::PinSnapshot{};
   if (percent < 97) return request::Step{below(2) == 0 ? 1 : -1};
   if (percent < 98) glfwSetWindowSize(glfwGetCurrentContext(), between(320, 640), between(240, 480));
@@ -67,13 +68,40 @@ Edit Whims::change_source(const Document& document) {
   return edit::OpenSources{{SourceSpec::parse(fmt::format("pattern:zone-plate:{}x{}", width, between(1, 300)))}};
 }
 
+Edit Whims::change_panes(const Document& document) {
+  constexpr std::size_t most_panes = 3;
+  const int any_pane = document.panes[below(document.panes.size())].id;
+  const Source& any_source = document.sources[below(lasting_)];
+  switch (below(8)) {
+    case 0:
+      return document.panes.size() < most_panes ? Edit{edit::AddPane{{.source = below(document.sources.size())}}}
+                                                : edit::ClosePane{any_pane};
+    case 1:
+    case 2: return edit::ClosePane{any_pane};
+    case 3: return edit::SelectPane{any_pane};
+    case 4: return below(2) == 0 ? Edit{edit::Enlarge{!document.enlarged}} : edit::SetFiltered{below(2) == 0};
+    case 5: return edit::SetSheet{below(2) == 0};
+    case 6:
+      return edit::SetDisplay{{.range = static_cast<Display::Range>(below(3)),
+                               .palette = between(-1, Display::categorical),
+                               .tile_ranges = below(2) == 0}};
+    default:
+      return edit::SetOverlays{std::vector(below(2), Overlay{static_cast<Role>(between(1, 6)), any_source.name})};
+  }
+}
+
 Edit Whims::change_view(const Document& document) {
   if (below(2) == 0) {
     const View view{.fit = below(2) == 0, .zoom = between(1, 80) / 2.0, .versus = static_cast<Versus>(below(5))};
-    return edit::SetView{view};
+    return edit::SetView{document.pane().id, view};
   }
-  Inspection inspection{.tool = static_cast<Tool>(below(tool_names.size())), .other = any_of(document.images())};
-  if (below(3) == 0) inspection.image = any_of(document.images());
+  if (below(2) == 0) {
+    Pane pane = document.pane();
+    pane.other = any_of(document.images(pane));
+    pane.image = below(3) == 0 ? any_of(document.images(pane)) : "";
+    return edit::SetPane{pane};
+  }
+  Inspection inspection{.tool = static_cast<Tool>(below(tool_names.size()))};
   if (below(3) == 0) inspection.region = Region{between(0, 99), between(0, 99), between(1, 99), between(1, 99)};
   if (below(3) == 0) inspection.probes.push_back({between(0, 99), between(0, 99)});
   return edit::SetInspection{inspection};

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "app/viewer/command.hpp"
+#include "app/session/document/command.hpp"
 
 namespace tt::soak {
 
@@ -29,6 +29,7 @@ class Whims {
   Edit change_stack(const Document& document);
   Edit change_value(const Document& document, std::size_t place);
   Edit change_source(const Document& document);
+  Edit change_panes(const Document& document);
   Edit change_view(const Document& document);
 
   std::mt19937 random_;

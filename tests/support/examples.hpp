@@ -29,6 +29,7 @@ inline const std::vector<std::string> filter_examples{
     "grayscale",
     "swizzle:order=bgra",
     "colormap",
+    "colormap:map=diverging,low=-0.5",
     "multiply:with=w",
     "blend:with=w,mode=overlay,mask=w",
     "difference:with=w",

@@ -1,4 +1,4 @@
-#include "app/viewer/document.hpp"
+#include "app/session/document/edit.hpp"
 
 #include "tests/support/expect.hpp"
 
@@ -8,7 +8,7 @@ namespace {
 using namespace edit;
 
 Document after(std::initializer_list<Edit> edits) {
-  Document document{.sources = {SourceSpec::parse("sample:")}};
+  Document document = Document::of({SourceSpec::parse("sample:")});
   for (const Edit& edit : edits) apply_edit(document, edit);
   return document;
 }

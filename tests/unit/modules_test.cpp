@@ -49,6 +49,46 @@ TEST(Modules, IncludeOnlyWhatTheTableAllows) {
   }
 }
 
+/// The application's folders, of which each may include those before it. Those before the UI have no window system or
+/// toolkit.
+constexpr std::array<std::string_view, 10> app_layers{"app/common/",
+                                                      "app/session/document/",
+                                                      "app/session/render/",
+                                                      "app/session/sources/",
+                                                      "app/session/evaluation/",
+                                                      "app/session/output/",
+                                                      "app/session/",
+                                                      "app/ui/",
+                                                      "app/desktop/",
+                                                      "app/"};
+
+std::vector<std::string> includes_of_later_layers(std::string_view file, const std::string& text) {
+  const auto layer_of = [](std::string_view path) {
+    return std::ranges::find_if(app_layers, [&](std::string_view layer) { return path.starts_with(layer); });
+  };
+  std::vector<std::string> found;
+  for (const std::string& line : split(text, "\n")) {
+    const auto words = split(line, " ");
+    if (words.size() < 2 || words[0] != "#include") continue;
+    const std::string_view needs = owner_of(words[1]) == "window" ? "app/ui/" : std::string_view(words[1]).substr(1);
+    if (needs.starts_with("app/") && layer_of(needs) > layer_of(file)) found.push_back(words[1]);
+  }
+  return found;
+}
+
+TEST(Modules, TheApplicationsFoldersDependOneWay) {
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(Path(TEXELTAP_SOURCE_DIR) / "app")) {
+    if (!entry.is_regular_file()) continue;
+    const std::string file = entry.path().lexically_relative(TEXELTAP_SOURCE_DIR).string();
+    EXPECT_THAT(includes_of_later_layers(file, read_file(entry.path())), testing::IsEmpty()) << file;
+  }
+  EXPECT_EQ(
+      includes_of_later_layers("app/session/render/a.cpp",
+                               "#include <imgui.h>\n#include \"app/session/host.hpp\"\n#include \"app/common/a.hpp\"")
+          .size(),
+      2);
+}
+
 TEST(Modules, TheCheckSeesEachKindOfBreach) {
   const std::string text =
       "#include \"media/png.hpp\"\n#include \"../app/x.hpp\"\n#include <imgui.h>\n#include <glad/gl.h>\n#include "

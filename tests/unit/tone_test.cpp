@@ -57,7 +57,8 @@ TEST(Colormap, IsWithinTwoLevelsOfOpenCv) {
       make_frame({256, 1, {Sample::u8, 1}}, [](int x, int) { return splat(static_cast<float>(x) / 255); });
   for (const auto& [name, map] : {std::pair{"viridis", cv::COLORMAP_VIRIDIS},
                                   {"inferno", cv::COLORMAP_INFERNO},
-                                  {"plasma", cv::COLORMAP_PLASMA}}) {
+                                  {"plasma", cv::COLORMAP_PLASMA},
+                                  {"turbo", cv::COLORMAP_TURBO}}) {
     expect_near(run_on_cpu({std::string("colormap:map=") + name}, ramp),
                 per_plane(ramp,
                           [&](cv::Mat& plane) {
@@ -65,6 +66,33 @@ TEST(Colormap, IsWithinTwoLevelsOfOpenCv) {
                             cv::cvtColor(plane, plane, cv::COLOR_BGR2RGB);
                           }),
                 2.0 / 255);
+  }
+}
+
+TEST(Colormap, DivergingIsNeutralAtZeroAndReachesTheLargerEnd) {
+  const Frame values =
+      make_frame({3, 1, {Sample::f32, 1}}, [](int x, int) { return splat(4.0F * static_cast<float>(x - 1)); });
+  const Frame colours = run_on_cpu({"colormap:map=diverging,low=-1,high=4"}, values);
+  // Moreland's blue, grey and red.
+  const std::array<Rgba, 3> expected{{{59, 76, 192, 255}, {221, 221, 221, 255}, {180, 4, 38, 255}}};
+  expect_near(colours, make_frame(colours.desc, [&](int x, int) { return expected.at(x) * (1.0F / 255); }), 2.5 / 255);
+}
+
+TEST(Colormap, CategoricalGivesALabelOneColourOfItsOwnInAnyType) {
+  const auto labels = [](Sample sample, float unit) {
+    return run_on_cpu({"colormap:map=categorical"}, make_frame({52, 1, {sample, 1}}, [&](int x, int) {
+                        return splat(static_cast<float>(x) * unit);
+                      }));
+  };
+  const Frame colours = labels(Sample::f32, 1);
+  expect_near(labels(Sample::u8, 1.0F / 255), colours, 1e-6);
+  expect_near(labels(Sample::u16, 1.0F / 65535), colours, 1e-6);
+  EXPECT_EQ(luma(pixel_at(colours, 0, 0)), 0);
+  for (int a = 0; a < 52; ++a) {
+    for (int b = 0; b < a; ++b) {
+      const Rgba gap = pixel_at(colours, a, 0) - pixel_at(colours, b, 0);
+      EXPECT_GT(std::hypot(gap.r, gap.g, gap.b), 0.1) << a << " and " << b;
+    }
   }
 }
 

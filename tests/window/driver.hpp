@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "app/viewer/canvas.hpp"
+#include "app/session/render/canvas.hpp"
 #include "tests/support/frames.hpp"
 #include "tests/support/sandbox.hpp"
 

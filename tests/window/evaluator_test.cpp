@@ -1,5 +1,5 @@
 // Slow work in the viewer. A stack that would take minutes shows that nothing waits for it.
-#include "app/viewer/evaluator.hpp"
+#include "tests/support/evaluating.hpp"
 
 #include <gtest/gtest.h>
 
@@ -13,7 +13,7 @@ namespace {
 
 void expect_slow_work_runs_apart_and_is_cancelled(Mode mode) {
   const HeadlessContext context;
-  Evaluator evaluator(mode, [] {});
+  LoneEvaluator evaluator(mode);
   const Frame frame = random_frame({3840, 2160});
   const auto settle = [&] {
     return eventually([&] {
@@ -46,7 +46,7 @@ TEST(Evaluator, SlowWorkOnTheGpuRunsApartAndIsCancelled) {
 TEST(Evaluator, ATemporalStageRemembersAcrossBothRoutes) {
   TT_NEED_CUDA()
   const HeadlessContext context;
-  Evaluator evaluator(Mode::cuda_interop, [] {});
+  LoneEvaluator evaluator(Mode::cuda_interop);
   Processor reference(make_cuda_backend());
   Words slow(12, "nlm:patch=1,search=15,strength=0.001");
   slow.insert(slow.begin(), "temporal-average:frames=3");

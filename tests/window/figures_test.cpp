@@ -1,7 +1,7 @@
 // `compare`, `sweep`, and the command line that the window copies.
 #include <nlohmann/json.hpp>
 
-#include "app/command_line.hpp"
+#include "app/common/command_line.hpp"
 #include "library/preset_file.hpp"
 #include "tests/window/cli.hpp"
 

@@ -5,8 +5,8 @@
 
 #include <csignal>
 
-#include "app/viewer/viewer.hpp"
-#include "app/viewer/window.hpp"
+#include "app/desktop/desktop.hpp"
+#include "app/desktop/window.hpp"
 #include "interop/gl.hpp"
 #include "library/preset_file.hpp"
 #include "media/source.hpp"

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 
-#include "app/viewer/replacement.hpp"
+#include "app/session/document/replacement.hpp"
 #include "library/preset_file.hpp"
 #include "media/codecs/codecs.hpp"
 #include "tests/support/kernel_folder.hpp"

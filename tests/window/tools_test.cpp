@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "app/viewer/settings.hpp"
+#include "app/session/document/settings.hpp"
 #include "media/source.hpp"
 #include "tests/window/viewer.hpp"
 

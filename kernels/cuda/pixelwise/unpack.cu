@@ -1,7 +1,7 @@
 // Between the stored layout and a frame that lies on the GPU in any other.
 #include "core/cuda/owners.hpp"
 #include "kernels/cuda/copies.hpp"
-#include "kernels/cuda/pixelwise/quad_layout.cuh"
+#include "kernels/cuda/pixelwise/stored_as.cuh"
 
 namespace tt::cuda {
 namespace {
@@ -9,18 +9,11 @@ namespace {
 constexpr dim3 block(32, 8);
 
 template <class T>
-using StoredAs = std::conditional_t<std::is_same_v<T, Half> || (std::is_unsigned_v<T> && sizeof(T) < 4), T, float>;
-
-template <class T>
 __global__ void unpack_planes(const __grid_constant__ Planes planes, const ImageView out) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
   const int y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= out.desc.width || y >= out.desc.height) return;
-  const auto store_as = [&]<class Stored>(Stored) {
-    store_value(out, x * sizeof(Stored), y, encode<Stored>(planes.read<T>(x, y), Lanes::pair));
-  };
-  if (planes.channels > 2) return store_as(Texel<StoredAs<T>, 4>{});
-  planes.channels == 1 ? store_as(Texel<StoredAs<T>, 1>{}) : store_as(Texel<StoredAs<T>, 2>{});
+  store_unpacked<T>(out, x, y, planes.read<T>(x, y), planes.channels);
 }
 
 template <class T>

@@ -1,0 +1,100 @@
+#include "app/desktop/input.hpp"
+
+#include <GLFW/glfw3.h>
+#if __has_include(<imgui_impl_glfw.h>)
+#include <imgui_impl_glfw.h>
+#else
+#include <backends/imgui_impl_glfw.h>
+#endif
+
+#include <cctype>
+#include <cstring>
+
+#include "app/ui/actions.hpp"
+
+namespace tt {
+namespace {
+
+void stir(GLFWwindow* window) { Window::of(window).stirred = true; }
+
+void listen_to_pointer(GLFWwindow* handle) {
+  glfwSetCursorPosCallback(handle, [](GLFWwindow* window, [[maybe_unused]] double x, [[maybe_unused]] double y) {
+    stir(window);
+#if IMGUI_VERSION_NUM >= 18700  // Later versions queue the pointer's movements, which they must then be told of.
+    ImGui_ImplGlfw_CursorPosCallback(window, x, y);
+#endif
+  });
+  glfwSetMouseButtonCallback(handle, [](GLFWwindow* window, int button, int action, int modifiers) {
+    stir(window);
+    ImGui_ImplGlfw_MouseButtonCallback(window, button, action, modifiers);
+  });
+  glfwSetScrollCallback(handle, [](GLFWwindow* window, double x, double y) {
+    stir(window);
+    ImGui_ImplGlfw_ScrollCallback(window, x, y);
+  });
+  glfwSetCursorEnterCallback(handle, [](GLFWwindow* window, int entered) {
+    stir(window);
+    ImGui_ImplGlfw_CursorEnterCallback(window, entered);
+  });
+  glfwSetWindowFocusCallback(handle, ImGui_ImplGlfw_WindowFocusCallback);
+}
+
+/// GLFW names keys by their place on a US keyboard. Shortcuts go by the letter that is printed on them.
+int as_printed(const KeyEvent& event) {
+  const char* const name = glfwGetKeyName(event.key, event.scancode);
+  if (name == nullptr || std::strlen(name) != 1) return event.key;
+  if (name[0] == '+' || name[0] == '-') return name[0] == '+' ? '=' : '-';
+  return std::isalpha(name[0]) != 0 ? std::toupper(name[0]) : event.key;
+}
+
+}  // namespace
+
+WindowInput::WindowInput(Window& window) : window_(window) {
+  ImGui_ImplGlfw_InitForOpenGL(window.handle(), false);
+  listen_to_pointer(window.handle());
+}
+
+WindowInput::~WindowInput() { ImGui_ImplGlfw_Shutdown(); }
+
+void WindowInput::pass_on(ui::Context& context) {
+  if (context.state.frames_until_overlay_shot == 0) pass_on_keys(context);  // A later key must not get into that shot.
+  ImGui_ImplGlfw_NewFrame();
+}
+
+bool WindowInput::is_new() {
+  const Size size = window_.framebuffer_size();
+  const bool resized = std::exchange(last_size_, size) != size;
+  return std::exchange(window_.stirred, false) || resized || !window_.keys.empty();
+}
+
+/// Dear ImGui 1.86 sees only the state of the keys at each frame. It gets one key's change a frame, so that none is
+/// lost or reordered, however slow frames are.
+void WindowInput::pass_on_keys(ui::Context& context) {
+  auto& keys = window_.keys;
+  const bool characters = !keys.empty() && keys.front().character != 0;
+  while (!keys.empty() && (keys.front().character != 0) == characters) {
+    const KeyEvent event = keys.front();
+    keys.pop_front();
+    if (characters) {
+      ImGui_ImplGlfw_CharCallback(window_.handle(), event.character);
+      continue;
+    }
+    const bool typing = ImGui::GetIO().WantTextInput || context.state.dialog_open;
+    if (typing || event.key != GLFW_KEY_TAB || event.action == GLFW_RELEASE) {
+      ImGui_ImplGlfw_KeyCallback(window_.handle(), event.key, event.scancode, event.action, event.modifiers);
+    }
+    const int key = as_printed(event);
+    const bool repeats = (key == 'Z' && (event.modifiers & GLFW_MOD_CONTROL) != 0) || key == 'E' || key == ',' ||
+                         key == '.' || key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
+    const bool pressed = event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats);
+    const int modifiers = event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | (key == '=' ? 0 : GLFW_MOD_SHIFT));
+    if (pressed && (!typing || key == GLFW_KEY_F12)) {
+      ui::run_shortcut(context, key, modifiers);
+      if (!keys.empty() && keys.front().character != 0)
+        keys.pop_front();  // It must not land in a field that this opens.
+    }
+    return;
+  }
+}
+
+}  // namespace tt

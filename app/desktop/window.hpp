@@ -1,0 +1,64 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/format_table.hpp"
+#include "core/region.hpp"
+
+struct GLFWwindow;
+
+namespace tt {
+
+/// A key, in GLFW's terms, or a typed character.
+struct KeyEvent {
+  int key = 0;
+  int scancode = 0;
+  int action = 0;
+  int modifiers = 0;
+  unsigned character = 0;
+};
+
+/// The process's one GLFW window. Its GL context is current on the thread that made it.
+class Window {
+ public:
+  /// Without a size, it takes one that suits the screen: the `usual` one, as far as that fits.
+  Window(std::optional<Size> size, bool visible, std::optional<Size> usual = {});
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  static Window& of(GLFWwindow* handle);
+  GLFWwindow* handle() const { return window_; }
+  Region place() const;  ///< On the screen.
+  void move_to(Pixel corner);
+  Size framebuffer_size() const;
+
+  /// The screen's density, and the part of it that the window system applies.
+  float content_scale() const;
+  float framebuffer_scale() const;
+
+  bool minimised() const;
+  void set_title(const std::string& title);
+
+  /// Ends a wait for events. Any thread may call it.
+  static void wake();
+
+  // Filled while GLFW handles events.
+  std::deque<KeyEvent> keys;
+  std::vector<Path> dropped;
+  bool stirred = false;  ///< Something happened that the UI may react to.
+
+ private:
+  void open(Size size, bool visible);
+  void listen();
+
+  GLFWwindow* window_ = nullptr;
+  std::string title_;
+  bool dropped_repeat_ = false;  ///< So is the character that follows it.
+};
+
+}  // namespace tt

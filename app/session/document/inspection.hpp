@@ -1,0 +1,48 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/region.hpp"
+
+namespace tt {
+
+/// The open tab. Nothing is measured that is not on show.
+enum class Tool : std::uint8_t { none, inspect, compare, tune, profile };
+
+inline constexpr std::array<std::string_view, 5> tool_names{"", "Inspect", "Compare", "Tune", "Profile"};
+
+struct Line {
+  Pixel from;
+  Pixel to;
+  bool operator==(const Line&) const = default;
+};
+
+/// The open tool, and its marks. It works on the active pane.
+struct Inspection {
+  static constexpr std::size_t max_probes = 16;
+
+  Tool tool = Tool::none;
+  std::optional<Region> region;
+  std::optional<Line> line;
+  std::vector<Pixel> probes;
+  bool logarithmic_bins = false;
+  bool stop_on_nan = false;
+
+  bool compares() const { return tool == Tool::compare || tool == Tool::tune; }
+
+  /// Pins one, in place of the oldest if there are too many, or removes the one that is there.
+  void toggle_probe(Pixel pixel) {
+    if (std::erase(probes, pixel) > 0) return;
+    if (probes.size() >= max_probes) probes.erase(probes.begin());
+    probes.push_back(pixel);
+    tool = Tool::inspect;
+  }
+
+  bool operator==(const Inspection&) const = default;
+};
+
+}  // namespace tt

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "app/session/evaluation/orders.hpp"
+#include "app/session/evaluation/pane_status.hpp"
+#include "app/session/render/overlay_painter.hpp"
+
+namespace tt {
+
+/// One overlay's textures.
+class OverlayImages {
+ public:
+  /// Uploads what has changed.
+  void show(const OverlayOrder& order);
+
+  // As for `SheetTexture`.
+  void start(MappedWork& work);
+  void poll() { heat_.poll(); }
+  bool waiting() const { return heat_.waiting() || reader_.waiting(); }
+
+  /// Asks for its values under these pixels of `picture`. Returns whether new ones have arrived.
+  bool read_values(const WantedPixels& wanted, const ImageDesc& picture);
+
+  /// Nothing if there is nothing to draw. `extent` is the size of the source.
+  std::optional<OverlayContent> content(Size extent) const;
+  OverlayStatus status() const;
+
+ private:
+  Shown image() const { return order_.heat ? heat_.pixels() : values_; }
+
+  OverlayOrder order_;
+  std::pair<ContentId, Role> uploaded_;
+  std::string error_;
+  FrameTexture texture_;
+  FrameTexture colours_texture_;
+  Shown values_;
+  Shown colours_;
+  SheetTexture heat_;
+  ValueReader reader_;
+  PixelValues read_;
+};
+
+}  // namespace tt

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+
+#include "app/session/document/command.hpp"
+#include "app/session/evaluation/workspace.hpp"
+#include "app/session/output/saver.hpp"
+
+namespace tt {
+
+/// All that the captions, legends, labels and marks over the pictures are drawn from.
+struct Annotations {
+  const Document& document;
+  const WorkspaceStatus& status;
+  std::span<const PaneLayout> layouts;
+  Area area;  ///< Where the canvas lies in the framebuffer.
+  Size framebuffer;
+  double magnification = 1;  ///< Of text, over the screen's own.
+  bool live = true;          ///< Otherwise the pointer and the active pane are not marked.
+};
+
+/// How the window looked in one frame, apart from its pictures.
+struct WindowLook {
+  Size size;
+  Area picture_area;
+  int caption_height = 0;
+  double line_scale = 1;
+  std::optional<Inbox::Position> timeline;
+  bool flickers_to_other = false;
+  std::function<void()> draw_ui;  ///< Over the bound framebuffer.
+};
+
+constexpr bool shows_ui(Shot shot) { return shot == Shot::window || shot == Shot::overlaid_view; }
+
+/// Gets the pixels of a save or a screenshot from GL to the saver.
+class ShotReader {
+ public:
+  /// It draws over the bound framebuffer.
+  using Annotate = std::function<void(const Annotations&)>;
+
+  ShotReader(Saver& saver, Canvas& canvas, Annotate annotate)
+      : saver_(saver), canvas_(canvas), annotate_(std::move(annotate)) {}
+
+  /// Reads the result, or draws the job's own view of it off screen. Throws if the shot needs a result and has none.
+  void read(Shot shot, const Saver::Job& job, const Workspace& workspace, const WindowLook& look);
+
+  /// Reads the window itself, once it has been drawn and before the swap.
+  void read_window(Shot shot, const Saver::Job& job, const WindowLook& look);
+
+ private:
+  void read_result(const Saver::Job& job, const PaneImages& pane);
+  void read_workspace(const Saver::Job& job, const Workspace& workspace, const WorkspaceStatus& status,
+                      const WindowLook& look);
+  void read_bound(Shot shot, const Saver::Job& job, const WindowLook& look);
+
+  Saver& saver_;
+  Canvas& canvas_;
+  Annotate annotate_;
+};
+
+}  // namespace tt

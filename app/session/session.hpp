@@ -1,0 +1,169 @@
+#pragma once
+
+#include "app/session/evaluation/kernel_host.hpp"
+#include "app/session/evaluation/nan_search.hpp"
+#include "app/session/evaluation/status.hpp"
+#include "app/session/host.hpp"
+#include "app/session/output/file_requests.hpp"
+#include "app/session/output/recording.hpp"
+#include "app/session/output/recovery.hpp"
+#include "app/session/output/shots.hpp"
+
+namespace tt {
+
+struct SessionOptions {
+  std::optional<Mode> mode;
+  CaptureConsent capture_consent;
+  std::vector<SourceName> given;  ///< They become recent ones.
+  std::optional<int> frames;
+  Path screenshot;
+
+  /// Whether it leaves by itself. Nobody is then there to read an error, so it is thrown.
+  bool unattended() const { return frames || !screenshot.empty(); }
+};
+
+/// The document and all that follows from it, with no window system and no UI toolkit. One thread owns it, and GL.
+///
+/// A frame is `execute` for each command, `tick`, `draw`, whatever the host draws over that, and `finish_frame`.
+class Session {
+ public:
+  /// `cuda` waits for CUDA to start. It is called only once all else is under way.
+  Session(Host& host, SessionOptions options, const Handover& start, const std::function<CudaStatus()>& cuda);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() = default;
+
+  const Document& document() const { return document_; }
+  const Status& status() const { return status_; }
+
+  /// One that fails is reported to the host, and changes nothing.
+  void execute(const Command& command);
+
+  /// Acts on finished loads, saves and dialogs. `tick` does so too.
+  void follow_tasks();
+
+  /// Moves the sources on, gives the engine one request, takes its results, and updates the status. It waits for
+  /// nothing.
+  void tick(const Viewport& viewport);
+
+  /// Draws the panes and their annotations into `framebuffer`, and leaves that bound.
+  void draw(GLuint framebuffer = 0);
+
+  /// Takes screenshots, so it comes before the swap.
+  void finish_frame();
+
+  /// In how many seconds the next frame is due. Nothing if only input or `Host::wake` can make one necessary.
+  std::optional<double> next_deadline();
+
+  /// Asks for a few more frames, as a UI needs them to settle after input.
+  void stir() { frames_left_ = frames_to_settle; }
+
+  /// Whether Quit has been asked for, and all saves are done. A save that fails calls it off.
+  bool has_quit();
+
+  /// For an end that cannot be called off: whether a save that has its name still waits for its result.
+  bool awaits_result() const { return shots_.awaited(); }
+
+  /// Stops a recording, and waits for all files that are being written. Returns whether there was a recording.
+  bool finish_saving();
+
+  /// The last call. With `keep_document`, the next session offers the document back.
+  void close(bool keep_document);
+
+  /// Whether nothing can be drawn any more, as the driver has reset OpenGL.
+  bool context_lost() const { return context_lost_ && !KernelHost::about_to_restart(); }
+
+  /// How often GL's images have been mapped into CUDA for the panes.
+  std::uint64_t maps() const { return workspace_->maps(); }
+
+ private:
+  /// Dear ImGui needs this many frames to settle after an event.
+  static constexpr int frames_to_settle = 3;
+
+  // session.cpp
+  bool unattended() const { return options_.unattended(); }
+  bool playing() const { return document_.playing && !resting_; }
+  bool animating() const;
+  bool settled() const { return workspace_->settled(unattended()); }
+  bool attempt(const std::function<void()>& action);
+  void greet(bool restarted);
+  void advance_sources(double now, bool held);
+  void follow_inbox(bool ready);
+  void record(double now);
+  bool a_shot_needs_this_frame();
+  void give_order();
+  void count_frame();
+  WindowLook look() const;
+  Saver::Job begin_shot(Shot shot);
+  std::function<void(const std::string&)> teller(Tone tone);
+
+  // session_status.cpp
+  void update_status(double now, bool moving);
+  void update_thumbnails(double now);
+  template <class Value>
+  void publish(Value& shown, const std::type_identity_t<Value>& value);
+
+  // session_commands.cpp
+  void carry_out(const Edit& edit);
+  void carry_out(const request::Screenshot& screenshot);
+  void carry_out(const request::CancelSaves& cancel);
+  void carry_out(const request::Seek& seek);
+  void carry_out(const request::Step& step);
+  void carry_out(const request::SeekReceived& seek);
+  void carry_out(const request::SetControl& set);
+  void carry_out(const request::Continue& go_on);
+  void carry_out(const request::Record& record);
+  void carry_out(const request::ListCaptures& list);
+  void carry_out(const request::FindNan& find);
+  void carry_out(const request::PinSnapshot& pin);
+  void carry_out(const request::RunSweep& run);
+  void carry_out(const request::TakePoint& take);
+  void carry_out(const request::Recover& recover);
+  void carry_out(const request::AllowKernels& allow);
+  void carry_out(const request::AllowCapture& allow);
+  void carry_out(const request::ClearLog& clear);
+  void carry_out(const request::Quit& quit);
+  void carry_out(const auto& file_request) { files_(file_request); }
+
+  Host& host_;
+  const SessionOptions options_;
+  const std::function<void()> wake_ = [this] { host_.wake(); };
+  Document document_;
+  Status status_;
+  Viewport viewport_;
+  Canvas canvas_;
+
+  FileWatcher watcher_{wake_};  // Before the tasks, which use it.
+  FileWatcher kernel_watcher_{wake_, KernelFiles::watch_interval};
+  Tasks tasks_{wake_};
+  KernelHost kernels_;  // Before all that runs kernels, so that its watchdog outlasts them.
+  Sources sources_{tasks_, watcher_, wake_, options_.capture_consent};
+  std::unique_ptr<Workspace> workspace_;
+  std::unique_ptr<Thumbnails> thumbnails_;
+  NanSearch nan_search_{document_, {std::bind_front(&Session::execute, this), teller(Tone::news)}};
+  Sweeper sweeper_{wake_};
+  DumpSurvey survey_{tasks_};
+
+  Recording recording_{tasks_, teller(Tone::news)};
+  Saver saver_{tasks_, teller(Tone::news)};
+  Shots shots_{saver_, canvas_, std::bind_front(&Host::annotate, &host_)};
+  Recovery recovery_{tasks_, teller(Tone::error)};
+  FileRequests files_;
+
+  double scene_time_ = 0;
+  bool quitting_ = false;
+  bool gives_up_saves_ = false;  ///< Quit has been asked for twice.
+  bool context_lost_ = false;
+  bool resting_ = false;      ///< Nothing plays while nobody can see it, unless it is recorded or searched.
+  bool ui_is_final_ = false;  ///< This frame's UI was built from the status of a settled one.
+  bool slept_ = true;
+  int frames_left_ = frames_to_settle;
+  int frames_counted_ = 0;
+  std::uint64_t results_seen_ = 0;
+  std::uint64_t recorded_revision_ = 0;
+  double last_frame_ = 0;
+  double last_picture_ = 0;
+  double last_settled_ = 0;
+};
+
+}  // namespace tt

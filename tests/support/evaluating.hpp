@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/session/evaluation/evaluator.hpp"
+
+namespace tt::test {
+
+/// An evaluator with no other pane to share its map.
+class LoneEvaluator : public Evaluator {
+ public:
+  explicit LoneEvaluator(Mode mode) : Evaluator(mode, [] {}) {}
+
+  void update() {
+    poll();
+    start(work_);
+    work_.run();
+  }
+
+ private:
+  MappedWork work_;
+};
+
+}  // namespace tt::test
