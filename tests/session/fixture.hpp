@@ -91,7 +91,6 @@ constexpr unsigned grey(unsigned level) { return level * 0x010101; }
 
 }  // namespace tt::test
 
-#define TT_IN_BOTH_MODES(Name) \
-  INSTANTIATE_TEST_SUITE_P(In, Name, testing::Values(Mode::cpu, Mode::cuda_interop), [](const auto& instance) { \
-    return instance.param == Mode::cpu ? "Cpu" : "Interop";                                                      \
-  })
+#define TT_IN_BOTH_MODES(Name)                                                       \
+  INSTANTIATE_TEST_SUITE_P(In, Name, testing::Values(Mode::cpu, Mode::cuda_interop), \
+                           [](const auto& instance) { return instance.param == Mode::cpu ? "Cpu" : "Interop"; })

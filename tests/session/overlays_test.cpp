@@ -32,7 +32,7 @@ class Overlays : public SessionTest {
   /// Half the picture's size: background, then 1 from x = 10, then 2 from x = 15.
   static Tensor labels() {
     std::vector<std::int64_t> values(15 * 20);
-    for (int place = 0; std::int64_t & value : values) value = std::max(place++ % 20 / 5 - 1, 0);
+    for (int place = 0; std::int64_t& value : values) value = std::max(place++ % 20 / 5 - 1, 0);
     return Tensor::of(Number::i64, {15, 20}, values);
   }
 

@@ -131,7 +131,8 @@ TEST_P(Panes, DataOpensOnItsOwnRangeAndPicturesDoNot) {
 
 TEST_P(Panes, ClippingMarksOnlyWhatTheRangeCutsOff) {
   open({"show:a"});
-  send("a", Tensor::floats({1, 3}, [](int place) { return std::array{-1.0F, 0.2F, 2.0F}.at(place); }), {.range = {{0, 1}}});
+  send("a", Tensor::floats({1, 3}, [](int place) { return std::array{-1.0F, 0.2F, 2.0F}.at(place); }),
+       {.range = {{0, 1}}});
   execute(edit::SetDisplay{{.clipping = true}});
   EXPECT_THAT(colour_at(0, {0.5, 0.5}), testing::Not(testing::AnyOf(grey(0), colour_at(0, {2.5, 0.5}))));
   EXPECT_EQ(colour_at(0, {1.5, 0.5}), grey(51));

@@ -46,7 +46,8 @@ TEST_P(WorkspaceFiles, ARecoveryFileOfVersion1OpensWhole) {
   EXPECT_EQ(restored.sources.size(), 3);
   EXPECT_EQ(restored.source().name.text, picture);
   EXPECT_EQ(restored.preset.stack, parse_stack({"invert", "sobel"}));
-  EXPECT_EQ(restored.inspection, (Inspection{Tool::compare, Region{1, 2, 10, 11}, Line{{0, 0}, {5, 6}}, {{3, 4}}, true}));
+  EXPECT_EQ(restored.inspection,
+            (Inspection{Tool::compare, Region{1, 2, 10, 11}, Line{{0, 0}, {5, 6}}, {{3, 4}}, true}));
   EXPECT_EQ(restored.pane(), (Pane{restored.pane().id, 1, "invert", "reference", picture,
                                    View{false, 8, {0.25, 0.75}, Versus::wipe, 3, 0.2, Vectors::arrows, 7}}));
   EXPECT_EQ(std::tuple(restored.playing, restored.loop, restored.speed), std::tuple(false, false, 0.5));

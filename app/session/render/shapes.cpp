@@ -68,7 +68,7 @@ Frame blank_table(long long rows, Format format) {
 }  // namespace
 
 Shapes::Shapes(Role role, const ArrayLayout& layout, const unsigned char* first, const std::vector<std::string>& texts,
- const std::vector<std::string>& classes)
+               const std::vector<std::string>& classes)
     : role(role), plain_colour(std::array{3, 4, 6}.at(static_cast<int>(role) - static_cast<int>(Role::boxes))) {
   const long long rows = rows_of(role, layout);
   const int columns = columns_of(role);

@@ -117,7 +117,8 @@ void legends(const Painter& painter) {
   Legends all(painter);
   const int palette = painter.status.display.palette;
   // A bar would hide tiles, so a grey sheet has its range in the caption alone.
-  if (const auto range = displayed_range(painter, *painter.status.shown); range && (!painter.layout.grid || palette >= 0))
+  if (const auto range = displayed_range(painter, *painter.status.shown);
+      range && (!painter.layout.grid || palette >= 0))
     all.bar("", palette, painter.status.shown->colour.linear(), (*range)[0], (*range)[1]);
   if (painter.layout.grid || !painter.status.overlays_fit) return;
   for (const OverlayStatus& overlay : painter.status.overlays) {
