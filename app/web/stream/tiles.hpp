@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/format_table.hpp"
+#include "core/region.hpp"
+#include "core/view.hpp"
+
+namespace tt::web {
+
+/// Keeps track of how each square of a page's canvas differs from the window.
+class Tiles {
+ public:
+  static constexpr int side = 64;
+
+  /// A tile that has not changed for this long is at rest. It is longer than the gaps between the frames of a drag.
+  static constexpr double seconds_until_rest = 0.15;
+
+  /// All are stale at first.
+  explicit Tiles(Size size = {});
+
+  Size size() const { return size_; }
+
+  /// Marks as stale the tiles in which two pictures of this size differ.
+  void note_changes(const ImageView& before, const ImageView& after);
+
+  int stale() const;
+  bool exact() const;
+
+  /// When the next lossy tile comes to rest, if there is one.
+  std::optional<double> next_rest() const;
+
+  /// Each gives rectangles to send, and notes that they have been. These two cover all stale tiles.
+  std::vector<Region> take_stale_as_exact();
+  std::vector<Region> take_stale_as_lossy(double now);
+
+  /// Covers at most that many of the lossy tiles that are at rest.
+  std::vector<Region> take_rested(double now, int most);
+
+ private:
+  enum class State : std::uint8_t { stale, lossy, exact };
+  struct Tile {
+    State state = State::stale;
+    double sent_at = 0;
+  };
+
+  /// In tiles. Runs within a row are joined with equal ones below them.
+  std::vector<Region> blocks_of(const std::function<bool(const Tile&)>& wanted) const;
+
+  /// Gives the blocks in pixels.
+  std::vector<Region> mark(std::vector<Region> blocks, Tile as);
+
+  Size size_;
+  int columns_;
+  int rows_;
+  std::vector<Tile> tiles_;
+};
+
+}  // namespace tt::web
