@@ -10,7 +10,8 @@ namespace {
 int run(const tt::Arguments& arguments) {
   using enum tt::Arguments::Command;
   switch (arguments.command) {
-    case view: tt::run_view(arguments); return 0;
+    case view:
+    case serve: tt::run_view(arguments); return 0;
     case apply: return tt::run_apply(arguments);
     case compare: return tt::run_compare(arguments);
     case sweep: return tt::run_sweep(arguments);

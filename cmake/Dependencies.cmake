@@ -16,7 +16,8 @@ set_property(TARGET PkgConfig::xxhash PROPERTY INTERFACE_LINK_LIBRARIES "") # It
 
 # These are loaded on first use, so only their headers and the names of their files are taken.
 add_library(late_libraries INTERFACE)
-foreach(module avif=libavif exempi=exempi-2.0 heif=libheif jxl=libjxl jxl_threads=libjxl_threads raw_r=libraw_r zip=libzip)
+foreach(module avif=libavif exempi=exempi-2.0 heif=libheif jxl=libjxl jxl_threads=libjxl_threads raw_r=libraw_r
+        websockets=libwebsockets zip=libzip)
   string(REPLACE "=" ";" module ${module})
   list(POP_FRONT module name)
   pkg_check_modules(late_${name} REQUIRED ${module})

@@ -1,5 +1,6 @@
 file(GLOB built_in CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/* ${PROJECT_SOURCE_DIR}/assets/*.jpg
-     ${PROJECT_SOURCE_DIR}/assets/presets/*.json ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu)
+     ${PROJECT_SOURCE_DIR}/assets/presets/*.json ${PROJECT_SOURCE_DIR}/examples/kernels/*.cu
+     ${PROJECT_SOURCE_DIR}/app/web/page/*.js ${PROJECT_SOURCE_DIR}/app/web/page/*.css ${PROJECT_SOURCE_DIR}/app/web/page/*.html)
 # What users' kernels and generated ones are compiled with.
 file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/sdk/*.hpp ${PROJECT_SOURCE_DIR}/kernels/filters/*/*.hpp
      ${PROJECT_SOURCE_DIR}/kernels/cuda/*/*.cuh)

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <ranges>
 #include <vector>
 
 #include "core/error.hpp"
@@ -13,18 +15,31 @@
 namespace tt {
 namespace {
 
-std::vector<EGLDeviceEXT> devices_with_nvidia_first() {
-  const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+thread_local bool headless_is_current = false;
+
+/// The lowest is for the GPU that CUDA takes by default, and the highest for devices that are not NVIDIA's.
+int rank_of(EGLDeviceEXT device) {
   const auto query_string =
       reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
+  const auto query_attribute =
+      reinterpret_cast<PFNEGLQUERYDEVICEATTRIBEXTPROC>(eglGetProcAddress("eglQueryDeviceAttribEXT"));
+  const char* const extensions = query_string(device, EGL_EXTENSIONS);
+  if (extensions == nullptr || std::string_view(extensions).find("EGL_NV_device_cuda") == std::string_view::npos)
+    return 2;
+  // The number follows CUDA_VISIBLE_DEVICES, and a GPU that is hidden by that has none.
+  EGLAttrib cuda_device = -1;
+  return query_attribute(device, EGL_CUDA_DEVICE_NV, &cuda_device) == EGL_TRUE && cuda_device == 0 ? 0 : 1;
+}
+
+std::vector<EGLDeviceEXT> devices_best_first() {
+  const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
   EGLint count = 0;
-  if (query_devices == nullptr || query_string == nullptr || query_devices(0, nullptr, &count) == EGL_FALSE) return {};
+  if (query_devices == nullptr || query_devices(0, nullptr, &count) == EGL_FALSE) return {};
   std::vector<EGLDeviceEXT> devices(count);
   if (count > 0) query_devices(count, devices.data(), &count);
-  std::ranges::partition(devices, [&](EGLDeviceEXT device) {
-    const char* const extensions = query_string(device, EGL_EXTENSIONS);
-    return extensions != nullptr && std::string_view(extensions).find("EGL_NV_device_cuda") != std::string_view::npos;
-  });
+  std::multimap<int, EGLDeviceEXT> ranked;
+  for (auto* const device : devices) ranked.emplace(rank_of(device), device);
+  std::ranges::copy(std::views::values(ranked), devices.begin());
   return devices;
 }
 
@@ -42,13 +57,16 @@ EGLContext create_context(EGLDisplay display, EGLint on_reset) {
 }  // namespace
 
 HeadlessContext::HeadlessContext() {
-  const auto devices = devices_with_nvidia_first();
+  const auto devices = devices_best_first();
   if (std::ranges::none_of(devices, [&](EGLDeviceEXT device) { return open(device); })) {
     throw Error("none of EGL's {} devices gives an OpenGL 3.3 context; install a GPU driver, or Mesa (libegl-mesa0)",
                 devices.size());
   }
   load_gl(eglGetProcAddress);
+  headless_is_current = true;
 }
+
+bool HeadlessContext::is_current() { return headless_is_current; }
 
 HeadlessContext::~HeadlessContext() { close(); }
 
@@ -67,6 +85,7 @@ bool HeadlessContext::open(void* device) {
 // The display stays initialised: EGL has one for each device, and other contexts in the process may be using it.
 void HeadlessContext::close() noexcept {
   if (context_ == nullptr) return;
+  headless_is_current = false;
   eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
   eglDestroyContext(display_, std::exchange(context_, nullptr));
 }

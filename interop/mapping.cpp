@@ -8,6 +8,7 @@
 #include "core/cuda/trace.hpp"
 #include "core/error.hpp"
 #include "core/format_table.hpp"
+#include "interop/headless_context.hpp"
 
 namespace tt {
 
@@ -128,6 +129,21 @@ unsigned long long Mapping::unscaled_texture(const GlImage& image) {
   return image.registration_->unscaled_texture(image);
 }
 
+namespace {
+
+const char* interop_remedy() {
+  if (gl_version().find("NVIDIA") != std::string::npos)
+    return "set CUDA_VISIBLE_DEVICES to the GPU that draws the window";
+  if (HeadlessContext::is_current()) {
+    return "install NVIDIA's EGL (libegl-nvidia0 or libnvidia-gl), or start the container with "
+           "NVIDIA_DRIVER_CAPABILITIES=all; a MIG slice has no OpenGL";
+  }
+  return "on a laptop with two GPUs, set __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia; WSL2 and most "
+         "remote desktops have no interop";
+}
+
+}  // namespace
+
 std::optional<Obstacle> probe_interop() {
   try {
     const ImageDesc desc{.width = 16, .height = 16};
@@ -138,11 +154,7 @@ std::optional<Obstacle> probe_interop() {
     for (const GlImage* const image : images) mapping.view(*image);
     return std::nullopt;
   } catch (const Error& error) {
-    const bool on_nvidia = gl_version().find("NVIDIA") != std::string::npos;
-    return Obstacle{fmt::format("OpenGL runs on {}, and {}", gl_renderer(), error.what()),
-                    on_nvidia ? "set CUDA_VISIBLE_DEVICES to the GPU that draws the window"
-                              : "on a laptop with two GPUs, set __NV_PRIME_RENDER_OFFLOAD=1 "
-                                "__GLX_VENDOR_LIBRARY_NAME=nvidia; WSL2 and most remote desktops have no interop"};
+    return Obstacle{fmt::format("OpenGL runs on {}, and {}", gl_renderer(), error.what()), interop_remedy()};
   }
 }
 

@@ -7,7 +7,7 @@ set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_
 # The build folder's python/ can be imported from, and a wheel has the whole installed tree inside its package.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/texeltap)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package} INSTALL_RPATH $ORIGIN/lib)
-foreach(file __init__.py _arrays.py _controls.py _show.py _stack.py)
+foreach(file __init__.py _arrays.py _controls.py _serve.py _show.py _stack.py)
   configure_file(texeltap/${file} ${package}/${file} COPYONLY)
 endforeach()
 if(SKBUILD)

@@ -6,20 +6,19 @@ build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
   libcli11-dev libegl-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev libxxhash-dev nlohmann-json3-dev
   libexif-dev libjpeg-dev liblcms2-dev libopenexr-dev libpng-dev libstb-dev libtiff-dev libwebp-dev
-  libavif-dev libexempi-dev libheif-dev libjxl-dev libraw-dev libzip-dev
+  libavif-dev libexempi-dev libheif-dev libjxl-dev libraw-dev libwebsockets-dev libzip-dev
   libavdevice-dev libavformat-dev libswresample-dev libswscale-dev libxcb-composite0-dev libxcb-randr0-dev libxcb-shm0-dev
   fonts-open-sans libegl-mesa0 libgl1 libgl1-mesa-dri
 )
-virtual_display_packages=(xvfb xauth)
 test_packages=(
   ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
   libavif-bin libheif-examples libimage-exiftool-perl libjxl-tools
   dpkg-dev file python3-dev python3-distributed python3-numpy python3-pil python3-pytest python3-tifffile
-  "${virtual_display_packages[@]}"
+  chromium chromium-driver python3-aiohttp python3-selenium python3-venv xauth xvfb
 )
 bench_batch_packages=(python3-opencv time)
 fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev llvm-19)
-lint_packages=(clang-format-19 clang-tidy-19 git libomp-19-dev mypy shellcheck)
+lint_packages=(clang-format-19 clang-tidy-19 eslint git libomp-19-dev mypy node-typescript shellcheck)
 
 # NVIDIA's wheels, which make a toolkit only when their versions belong together.
 toolkit_wheels=(

@@ -165,7 +165,7 @@ void interpret_view(const FlagValues& values, Arguments& arguments) {
 }
 
 void interpret_sources(const FlagValues& values, Arguments& arguments) {
-  if (arguments.command == Command::view) {
+  if (arguments.has_window()) {
     interpret_view(values, arguments);
   } else if (arguments.command == Command::compare) {
     interpret_compare(values, arguments);
@@ -217,14 +217,14 @@ void interpret(const FlagValues& values, Arguments& arguments) {
     if (!stage.filter->file.empty()) arguments.allowed_kernels.insert(real_path(stage.filter->file));
   }
   arguments.capture_consent = consent_of(values);
-  if (arguments.command != Command::view) {
+  if (!arguments.has_window()) {
     refuse_unasked_capture(arguments);
     build_kernels(arguments);
   }
   check_names(arguments);
   if (arguments.command == Command::apply) take_sequences_apart(arguments);
 
-  if (arguments.command == Command::view && arguments.sources.empty()) {
+  if (arguments.has_window() && arguments.sources.empty()) {
     arguments.sources.push_back(SourceSpec::parse("sample:"));
     arguments.demo = !arguments.stack_given;
     if (arguments.demo) arguments.preset.stack = builtin_preset("golden-hour").stack;

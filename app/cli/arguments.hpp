@@ -10,6 +10,7 @@
 #include "app/common/input_files.hpp"
 #include "app/common/report.hpp"
 #include "app/session/document/overlay.hpp"
+#include "app/web/server/listener.hpp"
 #include "engine/graph/preset.hpp"
 #include "engine/mode.hpp"
 #include "engine/sweep.hpp"
@@ -19,7 +20,19 @@
 namespace tt {
 
 struct Arguments {
-  enum class Command : std::uint8_t { none, view, apply, compare, sweep, explain, info, filters, doctor, new_kernel };
+  enum class Command : std::uint8_t {
+    none,
+    view,
+    serve,
+    apply,
+    compare,
+    sweep,
+    explain,
+    info,
+    filters,
+    doctor,
+    new_kernel
+  };
 
   Command command = Command::none;  ///< `none` once help or the version has been printed.
   std::vector<SourceName> given;    ///< The sources as they were named.
@@ -36,6 +49,7 @@ struct Arguments {
   std::optional<Size> window_size;
   Path screenshot;
   Path workspace;
+  web::Endpoint endpoint;
   bool grid = false;
   bool stack_given = false;                              ///< By `-f` or `--preset`.
   std::vector<std::pair<SourceName, Overlay>> overlays;  ///< Each with the source that it lies on.
@@ -60,6 +74,8 @@ struct Arguments {
   bool json = false;
   bool code = false;
   bool self_test = false;
+
+  bool has_window() const { return command == Command::view || command == Command::serve; }
 
   /// Whether the window leaves by itself.
   bool unattended() const { return frames || !screenshot.empty(); }

@@ -17,6 +17,7 @@ Every stage also takes name= and from=. `texeltap filters` lists the filters.)";
 constexpr const char* commands_help = R"(
 
 Other commands, each with its own --help:
+  texeltap serve [SOURCE...] [STACK]        Show the same window in a browser, with no display
   texeltap apply SOURCE... [STACK] -o OUT   Filter files, with no window
   texeltap compare A B                      Measure the difference between two pictures
   texeltap sweep SOURCE [STACK] ...         Find the values that come nearest to a reference
@@ -27,6 +28,7 @@ Other commands, each with its own --help:
   texeltap doctor                           Say which mode this machine gets, and why)";
 
 Command command_named(std::string_view word) {
+  if (word == "serve") return Command::serve;
   if (word == "apply") return Command::apply;
   if (word == "compare") return Command::compare;
   if (word == "sweep") return Command::sweep;
@@ -92,7 +94,9 @@ void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
   add_source_options(app, values);
   const bool window = arguments.command == Command::view;
   app.footer(std::string(stack_help) + (window ? commands_help : ""));
-  if (arguments.command == Command::sweep || arguments.command == Command::explain) return;
+  if (arguments.command == Command::sweep || arguments.command == Command::explain ||
+      arguments.command == Command::serve)
+    return;
   app.add_option("--frames", arguments.frames,
                  window ? "Draw this many frames, then leave" : "Write at most this many frames")
       ->type_name("N");
@@ -111,6 +115,18 @@ void add_workspace_options(CLI::App& app, FlagValues& values, Arguments& argumen
                values.overlays.back().names = CLI::detail::split(value, ',');
              })
       ->type_name("NAME,...");
+}
+
+void add_server_options(CLI::App& app, web::Endpoint& endpoint) {
+  app.add_option("--port", endpoint.port,
+                 fmt::format("0 takes a free one; the default is {}, if that is free", web::Endpoint::usual_port))
+      ->check(CLI::Range(0, 65535).description(""))
+      ->type_name("N");
+  app.add_option("--listen", endpoint.address, "In place of loopback, as in a container; traffic is not encrypted")
+      ->type_name("ADDRESS");
+  app.add_option("--allow-host", endpoint.allowed_hosts, "The name under which a proxy serves the viewer; repeats")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
 }
 
 void add_sweep_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
@@ -138,6 +154,13 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       app.add_option("--size", values.size, "The window's size")->type_name("WxH");
       app.add_option("--screenshot", values.screenshot, "Save the window after the last frame, then leave")
           ->type_name("FILE");
+      break;
+    case Command::serve:
+      app.name("texeltap serve [SOURCE...]")
+          ->description("Show the window in a browser. It prints the URL, which holds a secret token.");
+      add_stack_options(app, values, arguments);
+      add_workspace_options(app, values, arguments);
+      add_server_options(app, arguments.endpoint);
       break;
     case Command::apply:
       app.name("texeltap apply SOURCE...")->description("Filter files, with no window or display.");

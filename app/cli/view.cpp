@@ -1,7 +1,11 @@
 #include "app/cli/view.hpp"
 
+#include "app/desktop/desktop.hpp"
+#include "app/host/offscreen.hpp"
 #include "app/session/document/document_json.hpp"
+#include "app/web/served.hpp"
 #include "core/error.hpp"
+#include "interop/share/viewer_process.hpp"
 #include "media/image_writer.hpp"
 
 namespace tt {
@@ -56,14 +60,22 @@ void check_files(const Arguments& arguments, const Document& document) {
   }
 }
 
+std::unique_ptr<GuiHost> make_host(const SessionOptions& options, const Handover& start, std::optional<Size> size) {
+  if (start.service) return web::make_served_host(options, start, *start.service);
+  if (options.unattended() && !share::has_display()) return std::make_unique<OffscreenHost>(options, start, size);
+  return make_desktop_host(options, start, size);
+}
+
 }  // namespace
 
 void run_view(const Arguments& arguments, const Pilot& pilot) {
   std::optional<Handover> start = take_handover();
   if (!start) start = fresh_start(arguments);
   check_files(arguments, start->document);
-  run_desktop({arguments.mode, arguments.capture_consent, arguments.given, arguments.frames, arguments.screenshot},
-              *start, arguments.window_size, pilot);
+  if (arguments.command == Arguments::Command::serve) start->service = web::open_service(arguments.endpoint);
+  const SessionOptions options{arguments.mode, arguments.capture_consent, arguments.given, arguments.frames,
+                               arguments.screenshot};
+  run_hosted(options, *start, pilot, [&] { return make_host(options, *start, arguments.window_size); });
 }
 
 }  // namespace tt

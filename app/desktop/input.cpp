@@ -15,6 +15,8 @@
 namespace tt {
 namespace {
 
+static_assert(ui::key::end == GLFW_KEY_END && ui::key::function(1) == GLFW_KEY_F1 && ui::key::alt == GLFW_MOD_ALT);
+
 void stir(GLFWwindow* window) { Window::of(window).stirred = true; }
 
 void listen_to_pointer(GLFWwindow* handle) {
@@ -79,20 +81,13 @@ void WindowInput::pass_on_keys(ui::Context& context) {
       ImGui_ImplGlfw_CharCallback(window_.handle(), event.character);
       continue;
     }
-    const bool typing = ImGui::GetIO().WantTextInput || context.state.dialog_open;
-    if (typing || event.key != GLFW_KEY_TAB || event.action == GLFW_RELEASE) {
+    if (event.action == GLFW_RELEASE || ui::toolkit_takes(context, event.key))
       ImGui_ImplGlfw_KeyCallback(window_.handle(), event.key, event.scancode, event.action, event.modifiers);
-    }
-    const int key = as_printed(event);
-    const bool repeats = (key == 'Z' && (event.modifiers & GLFW_MOD_CONTROL) != 0) || key == 'E' || key == ',' ||
-                         key == '.' || key == GLFW_KEY_LEFT || key == GLFW_KEY_RIGHT;
-    const bool pressed = event.action == GLFW_PRESS || (event.action == GLFW_REPEAT && repeats);
-    const int modifiers = event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | (key == '=' ? 0 : GLFW_MOD_SHIFT));
-    if (pressed && (!typing || key == GLFW_KEY_F12)) {
-      ui::run_shortcut(context, key, modifiers);
-      if (!keys.empty() && keys.front().character != 0)
-        keys.pop_front();  // It must not land in a field that this opens.
-    }
+    const ui::Shortcut shortcut{as_printed(event),
+                                event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SHIFT)};
+    const bool ran = event.action != GLFW_RELEASE && ui::run_shortcut(context, shortcut, event.action == GLFW_REPEAT);
+    if (ran && !keys.empty() && keys.front().character != 0)
+      keys.pop_front();  // It must not land in a field that this opens.
     return;
   }
 }

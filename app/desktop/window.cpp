@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "app/session/host.hpp"
 #include "core/error.hpp"
 #include "interop/gl.hpp"
 
@@ -18,7 +19,7 @@ std::string last_glfw_error() {
 }
 
 Size size_for_screen(std::optional<Size> usual) {
-  Size size = usual.value_or(Size{1440, 860});
+  Size size = usual.value_or(usual_window_size);
   if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor()) {
     Size screen;
     float scale = 1;
@@ -38,7 +39,8 @@ Size size_for_screen(std::optional<Size> usual) {
 Window& Window::of(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
 
 Window::Window(std::optional<Size> size, bool visible, std::optional<Size> usual) {
-  if (glfwInit() == GLFW_FALSE) throw Error("there is no display ({})", last_glfw_error());
+  if (glfwInit() == GLFW_FALSE)
+    throw Error("there is no display ({}); texeltap serve shows the window in a browser", last_glfw_error());
   try {
     open(size ? *size : size_for_screen(usual), visible);
   } catch (...) {

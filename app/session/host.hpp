@@ -11,6 +11,8 @@
 
 namespace tt {
 
+constexpr Size usual_window_size{1440, 860};
+
 enum class Tone : std::uint8_t { news, error, lasting_error };
 
 /// What the UI has laid out for the coming frame, in framebuffer pixels.
@@ -47,6 +49,9 @@ class Host {
     return std::nullopt;
   }
   virtual void prompt_for_path(const PathUse& /*use*/) {}
+
+  /// A screenshot or a recording has been written, which a user at another machine wants there.
+  virtual void offer(const Path& /*file*/) {}
 
   /// Draws text and marks over the bound framebuffer.
   virtual void annotate(const Annotations& /*annotations*/) {}

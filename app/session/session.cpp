@@ -178,10 +178,12 @@ void Session::give_order() {
 
 WindowLook Session::look() const {
   return {viewport_.window,     viewport_.picture_area, viewport_.caption_height,
-          viewport_.line_scale, status_.timeline,       status_.flickers_to_other};
+          viewport_.line_scale, status_.timeline,       status_.flickers_to_other,
+          framebuffer_};
 }
 
 void Session::draw(GLuint framebuffer) {
+  framebuffer_ = framebuffer;
   const Area& area = viewport_.picture_area;
   const std::vector<PaneLayout> layouts = lay_out(document_, status_.shapes(), area.size, viewport_.caption_height);
   attempt([&] {

@@ -114,6 +114,7 @@ class Session {
   void carry_out(const request::Continue& go_on);
   void carry_out(const request::Record& record);
   void carry_out(const request::ListCaptures& list);
+  void carry_out(const request::ListFolder& list);
   void carry_out(const request::FindNan& find);
   void carry_out(const request::PinSnapshot& pin);
   void carry_out(const request::RunSweep& run);
@@ -131,6 +132,7 @@ class Session {
   Document document_;
   Status status_;
   Viewport viewport_;
+  GLuint framebuffer_ = 0;  ///< The one that was drawn into last.
   Canvas canvas_;
 
   FileWatcher watcher_{wake_};  // Before the tasks, which use it.
@@ -144,12 +146,14 @@ class Session {
   Sweeper sweeper_{wake_};
   DumpSurvey survey_{tasks_};
 
-  Recording recording_{tasks_, teller(Tone::news)};
-  Saver saver_{tasks_, teller(Tone::news)};
+  const SaveOutlets save_outlets_{teller(Tone::news), std::bind_front(&Host::offer, &host_)};
+  Recording recording_{tasks_, save_outlets_};
+  Saver saver_{tasks_, save_outlets_};
   Shots shots_{saver_, canvas_, std::bind_front(&Host::annotate, &host_)};
   Recovery recovery_{tasks_, teller(Tone::error)};
   FileRequests files_;
 
+  Path listed_folder_;  ///< The one that was asked for last.
   double scene_time_ = 0;
   bool quitting_ = false;
   bool gives_up_saves_ = false;  ///< Quit has been asked for twice.

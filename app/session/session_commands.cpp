@@ -17,7 +17,9 @@ void Session::carry_out(const Edit& edit) {
 }
 
 void Session::carry_out(const request::Screenshot& screenshot) {
-  saver_.name(begin_shot(screenshot.shot), dated_name(".png"), false);
+  const Saver::Job job = begin_shot(screenshot.shot);
+  job->offered = true;
+  saver_.name(job, dated_name(".png"), false);
 }
 
 void Session::carry_out(const request::CancelSaves& /*cancel*/) { shots_.cancel_all(); }
@@ -59,6 +61,17 @@ void Session::carry_out(const request::Record& /*record*/) {
 }
 
 void Session::carry_out(const request::ListCaptures& /*list*/) { status_.captures = capture_choices(); }
+
+void Session::carry_out(const request::ListFolder& list) {
+  listed_folder_ = list.folder;
+  tasks_.start([this, folder = list.folder](const std::stop_token& /*stop*/) {
+    return [this, listing = std::make_shared<const FolderListing>(FolderListing::of(folder))] {
+      if (listing->asked == listed_folder_) status_.folder = listing;
+      stir();
+    };
+  });
+}
+
 void Session::carry_out(const request::FindNan& /*find*/) { nan_search_.start(); }
 
 void Session::carry_out(const request::PinSnapshot& /*pin*/) {

@@ -1,6 +1,5 @@
 #include "app/ui/actions.hpp"
 
-#include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
 #include "app/common/command_line.hpp"
@@ -10,8 +9,8 @@
 namespace tt::ui {
 namespace {
 
-constexpr int ctrl = GLFW_MOD_CONTROL;
-constexpr int shift = GLFW_MOD_SHIFT;
+using key::ctrl;
+using key::shift;
 using Kind = PathUse::Kind;
 
 template <Kind Use>
@@ -191,6 +190,8 @@ bool has_frames(const Context& ui) { return ui.status.position && !ui.status.pos
 bool can_step(const Context& ui) { return has_frames(ui) || ui.status.timeline; }
 bool has_other_sources(const Context& ui) { return ui.document.sources.size() > 1; }
 
+bool is_typing(const Context& ui) { return ImGui::GetIO().WantTextInput || ui.state.dialog_open; }
+
 std::vector<Action> make_actions() {
   return {
       {"File", "Open...", 'O', ctrl, ask<Kind::open_picture>},
@@ -199,12 +200,12 @@ std::vector<Action> make_actions() {
       {"File", "Save the result...", 'S', ctrl, ask<Kind::save_result>},
       {"File", "Open a workspace...", 0, 0, ask<Kind::open_workspace>, nullptr, nullptr, true},
       {"File", "Save the workspace...", 'W', ctrl | shift, ask<Kind::save_workspace>},
-      {"File", "Screenshot of the result", GLFW_KEY_F12, 0, shoot<Shot::result>, nullptr, nullptr, true},
-      {"File", "Screenshot of the view", GLFW_KEY_F12, shift, shoot<Shot::view>},
-      {"File", "Screenshot with overlays", GLFW_KEY_F12, ctrl | shift,
+      {"File", "Screenshot of the result", key::function(12), 0, shoot<Shot::result>, nullptr, nullptr, true},
+      {"File", "Screenshot of the view", key::function(12), shift, shoot<Shot::view>},
+      {"File", "Screenshot with overlays", key::function(12), ctrl | shift,
        [](Context& ui) { ui.state.frames_until_overlay_shot = 2; }},
-      {"File", "Screenshot of the window", GLFW_KEY_F12, ctrl, shoot<Shot::window>},
-      {"File", "Screenshot of the workspace", GLFW_KEY_F9, 0, shoot<Shot::workspace>},
+      {"File", "Screenshot of the window", key::function(12), ctrl, shoot<Shot::window>},
+      {"File", "Screenshot of the workspace", key::function(9), 0, shoot<Shot::workspace>},
       {"File", "Quit", 'Q', ctrl, [](Context& ui) { ui.emit(request::Quit{}); }, nullptr, nullptr, true},
 
       {"Edit", "Undo", 'Z', ctrl, [](Context& ui) { ui.emit(edit::Undo{}); },
@@ -236,11 +237,11 @@ std::vector<Action> make_actions() {
        [](Context& ui) { zoom(ui, [](double now) { return std::exp2(std::ceil(std::log2(now)) - 1); }); }},
       {"View", "Go to a pixel...", 'G', ctrl, [](Context& ui) { ui.state.open_go_to = true; },
        [](const Context& ui) { return ui.shown().shown.has_value(); }},
-      {"View", "Next source", GLFW_KEY_RIGHT, 0, step_source<1>, has_other_sources, nullptr, true},
-      {"View", "Previous source", GLFW_KEY_LEFT, 0, step_source<-1>, has_other_sources},
-      {"View", "Next page or layer", GLFW_KEY_PAGE_DOWN, 0, step_part<1>, has_other_parts},
-      {"View", "Previous page or layer", GLFW_KEY_PAGE_UP, 0, step_part<-1>, has_other_parts},
-      toggle<&State::panels>("Side panels", GLFW_KEY_TAB, true),
+      {"View", "Next source", key::right, 0, step_source<1>, has_other_sources, nullptr, true},
+      {"View", "Previous source", key::left, 0, step_source<-1>, has_other_sources},
+      {"View", "Next page or layer", key::page_down, 0, step_part<1>, has_other_parts},
+      {"View", "Previous page or layer", key::page_up, 0, step_part<-1>, has_other_parts},
+      toggle<&State::panels>("Side panels", key::tab, true),
       toggle<&State::sources_open>("Sources panel", 0),
       toggle<&State::stack_open>("Stack panel", 0),
       {"View", "Enlarge the tool", 'Z', shift, enlarge_tool, nullptr,
@@ -250,8 +251,8 @@ std::vector<Action> make_actions() {
       {"Panes", "Duplicate the pane", 'D', ctrl, [](Context& ui) { ui.emit(edit::AddPane{ui.pane()}); }},
       {"Panes", "Close the pane", 'W', ctrl, [](Context& ui) { ui.emit(edit::ClosePane{ui.pane().id}); },
        has_other_panes},
-      {"Panes", "Next pane", GLFW_KEY_DOWN, 0, step_pane<1>, has_other_panes},
-      {"Panes", "Previous pane", GLFW_KEY_UP, 0, step_pane<-1>, has_other_panes},
+      {"Panes", "Next pane", key::down, 0, step_pane<1>, has_other_panes},
+      {"Panes", "Previous pane", key::up, 0, step_pane<-1>, has_other_panes},
       {"Panes", "Enlarge the pane", 'Z', 0, [](Context& ui) { ui.emit(edit::Enlarge{!ui.document.enlarged}); },
        has_other_panes, [](const Context& ui) { return ui.document.enlarged; }, true},
       {"Panes", "Link its view and pointer", 'L', shift, toggle_link, has_other_panes,
@@ -297,39 +298,22 @@ std::vector<Action> make_actions() {
        [](const Context& ui) { return ui.document.playing; }},
       {"Playback", "Next frame", '.', 0, [](Context& ui) { ui.emit(request::Step{1}); }, can_step},
       {"Playback", "Previous frame", ',', 0, [](Context& ui) { ui.emit(request::Step{-1}); }, can_step},
-      {"Playback", "To the start", GLFW_KEY_HOME, 0, [](Context& ui) { ui.emit(request::Seek{0}); }, has_frames},
+      {"Playback", "To the start", key::home, 0, [](Context& ui) { ui.emit(request::Seek{0}); }, has_frames},
       {"Playback", "Loop", 'L', 0, [](Context& ui) { ui.emit(edit::Loop{!ui.document.loop}); }, has_frames,
        [](const Context& ui) { return ui.document.loop; }},
-      {"Playback", "Let the program continue", GLFW_KEY_F5, 0, ask_for<request::Continue{}>, is_paused},
+      {"Playback", "Let the program continue", continue_shortcut.key, 0, ask_for<request::Continue{}>, is_paused},
       {"Playback", "Record the result", 'R', 0, [](Context& ui) { ui.emit(request::Record{}); }, nullptr,
        [](const Context& ui) { return ui.status.recorded.has_value(); }, true},
 
       {"Help", "Find a command...", 'P', ctrl, [](Context& ui) { ui.state.open_palette = true; }},
-      {"Help", "Mouse and keys", GLFW_KEY_F1, 0, [](Context& ui) { ui.state.open_help = true; }},
+      {"Help", "Mouse and keys", key::function(1), 0, [](Context& ui) { ui.state.open_help = true; }},
   };
-}
-
-std::string key_name(int key) {
-  switch (key) {
-    case GLFW_KEY_SPACE: return "Space";
-    case GLFW_KEY_TAB: return "Tab";
-    case GLFW_KEY_PAGE_UP: return "Page Up";
-    case GLFW_KEY_PAGE_DOWN: return "Page Down";
-    case GLFW_KEY_HOME: return "Home";
-    case GLFW_KEY_UP: return "Up";
-    case GLFW_KEY_DOWN: return "Down";
-    case GLFW_KEY_LEFT: return "Left";
-    case GLFW_KEY_RIGHT: return "Right";
-    default: return key >= GLFW_KEY_F1 ? fmt::format("F{}", key - GLFW_KEY_F1 + 1) : fmt::format("{:c}", key);
-  }
 }
 
 }  // namespace
 
-std::string Action::shortcut() const {
-  if (key == 0) return {};
-  return fmt::format("{}{}{}", (modifiers & ctrl) != 0 ? "Ctrl+" : "", (modifiers & shift) != 0 ? "Shift+" : "",
-                     key_name(key));
+std::string shortcut_text(const Context& ui, Shortcut shortcut) {
+  return (ui.state.in_browser ? shortcut.for_browser() : shortcut).text();
 }
 
 std::span<const Action> all_actions() {
@@ -341,11 +325,20 @@ void load_builtin_preset(Context& ui, const std::string& name) {
   ui.emit(edit::LoadPreset{{builtin_preset(name).stack, ui.document.preset.inputs}});
 }
 
-void run_shortcut(Context& ui, int key, int modifiers) {
+bool toolkit_takes(const Context& ui, int code) { return code != key::tab || is_typing(ui); }
+
+bool run_shortcut(Context& ui, Shortcut pressed, bool repeated) {
+  if (pressed.key == '=') pressed.modifiers &= ~key::shift;  // Which many keyboards need for a plus.
+  if (pressed.key == 0 || (repeated && !pressed.repeats())) return false;
+  bool known = false;
   for (const Action& action : all_actions()) {
-    if (action.key == key && action.modifiers == modifiers && (action.enabled == nullptr || action.enabled(ui)))
-      action.run(ui);
+    const Shortcut own = action.shortcut();
+    if (own != pressed && !(ui.state.in_browser && own.for_browser() == pressed)) continue;
+    if (is_typing(ui) && own.key != key::function(12)) continue;  // A screenshot may be of an open menu.
+    if (action.enabled == nullptr || action.enabled(ui)) action.run(ui);
+    known = true;
   }
+  return known;
 }
 
 }  // namespace tt::ui

@@ -29,13 +29,22 @@ Gui::~Gui() {
   ImGui::DestroyContext();
 }
 
+void Gui::set_scale(float content_scale) {
+  ImGui_ImplOpenGL3_NewFrame();  // It makes the back end's objects, if this comes before the first frame.
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui::GetIO().Fonts->Clear();
+  ImGui::GetStyle() = ImGuiStyle();
+  ui::set_theme(content_scale, 1);
+  ImGui_ImplOpenGL3_CreateFontsTexture();
+}
+
 std::vector<Command> Gui::build(const Document& document, const Status& status,
                                 const std::function<void(ui::Context&)>& take_input) {
   ui::Context context{document, status, state_, {}};
   ImGui_ImplOpenGL3_NewFrame();
   take_input(context);
   ImGui::NewFrame();
-  std::erase_if(state_.notices, [](const ui::Notice& notice) { return notice.until < ui::now(); });
+  std::erase_if(state_.notices, [](const ui::Notice& notice) { return notice.until < steady_seconds(); });
   ui::layout(context);
   state_.dialog_open = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   ImGui::Render();
@@ -80,8 +89,9 @@ void Gui::annotate(const Annotations& annotations) const {
 }
 
 bool Gui::changes_by_itself() const {
-  return !std::ranges::all_of(state_.notices, &ui::Notice::lasts) || ImGui::GetIO().WantTextInput ||
-         state_.clicked_tile;
+  const ImGuiIO& io = ImGui::GetIO();
+  return !std::ranges::all_of(state_.notices, &ui::Notice::lasts) ||
+         (io.WantTextInput && io.ConfigInputTextCursorBlink) || state_.clicked_tile;
 }
 
 void Gui::notify(const std::string& text, Tone tone) {
@@ -89,9 +99,8 @@ void Gui::notify(const std::string& text, Tone tone) {
 }
 
 void Gui::prompt_for_path(const PathUse& use) {
-  state_.path_use = use;
-  state_.path = {};
-  std::string_view(use.suggested_name()).copy(state_.path.data(), state_.path.size() - 1);
+  state_.browser.use = use;
+  state_.browser.set_name(use.suggested_name());
 }
 
 }  // namespace tt

@@ -16,6 +16,9 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
+  /// For a display whose units are its pixels. It is called between frames.
+  static void set_scale(float content_scale);
+
   /// Lays out a frame, and gives what the user asked for in it. `take_input` is called first.
   std::vector<Command> build(const Document& document, const Status& status,
                              const std::function<void(ui::Context&)>& take_input);

@@ -95,7 +95,7 @@ void layout(Context& ui) {
   place("status", {0, bar + height}, {window.x, status}, unscrolled, [&] { status_bar(ui); });
   ImGui::PopStyleColor();
   go_to_prompt(ui);
-  path_prompt(ui);
+  file_browser(ui);
   replace_prompt(ui);
   if (state.frames_until_overlay_shot == 1) ui.emit(request::Screenshot{Shot::overlaid_view});
   state.frames_until_overlay_shot = std::max(state.frames_until_overlay_shot - 1, 0);

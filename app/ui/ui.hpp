@@ -9,25 +9,34 @@
 #include <string>
 #include <vector>
 
+#include "app/common/clock.hpp"
 #include "app/session/evaluation/status.hpp"
 #include "app/session/host.hpp"
 
 namespace tt::ui {
 
-/// Seconds, by the clock that notices go by.
-double now();
-
 struct Notice {
   std::string text;
   bool is_error = false;
-  double until = 0;
+  double until = 0;  ///< By `steady_seconds`.
 
   bool lasts() const { return std::isinf(until); }
+};
+
+struct FileBrowser {
+  std::optional<PathUse> use;  ///< While it is open.
+  Path folder;                 ///< Empty for the working folder. It stays from one use to the next.
+  std::array<char, 4096> name{};
+  bool filters = false;  ///< The name has been typed, and narrows the list.
+  bool takes_focus = false;
+
+  void set_name(std::string_view text);
 };
 
 /// What the UI remembers that is not worth undoing. Only `Panels` is saved.
 struct State : Panels {
   bool panels = true;
+  bool in_browser = false;  ///< Some shortcuts differ there.
 
   std::size_t listed_source = 0;  ///< The one that the list was last scrolled to.
 
@@ -59,8 +68,7 @@ struct State : Panels {
   bool adding_stage = false;
   bool scroll_to_new_stage = false;
 
-  std::optional<PathUse> path_use;
-  std::array<char, 4096> path{};
+  FileBrowser browser;
 
   bool open_help = false;
   bool open_go_to = false;
@@ -151,7 +159,7 @@ void filter_list(Context& ui);
 void command_palette(Context& ui);
 void shortcut_sheet(Context& ui);
 void go_to_prompt(Context& ui);
-void path_prompt(Context& ui);
+void file_browser(Context& ui);
 void replace_prompt(Context& ui);
 void notices(Context& ui, ImVec2 corner, ImVec2 size);
 

@@ -86,7 +86,10 @@ void Sender::look_for_viewer(const std::string& name) try {
   if (!thread_.joinable()) return;
   if (!socket_) socket_ = connect_to_viewer(folder_);
   if (socket_) return;
-  if (!has_display()) throw Error("no viewer is running, and there is no display to start one on");
+  if (!has_display())
+    throw Error(
+        "no viewer is running, and there is no display to start one on. To see pictures in a browser, run 'texeltap "
+        "serve', or call texeltap.serve() in Python");
   looked_for_viewer_ = true;
   Descriptor lock = try_lock(folder_ / "starting.lock");
   if (lock) started_ = spawn_apart({viewer_program_.string(), "show:" + name});

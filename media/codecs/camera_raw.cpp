@@ -3,9 +3,9 @@
 
 #include <ctime>
 
+#include "core/late_library.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/codecs/exif.hpp"
-#include "media/codecs/late_library.hpp"
 #include "media/codecs/samples.hpp"
 
 namespace tt {

@@ -82,6 +82,9 @@ std::string encode_pfm(const Writing& writing);
 std::string encode_flo(const Writing& writing);
 std::string encode_npy(const Writing& writing);
 
+/// A small JPEG with no tags and with colour at half resolution, for showing once.
+std::string encode_draft_jpeg(const ImageView& view, int quality);
+
 /// A new OpenEXR file with the picture in place of the first layer of the `source` file, and all that file's other
 /// layers.
 std::string encode_exr_layer(const Writing& writing, const ByteSource& source);

@@ -1,9 +1,9 @@
 // HEIC, through libheif, which puts grids together and turns the picture upright.
 #include <libheif/heif.h>
 
+#include "core/late_library.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/codecs/exif.hpp"
-#include "media/codecs/late_library.hpp"
 #include "media/codecs/samples.hpp"
 
 namespace tt {

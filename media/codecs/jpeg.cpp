@@ -81,6 +81,32 @@ struct Destination : jpeg_destination_mgr {
   std::string bytes;
 };
 
+struct Compressor : Codec<jpeg_compress_struct> {
+  Compressor(const ImageView& picture, int quality) : view(picture) {
+    jpeg_create_compress(&state);
+    state.image_width = view.desc.width;
+    state.image_height = view.desc.height;
+    state.input_components = view.desc.format.stored_channels();
+    state.in_color_space = state.input_components == 1 ? JCS_GRAYSCALE : JCS_EXT_RGBX;
+    jpeg_set_defaults(&state);
+    jpeg_set_quality(&state, quality, TRUE);
+    state.dest = &destination;
+  }
+
+  /// Writes the pixels, once the file has been started.
+  std::string finish() {
+    for (int y = 0; y < view.desc.height; ++y) {
+      auto* row = view.row<JSAMPLE>(y);
+      jpeg_write_scanlines(&state, &row, 1);
+    }
+    jpeg_finish_compress(&state);
+    return std::move(destination.bytes);
+  }
+
+  ImageView view;
+  Destination destination;
+};
+
 constexpr int exif_marker = JPEG_APP0 + 1;
 constexpr int profile_marker = JPEG_APP0 + 2;
 constexpr std::string_view xmp_lead{"http://ns.adobe.com/xap/1.0/\0", 29};
@@ -158,32 +184,22 @@ void decode_jpeg(Reading& reading) {
 
 std::string encode_jpeg(const Writing& writing) {
   constexpr int quality = 95;
-  const ImageView& view = writing.view;
-  Codec<jpeg_compress_struct> codec;
-  auto& jpeg = codec.state;
-  jpeg_create_compress(&jpeg);
-  jpeg.image_width = view.desc.width;
-  jpeg.image_height = view.desc.height;
-  jpeg.input_components = view.desc.format.stored_channels();
-  jpeg.in_color_space = jpeg.input_components == 1 ? JCS_GRAYSCALE : JCS_EXT_RGBX;
-  jpeg_set_defaults(&jpeg);
-  jpeg_set_quality(&jpeg, quality, TRUE);
+  Compressor compressor(writing.view, quality);
+  auto& jpeg = compressor.state;
   jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;  // Colour keeps its full resolution.
-
-  Destination destination;
-  jpeg.dest = &destination;
   set_density(jpeg, writing.metadata);
   jpeg_start_compress(&jpeg, TRUE);
   write_segment(jpeg, exif::lead, exif::block_of(writing.metadata), writing);
   write_segment(jpeg, xmp_lead, writing.metadata.xmp, writing);
   if (!writing.profile.empty())
     jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(std::data(writing.profile)), writing.profile.size());
-  for (int y = 0; y < view.desc.height; ++y) {
-    auto* row = view.row<JSAMPLE>(y);
-    jpeg_write_scanlines(&jpeg, &row, 1);
-  }
-  jpeg_finish_compress(&jpeg);
-  return std::move(destination.bytes);
+  return compressor.finish();
+}
+
+std::string encode_draft_jpeg(const ImageView& view, int quality) {
+  Compressor compressor(view, quality);
+  jpeg_start_compress(&compressor.state, TRUE);
+  return compressor.finish();
 }
 
 }  // namespace tt

@@ -4,9 +4,9 @@
 
 #include <thread>
 
+#include "core/late_library.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/codecs/exif.hpp"
-#include "media/codecs/late_library.hpp"
 #include "media/codecs/samples.hpp"
 
 namespace tt {

@@ -1,9 +1,9 @@
 // NumPy's .npz: a ZIP archive of .npy files, which are inflated only as far as they are read.
 #include <zip.h>
 
+#include "core/late_library.hpp"
 #include "media/codecs/arrays.hpp"
 #include "media/codecs/codecs.hpp"
-#include "media/codecs/late_library.hpp"
 
 namespace tt {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-#include "media/codecs/late_library.hpp"
+#include "core/late_library.hpp"
 
 namespace tt {
 namespace {

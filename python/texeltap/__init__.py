@@ -1,6 +1,7 @@
 """Look at NumPy, PyTorch and CuPy arrays in the texeltap viewer, and run its filters on them."""
 
 from ._controls import checkbox, choice, pause, slider
+from ._serve import Viewer, serve
 from ._show import boxes, flow, flush, heatmap, lines, mask, points, show
 from ._stack import Stack
 
@@ -8,6 +9,7 @@ Stack.__module__ = __name__  # Pickles name it so.
 
 __all__ = [
     "Stack",
+    "Viewer",
     "boxes",
     "checkbox",
     "choice",
@@ -18,6 +20,7 @@ __all__ = [
     "mask",
     "pause",
     "points",
+    "serve",
     "show",
     "slider",
 ]

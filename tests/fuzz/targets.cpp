@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "app/web/server/access.hpp"
+#include "app/web/server/uploads.hpp"
 #include "engine/graph/preset.hpp"
 #include "interop/share/packing.hpp"
 #include "media/codecs/codecs.hpp"
@@ -129,6 +131,17 @@ void fuzz_message(std::string_view input) {
   check_bounds(packing.layout, packing.first, packing.bytes());
 }
 
+/// What the served viewer reads from a browser: its messages, and the names in its headers and uploads.
+void fuzz_page(std::string_view input) {
+  const std::string name = web::safe_file_name(input);
+  require(!name.empty() && name[0] != '.' && name.find_first_of("/%\0"s) == std::string::npos, "a file name is unsafe");
+  const bool refused = web::reason_to_refuse({}, "localhost:1", std::string(input)).has_value();
+  require(refused || input.ends_with(":1"), "a foreign origin got in");
+  const web::PageMessage message = web::parse_page_message(input);
+  if (const auto* const view = std::get_if<web::PageView>(&message))
+    require(view->size.width > 0 && view->size.height <= web::max_window_side, "a view is out of range");
+}
+
 std::string case_bytes(const char* name) { return read_file(Path(TEXELTAP_SOURCE_DIR) / "tests/cases" / name); }
 
 std::vector<std::string> dds_seeds() {
@@ -199,6 +212,13 @@ std::vector<FuzzTarget> fuzz_targets() {
       {"stages", fuzz_stages, all_examples()},
       {"preset", fuzz_preset, preset_seeds()},
       {"message", fuzz_message, message_seeds()},
+      {"page",
+       fuzz_page,
+       {R"({"type":"hello","token":"0a","ticket":""})",
+        R"({"type":"view","width":9,"height":7,"scale":1.5,"visible":true})",
+        R"({"type":"pointer","x":1.5,"y":-2,"buttons":1,"modifiers":3,"time":1e3})", R"({"type":"wheel","y":-1})",
+        R"({"type":"key","key":65,"text":"\u00e4","repeat":false})",
+        R"({"type":"upload","name":"../a.png","size":4})"}},
   };
 }
 

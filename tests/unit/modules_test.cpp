@@ -51,15 +51,19 @@ TEST(Modules, IncludeOnlyWhatTheTableAllows) {
 
 /// The application's folders, of which each may include those before it. Those before the UI have no window system or
 /// toolkit.
-constexpr std::array<std::string_view, 10> app_layers{"app/common/",
+constexpr std::array<std::string_view, 14> app_layers{"app/common/",
                                                       "app/session/document/",
                                                       "app/session/render/",
                                                       "app/session/sources/",
                                                       "app/session/evaluation/",
                                                       "app/session/output/",
                                                       "app/session/",
+                                                      "app/web/stream/",
+                                                      "app/web/server/",
                                                       "app/ui/",
+                                                      "app/host/",
                                                       "app/desktop/",
+                                                      "app/web/",
                                                       "app/"};
 
 std::vector<std::string> includes_of_later_layers(std::string_view file, const std::string& text) {

@@ -181,7 +181,7 @@ TEST_F(Hardship, ALostContextEndsTheWindowAndTheNextOffersItsWork) {
     glad_glGetError = []() -> GLenum { return GL_CONTEXT_LOST; };
     return {edit::AddStage{"invert"}};
   };
-  EXPECT_REFUSED(run_viewer(parse_arguments(words.size(), words.data()), pilot), Error, "has reset OpenGL");
+  EXPECT_REFUSED(run_view(parse_arguments(words.size(), words.data()), pilot), Error, "has reset OpenGL");
 
   open({"sample:"});
   click({300, 96});

@@ -70,8 +70,8 @@ struct CancelSaves {};
 /// Files, folders and patterns. They become recent ones.
 struct Open { std::vector<SourceName> sources; };
 /// A preset, or a screenshot that holds one, restores its stack, and a colour table or a kernel file becomes a stage.
-/// Workspaces and all others are opened.
-struct Drop { std::vector<Path> paths; };
+/// Workspaces and all others are opened. A kernel file that has been uploaded waits for the user's consent.
+struct Drop { std::vector<Path> paths; bool uploaded = false; };
 struct Screenshot { Shot shot; };
 struct Seek { double time; };
 /// Pauses, and goes one frame on or back.
@@ -86,6 +86,8 @@ struct Continue {};
 struct Record {};
 /// Fills `Status::captures`.
 struct ListCaptures {};
+/// Fills `Status::folder`.
+struct ListFolder { Path folder; };
 /// Shows the first stage that holds NaN or infinity.
 struct FindNan {};
 /// Keeps what is on show, to compare with.
@@ -109,8 +111,8 @@ struct Quit {};
 using Command =
     std::variant<Edit, request::AskForPath, request::UsePath, request::AnswerReplace, request::CancelSaves,
                  request::Open, request::Drop, request::Screenshot, request::Seek, request::Step, request::SeekReceived,
-                 request::SetControl, request::Continue, request::Record, request::ListCaptures, request::FindNan,
-                 request::PinSnapshot, request::RunSweep, request::TakePoint, request::Recover, request::AllowKernels,
-                 request::AllowCapture, request::ClearLog, request::Quit>;
+                 request::SetControl, request::Continue, request::Record, request::ListCaptures, request::ListFolder,
+                 request::FindNan, request::PinSnapshot, request::RunSweep, request::TakePoint, request::Recover,
+                 request::AllowKernels, request::AllowCapture, request::ClearLog, request::Quit>;
 
 }  // namespace tt

@@ -23,6 +23,16 @@ constexpr const char* variable = "TEXELTAP_HANDOVER";
 
 Path path_of(int descriptor) { return fmt::format("/proc/self/fd/{}", descriptor); }
 
+Json to_json(const std::optional<Service>& service) {
+  if (!service) return nullptr;
+  return {service->listener, service->url, service->token, service->loopback_only, service->allowed_hosts};
+}
+
+std::optional<Service> service_from_json(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  return Service{json.at(0), json.at(1), json.at(2), json.at(3), json.at(4)};
+}
+
 Json to_json(const Handover& handover) {
   const auto& [x, y, width, height] = handover.window;
   const Panels& panels = handover.panels;
@@ -32,7 +42,8 @@ Json to_json(const Handover& handover) {
       {"window", {x, y, width, height}},
       {"panels", {panels.sources_open, panels.stack_open, panels.sources_width, panels.stack_width, panels.tool_share}},
       {"guilty", handover.guilty},
-      {"message", handover.message}};
+      {"message", handover.message},
+      {"service", to_json(handover.service)}};
 }
 
 }  // namespace
@@ -55,6 +66,7 @@ void blame(Handover& handover, const KernelFault& fault, std::vector<std::string
 void restart(const Handover& handover, std::optional<Mode> mode) {
   constexpr int first_other = 3;
   close_range(first_other, ~0U, CLOSE_RANGE_CLOEXEC);  // Not every driver marks its own.
+  if (handover.service) fcntl(handover.service->listener, F_SETFD, 0);
   const int descriptor = memfd_create("texeltap-handover", 0);
   if (!(std::ofstream(path_of(descriptor))
         << to_json(handover).dump(-1, ' ', false, Json::error_handler_t::replace) << std::flush))
@@ -82,12 +94,15 @@ std::optional<Handover> take_handover() {
   close(descriptor);
   const Json& window = json.at("window");
   const Json& panels = json.at("panels");
+  const std::optional<Service> service = service_from_json(json.at("service"));
+  if (service) fcntl(service->listener, F_SETFD, FD_CLOEXEC);
   return Handover{document_from_json(json.at("document")),
                   json.at("allowed"),
                   {window.at(0), window.at(1), window.at(2), window.at(3)},
                   {panels.at(0), panels.at(1), panels.at(2), panels.at(3), panels.at(4)},
                   json.at("guilty").get<std::string>(),
-                  json.at("message")};
+                  json.at("message"),
+                  service};
 }
 
 }  // namespace tt

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "app/common/service.hpp"
 #include "app/session/document/document.hpp"
 #include "app/session/document/settings.hpp"
 #include "engine/mode.hpp"
@@ -18,6 +19,7 @@ struct Handover {
   Panels panels;
   Path guilty;
   std::string message;
+  std::optional<Service> service;  ///< Of a served viewer.
 };
 
 /// Bypasses the stages that run the guilty file, so that the next process cannot fault in the same way, and says so.

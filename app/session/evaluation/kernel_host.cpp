@@ -11,6 +11,7 @@ KernelHost::KernelHost(Tasks& tasks, FileWatcher& watcher, Document& document, c
     : document_(document),
       setup_(std::move(setup)),
       files_(tasks, watcher),
+      service_(before.service),
       guilty_(before.guilty),
       fault_(before.message) {
   files_.allowed = before.allowed_kernels;
@@ -49,7 +50,7 @@ void KernelHost::on_fault(const KernelFault& fault) {
   if (setup_.unattended || closing_) Watchdog::give_up(fault);
   try {
     const std::lock_guard held(mutex_);
-    Handover handover{document_, files_.allowed, window_, panels_};
+    Handover handover{document_, files_.allowed, window_, panels_, {}, {}, service_};
     blame(handover, fault, recording_ ? std::vector<std::string>{"the recording"} : std::vector<std::string>{});
     if (log_) log_->release();
     restart(handover, setup_.asked_mode);

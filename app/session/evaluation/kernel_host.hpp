@@ -57,6 +57,7 @@ class KernelHost {
   Panels panels_;
   bool recording_ = false;
   std::atomic<bool> closing_ = false;
+  const std::optional<Service> service_;
   Path guilty_;
   std::string fault_;
   std::optional<KernelLog> log_;  // These two start with the first build.

@@ -12,6 +12,7 @@
 #include "app/session/evaluation/sweeper.hpp"
 #include "app/session/evaluation/thumbnails.hpp"
 #include "app/session/sources/dump_survey.hpp"
+#include "app/session/sources/folder_listing.hpp"
 #include "engine/mode.hpp"
 #include "engine/runtime/launch_timer.hpp"
 
@@ -40,6 +41,7 @@ struct Status : WorkspaceStatus {
   std::shared_ptr<const Timings> profile;
   std::shared_ptr<const SweepProgress> sweep;
   std::shared_ptr<const Dump> dump;
+  std::shared_ptr<const FolderListing> folder;
 
   KernelsState kernels;
   std::vector<std::string> kernel_log;

@@ -141,7 +141,7 @@ void FileRequests::operator()(const request::Drop& drop) {
     return;
   }
   if (drop.paths.size() == 1 && is_kernel_file(drop.paths[0])) {
-    add_kernel(drop.paths[0]);
+    drop.uploaded ? outlets_.execute(edit::AddStage{drop.paths[0].string()}) : add_kernel(drop.paths[0]);
     return;
   }
   if (extension != ".json" && extension != ".png") {

@@ -1,6 +1,5 @@
 #include "app/session/output/recording.hpp"
 
-#include "app/session/output/saver.hpp"
 #include "core/error.hpp"
 
 namespace tt {
@@ -17,18 +16,21 @@ void Recording::stop() {
   if (!recorder_) return;
   ++finishing_;
   tasks_.start([this, recorder = std::exchange(recorder_, nullptr)](const std::stop_token& /*stop*/) {
+    Path path;
     std::string message;
     std::exception_ptr failure;
     try {
       const std::vector<std::string> losses = recorder->finish(true);
-      message = saved_message(recorder->draft().take_free_name(), losses);
+      path = recorder->draft().take_free_name();
+      message = saved_message(path, losses);
     } catch (const std::exception& error) {
       failure = std::make_exception_ptr(SaveFailed("The recording failed: {}", message_of(error)));
     }
-    return [this, message, failure] {
+    return [this, path, message, failure] {
       --finishing_;
       if (failure) std::rethrow_exception(failure);
-      tell_(message);
+      outlets_.tell(message);
+      outlets_.offer(path);
     };
   });
 }

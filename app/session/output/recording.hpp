@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/common/tasks.hpp"
+#include "app/session/output/saver.hpp"
 #include "media/recorder.hpp"
 
 namespace tt {
@@ -8,8 +8,7 @@ namespace tt {
 /// Records results into a new video in the working folder.
 class Recording {
  public:
-  /// `tell` gets a line about each file that has been written.
-  Recording(Tasks& tasks, std::function<void(const std::string&)> tell) : tasks_(tasks), tell_(std::move(tell)) {}
+  Recording(Tasks& tasks, SaveOutlets outlets) : tasks_(tasks), outlets_(std::move(outlets)) {}
 
   void start(const Motion& motion);
 
@@ -29,7 +28,7 @@ class Recording {
 
  private:
   Tasks& tasks_;
-  std::function<void(const std::string&)> tell_;
+  SaveOutlets outlets_;
   std::shared_ptr<Recorder> recorder_;
   int finishing_ = 0;
   double rate_ = 0;

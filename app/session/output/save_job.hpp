@@ -30,6 +30,7 @@ struct SaveJob {
 
   Path path;
   bool replaces = false;  ///< Otherwise a file of that name stays, and this one takes a free name.
+  bool offered = false;   ///< To the host, once it has been written.
 
   /// The pixels that such a file gets: `frame`, unless it needs alpha declared or values that are not rounded.
   Frame frame_for(FileType type) const;

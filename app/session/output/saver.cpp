@@ -37,11 +37,12 @@ Encoded encode_job(const SaveJob& job) {
   return encoded;
 }
 
-std::string write(const SaveJob& job) {
+/// Gives the name that it took, and the message about it.
+std::pair<Path, std::string> write(const SaveJob& job) {
   const Encoded encoded = encode_job(job);
-  if (!job.replaces) return saved_message(write_new_file(job.path, encoded.bytes), encoded.losses);
-  write_file(job.path, encoded.bytes);
-  return saved_message(job.path, encoded.losses);
+  if (job.replaces) write_file(job.path, encoded.bytes);
+  const Path path = job.replaces ? job.path : write_new_file(job.path, encoded.bytes);
+  return {path, saved_message(path, encoded.losses)};
 }
 
 }  // namespace
@@ -128,17 +129,18 @@ void Saver::update() {
 void Saver::start_writing(const Job& job) {
   writing_.insert(job->path);
   tasks_.start([this, job](const std::stop_token& /*stop*/) {
-    std::string message;
+    std::pair<Path, std::string> written;
     std::exception_ptr failure;
     try {
-      message = write(*job);
+      written = write(*job);
     } catch (const std::exception& error) {
       failure = std::make_exception_ptr(SaveFailed("{}", message_of(error)));
     }
-    return [this, path = job->path, message, failure] {
+    return [this, path = job->path, offered = job->offered, written, failure] {
       writing_.erase(path);
       if (failure) std::rethrow_exception(failure);
-      tell_(message);
+      outlets_.tell(written.second);
+      if (offered) outlets_.offer(written.first);
     };
   });
 }

@@ -23,13 +23,18 @@ Path dated_name(std::string_view extension);
 
 std::string saved_message(const Path& path, const std::vector<std::string>& losses);
 
+/// Where word of a finished file goes.
+struct SaveOutlets {
+  std::function<void(const std::string&)> tell;  ///< Gets a line about each.
+  std::function<void(const Path&)> offer;        ///< Gets those whose place the user did not choose.
+};
+
 /// Sees save jobs through. It reads their pixels from GL without waiting, then encodes and writes each as a task.
 class Saver {
  public:
   using Job = std::shared_ptr<SaveJob>;
 
-  /// `tell` gets a line about each file that has been written.
-  Saver(Tasks& tasks, std::function<void(const std::string&)> tell) : tasks_(tasks), tell_(std::move(tell)) {}
+  Saver(Tasks& tasks, SaveOutlets outlets) : tasks_(tasks), outlets_(std::move(outlets)) {}
 
   Job begin(const Document& document, SaveJob::Content content = SaveJob::Content::picture);
 
@@ -67,7 +72,7 @@ class Saver {
   void start_writing(const Job& job);
 
   Tasks& tasks_;
-  std::function<void(const std::string&)> tell_;
+  SaveOutlets outlets_;
   std::vector<std::weak_ptr<SaveJob>> unnamed_;
   std::list<Job> named_;
   std::list<Readback> readbacks_;

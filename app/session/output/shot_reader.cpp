@@ -1,6 +1,7 @@
 #include "app/session/output/shot_reader.hpp"
 
 #include "app/common/result_metadata.hpp"
+#include "app/session/render/render_target.hpp"
 #include "core/error.hpp"
 
 namespace tt {
@@ -8,23 +9,6 @@ namespace {
 
 /// Text is as large in a screenshot of this width as on the screen, and grows with wider ones.
 constexpr int usual_width = 2000;
-
-/// Stands in for the window, and is bound for as long as it lives.
-class OffScreen {
- public:
-  explicit OffScreen(Size size) : texture_({size.width, size.height, {Sample::u8, 3}}) {
-    glGenFramebuffers(1, framebuffer_.out());
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.get());
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture_.name(), 0);
-    glClear(GL_COLOR_BUFFER_BIT);
-  }
-
-  GLuint name() const { return framebuffer_.get(); }
-
- private:
-  GlTexture texture_;
-  Handle<GLuint, delete_framebuffer> framebuffer_;
-};
 
 void refuse_without_result(const PaneImages& pane) {
   const std::string cause = pane.order.waiting ? pane.order.caveat : pane.error();
@@ -57,7 +41,7 @@ void ShotReader::read(Shot shot, const Saver::Job& job, const Workspace& workspa
     saver_.read(job, *canvas_.texture());
     return;
   }
-  const OffScreen window(look.size);
+  const RenderTarget window(look.size);
   canvas_.present(look.picture_area, look.size, window.name());
   annotate_({document, status, layouts, look.picture_area, look.size});
   look.draw_ui();
@@ -97,14 +81,14 @@ void ShotReader::read_workspace(const Saver::Job& job, const Workspace& workspac
   content.size = size;
   content.line_scale = magnification * look.line_scale;
   canvas_.draw(content);
-  const OffScreen shot(size);
+  const RenderTarget shot(size);
   canvas_.present({.size = size}, size, shot.name());
   annotate_({document, {status.panes, status.timeline}, layouts, {.size = size}, size, 1.0 * magnification, false});
   saver_.read_framebuffer(job, size, {0, 0, size.width, size.height});
 }
 
 void ShotReader::read_window(Shot shot, const Saver::Job& job, const WindowLook& look) {
-  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glBindFramebuffer(GL_FRAMEBUFFER, look.framebuffer);
   read_bound(shot, job, look);
 }
 

@@ -27,6 +27,7 @@ struct WindowLook {
   double line_scale = 1;
   std::optional<Inbox::Position> timeline;
   bool flickers_to_other = false;
+  GLuint framebuffer = 0;
   std::function<void()> draw_ui;  ///< Over the bound framebuffer.
 };
 

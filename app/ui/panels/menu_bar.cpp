@@ -23,7 +23,7 @@ void menu_items(Context& ui, std::string_view menu) {
     if (action.starts_group) ImGui::Separator();
     const bool checked = action.checked != nullptr && action.checked(ui);
     const bool enabled = action.enabled == nullptr || action.enabled(ui);
-    if (ImGui::MenuItem(action.label, action.shortcut().c_str(), checked, enabled)) action.run(ui);
+    if (ImGui::MenuItem(action.label, shortcut_text(ui, action.shortcut()).c_str(), checked, enabled)) action.run(ui);
     if (action.label == std::string_view("Open a folder...")) recent_menu(ui);
   }
   if (menu != "Presets") return;

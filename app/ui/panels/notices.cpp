@@ -101,15 +101,13 @@ float ask_for_missing_file(Context& ui, ImVec2 at, float room) {
 
 }  // namespace
 
-double now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
-
 void State::notify(const std::string& text, bool is_error, bool lasts) {
   constexpr std::size_t most = 4;
   // Good news replaces good news: a pile of long paths would hide the picture.
   std::erase_if(notices, [&](const Notice& notice) { return notice.text == text || (!is_error && !notice.is_error); });
   if (notices.size() == most) notices.erase(std::ranges::min_element(notices, {}, &Notice::until));
   const double seconds = is_error ? 12 : 4;
-  notices.push_back({text, is_error, lasts ? INFINITY : now() + seconds});
+  notices.push_back({text, is_error, lasts ? INFINITY : steady_seconds() + seconds});
 }
 
 void notices(Context& ui, ImVec2 corner, ImVec2 size) {

@@ -99,7 +99,8 @@ std::vector<Entry> command_entries(const Context& ui) {
   std::vector<Entry> entries;
   for (const Action& action : all_actions()) {
     if (!action.menu.empty() && (action.enabled == nullptr || action.enabled(ui)))
-      entries.push_back({action.label, action.shortcut(), fmt::format("In the {} menu.", action.menu), action.run});
+      entries.push_back({action.label, shortcut_text(ui, action.shortcut()),
+                         fmt::format("In the {} menu.", action.menu), action.run});
   }
   for (Entry& entry : filter_entries(ui)) {
     entry.name.insert(0, "Add ");

@@ -12,7 +12,7 @@ struct SheetLine {
   std::string what;
 };
 
-std::vector<SheetLine> sheet_lines() {
+std::vector<SheetLine> sheet_lines(const Context& ui) {
   std::vector<SheetLine> lines{{"", "Mouse"},
                                {"Wheel", "Zoom about the pointer"},
                                {"Drag", "Pan, or reorder the stack"},
@@ -26,7 +26,7 @@ std::vector<SheetLine> sheet_lines() {
   for (const Action& action : all_actions()) {
     if (action.key == 0 || action.menu.empty()) continue;
     if (std::exchange(menu, action.menu) != action.menu) lines.push_back({"", std::string(menu)});
-    lines.push_back({action.shortcut(), action.label});
+    lines.push_back({shortcut_text(ui, action.shortcut()), action.label});
   }
   return lines;
 }
@@ -38,7 +38,7 @@ void shortcut_sheet(Context& ui) {
   const ImVec2 window = ImGui::GetIO().DisplaySize;
   ImGui::SetNextWindowPos({window.x / 2, window.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
   if (!ImGui::BeginPopup("help")) return;
-  const std::vector<SheetLine> lines = sheet_lines();
+  const std::vector<SheetLine> lines = sheet_lines(ui);
   const int rows = divide_up(static_cast<int>(lines.size()), std::clamp(static_cast<int>(window.x / em(19)), 1, 4));
   ImGui::BeginGroup();
   for (int row = 0; const auto& [how, what] : lines) {

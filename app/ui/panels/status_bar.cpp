@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "app/common/figure_text.hpp"
+#include "app/ui/actions.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/panes/panes.hpp"
 #include "app/ui/widgets/widgets.hpp"
@@ -48,7 +49,7 @@ void status_bar(Context& ui) {
     ImGui::SameLine();
   }
   if (is_paused(ui)) {
-    text("A program waits: F5 continues", colour::warning);
+    text(fmt::format("A program waits: {} continues", shortcut_text(ui, continue_shortcut)), colour::warning);
     ImGui::SameLine();
   }
   text(name_of(mode.mode), mode.mode == Mode::cuda_interop ? colour::accent : colour::text);

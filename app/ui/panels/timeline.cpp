@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "app/ui/actions.hpp"
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets/widgets.hpp"
 
@@ -62,7 +63,7 @@ void received_controls(Context& ui, const Inbox::Position& position, float room)
   step_buttons(ui);
   if (is_paused(ui)) {
     if (bool lit = true; toggle_button("Continue", lit)) ui.emit(request::Continue{});
-    tooltip("Let the program go on (F5)");
+    tooltip(fmt::format("Let the program go on ({})", shortcut_text(ui, continue_shortcut)));
     ImGui::SameLine();
   }
   const int last = position.count - 1;

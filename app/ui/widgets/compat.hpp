@@ -6,6 +6,8 @@
 #include <bit>
 #include <cstdint>
 
+#include "app/ui/keys.hpp"
+
 namespace tt::ui {
 
 inline bool key_pressed(ImGuiKey key, bool repeats = true) {
@@ -13,6 +15,36 @@ inline bool key_pressed(ImGuiKey key, bool repeats = true) {
   return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key), repeats);
 #else
   return ImGui::IsKeyPressed(key, repeats);
+#endif
+}
+
+// For a host that is Dear ImGui's platform back end itself. Its keys' numbers are those of `ImGuiKey`.
+inline void expect_direct_input() {
+#if IMGUI_VERSION_NUM < 18700
+  for (int key = 0; key < ImGuiKey_COUNT; ++key) ImGui::GetIO().KeyMap[key] = key;
+#else
+  ImGui::GetIO().ConfigInputTrickleEventQueue = false;
+#endif
+}
+
+inline void set_key(ImGuiKey key, bool down) {
+#if IMGUI_VERSION_NUM < 18700
+  ImGui::GetIO().KeysDown[key] = down;
+#else
+  ImGui::GetIO().AddKeyEvent(key, down);
+#endif
+}
+
+inline void set_modifiers(int modifiers) {
+  ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 18700
+  io.KeyShift = (modifiers & key::shift) != 0;
+  io.KeyCtrl = (modifiers & key::ctrl) != 0;
+  io.KeyAlt = (modifiers & key::alt) != 0;
+#else
+  io.AddKeyEvent(ImGuiKey_ModShift, (modifiers & key::shift) != 0);
+  io.AddKeyEvent(ImGuiKey_ModCtrl, (modifiers & key::ctrl) != 0);
+  io.AddKeyEvent(ImGuiKey_ModAlt, (modifiers & key::alt) != 0);
 #endif
 }
 

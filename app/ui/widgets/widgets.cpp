@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include "app/ui/widgets/compat.hpp"
 
 #include "app/ui/widgets/compat.hpp"
 

@@ -26,10 +26,10 @@ class Transfers {
 
   /** @param {Event} event @param {DataTransfer | null} data */
   take(event, data) {
-    const files = [...data?.files ?? []];
-    if (files.length === 0 && event.type === 'paste') return;
+    if (!data || (data.files.length === 0 && event.type === 'paste')) return;
     event.preventDefault();
-    if ([...data?.items ?? []].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+    const files = [...data.files];
+    if ([...data.items].map((item) => item.webkitGetAsEntry()).some((entry) => entry && entry.isDirectory)) {
       this.tell('A folder cannot be uploaded. Drop its files.');
     } else if (files.length > 0) {
       this.uploaded = this.uploaded.then(() => this.upload(files));

@@ -26,8 +26,8 @@ class Link {
     this.failures = 0;
 
     const fragment = new URLSearchParams(location.hash.slice(1));
-    this.ticket = fragment.get('ticket') ?? '';
-    this.token = fragment.get('token') ?? '';
+    this.ticket = fragment.get('ticket') || '';
+    this.token = fragment.get('token') || '';
   }
 
   connect() {
@@ -77,6 +77,6 @@ class Link {
 
   /** It is dropped while there is no link. @param {object} message */
   send(message) {
-    this.socket?.send(JSON.stringify(message));
+    if (this.socket) this.socket.send(JSON.stringify(message));
   }
 }

@@ -69,7 +69,7 @@ class RemoteScreen {
     this.drawn = this.drawn.then(async () => {
       this.draw(frame, await decoded);
       if (socket === this.link.socket) this.link.send({type: 'ack'});
-    }).catch(() => socket?.close());  // The next link starts with a whole frame.
+    }).catch(() => socket && socket.close());  // The next link starts with a whole frame.
     return this.drawn;
   }
 

@@ -46,11 +46,14 @@ PageMessage message_in(const Json& message) {
     return input(Pointer{message.contains("x"), offset_in(message, "x", farthest_pointer),
                          offset_in(message, "y", farthest_pointer), count_in(message, "buttons", 0, 7)});
   }
-  if (type == "wheel") return input(Wheel{offset_in(message, "x", most_notches), offset_in(message, "y", most_notches)});
+  if (type == "wheel")
+    return input(Wheel{offset_in(message, "x", most_notches), offset_in(message, "y", most_notches)});
   if (type == "key")
-    return input(Keystroke{count_in(message, "key", 0, last_key), message.value("repeat", false), message.value("text", "")});
+    return input(
+        Keystroke{count_in(message, "key", 0, last_key), message.value("repeat", false), message.value("text", "")});
   if (type == "ack") return Acknowledgement{};
-  if (type == "upload") return UploadStart{message.at("name"), static_cast<long long>(number_in(message, "size", 0, 1e15))};
+  if (type == "upload")
+    return UploadStart{message.at("name"), static_cast<long long>(number_in(message, "size", 0, 1e15))};
   if (type == "drop") return Drop{};
   throw Error("a message has an unknown type");
 }

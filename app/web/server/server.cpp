@@ -64,7 +64,8 @@ Server::Pages::iterator Server::leader() {
 Server::News Server::take_news() {
   const std::lock_guard lock(mutex_);
   News news = std::exchange(news_, {});
-  if (!pages_.empty()) news.view = leader()->second.view;
+  news.has_pages = !pages_.empty();
+  if (news.has_pages) news.view = leader()->second.view;
   if (news.view && !news.view->visible) news.view.reset();
   return news;
 }

@@ -25,7 +25,8 @@ class Server {
     std::vector<Input> inputs;
     std::vector<std::vector<Path>> drops;
     std::optional<PageView> view;  ///< The one to draw for. Nothing if no page is visible.
-    bool wants_screen = false;     ///< A page has come, or has become visible.
+    bool has_pages = false;
+    bool wants_screen = false;  ///< A page has come, or has become visible.
   };
 
   /// `wake` is called, on another thread, when there is news.

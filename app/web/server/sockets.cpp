@@ -193,7 +193,8 @@ int Sockets::receive(lws* socket, std::string_view part) try {
     throw Error("a message is longer than {} bytes", limit);
   connection.incoming += part;
   if (TT_LWS(lws_is_final_fragment)(socket) != 0)
-    handlers_.on_message(connection.id, std::exchange(connection.incoming, {}), TT_LWS(lws_frame_is_binary)(socket) != 0);
+    handlers_.on_message(connection.id, std::exchange(connection.incoming, {}),
+                         TT_LWS(lws_frame_is_binary)(socket) != 0);
   return 0;
 } catch (const std::exception& error) {
   return close_with(socket, CloseCode::refused, message_of(error));

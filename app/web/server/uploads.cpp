@@ -28,7 +28,9 @@ std::string safe_file_name(std::string_view given) {
   constexpr std::size_t longest = 120;
   std::string name(given.substr(given.find_last_of("/\\") + 1));
   if (name.size() > longest) name = "upload" + Path(name).extension().string().substr(0, 16);
-  const auto unsafe = [](unsigned char byte) { return byte < 128 && std::isalnum(byte) == 0 && byte != '.' && byte != '-'; };
+  const auto unsafe = [](unsigned char byte) {
+    return byte < 128 && std::isalnum(byte) == 0 && byte != '.' && byte != '-';
+  };
   std::ranges::replace_if(name, unsafe, '_');
   return name.empty() || name[0] == '.' || name[0] == '-' ? "upload" + name : name;
 }

@@ -82,7 +82,8 @@ std::vector<Patch> FrameEncoder::encode(double now, double bytes_per_second) {
     add_lossy(patches, tiles_.take_stale_as_lossy(now), budget);
   }
   const bool moving = !patches.empty() && patches[0].lossy;
-  const int rested = moving ? affordable(budget / 8, most_exact_tiles_in_motion) : affordable(2 * budget, most_exact_tiles);
+  const int rested =
+      moving ? affordable(budget / 8, most_exact_tiles_in_motion) : affordable(2 * budget, most_exact_tiles);
   add_exact(patches, tiles_.take_rested(now, std::max(rested, 1)));
   return patches;
 }
@@ -105,7 +106,7 @@ void FrameEncoder::add_lossy(std::vector<Patch>& patches, const std::vector<Regi
 
 void FrameEncoder::add_exact(std::vector<Patch>& patches, const std::vector<Region>& regions) const {
   for (const Region& region : regions)
-    patches.push_back({region, false, encode_draft_png(part_of(screen_.pixels, region))});
+    patches.push_back({region, false, encode_png({part_of(screen_.pixels, region)})});
 }
 
 }  // namespace tt::web

@@ -1,4 +1,4 @@
-#include "app/desktop/termination.hpp"
+#include "app/host/termination.hpp"
 
 #include <semaphore.h>
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <condition_variable>
+
+#include "app/common/clock.hpp"
+#include "app/host/gui_host.hpp"
+#include "app/session/render/render_target.hpp"
+#include "interop/headless_context.hpp"
+
+namespace tt {
+
+/// Draws the window into a framebuffer of a headless context. By itself it has no input, and serves for screenshots.
+class OffscreenHost : public GuiHost {
+ public:
+  OffscreenHost(const SessionOptions& options, const Handover& start, std::optional<Size> size);
+
+  double now() const final { return steady_seconds(); }
+  void wake() final;
+  void wait(double seconds) final { sleep(seconds); }
+
+ protected:
+  Gui& gui() final { return gui_; }
+  GLuint framebuffer() final;
+  bool wait_for_input(std::optional<double> seconds) override;
+  void pass_on_input(ui::Context& context) override;
+  void present(const std::string& /*title*/) override { glFlush(); }
+
+  Size size() const { return target_->size(); }
+
+  /// If GL has no room for that size, it throws and keeps the present one.
+  void resize(Size size) { target_ = std::make_unique<RenderTarget>(size); }
+
+  /// Until `wake` is called, or for that long.
+  void sleep(std::optional<double> seconds);
+
+ private:
+  HeadlessContext context_;
+  Gui gui_;
+  std::unique_ptr<RenderTarget> target_;
+  double last_frame_ = steady_seconds();
+  std::mutex mutex_;
+  std::condition_variable woken_;
+  bool awake_ = false;
+};
+
+}  // namespace tt
