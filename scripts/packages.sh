@@ -14,9 +14,10 @@ test_packages=(
   ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
   libavif-bin libheif-examples libimage-exiftool-perl libjxl-tools
   dpkg-dev file python3-dev python3-distributed python3-numpy python3-pil python3-pytest python3-tifffile
-  chromium chromium-driver python3-aiohttp python3-selenium python3-venv xauth xvfb
+  chromium chromium-driver python3-selenium python3-venv python3-websocket xauth xvfb
 )
 bench_batch_packages=(python3-opencv time)
+bench_remote_packages=(python3-numpy python3-pil python3-websocket)
 fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 eslint git libomp-19-dev mypy node-typescript shellcheck)
 
@@ -28,4 +29,5 @@ toolkit_wheels=(
 toolkit_driver=580
 npp_wheel=nvidia-npp==13.0.1.2
 nanobind_wheel=nanobind==3.1.0
+jupyter_wheels=(jupyterlab==4.4.10 jupyter-server-proxy==4.4.0)
 ruff_wheel=ruff==0.14.0

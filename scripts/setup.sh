@@ -44,6 +44,13 @@ fetch_wheels() {
   rm -rf "$wheels/new"
 }
 
+# For the test of a notebook. It sees Debian's NumPy.
+fetch_jupyter() {
+  say "fetching ${jupyter_wheels[*]} into $wheels/jupyter"
+  /usr/bin/python3 -m venv --system-site-packages "$wheels/jupyter"
+  "$wheels/jupyter/bin/pip" install --quiet --no-warn-conflicts "${jupyter_wheels[@]}" >&2 || die "pip could not fetch them"
+}
+
 # Prints the path of an nvcc of 12.1 or later, if there is one.
 find_nvcc() {
   local nvcc
@@ -93,6 +100,7 @@ configure() {
 configure_tests() {
   need_packages "${build_packages[@]}" "${test_packages[@]}"
   [[ -d $wheels/nanobind ]] || fetch_wheels "$nanobind_wheel"
+  [[ -x $wheels/jupyter/bin/jupyter-lab ]] || fetch_jupyter
   configure TEXELTAP_PYTHON=ON Python_EXECUTABLE=/usr/bin/python3 "$@"
 }
 

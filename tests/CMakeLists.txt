@@ -81,7 +81,10 @@ endif()
 
 add_test(NAME Install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR} ${CMAKE_CUDA_COMPILER})
 if(TEXELTAP_PYTHON)
-  add_test(NAME Python COMMAND ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
-  set_tests_properties(Python PROPERTIES ENVIRONMENT_MODIFICATION
-                       "PYTHONPATH=set:${PROJECT_BINARY_DIR}/python;PATH=path_list_prepend:${PROJECT_BINARY_DIR}")
+  set(pytest ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider)
+  add_test(NAME Python COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  add_test(NAME Browser COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/browser)
+  set(environment PYTHONPATH=set:${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/bench
+      PATH=path_list_prepend:${PROJECT_BINARY_DIR} TEXELTAP_JUPYTER=set:${PROJECT_SOURCE_DIR}/.toolkit/jupyter)
+  set_tests_properties(Python Browser PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
 endif()

@@ -11,14 +11,21 @@ const PIXELS_PER_NOTCH = 100;
 const LINES_PER_NOTCH = 3;
 const LONGEST_TEXT = 32768;
 
-/** The Command key counts as Ctrl. @param {MouseEvent | KeyboardEvent} event @returns {number} */
+/**
+ * The Command key counts as Ctrl.
+ * @param {MouseEvent | KeyboardEvent} event
+ * @returns {number}
+ */
 function modifiersOf(event) {
   const shift = event.shiftKey ? MODIFIER.shift : 0;
   if (event.getModifierState('AltGraph')) return shift;
   return shift | (event.ctrlKey || event.metaKey ? MODIFIER.ctrl : 0) | (event.altKey ? MODIFIER.alt : 0);
 }
 
-/** Goes by what is printed on the key or, where that is not Latin, by its place. @param {KeyboardEvent} event */
+/**
+ * Goes by what is printed on the key or, where that is not Latin, by its place.
+ * @param {KeyboardEvent} event
+ */
 function keyOf(event) {
   if (event.key in NAMED_KEYS) return NAMED_KEYS[event.key];
   if (/^F\d\d?$/.test(event.key)) return FIRST_FUNCTION_KEY + Number(event.key.slice(1)) - 1;
@@ -27,7 +34,10 @@ function keyOf(event) {
   return /^Key[A-Z]$/.test(event.code) ? event.code.charCodeAt(3) : 0;
 }
 
-/** Reloading, tabs, zoom, the developer tools and pasting stay the browser's. @param {KeyboardEvent} event */
+/**
+ * Reloading, tabs, zoom, the developer tools and pasting stay the browser's.
+ * @param {KeyboardEvent} event
+ */
 function isForBrowser(event) {
   if (['F5', 'F11', 'F12'].includes(event.key) || (event.shiftKey && event.key === 'Insert')) return true;
   if (event.altKey && event.key.startsWith('Arrow')) return true;
@@ -124,7 +134,11 @@ class RemoteInput {
     };
   }
 
-  /** Puts text on the clipboard. @param {string} text @returns {Promise<boolean>} Whether the browser allowed it. */
+  /**
+   * Puts text on the clipboard.
+   * @param {string} text
+   * @returns {Promise<boolean>} Whether the browser allowed it.
+   */
   async copy(text) {
     try {
       await navigator.clipboard.writeText(text);

@@ -75,7 +75,10 @@ class Link {
     }
   }
 
-  /** It is dropped while there is no link. @param {object} message */
+  /**
+   * It is dropped while there is no link.
+   * @param {object} message
+   */
   send(message) {
     if (this.socket) this.socket.send(JSON.stringify(message));
   }

@@ -7,7 +7,11 @@ function element(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** Hides the element if there is no text. @param {string} id @param {string} text */
+/**
+ * Hides the element if there is no text.
+ * @param {string} id
+ * @param {string} text
+ */
 function setText(id, text) {
   element(id).textContent = text;
   element(id).hidden = !text;

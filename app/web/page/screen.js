@@ -69,7 +69,9 @@ class RemoteScreen {
     this.drawn = this.drawn.then(async () => {
       this.draw(frame, await decoded);
       if (socket === this.link.socket) this.link.send({type: 'ack'});
-    }).catch(() => socket && socket.close());  // The next link starts with a whole frame.
+    }).catch(() => {
+      if (socket) socket.close();  // The next link starts with a whole frame.
+    });
     return this.drawn;
   }
 
