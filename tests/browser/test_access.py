@@ -1,5 +1,6 @@
 """Who gets in, and the limits. These tests talk only to viewers that they start, on loopback."""
 
+import contextlib
 import http.client
 import json
 import os
@@ -30,16 +31,18 @@ def get(url, path="/", **headers):
 def closing_of(link):
     """The close code and its reason, which must come before any frame."""
     while True:
-        kind, data = link.recv_data()
-        if kind == websocket.ABNF.OPCODE_CLOSE:
+        frame = link.recv_frame()
+        data = frame.data
+        if frame.opcode == websocket.ABNF.OPCODE_CLOSE:
             return int.from_bytes(data[:2], "big"), data[2:].decode()
         assert split_message(data)[0]["type"] in ("welcome", "look")
 
 
 def answer_to(url, *messages):
     link = websocket.create_connection(socket_url(url), timeout=20)
-    for message in messages:
-        link.send(message if isinstance(message, str) else json.dumps(message))
+    with contextlib.suppress(ConnectionError):  # It may be closed before the last.
+        for message in messages:
+            link.send(message if isinstance(message, str) else json.dumps(message))
     return link
 
 

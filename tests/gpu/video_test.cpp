@@ -25,10 +25,11 @@ class Nvdec : public GpuTest {
     while (auto timed = hardware->next()) held.push_back(*timed);
     ASSERT_EQ(held.size(), count);
     EXPECT_TRUE(hardware->motion.on_gpu);
-    for (const auto& [frame, time, duration, missing] : held) {
+    for (const TimedFrame& timed : held) {
+      const Frame& frame = timed.frame;
       ASSERT_TRUE(frame.on_device);
       const TimedFrame expected = required(software->next());
-      EXPECT_EQ(time, expected.time);
+      EXPECT_EQ(timed.time, expected.time);
       const Frame pooled = copying.process({}, inputs_of(frame));
       EXPECT_EQ(pooled.desc, expected.frame.desc);
       ASSERT_LE(max_difference(pooled, expected.frame), one_level);

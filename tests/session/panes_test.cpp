@@ -144,7 +144,7 @@ TEST_P(Panes, SourcesAndStagesGetThumbnails) {
   host().viewport.thumbnails = {{0}, true};
   send("a", Tensor::of(Number::i16, {3, 20, 30}, std::vector<std::int16_t>(1800)));
   settle([&] { return session().status().stage_thumbnails.size() == 2 && !session().status().summaries.empty(); });
-  EXPECT_THAT(session().status().summaries.begin()->second.shape, testing::ContainsRegex("3.20.30 i16"));
+  EXPECT_THAT(session().status().summaries.begin()->second.shape, testing::ContainsRegex(".3, 20, 30. i16"));
 }
 
 }  // namespace

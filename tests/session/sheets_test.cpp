@@ -93,7 +93,7 @@ TEST_P(ContactSheets, AnyLayoutAndNumberGivesItsOwnPixels) {
       const Pixel corner = required(status_of(0).sheet).corner(4);
       const int place = 4 * 189 + (planar ? 2 * 63 + 8 * 7 + 5 : (8 * 7 + 5) * 3 + 2);
       EXPECT_NEAR(value_at(0, {corner.x + 5, corner.y + 8}).b * label_unit(stored_as(number)), place % 251, 1e-2)
-          << name_of(number) << planar;
+          << static_cast<int>(number) << planar;
     }
   }
 }

@@ -75,7 +75,8 @@ TEST(Colormap, DivergingIsNeutralAtZeroAndReachesTheLargerEnd) {
   const Frame colours = run_on_cpu({"colormap:map=diverging,low=-1,high=4"}, values);
   // Moreland's blue, grey and red.
   const std::array<Rgba, 3> expected{{{59, 76, 192, 255}, {221, 221, 221, 255}, {180, 4, 38, 255}}};
-  expect_near(colours, make_frame(colours.desc, [&](int x, int) { return expected.at(x) * (1.0F / 255); }), 2.5 / 255);
+  expect_near(colours, to_mat(make_frame(colours.desc, [&](int x, int) { return expected.at(x) * (1.0F / 255); })),
+              2.5 / 255);
 }
 
 TEST(Colormap, CategoricalGivesALabelOneColourOfItsOwnInAnyType) {
@@ -85,8 +86,8 @@ TEST(Colormap, CategoricalGivesALabelOneColourOfItsOwnInAnyType) {
                       }));
   };
   const Frame colours = labels(Sample::f32, 1);
-  expect_near(labels(Sample::u8, 1.0F / 255), colours, 1e-6);
-  expect_near(labels(Sample::u16, 1.0F / 65535), colours, 1e-6);
+  expect_near(labels(Sample::u8, 1.0F / 255), to_mat(colours), 1e-6);
+  expect_near(labels(Sample::u16, 1.0F / 65535), to_mat(colours), 1e-6);
   EXPECT_EQ(luma(pixel_at(colours, 0, 0)), 0);
   for (int a = 0; a < 52; ++a) {
     for (int b = 0; b < a; ++b) {

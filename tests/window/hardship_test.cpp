@@ -5,7 +5,7 @@
 
 #include <csignal>
 
-#include "app/desktop/desktop.hpp"
+#include "app/cli/view.hpp"
 #include "app/desktop/window.hpp"
 #include "interop/gl.hpp"
 #include "library/preset_file.hpp"

@@ -204,7 +204,7 @@ TEST(Replacement, SaysWhatWouldBeLost) {
   fs::create_hard_link(folder / "in.png", folder / "link.png");
   write_file(folder / "p.json", preset);
   write_file(folder / "notes.png", "text");
-  const Document document{.sources = {SourceSpec::parse((folder / "in.png").string())}};
+  const Document document = Document::of({SourceSpec::parse((folder / "in.png").string())});
   for (const auto& [name, loss, surprising] : {std::tuple{"batch.npy", "All 5 pictures in it", true},
                                                {"link.png", "it is a source", true},
                                                {"shot.png", "4x3 rgb8 picture and its preset of 2 stages", false},

@@ -144,6 +144,9 @@ void change(Document& document, const edit::Restore& restore) {
   if (was_demo) document.sources.clear();
   take_workspace(document, restore.document);
   document.inspection = restore.document.inspection;
+  document.playing = restore.document.playing;
+  document.loop = restore.document.loop;
+  document.speed = restore.document.speed;
 }
 
 void change(Document& document, const edit::ForgetSource& forget) {

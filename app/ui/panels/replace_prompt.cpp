@@ -9,7 +9,7 @@ namespace tt::ui {
 
 void replace_prompt(Context& ui) {
   using Answer = request::AnswerReplace::Answer;
-  if (!ui.status.replacement || ui.state.path_use) return;
+  if (!ui.status.replacement || ui.state.browser.use) return;
   const Replacement& replacement = *ui.status.replacement;
   if (!begin_dialog("replace")) return;
 
