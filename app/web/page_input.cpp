@@ -108,7 +108,9 @@ bool PageInput::pass_on(ui::Context& context, const Keystroke& stroke, int modif
     pressed_ = found->second;
     ui::set_key(found->second, true);
   }
-  if (ui::run_shortcut(context, {stroke.key, modifiers}, stroke.repeat)) frames_to_rest_ = frames_until_focus + 1;
+  const bool ends_typing = stroke.key == ui::key::enter || stroke.key == ui::key::escape;
+  if (ui::run_shortcut(context, {stroke.key, modifiers}, stroke.repeat) || ends_typing)
+    frames_to_rest_ = frames_until_focus + 1;
   return false;
 }
 

@@ -45,7 +45,7 @@ class PageInput {
   std::deque<Input> queue_;
   Pointer pointer_;
   std::optional<ImGuiKey> pressed_;  ///< It is released in the next frame.
-  int frames_to_rest_ = 0;           ///< A field that a click or a shortcut opens takes the keyboard only after them.
+  int frames_to_rest_ = 0;           ///< A field that opens or closes takes or gives up the keyboard only after them.
   double time_ = 0;
   std::optional<std::string> copied_;
 };

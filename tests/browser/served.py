@@ -28,6 +28,13 @@ def pixels_of(file):
     return numpy.asarray(Image.open(file).convert("RGB"))
 
 
+def same_window(a, b):
+    """Whether they are equal but for the frame rate, which the frame of a screenshot updates."""
+    differences = (a != b).any(2)
+    differences[-30:, -70:] = False
+    return not differences.any()
+
+
 class Machine:
     def __init__(self, folder):
         self.folder, self.children, self.clients = folder, [], []

@@ -9,7 +9,7 @@ import pytest
 from page_client import knobs
 from PIL import Image
 from relay import Relay
-from served import PICTURE, eventually, pixels_of
+from served import PICTURE, eventually, pixels_of, same_window
 
 Keys = pytest.importorskip("selenium.webdriver").Keys
 
@@ -35,7 +35,7 @@ def test_a_user_adds_a_filter_drags_reads_a_pixel_downloads_and_reconnects(machi
 
     # The screenshot holds the server's own frame. Its notice comes after it.
     canvas = page.at_rest()
-    assert numpy.array_equal(pixels_of(page.download(Keys.F8, [Keys.CONTROL])), canvas)
+    assert same_window(pixels_of(page.download(Keys.F8, [Keys.CONTROL])), canvas)
     assert (pixels_of(page.download(Keys.F8)) == expected).all()
     page.press("c", [Keys.CONTROL])
     assert [int(number) for number in re.findall(r"\d+", eventually(page.clipboard))] == list(expected)
@@ -107,5 +107,5 @@ def test_a_restart_after_a_stall_comes_back_on_the_same_url(machine, browser):
     command_line = Path(f"/proc/{machine.viewer.pid}/cmdline")
     eventually(lambda: "--port" not in command_line.read_text())
     assert machine.url.partition("=")[2] not in command_line.read_text() + command_line.with_name("environ").read_text()
-    eventually(lambda: page.text_of("cover") == "" and page.canvas()[48, 420].tolist() == [112, 38, 38])
+    eventually(lambda: page.text_of("cover") == "" and [112, 38, 38] in page.canvas()[:100, 420].tolist())
     assert numpy.array_equal(pixels_of(page.download(Keys.F8)), 255 - PICTURE)

@@ -6,7 +6,7 @@ import time
 
 import numpy
 from page_client import ALT, CTRL, ENTER, F2, knobs
-from served import MODE, PICTURE, SIZE, copied, download, eventually, pixels_of
+from served import MODE, PICTURE, SIZE, copied, download, eventually, pixels_of, same_window
 
 
 def result_of(client):
@@ -33,7 +33,7 @@ def test_the_resting_canvas_is_the_window_and_an_idle_one_sends_nothing(machine)
     count, canvas = len(client.frames), client.canvas.copy()
     time.sleep(2)
     assert len(client.frames) == count
-    assert numpy.array_equal(pixels_of(io.BytesIO(download(client, CTRL))), canvas)
+    assert same_window(pixels_of(io.BytesIO(download(client, CTRL))), canvas)
     assert machine.stages()[0]["params"]["stops"] > 0
 
 
@@ -70,13 +70,13 @@ def test_a_link_that_drops_in_a_drag_lets_go(machine):
 def test_files_are_opened_and_saved_through_the_folder_browser(machine):
     (machine.folder / "a folder").mkdir()
     (machine.folder / "in.png").rename(machine.folder / "a folder" / "100% ##.png")
-    machine.serve("pattern:checker")
+    machine.serve("pattern:chequer")
     client = machine.connect()
     client.press("o", CTRL)
     for _ in range(2):  # The first row is the folder, and then the file.
         client.wait_for_rest()
         for _ in range(2):
-            client.click(400, 140)
+            client.click(400, 176)
     eventually(lambda: str(machine.folder / "a folder" / "100% ##.png") in machine.sources())
     client.press("s", CTRL)
     for name in ("../", "out.png"):
@@ -88,7 +88,7 @@ def test_files_are_opened_and_saved_through_the_folder_browser(machine):
 
 
 def test_uploads_stay_in_a_private_folder_and_a_bad_one_leaves_nothing(machine):
-    machine.serve("pattern:checker")
+    machine.serve("pattern:chequer")
     client = machine.connect()
     content = (machine.folder / "in.png").read_bytes()
     for size in (3 << 30, 5, len(content) + 1):

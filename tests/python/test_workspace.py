@@ -44,7 +44,7 @@ def test_lists_and_complex_arrays_are_shown(desk, kind):
     script = """
 texeltap.show(place((base + 5.0).astype("c8") * 1j), "complex")
 texeltap.show([picture(1), picture(2)], "alike")
-texeltap.show([picture(1), picture(2)[..., :50]], "unlike")"""
+texeltap.show([picture(1), picture(2)[:, :50]], "unlike")"""
     assert desk.sender(kind, PLACES[kind] + script).wait(timeout=60) == 0
     eventually(lambda: set(desk.sources()) == {"show:complex", "show:alike", "show:unlike[0]", "show:unlike[1]"})
 

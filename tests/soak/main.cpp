@@ -29,6 +29,7 @@ test::Words make_sources() {
   test::save_image("gray.png", test::random_frame({131, 77, {Sample::u16, 1}}));
   test::save_image("half.exr", test::random_frame({200, 150, {Sample::f16, 3}}));
   test::save_image("dot.npy", test::random_frame({1, 1, {Sample::f32, 2}}));
+  write_file("batch.npy", "");
   SeriesWriter batch("batch.npy", "batch.npy", {5});
   for (unsigned entry = 0; entry < 5; ++entry) batch.add(test::random_frame({4, 30, {Sample::f32, 1}}, entry), 0, {});
   batch.finish();

@@ -89,7 +89,7 @@ TEST_F(Capture, TheScreenIsLiveAndTheWindowIsMaskedOut) {
 
 TEST_F(Capture, APickedWindowSurvivesBeingCoveredResizedAndClosed) {
   open({"in.png"});
-  for (const Spot spot : {Spot{60, 224}, {120, 266}}) click(spot);
+  for (const Spot spot : {Spot{60, 250}, {60, 276}, {120, 318}}) click(spot);
   const auto comes_to = [&](int width, int height) {
     sync();
     return eventually([&] { return max_difference(result(), all_orange(width, height)) == 0; });

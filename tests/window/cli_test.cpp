@@ -171,7 +171,7 @@ TEST_F(Cli, TheSelfTestPassesOnAGpu) {
 }
 
 TEST_F(Cli, DescribesTheFilters) {
-  EXPECT_EQ(nlohmann::json::parse(run({"filters", "--json"}).out).size(), all_examples().size());
+  EXPECT_EQ(nlohmann::json::parse(run({"filters", "--json"}).out).size(), all_filters().size());
   EXPECT_EQ(nlohmann::json::parse(run({"filters", "gaussian", "--json"}).out)["params"][0]["range"][1], 256);
   EXPECT_THAT(run({"filters", "sobel"}).out, HasSubstr("output=magnitude  (magnitude, x, y)"));
   EXPECT_EQ(run({"filters", "sobol"}).status, 2);

@@ -63,6 +63,21 @@ TEST_F(Formats, GridsDepthAndOrientationAreFollowed) {
   EXPECT_LE(mean_difference("o.png", "large.png"), 3);
 }
 
+// Both were encoded from this gradient. The first has six tiles, which overhang its edges.
+TEST_F(Formats, AHeicGridAndADepthMapAreRead) {
+  take({"grid.heic", "depth.heic"});
+  python(
+      "y, x = np.mgrid[:100, :150]\nImage.fromarray(np.dstack([x, 2 * y, 0 * x + "
+      "90]).astype('u1')).save('colour.png')\n"
+      "Image.fromarray((255 - x).astype('u1')).save('far.png')");
+  const auto error_of = [&](const Words& source, const char* truth) {
+    return max_difference(applied(source, "o.png"), load_image(folder / truth));
+  };
+  EXPECT_LE(error_of({"grid.heic"}, "colour.png"), 3 * one_level);
+  EXPECT_LE(error_of({"depth.heic", "--index", "1"}, "far.png"), one_level);
+  EXPECT_THAT(succeed("info depth.heic").out, HasSubstr("1: depth"));
+}
+
 TEST_F(Formats, ARawFileIsDevelopedAndHasItsMosaic) {
   take({"camera.dng"});
   EXPECT_EQ(name_of(applied({"camera.dng"}, "o.png").desc), "96x64 rgb16");

@@ -120,6 +120,7 @@ TEST_F(Tags, NumberedFilesThatPlayAsAClipKeepTheirOwn) {
 
 TEST_F(Tags, ABigTiffKeepsThem) {
   const Picture photograph = load_picture(case_file("exif.jpg"));
+  write_file(folder / "big.tif", "");
   SeriesWriter writer(folder / "big.tif", "big.tif", {1 << 30});  // So many pages would pass 4 GiB.
   writer.add(photograph.frame, 0, {.metadata = photograph.metadata, .metadata_policy = MetadataPolicy::all});
   EXPECT_THAT(writer.finish(), testing::IsEmpty());

@@ -66,9 +66,9 @@ TEST_F(Received, LabelsGetAFittingRange) {
 TEST_F(Received, AWrongLayoutIsMended) {
   open({"show:dump"});
   show("dump", picture.view().data, RawLayout::parse("301x151:bgra8"));
-  ASSERT_TRUE(eventually([&] { return std::lround(pixel_at(window(), 14, 110).r * 255) == 48; }));
-  click({100, 110});
-  click({100, 141});
+  ASSERT_TRUE(eventually([&] { return std::lround(pixel_at(window(), 14, 129).r * 255) == 48; }));
+  click({100, 129});
+  click({100, 160});
   type("200");
   press("Return");
   EXPECT_TRUE(eventually([&] { return result().desc.width == 200; }));

@@ -96,18 +96,18 @@ TEST_F(Tools, RepairsABgrDumpWithAPaddedPitch) {
     bytes[i / 900 * 1024 + i % 900] = static_cast<char>(wanted.view().data[i / 3 * 4 + 2 - i % 3]);
   write_file(folder / "dump.bin", bytes);
   open({"dump.bin"});
-  const auto copy_raw = [&] { click({100, 373}); };
-  ASSERT_TRUE(eventually([&] { return std::lround(pixel_at(window(), 14, 110).r * 255) == 48; }));
-  click({100, 110});
+  const auto copy_raw = [&] { click({100, 392}); };
+  ASSERT_TRUE(eventually([&] { return std::lround(pixel_at(window(), 14, 129).r * 255) == 48; }));
+  click({100, 129});
   ASSERT_TRUE(eventually([&] { return !shows_an_error(); }));
   expect_copies(copy_raw, "--raw 1024x170:gray8:1024");
-  click({120, 286});
-  click({120, 384});
-  fill({100, 141}, "300");
+  click({120, 305});
+  click({120, 403});
+  fill({100, 160}, "300");
   expect_copies(copy_raw, "--raw 300x170:bgr8:1024");
   EXPECT_EQ(max_difference(result(), wanted), 0);
 
-  fill({100, 170}, "9999");  // The file has no more rows.
+  fill({100, 189}, "9999");  // The file has no more rows.
   expect_copies(copy_raw, "--raw 300x170:bgr8:1024");
 }
 
@@ -186,7 +186,6 @@ TEST_F(Tools, TheRangeFollowsTheImageAndStatisticsTheRegion) {
   save("ramp.npy", make_frame(desc, [](int x, int) { return splat(static_cast<float>(x) - 50); }));
   open({"ramp.npy"});
   press("1");
-  press("shift+a");
   const Frame stretched = make_frame(desc, [](int x, int) { return splat(static_cast<float>(x) / 200); });
   EXPECT_TRUE(eventually([&] { return max_difference(middle_of_view(desc), stretched) <= one_level; }));
   drag(spot_of({60, 10}, desc), spot_of({100, 30}, desc), "shift");

@@ -222,7 +222,7 @@ void end_combo() {
 bool begin_dialog(const char* id) {
   if (!ImGui::IsPopupOpen(id)) ImGui::OpenPopup(id);
   const ImVec2 window = ImGui::GetIO().DisplaySize;
-  ImGui::SetNextWindowPos({window.x / 2, window.y / 3}, ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowPos({window.x / 2, window.y / 3}, ImGuiCond_Always, {0.5F, 1.0F / 3});
   ImGui::SetNextWindowSize({std::min(em(32), window.x), 0});
   return ImGui::BeginPopupModal(id, nullptr, ImGuiWindowFlags_NoDecoration);
 }
