@@ -76,7 +76,9 @@ def _overlay(
         array = importlib.import_module("numpy").asarray(array, "float64")
     source = Array(array)
     with source.on_device():
-        send(on, source.lend((), source.stream), source.stream, _step_of(step), name, _texts_of(texts), _range_of(range))
+        send(
+            on, source.lend((), source.stream), source.stream, _step_of(step), name, _texts_of(texts), _range_of(range)
+        )
 
 
 def mask(
@@ -108,7 +110,12 @@ def flow(vectors: object, *, on: str = "picture", name: str = "flow", step: _Ste
 
 
 def boxes(
-    xyxy: object, *, on: str = "picture", labels: Iterable[object] | None = None, name: str = "boxes", step: _Step = None
+    xyxy: object,
+    *,
+    on: str = "picture",
+    labels: Iterable[object] | None = None,
+    name: str = "boxes",
+    step: _Step = None,
 ) -> None:
     """Draws rows of x1, y1, x2, y2. Labels that start with one word share a colour: that class's, under a mask."""
     _overlay(_native.boxes, xyxy, on, name, step, labels)
@@ -122,7 +129,12 @@ def points(
 
 
 def lines(
-    xyxy: object, *, on: str = "picture", labels: Iterable[object] | None = None, name: str = "lines", step: _Step = None
+    xyxy: object,
+    *,
+    on: str = "picture",
+    labels: Iterable[object] | None = None,
+    name: str = "lines",
+    step: _Step = None,
 ) -> None:
     """Draws rows of x1, y1, x2, y2, or pairs of points."""
     _overlay(_native.lines, xyxy, on, name, step, labels)

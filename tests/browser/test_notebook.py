@@ -22,7 +22,12 @@ CELLS = [
 def notebook(machine):
     blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-    content = {"cells": [blank | {"source": cell} for cell in CELLS], "metadata": kernel, "nbformat": 4, "nbformat_minor": 4}
+    content = {
+        "cells": [blank | {"source": cell} for cell in CELLS],
+        "metadata": kernel,
+        "nbformat": 4,
+        "nbformat_minor": 4,
+    }
     (machine.folder / "live.ipynb").write_text(json.dumps(content))
     machine.environment |= {"HOME": str(machine.folder), "JUPYTER_RUNTIME_DIR": str(machine.folder / "jupyter")}
     machine.environment["PATH"] = f"{JUPYTER}:{machine.environment['PATH']}"
@@ -40,7 +45,9 @@ def test_a_notebook_shows_a_live_array_and_saves_no_secret(machine, notebook, br
     with open(machine.folder / "jupyter.log", "w") as log:
         jupyter = machine.start("jupyter-lab", *flags.split(), *offline, stdout=log, stderr=log)
     try:
-        note = eventually(lambda: [file.read_text() for file in machine.folder.glob("jupyter/jpserver-*.json") if file.stat().st_size])
+        note = eventually(
+            lambda: [file.read_text() for file in machine.folder.glob("jupyter/jpserver-*.json") if file.stat().st_size]
+        )
         address = json.loads(note[0])["url"]
         page = browser(f"{address}lab/tree/live.ipynb?token={password}", size=(1500, 900))
         status = "return window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus"
@@ -49,7 +56,9 @@ def test_a_notebook_shows_a_live_array_and_saves_no_secret(machine, notebook, br
         def middle_after_next_cell():
             page.driver.switch_to.default_content()
             page.run("jupyterapp.commands.execute('notebook:run-cell-and-select-next')")
-            page.driver.switch_to.frame(eventually(lambda: page.driver.find_elements("css selector", "iframe[title=texeltap]"))[0])
+            page.driver.switch_to.frame(
+                eventually(lambda: page.driver.find_elements("css selector", "iframe[title=texeltap]"))[0]
+            )
             eventually(lambda: page.run("return document.getElementById('screen')?.width"))
             return lambda: page.canvas()[200, 450].tolist()
 

@@ -80,7 +80,9 @@ def test_text_is_pasted_and_a_modifier_does_not_stick(machine, browser):
     page.at_rest()
     page.driver.execute_async_script("navigator.clipboard.writeText('invert\\n').then(arguments[0])")
     # The page never sees this Ctrl being released.
-    page.run("document.getElementById('keys').dispatchEvent(new KeyboardEvent('keydown', {key: 'Control', ctrlKey: true}))")
+    page.run(
+        "document.getElementById('keys').dispatchEvent(new KeyboardEvent('keydown', {key: 'Control', ctrlKey: true}))"
+    )
     page.press("a")
     page.press("v", [Keys.CONTROL])
     page.press(Keys.ENTER)
@@ -98,7 +100,9 @@ def test_without_the_right_token_the_page_says_so_and_shows_nothing(machine, bro
 
 
 def test_a_restart_after_a_stall_comes_back_on_the_same_url(machine, browser):
-    kernel = "struct Mine {{ static constexpr void describe(auto&) {{}} Rgba operator()(Rgba c) const {{ {} return c; }} }};"
+    kernel = (
+        "struct Mine {{ static constexpr void describe(auto&) {{}} Rgba operator()(Rgba c) const {{ {} return c; }} }};"
+    )
     (machine.folder / "mine.cu").write_text(kernel.format(""))
     page = browser(machine.serve("in.png", "-f", "invert", "-f", "mine.cu", mode="cpu"))  # No GPU is ever stalled.
     page.at_rest()

@@ -99,7 +99,9 @@ def test_uploads_stay_in_a_private_folder_and_a_bad_one_leaves_nothing(machine):
     assert [str(file) for file in uploads.rglob("*.png")] == [source] and source.endswith("/up__04d_.png")
     assert uploads.stat().st_mode & 0o077 == 0
     refusals = [header["text"] for header, _ in client.others if header["type"] == "refused"]
-    assert len(refusals) == 3 and "at most 2048" in refusals[0] and "longer" in refusals[1] and "incomplete" in refusals[2]
+    assert (
+        len(refusals) == 3 and "at most 2048" in refusals[0] and "longer" in refusals[1] and "incomplete" in refusals[2]
+    )
     assert numpy.array_equal(result_of(client), PICTURE)
 
 

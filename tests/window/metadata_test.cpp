@@ -125,8 +125,9 @@ TEST_F(Tags, ABigTiffKeepsThem) {
   writer.add(photograph.frame, 0, {.metadata = photograph.metadata, .metadata_policy = MetadataPolicy::all});
   EXPECT_THAT(writer.finish(), testing::IsEmpty());
   EXPECT_EQ(python("print(tifffile.TiffFile('big.tif').is_bigtiff)"), "True\n");
-  const std::string tags = "exiftool -s3 -DateTimeOriginal -GPSLatitudeRef ";
-  EXPECT_THAT(tool(tags + "big.tif"), AllOf(HasSubstr("2024:01:02"), testing::Eq(tool(tags + case_file("exif.jpg")))));
+  EXPECT_EQ(tool("exiftool -s3 -DateTimeOriginal big.tif"), "2024:01:02 03:04:05\n");
+  // ExifTool misnames the GPS tags of any BigTIFF.
+  EXPECT_EQ(python("print(tifffile.TiffFile('big.tif').pages[0].tags['GPSTag'].value['GPSLatitudeRef'])"), "N\n");
 }
 
 TEST_F(Tags, ALaterFrameWarnsOfWhatTheFirstDidNotLose) {
