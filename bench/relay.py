@@ -19,7 +19,7 @@ class Relay:
         self._delay = round_trip / 2
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._open: list[socket.socket] = []
-        self._target = ("127.0.0.1", urlsplit(url).port)
+        self._target = ("127.0.0.1", urlsplit(url).port or 80)
         self.url = url.replace(f":{self._target[1]}/", f":{self._listener.getsockname()[1]}/")
         threading.Thread(target=self._accept, daemon=True).start()
 

@@ -29,7 +29,8 @@ texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp uni
                unit/geometry_test.cpp unit/property_test.cpp unit/tone_test.cpp unit/windows_test.cpp
                unit/arrays_test.cpp unit/codecs_test.cpp unit/corpus_test.cpp unit/exr_test.cpp unit/tiff_test.cpp
                unit/motion_test.cpp unit/video_test.cpp unit/measures_test.cpp unit/raw_repair_test.cpp
-               unit/code_cache_test.cpp unit/inbox_test.cpp unit/user_kernels_test.cpp fuzz/targets.cpp)
+               unit/code_cache_test.cpp unit/inbox_test.cpp unit/user_kernels_test.cpp unit/frame_stream_test.cpp
+               fuzz/targets.cpp)
 target_link_libraries(texeltap-unit-tests PRIVATE tt_app tt_describer opencv JPEG::JPEG PkgConfig::codecs)
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            TEXELTAP_GENERATED_DIR="${PROJECT_BINARY_DIR}/generated")

@@ -16,7 +16,7 @@ def slider(name: str, low: _Number, high: _Number, default: _Number | None = Non
     initial = low if default is None else default
     if isinstance(low, int) and isinstance(high, int) and isinstance(initial, int):
         return _native.whole_slider(name, low, high, initial)
-    return _native.slider(name, low, high, initial)  # type: ignore[return-value]
+    return _native.slider(name, low, high, initial)
 
 
 def checkbox(name: str, default: bool = False) -> bool:
