@@ -25,6 +25,8 @@ void check_matrix(const ParamInfo& param, const NumberRows& rows) {
     }
     for (const double number : row) check_range(param.spec, number);
   }
+  if (param.style != ParamStyle::usual && (rows.size() != 1 || std::ssize(rows[0]) != param.capacity))
+    throw UsageError("{} is {} numbers with spaces between them", param.spec.key, param.capacity);
   if (std::ssize(rows) * std::ssize(rows[0]) > param.capacity) {
     throw UsageError("{} holds at most {} numbers, not {}x{}", param.spec.key, param.capacity, rows.size(),
                      rows[0].size());
@@ -32,6 +34,10 @@ void check_matrix(const ParamInfo& param, const NumberRows& rows) {
 }
 
 }  // namespace
+
+Range usual_slider(double initial, bool real) {
+  return {std::min(2 * initial, 0.0), std::max(2 * initial, real ? 1.0 : 10.0)};
+}
 
 double parse_number(const char* key, std::string_view text) {
   std::string_view digits = text;

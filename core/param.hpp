@@ -19,11 +19,17 @@ using Value = std::variant<double, std::string, NumberRows>;
 
 enum class ParamKind : std::uint8_t { real, integer, choice, text, matrix, image, file };
 
+/// A matrix with any style but the first is one row of exactly `capacity` numbers.
+enum class ParamStyle : std::uint8_t { usual, vector, colour, mouse };
+
 struct ParamInfo {
   ParamSpec spec;
   ParamKind kind = ParamKind::real;
   Value initial;
   int capacity = 0;  ///< The most letters in a text, or numbers in a matrix.
+  ParamStyle style = ParamStyle::usual;
+  bool of_build =
+      false;  ///< A kernel file is built again when it changes. Presets hold it only if it has been changed.
 
   bool gives_image() const { return kind == ParamKind::image || kind == ParamKind::file; }
   std::vector<std::string> choices() const;
@@ -34,6 +40,9 @@ struct ParamInfo {
   /// The checked value that `text` spells.
   Value parse(std::string_view text) const;
 };
+
+/// For a number that has no range of its own to drag over.
+Range usual_slider(double initial, bool real);
 
 /// Throws a `UsageError` about `key` unless `text` is a finite number.
 double parse_number(const char* key, std::string_view text);

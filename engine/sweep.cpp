@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernels/user/program.hpp"
+
 namespace tt {
 namespace {
 
@@ -20,13 +22,35 @@ const ParamInfo& param_of(const Stack& stack, const SweepAxis& axis) {
   }
   const Stage& stage = stack.stages[place];
   if (stage.bypassed) throw UsageError("that stage is bypassed");
-  const ParamInfo& param = stage.filter->params[stage.filter->index_of(axis.key)];
-  if (param.kind != ParamKind::real && param.kind != ParamKind::integer) throw UsageError("it is not a number");
-  return param;
+  return stage.filter->params[stage.filter->index_of(axis.key)];
+}
+
+bool is_number(const ParamInfo& param) { return param.kind == ParamKind::real || param.kind == ParamKind::integer; }
+
+std::optional<double> as_number(const std::string& text) try {
+  return parse_number("", text);
+} catch (const UsageError&) {
+  return std::nullopt;
+}
+
+bool lists_numbers(const SweepAxis& axis) {
+  return std::ranges::all_of(axis.listed, [](const std::string& text) { return as_number(text).has_value(); });
+}
+
+std::vector<double> listed_values(const ParamInfo& param, const SweepAxis& axis) {
+  if (param.gives_image() || std::string_view(param.spec.key) == "guard") throw UsageError("it is no setting to tune");
+  std::vector<double> values;
+  for (const std::string& text : axis.listed) {
+    param.parse(text);
+    values.push_back(lists_numbers(axis) ? as_number(text).value_or(0) : static_cast<double>(values.size()));
+  }
+  return values;
 }
 
 std::vector<double> values_of(const Stack& stack, const SweepAxis& axis) try {
   const ParamInfo& param = param_of(stack, axis);
+  if (!axis.listed.empty()) return listed_values(param, axis);
+  if (!is_number(param)) throw UsageError("it is not a number; list its values, as in {}=A,B,C", axis.label());
   if (axis.steps < 1 || axis.steps > static_cast<int>(Sweep::max_points))
     throw UsageError("it takes 1 to {} steps, not {}", Sweep::max_points, axis.steps);
   // Seven digits are what a parameter holds, and keep 0.3 from becoming 0.30000000000000004.
@@ -52,11 +76,22 @@ SweepAxis SweepAxis::parse(std::string_view text) {
   const std::size_t equals = text.find('=');
   const std::size_t dot = text.substr(0, equals).find('.');
   const auto numbers = split(text.substr(equals + 1), ":");
+  if (equals != std::string_view::npos && dot != std::string_view::npos &&
+      text.find(',', equals) != std::string_view::npos)
+    return {.stage = std::string(text.substr(0, dot)),
+            .key = std::string(text.substr(dot + 1, equals - dot - 1)),
+            .listed = split(text.substr(equals + 1), ",")};
   const auto steps = numbers.size() == 3 ? parse_count(numbers[2]).value_or(-1) : -1;
   if (equals == std::string_view::npos || dot == std::string_view::npos || steps < 0 || steps > 1 << 30)
-    throw UsageError("'{}' is not STAGE.PARAM=FROM:TO:STEPS, such as gaussian.sigma=0.5:4:8", text);
+    throw UsageError(
+        "'{}' is not STAGE.PARAM=FROM:TO:STEPS, such as gaussian.sigma=0.5:4:8, or a list such as mine.block-x=8,16,32",
+        text);
   return {std::string(text.substr(0, dot)), std::string(text.substr(dot + 1, equals - dot - 1)),
           parse_number("FROM", numbers[0]), parse_number("TO", numbers[1]), static_cast<int>(steps)};
+}
+
+std::string SweepAxis::text_of(double value) const {
+  return lists_numbers(*this) ? to_text(value) : listed.at(static_cast<std::size_t>(value));
 }
 
 double SweepPoint::quality() const {
@@ -81,28 +116,56 @@ Stack Sweep::applied(const SweepPoint& point, Stack onto) const {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     const int place = onto.find(axes[i].stage);
     if (place < 0) throw Error("there is no longer a stage named '{}'", axes[i].stage);
-    onto.stages[place].set(axes[i].key, point.values.at(i));
+    Stage& stage = onto.stages[place];
+    stage.set(axes[i].key,
+              stage.filter->params[stage.filter->index_of(axes[i].key)].parse(axes[i].text_of(point.values.at(i))));
   }
   return onto;
 }
 
-SweepPoint Sweep::tried(SweepPoint point, Processor& processor, std::span<const NamedFrame> inputs,
-                        const std::string& reference, const std::stop_token& stop) const {
+bool Sweep::varies_only_builds() const {
+  return std::ranges::all_of(axes, [&](const SweepAxis& axis) { return param_of(stack, axis).of_build; });
+}
+
+SweepRunner::SweepRunner(const Sweep& sweep, Processor& processor, std::vector<NamedFrame> inputs,
+                         std::string reference, std::stop_token stop)
+    : sweep_(sweep),
+      processor_(processor),
+      inputs_(std::move(inputs)),
+      reference_(std::move(reference)),
+      stop_(std::move(stop)) {
+  if (reference_.empty()) {
+    reference_ = "as it is:";
+    inputs_.push_back({reference_, processor.process(sweep.stack, inputs_, {}, stop_)});
+    refuse_findings(sweep.stack);
+  }
+  if (std::ranges::none_of(sweep.stack.stages, [](const Stage& stage) { return stage.filter->program != nullptr; }))
+    return;
+  std::vector<Stack> stacks;
+  for (const SweepPoint& point : sweep.points) {
+    stacks.push_back(sweep.applied(point, sweep.stack));
+    if (sweep.varies_only_builds()) stacks.push_back(KernelVariants::unguarded(stacks.back()));
+  }
+  variants_.prepare(stacks, stop_);
+}
+
+SweepPoint SweepRunner::tried(SweepPoint point) {
   try {
-    const Stack changed = applied(point, stack);
-    LaunchTimer& timer = processor.timer();
-    processor.measure(changed, inputs, {.measures = {.other = reference, .ssim = true}}, stop);
-    const Measurements figures = processor.figures().poll().value_or(Measurements{});
+    const Stack wanted = sweep_.applied(point, sweep_.stack);
+    const Stack changed = variants_.built(wanted);
+    LaunchTimer& timer = processor_.timer();
+    processor_.measure(changed, inputs_, {.measures = {.other = reference_, .ssim = true}}, stop_);
+    const Measurements figures = processor_.figures().poll().value_or(Measurements{});
+    const Timings timings = timer.poll().value_or(Timings{});
+    refuse_findings(changed);
     point.comparison = figures.comparison;
     point.error = figures.misfit;
-    Timings timings = timer.poll().value_or(Timings{});
-    float least = timings.stack_microseconds;
-    for (int run = 1; run < most_runs && (least < microseconds_worth_repeating || (run == 1 && timings.disturbed));
-         ++run) {
-      processor.measure(changed, inputs, {}, stop);
-      least = std::min(least, timer.poll().value_or(timings).stack_microseconds);
+    if (sweep_.varies_only_builds() && (point.is_right() || !sweep_.by_time)) {
+      time(variants_.built(KernelVariants::unguarded(wanted)), {.stack_microseconds = INFINITY, .disturbed = true},
+           point);
+    } else {
+      time(changed, timings, point);
     }
-    point.milliseconds = least / 1000.0;
   } catch (const std::exception& error) {
     point.comparison.reset();
     point.error = message_of(error);
@@ -110,11 +173,31 @@ SweepPoint Sweep::tried(SweepPoint point, Processor& processor, std::span<const 
   return point;
 }
 
+void SweepRunner::time(const Stack& stack, Timings first, SweepPoint& point) {
+  float least = first.stack_microseconds;
+  for (int run = 1; run < most_runs && (least < microseconds_worth_repeating || (run == 1 && first.disturbed)); ++run) {
+    processor_.measure(stack, inputs_, {}, stop_);
+    least = std::min(least, processor_.timer().poll().value_or(first).stack_microseconds);
+    for (int place = 0; const Stage& stage : stack.stages) {
+      const auto report =
+          stage.filter->program && !stage.bypassed ? stage.filter->program->report(place) : std::nullopt;
+      ++place;
+      if (!report || report->guarded) continue;
+      float& own = point.unguarded_microseconds.try_emplace(stage.name, report->microseconds).first->second;
+      own = std::min(own, report->microseconds);
+    }
+  }
+  point.milliseconds = least / 1000.0;
+}
+
 const SweepPoint* Sweep::best(std::optional<double> budget_milliseconds) const {
-  const auto rank = [](const SweepPoint& point) { return std::pair(point.quality(), -point.milliseconds); };
+  const auto rank = [&](const SweepPoint& point) {
+    return std::pair(by_time ? 0 : point.quality(), -point.milliseconds);
+  };
   const SweepPoint* found = nullptr;
   for (const SweepPoint& point : points) {
     if (std::isnan(point.quality()) || point.milliseconds > budget_milliseconds.value_or(INFINITY)) continue;
+    if (by_time && !point.is_right()) continue;
     if (found == nullptr || rank(point) > rank(*found)) found = &point;
   }
   return found;
@@ -123,7 +206,7 @@ const SweepPoint* Sweep::best(std::optional<double> budget_milliseconds) const {
 std::string Sweep::describe(const SweepPoint& point) const {
   std::string text;
   for (std::size_t i = 0; i < axes.size(); ++i)
-    text += fmt::format("{}{}={}", i > 0 ? ", " : "", axes[i].label(), to_text(point.values.at(i)));
+    text += fmt::format("{}{}={}", i > 0 ? ", " : "", axes[i].label(), axes[i].text_of(point.values.at(i)));
   return text;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/kernel_variants.hpp"
 #include "engine/runtime/processor.hpp"
 
 namespace tt {
@@ -14,9 +15,13 @@ struct SweepAxis {
   std::string key;
   double from = 0;
   double to = 1;
-  int steps = 10;  ///< How many values, both ends among them.
+  int steps = 10;                   ///< How many values, both ends among them.
+  std::vector<std::string> listed;  ///< If there are any, they take the place of those three.
 
-  /// Reads `STAGE.PARAM=FROM:TO:STEPS`. Throws a `UsageError`.
+  /// A point holds a number as it is, and any other value by its place in the list.
+  std::string text_of(double value) const;
+
+  /// Reads `STAGE.PARAM=FROM:TO:STEPS` or `STAGE.PARAM=A,B,C`. Throws a `UsageError`.
   static SweepAxis parse(std::string_view text);
 
   std::string label() const { return stage + '.' + key; }
@@ -26,8 +31,12 @@ struct SweepAxis {
 struct SweepPoint {
   std::vector<double> values;  ///< One for each axis.
   std::optional<Comparison> comparison;
-  double milliseconds = 0;  ///< Of the whole stack, with nothing cached.
-  std::string error;        ///< Why it has been tried and has no comparison.
+  double milliseconds = 0;                              ///< Of the whole stack, with nothing cached.
+  std::string error;                                    ///< Why it has been tried and has no comparison.
+  std::map<std::string, float> unguarded_microseconds;  ///< Of each kernel file's stage, if it has been timed so.
+
+  /// Whether it gives the reference's picture, within one 8-bit level.
+  bool is_right() const { return comparison && comparison->max_abs <= 1.001 / 255; }
 
   /// More is better: the PSNR or, of flow, minus the endpoint error. NaN if there is none.
   double quality() const;
@@ -42,9 +51,8 @@ struct Sweep {
   /// `onto` with the point's values.
   Stack applied(const SweepPoint& point, Stack onto) const;
 
-  /// The point, with its figures or its error. `reference` names an input or a stage. Throws only `Cancelled`.
-  SweepPoint tried(SweepPoint point, Processor& processor, std::span<const NamedFrame> inputs,
-                   const std::string& reference, const std::stop_token& stop = {}) const;
+  /// Whether all axes are settings of kernel files' builds, such as block sizes and macros.
+  bool varies_only_builds() const;
 
   /// Null if no point has a quality and fits.
   const SweepPoint* best(std::optional<double> budget_milliseconds) const;
@@ -55,6 +63,30 @@ struct Sweep {
   Stack stack;
   std::vector<SweepAxis> axes;
   std::vector<SweepPoint> points;
+  bool by_time = false;  ///< The best point is the fastest of those that are right.
+};
+
+/// Tries a sweep's points. Every variant of a kernel file runs guarded first. Where only builds are varied, one that
+/// the guard has found nothing in is then timed without it.
+class SweepRunner {
+ public:
+  /// `reference` names an input or a stage. If it is empty, the reference is the result of the sweep's stack as it is.
+  /// It compiles all variants at once.
+  SweepRunner(const Sweep& sweep, Processor& processor, std::vector<NamedFrame> inputs, std::string reference,
+              std::stop_token stop = {});
+
+  /// The point, with its figures or its error. Throws only `Cancelled`.
+  SweepPoint tried(SweepPoint point);
+
+ private:
+  void time(const Stack& stack, Timings first, SweepPoint& point);
+
+  const Sweep& sweep_;
+  Processor& processor_;
+  std::vector<NamedFrame> inputs_;
+  std::string reference_;
+  std::stop_token stop_;
+  KernelVariants variants_;
 };
 
 }  // namespace tt

@@ -1,10 +1,12 @@
 file(GLOB cpu_files CONFIGURE_DEPENDS cpu/*.cpp)
 file(GLOB cuda_families CONFIGURE_DEPENDS cuda/*/*.cu)
+file(GLOB_RECURSE user_files CONFIGURE_DEPENDS user/*.cpp)
+file(GLOB cuda_user_files CONFIGURE_DEPENDS cuda/user/*.cpp)
 texeltap_module(kernels
   SOURCES backend.cpp bound_launch.cpp filter_info.cpp launch.cpp pass.cpp sheet.cpp ${cpu_files}
-          user/compiler.cpp user/program.cpp user/running.cpp user/source.cpp user/user_filter.cpp user/user_plan.cpp
+          ${user_files}
   WITH_CUDA cuda/backend.cpp cuda/callers_stream.cpp cuda/fetch_check.cu cuda/launcher.cpp cuda/module.cpp
-            cuda/nvrtc.cpp cuda/select.cpp cuda/user.cpp ${cuda_families}
+            cuda/nvjitlink.cpp cuda/nvrtc.cpp cuda/select.cpp ${cuda_user_files} ${cuda_families}
   WITHOUT_CUDA cuda/absent.cpp
   USES tt_core)
 
@@ -14,7 +16,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/kernels/every_filter.hpp C
 target_include_directories(tt_kernels PUBLIC ${PROJECT_BINARY_DIR}/generated)
 
 target_link_libraries(tt_kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
-set_source_files_properties(cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(cuda/nvjitlink.cpp cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
   "TEXELTAP_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR};TEXELTAP_CUDA_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
 # Each kernel's file uses the same few names, and is mostly its own code.
 set_source_files_properties(${cpu_files} ${cuda_families} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -28,6 +28,7 @@ struct FilterInfo {
   std::optional<Sample> result_sample;
   std::string file;                              ///< A user's kernel file. Its last parameter is `checked`.
   std::shared_ptr<const KernelProgram> program;  ///< Null until that has been built.
+  std::string question;                          ///< What its parameters have to settle before it can run.
 
   /// Throws a `UsageError` if values that are each in range make no sense together. `values` follow `params`.
   std::function<void(std::span<const Value> values)> check;

@@ -66,7 +66,7 @@ class PassList {
   int entries = 1;  ///< Of the batch.
 
   // For the stage that is being planned.
-  static constexpr int memories = 2;
+  static constexpr int memories = 3;
   std::array<int, memories> past{};        ///< What it remembered of the previous frame, or -1.
   std::array<int, memories> remembered{};  ///< What it remembers of this one.
 

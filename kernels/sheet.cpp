@@ -62,7 +62,7 @@ void Sheet::set_tile(int tile, const Frame& entry) {
   unpack(stored.thinned(layout.step),
          pixels.view().part(corner.x, corner.y, layout.tile_width(), layout.tile_height()));
 
-  TileRange* const all = ranges.view().row<TileRange>(0);
+  auto* const all = ranges.view().row<TileRange>(0);
   const TileRange own = with_sample_type(stored.desc.format.sample,
                                          [&]<class T>(T) { return range_of<T>(stored.view().as(layout.entry)); });
   all[tile + 1] = own;

@@ -147,6 +147,11 @@ struct Processor::State {
 
   tt::Backend* backend() { return &runner.frames().backend(); }
 
+  void advance_time() {
+    tt::Time& time = runner.frames().time;
+    time = {time.seconds + 1.0F / 60, time.frame + 1};
+  }
+
   GlImage adopt(const std::function<tt::Adopted()>& make, Origin origin) {
     return tt::at_boundary([&] {
       const auto place = tt::share::stay_on_device(device);
@@ -191,7 +196,12 @@ void Processor::run(const Stack& stack, const Image& in, const Image& out, const
     call.add_result(call.batch(out, false));
     state_->runner.run(call.request);
     call.finish();
+    state_->advance_time();
   });
+}
+
+void Processor::set_time(double seconds, int frame) {
+  state_->runner.frames().time = {static_cast<float>(seconds), frame};
 }
 
 GlImage Processor::adopt_texture(unsigned texture, Origin origin) {
@@ -233,6 +243,7 @@ void Processor::run(const Stack& stack, const GlImage& image, const Options& opt
     state_->device >= 0 && image.state_->device == state_->device
         ? adopted.change_on_gpu(state_->backend()->stream(), on_frame, on_surface)
         : adopted.change_on_host(on_frame);
+    state_->advance_time();
   });
 }
 

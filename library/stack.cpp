@@ -18,7 +18,9 @@ std::shared_ptr<const State> readied(tt::Preset preset, bool allow_kernels, cons
       throw tt::Error(
           "the preset names {}, which is code that would run on this machine; if you trust it, allow kernels",
           stage.filter->file);
-    if (!stage.filter->program) tt::build_kernel(stage, tt::probe_cuda());
+    if (!stage.needs_build()) continue;
+    const tt::CudaStatus cuda = tt::probe_cuda();
+    tt::build_kernel(stage, cuda.usable ? cuda.capability : 0);
   }
   auto state = std::make_shared<State>();
   for (const auto& [name, source] : preset.needed_inputs()) {
@@ -38,8 +40,8 @@ std::shared_ptr<const State> readied(tt::Preset preset, bool allow_kernels, cons
   return state;
 }
 
-/// `make` gives the value for a parameter.
-tt::Preset with_value(tt::Preset preset, std::string_view name, const auto& make) {
+/// The stage's place, and the parameter's in that.
+std::pair<int, std::size_t> place_of(const tt::Preset& preset, std::string_view name) {
   const std::size_t dot = name.rfind('.');
   const int place = preset.stack.find(name.substr(0, dot));
   if (dot == std::string_view::npos || place < 0) {
@@ -48,9 +50,14 @@ tt::Preset with_value(tt::Preset preset, std::string_view name, const auto& make
     throw tt::UsageError("'{}' is not STAGE.KEY for a stage of this stack; {}", name,
                          tt::suggest(name.substr(0, dot), stages));
   }
+  return {place, preset.stack.stages[place].filter->index_of(name.substr(dot + 1))};
+}
+
+/// `make` gives the value for a parameter.
+tt::Preset with_value(tt::Preset preset, std::string_view name, const auto& make) {
+  const auto [place, index] = place_of(preset, name);
   tt::Stage& stage = preset.stack.stages[place];
-  const std::string_view key = name.substr(dot + 1);
-  stage.set(key, make(stage.filter->params[stage.filter->index_of(key)]));
+  stage.set(stage.filter->params[index].spec.key, make(stage.filter->params[index]));
   stage.filter->check(stage.values);
   return preset;
 }
@@ -98,20 +105,41 @@ void Stack::set(std::string_view name, std::string_view text) {
   state_ = tt::at_boundary([&] { return readied(with_value(state_->preset, name, make), true, *state_); });
 }
 
+Parameter Stack::get(std::string_view name) const {
+  return tt::at_boundary([&] {
+    const auto [place, index] = place_of(state_->preset, name);
+    const tt::Stage& stage = state_->preset.stack.stages[place];
+    return parameter_of(stage, stage.filter->params[index], stage.values[index]);
+  });
+}
+
+void Stack::save(const std::string& path) const {
+  tt::at_boundary([&] { tt::write_file(path, tt::to_json(state_->preset, tt::Path(path).parent_path())); });
+}
+
+std::vector<std::string> Stack::stages() const {
+  std::vector<std::string> texts;
+  std::ranges::transform(tt::without_bypassed(state_->preset.stack).stages, std::back_inserter(texts),
+                         [](const tt::Stage& stage) { return tt::to_text(stage); });
+  return texts;
+}
+
 bool Stack::uses_input(std::string_view name) const {
   const tt::Stack& stack = state_->preset.stack;
   return name != tt::source_name && stack.find(name) < 0 && stack.mentions(name);
 }
 
-bool Stack::remembers() const { return state_->preset.stack.temporal(); }
+bool Stack::remembers() const { return state_->preset.stack.temporal() || state_->preset.stack.reads_time(); }
 
 std::vector<Parameter> Stack::parameters() const {
   std::vector<Parameter> all;
   for (const tt::Stage& stage : state_->preset.stack.stages) {
     // A kernel file's last one chooses its build.
     const std::size_t count = stage.bypassed ? 0 : stage.values.size() - (stage.filter->file.empty() ? 0 : 1);
-    for (std::size_t i = 0; i < count; ++i)
-      all.push_back(parameter_of(stage, stage.filter->params[i], stage.values[i]));
+    for (std::size_t i = 0; i < count; ++i) {
+      if (!stage.filter->params[i].of_build)
+        all.push_back(parameter_of(stage, stage.filter->params[i], stage.values[i]));
+    }
   }
   return all;
 }

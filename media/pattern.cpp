@@ -17,6 +17,8 @@ struct Spot {
   int height;
 };
 
+Rgba black(Spot /*at*/) { return splat(0); }
+
 Rgba chequer(Spot at) { return splat((at.x / 32 + at.y / 32) % 2 == 0 ? 1 : 0); }
 
 Rgba impulse(Spot at) { return splat(at.x == at.width / 2 && at.y == at.height / 2 ? 1 : 0); }
@@ -48,8 +50,12 @@ struct Pattern {
   Rgba (*pixel)(Spot);
 };
 
-constexpr std::array<Pattern, 5> patterns{
-    {{"chequer", chequer}, {"ramp", ramp}, {"impulse", impulse}, {"zone-plate", zone_plate}, {"noise", noise}}};
+constexpr std::array<Pattern, 6> patterns{{{"chequer", chequer},
+                                           {"ramp", ramp},
+                                           {"impulse", impulse},
+                                           {"zone-plate", zone_plate},
+                                           {"noise", noise},
+                                           {"black", black}}};
 
 }  // namespace
 

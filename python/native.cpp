@@ -159,12 +159,21 @@ NB_MODULE(_native, module) {
       .def_static("load", &Stack::load)
       .def_static("from_json", &Stack::from_json)
       .def("to_json", &Stack::to_json)
+      .def("save", &Stack::save)
+      .def("stages", &Stack::stages)
+      .def("get",
+           [](const Stack& stack, std::string_view name) {
+             const texeltap::Parameter parameter = stack.get(name);
+             if (parameter.low >= parameter.high) return nb::cast(parameter.text);
+             return parameter.whole ? nb::cast(static_cast<long long>(parameter.number)) : nb::cast(parameter.number);
+           })
       .def("uses_input", &Stack::uses_input)
       .def("remembers", &Stack::remembers)
       .def("set", nb::overload_cast<std::string_view, std::string_view>(&Stack::set));
   nb::class_<Processor>(module, "Processor")
       .def(nb::init())
       .def("describe", describe)
+      .def("set_time", &Processor::set_time)
       .def("prepare", call<&Processor::prepare>)
       .def("run", call<&Processor::run>);
   nb::set_leak_warnings(false);  // A thread's processor may outlive the module.

@@ -24,7 +24,7 @@ lint_packages=(clang-format-19 clang-tidy-19 eslint git libomp-19-dev mypy node-
 # NVIDIA's wheels, which make a toolkit only when their versions belong together.
 toolkit_wheels=(
   nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-cuda-nvrtc==13.0.88
-  nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-nvtx==13.0.85
+  nvidia-nvjitlink==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-nvtx==13.0.85
 )
 toolkit_driver=580
 npp_wheel=nvidia-npp==13.0.1.2

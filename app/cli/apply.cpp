@@ -84,7 +84,7 @@ class FileBatch {
       progress_.done();
       return;
     }
-    const Feed feed = Feed::of(output.source, picture.frame);
+    Feed feed = Feed::of(output.source, picture.frame);
     const ImageDesc desc = runner.result_desc(feed);
     Encoding encoding = Encoding::of(output, picture, desc, arguments_);
     const FileType type = file_type_for(output.path);
@@ -92,6 +92,11 @@ class FileBatch {
     job.share->take(
         2 * desc.with_sample(encoding.wanted.value_or(desc.format.sample)).byte_size());  // The result, and its file.
     Frame result = runner.run(feed, encoding.wanted);
+    const int frames = arguments_.animates() && !output.source.moves() ? arguments_.frames.value_or(1) : 1;
+    for (int frame = 1; frame < frames; ++frame) {  // One picture gets the last.
+      std::tie(feed.follows, feed.time) = std::pair(true, frame / Scene::frame_rate);
+      result = runner.run(feed, encoding.wanted);
+    }
 
     const bool keeps_layers = picture.format == "OpenEXR" && picture.parts.count > 1 && type == FileType::exr &&
                               !output.source.name.options.contains("index") &&

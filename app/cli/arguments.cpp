@@ -130,9 +130,10 @@ void interpret_sweep(const FlagValues& values, Arguments& arguments) {
   }
   std::ranges::transform(axes, std::back_inserter(arguments.axes), SweepAxis::parse);
   if (arguments.sources.size() != 1) throw UsageError("sweep takes one SOURCE");
-  if (std::ranges::count(values.inputs, true, &FlagValues::Input::is_reference) != 1)
+  if (std::ranges::count(values.inputs, true, &FlagValues::Input::is_reference) > 1)
     throw UsageError("sweep takes one --reference FILE");
-  arguments.reference = one_picture(std::ranges::find(values.inputs, true, &FlagValues::Input::is_reference)->source);
+  const auto reference = std::ranges::find(values.inputs, true, &FlagValues::Input::is_reference);
+  if (reference != values.inputs.end()) arguments.reference = one_picture(reference->source);
   arguments.budget = limit_of("--budget", values.budget, 0);
   arguments.best = values.best;
 }
@@ -178,7 +179,11 @@ void interpret_sources(const FlagValues& values, Arguments& arguments) {
     for (const SourceName& source : values.sources)
       std::ranges::move(list_sources(source, &arguments.skipped), std::back_inserter(arguments.sources));
   }
-  if (arguments.command == Command::apply && arguments.sources.empty()) throw UsageError("apply needs a SOURCE");
+  if (arguments.command != Command::apply || !arguments.sources.empty()) return;
+  // A kernel file may make its picture from nothing.
+  if (!values.sources.empty() || values.stages.empty() || parse_stage(values.stages[0]).filter->file.empty())
+    throw UsageError("apply needs a SOURCE");
+  arguments.sources = {SourceSpec::parse("pattern:black")};
 }
 
 void interpret(const FlagValues& values, Arguments& arguments) {

@@ -77,6 +77,9 @@ struct Arguments {
 
   bool has_window() const { return command == Command::view || command == Command::serve; }
 
+  /// Whether a still picture gives a frame after another, as the stack is a simulation or reads the time.
+  bool animates() const { return frames && (preset.stack.temporal() || preset.stack.reads_time()); }
+
   /// Whether the window leaves by itself.
   bool unattended() const { return frames || !screenshot.empty(); }
 };

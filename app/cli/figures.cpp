@@ -20,9 +20,10 @@ Frame load(const SourceSpec& source) {
 std::vector<NamedFrame> load_with_reference(const Arguments& arguments, HeadlessRunner& runner) {
   const SourceSpec& source = arguments.sources.at(0);
   const Frame still = source.kind == SourceSpec::Kind::scene ? Frame{} : load(source);
-  Frame reference = load(arguments.reference);
+  Frame reference = arguments.reference.name.text.empty() ? Frame{} : load(arguments.reference);
   std::ranges::for_each(runner.take_notices(), report);
   std::vector<NamedFrame> inputs = runner.frames_of(Feed::of(source, still));
+  if (!reference.owner) return inputs;
   if (may_be_kitti_flow(reference.desc) && runner.result_desc(Feed::of(source, still)).holds_vectors())
     reference = kitti_flow(reference);
   inputs.push_back({std::string(reference_input), reference});

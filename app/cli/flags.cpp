@@ -97,8 +97,9 @@ void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
   if (arguments.command == Command::sweep || arguments.command == Command::explain ||
       arguments.command == Command::serve)
     return;
-  app.add_option("--frames", arguments.frames,
-                 window ? "Draw this many frames, then leave" : "Write at most this many frames")
+  app.add_option(
+         "--frames", arguments.frames,
+         window ? "Draw this many frames, then leave" : "Write at most this many frames; a simulation runs for so many")
       ->type_name("N");
 }
 
@@ -120,7 +121,6 @@ void add_workspace_options(CLI::App& app, FlagValues& values, Arguments& argumen
 void add_server_options(CLI::App& app, web::Endpoint& endpoint) {
   app.add_option("--port", endpoint.port,
                  fmt::format("0 takes a free one; the default is {}, if that is free", web::Endpoint::usual_port))
-      ->check(CLI::Range(0, 65535).description(""))
       ->type_name("N");
   app.add_option("--listen", endpoint.address, "In place of loopback, as in a container; traffic is not encrypted")
       ->type_name("ADDRESS");
@@ -130,13 +130,14 @@ void add_server_options(CLI::App& app, web::Endpoint& endpoint) {
 }
 
 void add_sweep_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
-  app.add_option("--vary", values.axes, "A parameter, and STEPS values for it from FROM to TO; repeats")
+  app.add_option("--vary", values.axes,
+                 "A parameter, and STEPS values for it from FROM to TO, or a list such as 8,16,32; repeats")
       ->required()
       ->allow_extra_args(false)
       ->type_name("STAGE.PARAM=FROM:TO:STEPS");
-  add_placed(app, values, "--reference", "What the result should be", [&values](const std::string& value) {
-    values.inputs.push_back({value, values.sources.size(), true});
-  })->type_name("FILE");
+  add_placed(app, values, "--reference", "What the result should be; for a kernel's build, by default what it is now",
+             [&values](const std::string& value) { values.inputs.push_back({value, values.sources.size(), true}); })
+      ->type_name("FILE");
   app.add_option("-o,--output", arguments.output, "A .csv or .json file; by default, CSV is printed")
       ->type_name("TABLE");
   app.add_flag("--json", arguments.json, "Print JSON")->excludes("-o");
@@ -207,7 +208,8 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       app.name("texeltap new-kernel")->description("Write a kernel of your own to start from. It replaces no file.");
       app.add_option("FILE", arguments.output, "A name that ends in .cu")->required();
       app.add_option("--example", arguments.example,
-                     "starter, warm, convolve, trails, tiled_blur, weigh_plane or remap_blend")
+                     "starter, plain, warm, convolve, trails, tiled_blur, weigh_plane, remap_blend, separable_blur, "
+                     "equaliser, jump_flood or reaction_diffusion")
           ->type_name("NAME");
       break;
     case Command::info:

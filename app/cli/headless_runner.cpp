@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/cli/kernels.hpp"
 #include "core/error.hpp"
 #include "core/exact.hpp"
 #include "engine/graph/expand.hpp"
@@ -57,7 +56,7 @@ Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {
   frame_ = feed.follows ? frame_ + 1 : 0;
   processor().move_to(serial_, {static_cast<float>(feed.time), frame_});
   Frame result = run_stack(feed, {.depth = depth, .in_place = true});
-  refuse_stray_access(stack_);
+  refuse_findings(stack_);
   return result;
 }
 

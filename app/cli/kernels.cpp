@@ -1,6 +1,6 @@
 #include "app/cli/kernels.hpp"
 
-#include "kernels/user/program.hpp"
+#include "kernels/target.hpp"
 
 namespace tt {
 
@@ -12,18 +12,9 @@ void build_kernels(Arguments& arguments) {
       throw Error(
           "the preset names {}, which is code that would run on this machine; if you trust it, pass --allow-kernels",
           file);
-    CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
-    if (arguments.command == Arguments::Command::explain && !cuda.usable)
-      cuda = {.usable = true, .capability = hopper_target.capability};
-    build_kernel(stage, cuda);
-  }
-}
-
-void refuse_stray_access(const Stack& stack) {
-  for (int place = 0; const Stage& stage : stack.stages) {
-    const auto report = stage.filter->program ? stage.filter->program->report(place) : std::nullopt;
-    if (report && !report->stray.empty()) throw Error("{}: {}", stage.name, report->stray);
-    ++place;
+    const CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
+    const int without_gpu = arguments.command == Arguments::Command::explain ? hopper_target.capability : 0;
+    build_kernel(stage, cuda.usable ? cuda.capability : without_gpu);
   }
 }
 

@@ -9,7 +9,4 @@ namespace tt {
 /// and an `Error` for a file that does not compile or is not allowed.
 void build_kernels(Arguments& arguments);
 
-/// Throws an `Error` if the last run of a checked kernel went outside an image.
-void refuse_stray_access(const Stack& stack);
-
 }  // namespace tt

@@ -49,7 +49,8 @@ void check_kind(const Output& output, const std::optional<SourceSpec>& lead, con
   } else if (arguments.depth && is_float(*arguments.depth)) {
     throw UsageError("a video cannot hold {}; u8 gives it 8 bits, and u16 10", name_of(*arguments.depth));
   }
-  if (!output.is_clip()) return;
+  if (!output.is_clip() || arguments.animates()) return;
+  if (!lead && arguments.preset.stack.reads_time()) throw UsageError("the stack moves for ever; give --frames");
   if (!lead) {
     throw UsageError(
         "{} is a single picture, so it makes no video; name numbered pictures with a pattern such as %04d.png",
@@ -95,7 +96,8 @@ Output named_output(const SourceSpec& source, const Arguments& arguments) {
 void add_to_pattern(std::vector<Output>& outputs, const SourceSpec& source, const NumberedName& pattern,
                     const Arguments& arguments) {
   const std::optional<SourceSpec> series = source.as_series();
-  if (arguments.sources.size() == 1 && pace_setter(series.value_or(source), arguments.preset)) {
+  if (arguments.sources.size() == 1 &&
+      (pace_setter(series.value_or(source), arguments.preset) || arguments.animates())) {
     outputs.push_back({series.value_or(source), {}, pattern});
     return;
   }

@@ -25,12 +25,17 @@ std::string csv_of(const Sweep& sweep, const SweepPoint* best) {
       sweep.points, [](const SweepPoint& point) { return point.comparison && point.comparison->endpoint_error; });
   std::string csv;
   for (const SweepAxis& axis : sweep.axes) csv += text_cell(axis.label()) + ',';
-  csv += fmt::format("psnr,ssim,max_abs,{}ms,best,error\n", flow ? "endpoint_error," : "");
+  csv += fmt::format("psnr,ssim,max_abs,{}{}ms,best,error\n", flow ? "endpoint_error," : "",
+                     sweep.by_time ? "right," : "");
   for (const SweepPoint& point : sweep.points) {
     const Comparison figures = point.comparison.value_or(Comparison{.max_abs = NAN});
-    for (const double value : point.values) csv += to_text(value) + ',';
+    for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
+      const std::string text = sweep.axes[i].text_of(point.values[i]);
+      csv += (text == to_text(point.values[i]) ? text : text_cell(text)) + ',';
+    }
     for (const double value : {figures.psnr, figures.ssim, figures.max_abs}) csv += cell(value);
     if (flow) csv += cell(figures.endpoint_error.value_or(NAN));
+    if (sweep.by_time) csv += point.is_right() ? "1," : "0,";
     csv += fmt::format("{}{:d},{}\n", cell(point.comparison ? point.milliseconds : NAN), &point == best,
                        text_cell(point.error));
   }
@@ -40,7 +45,11 @@ std::string csv_of(const Sweep& sweep, const SweepPoint* best) {
 std::string json_of(const Sweep& sweep, const SweepPoint* best) {
   const auto json_of_point = [&](const SweepPoint& point) {
     Json json;
-    for (std::size_t i = 0; i < sweep.axes.size(); ++i) json["values"][sweep.axes[i].label()] = point.values[i];
+    for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
+      const std::string text = sweep.axes[i].text_of(point.values[i]);
+      json["values"][sweep.axes[i].label()] = text == to_text(point.values[i]) ? Json(point.values[i]) : Json(text);
+    }
+    if (sweep.by_time) json["right"] = point.is_right();
     if (point.comparison) json.update(to_json(*point.comparison));
     json.update(point.comparison ? Json{{"ms", point.milliseconds}} : Json{{"error", point.error}});
     return json;
@@ -67,6 +76,8 @@ void check_outputs(const Arguments& arguments) {
 [[noreturn]] void explain_no_best(const Sweep& sweep, std::optional<double> budget) {
   const auto time = [](const SweepPoint& point) { return std::isnan(point.quality()) ? INFINITY : point.milliseconds; };
   const SweepPoint& fastest = *std::ranges::min_element(sweep.points, {}, time);
+  if (sweep.by_time && std::ranges::none_of(sweep.points, &SweepPoint::is_right))
+    throw Error("no variant gives the stack's present picture; the table says why");
   if (budget && std::isfinite(time(fastest))) {
     throw Error("no point fits --budget {}; the fastest is {}, with {}", *budget, sweep.describe(fastest),
                 outcome_text(fastest));
@@ -79,17 +90,25 @@ void check_outputs(const Arguments& arguments) {
 
 int run_sweep(const Arguments& arguments) {
   Sweep sweep(arguments.preset.stack, arguments.axes);
+  sweep.by_time = arguments.reference.name.text.empty();
+  if (sweep.by_time && !sweep.varies_only_builds())
+    throw UsageError("sweep takes one --reference FILE, unless it varies only kernel files' builds");
   check_outputs(arguments);
   HeadlessRunner runner(arguments);
   runner.processor().generate_kernels(Generation::at_once);
   const std::vector<NamedFrame> inputs = load_with_reference(arguments, runner);
   {
     Progress progress(sweep.points.size(), "points");
+    SweepRunner trials(sweep, runner.processor(), inputs, sweep.by_time ? "" : std::string(reference_input));
     for (SweepPoint& point : sweep.points) {
-      point = sweep.tried(point, runner.processor(), inputs, std::string(reference_input));
+      point = trials.tried(point);
       progress.done();
     }
   }
+  if (sweep.by_time)
+    std::ranges::sort(sweep.points, {}, [](const SweepPoint& point) {
+      return std::tuple(!point.is_right(), !point.comparison, point.milliseconds);
+    });
 
   const SweepPoint* const best = sweep.best(arguments.budget);
   const bool json = arguments.json || lowercase_extension(arguments.output) == ".json";

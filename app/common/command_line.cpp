@@ -7,6 +7,24 @@
 
 namespace tt {
 
+namespace {
+
+/// `escape` is how the language spells a control character.
+std::string stage_literals(const Stack& stack, fmt::format_string<int> escape) {
+  std::vector<std::string> literals;
+  for (const Stage& stage : without_bypassed(stack).stages) {
+    std::string& literal = literals.emplace_back("\"");
+    for (const unsigned char letter : to_text(stage)) {
+      if (letter == '"' || letter == '\\') literal += '\\';
+      literal += letter < ' ' ? fmt::format(escape, int{letter}) : std::string(1, static_cast<char>(letter));
+    }
+    literal += '"';
+  }
+  return fmt::format("{}", fmt::join(literals, ", "));
+}
+
+}  // namespace
+
 std::string shell_quoted(std::string_view word) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || std::string_view("_-+=:,./%@").find(static_cast<char>(c)) != std::string_view::npos;
@@ -18,16 +36,7 @@ std::string shell_quoted(std::string_view word) {
 }
 
 std::string command_line(const SourceSpec& source, Preset preset) {
-  auto& stages = preset.stack.stages;
-  for (std::size_t place = stages.size(); place-- > 0;) {
-    // The last stage's `from` chooses the result even when it is bypassed, so a filter that changes nothing stands in.
-    if (stages[place].bypassed && place + 1 == stages.size() && !stages[place].from.empty()) {
-      const Stage bypassed = std::exchange(stages[place], Stage::of("exposure"));
-      std::tie(stages[place].name, stages[place].from) = std::tie(bypassed.name, bypassed.from);
-    }
-    if (stages[place].bypassed) preset.stack.remove(place);
-  }
-
+  preset.stack = without_bypassed(std::move(preset.stack));
   std::string line = "texeltap";
   const auto add = [&](std::string_view word) { line += fmt::format(" {}", shell_quoted(word)); };
   const auto add_options = [&](const SourceName& name) {
@@ -45,11 +54,19 @@ std::string command_line(const SourceSpec& source, Preset preset) {
     add(fmt::format("{}={}", name, input.text));
     add_options(input);
   }
-  for (const Stage& stage : stages) {
+  for (const Stage& stage : preset.stack.stages) {
     add("-f");
     add(to_text(stage));
   }
   return line;
+}
+
+std::string python_code(const Stack& stack) {
+  return fmt::format("stack = texeltap.Stack({})", stage_literals(stack, "\\x{:02x}"));
+}
+
+std::string cpp_code(const Stack& stack) {
+  return fmt::format("texeltap::Stack stack{{{}}};", stage_literals(stack, "\\{:03o}"));
 }
 
 }  // namespace tt

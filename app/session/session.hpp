@@ -118,6 +118,8 @@ class Session {
   void carry_out(const request::FindNan& find);
   void carry_out(const request::PinSnapshot& pin);
   void carry_out(const request::RunSweep& run);
+  void carry_out(const request::TimeUnguarded& time);
+  void start_sweep(const std::vector<SweepAxis>& axes);
   void carry_out(const request::TakePoint& take);
   void carry_out(const request::Recover& recover);
   void carry_out(const request::AllowKernels& allow);

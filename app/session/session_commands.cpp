@@ -25,13 +25,19 @@ void Session::carry_out(const request::Screenshot& screenshot) {
 void Session::carry_out(const request::CancelSaves& /*cancel*/) { shots_.cancel_all(); }
 
 void Session::carry_out(const request::Seek& seek) {
-  shots_.when_free([this, seek] { sources_.playback.seek(seek.time); });
+  shots_.when_free([this, seek] {
+    sources_.playback.seek(seek.time);
+    if (!status_.has_scene || seek.time != 0) return;
+    sources_.scene_time = scene_time_ = 0;
+    ++sources_.resets;
+  });
 }
 
 void Session::carry_out(const request::Step& step) {
   execute(edit::Play{false});
   shots_.when_free([this, step] {
     sources_.playback.step(step.direction);
+    if (status_.has_scene && step.direction > 0) scene_time_ += 1 / Scene::frame_rate;
     if (const auto position = sources_.inbox.position()) sources_.inbox.seek(position->age - step.direction);
   });
 }
@@ -83,14 +89,23 @@ void Session::carry_out(const request::PinSnapshot& /*pin*/) {
 
 void Session::carry_out(const request::RunSweep& run) {
   sweeper_.cancel();
-  if (run.axes.empty()) return;
+  if (!run.axes.empty()) start_sweep(run.axes);
+}
+
+void Session::carry_out(const request::TimeUnguarded& /*time*/) { start_sweep({}); }
+
+void Session::start_sweep(const std::vector<SweepAxis>& axes) {
   PaneImages& pane = workspace_->active();
   if (shots_.holds_back(document_)) throw Error("a sweep cannot start until the save that is waiting is done");
   if (pane.order.loading || !pane.order.error.empty())
     throw Error("a sweep cannot start until all its pictures are loaded");
   if (!document_.source().filtered) throw Error("a sweep needs the stack to apply to {}", document_.source().title);
-  sweeper_.start({{document_.preset.stack, run.axes}, document_.compared_pictures()}, pane.evaluator.host_inputs(),
-                 document_.other_image(document_.pane()), status_.mode.mode);
+  Sweep sweep(document_.preset.stack, axes);
+  std::string reference = document_.other_image(document_.pane());
+  if (sweep.varies_only_builds() && (axes.empty() || reference == source_name)) reference.clear();
+  sweep.by_time = sweep.varies_only_builds() && (reference.empty() || reference == snapshot_input);
+  sweeper_.start({sweep, document_.compared_pictures()}, pane.evaluator.host_inputs(), reference, status_.mode.mode,
+                 pane.evaluator.time());
 }
 
 void Session::carry_out(const request::TakePoint& take) {

@@ -60,6 +60,7 @@ void Session::update_status(double now, bool moving) {
   const share::Receiver* const receiver = sources_.inbox.receiver();
   publish(status_.programs, receiver != nullptr ? receiver->programs() : std::vector<share::Program>());
   status_.has_scene = workspace_->any([](const PaneImages& pane) { return pane.order.has_scene; });
+  status_.scene_frame = workspace_->active().evaluator.time().frame;
   status_.flickers_to_other = std::fmod(now, 2 * flicker_seconds) > flicker_seconds;
 
   const Document* const orphan = recovery_.orphan();

@@ -187,7 +187,8 @@ Action toggle(const char* label, int key, bool starts_group = false) {
 }
 
 bool has_frames(const Context& ui) { return ui.status.position && !ui.status.position->motion.live; }
-bool can_step(const Context& ui) { return has_frames(ui) || ui.status.timeline; }
+bool can_step(const Context& ui) { return has_frames(ui) || ui.status.timeline || ui.status.has_scene; }
+bool has_start(const Context& ui) { return has_frames(ui) || ui.status.has_scene; }
 bool has_other_sources(const Context& ui) { return ui.document.sources.size() > 1; }
 
 bool is_typing(const Context& ui) { return ImGui::GetIO().WantTextInput || ui.state.dialog_open; }
@@ -225,6 +226,8 @@ std::vector<Action> make_actions() {
        [](const Context& ui) { return ui.state.hovered_pane.has_value(); }, nullptr, true},
       {"Edit", "Copy the command line", 'C', ctrl | shift,
        [](Context& ui) { copy(ui, command_line(ui.document.source(), ui.document.preset_of(ui.pane()))); }},
+      {"Edit", "Copy as Python", 0, 0, [](Context& ui) { copy(ui, python_code(ui.document.preset.stack)); }},
+      {"Edit", "Copy as C++", 0, 0, [](Context& ui) { copy(ui, cpp_code(ui.document.preset.stack)); }},
 
       {"Presets", "Load a preset...", 'O', ctrl | shift, ask<Kind::load_preset>},
       {"Presets", "Save the preset...", 'S', ctrl | shift, ask<Kind::save_preset>},
@@ -298,7 +301,7 @@ std::vector<Action> make_actions() {
        [](const Context& ui) { return ui.document.playing; }},
       {"Playback", "Next frame", '.', 0, [](Context& ui) { ui.emit(request::Step{1}); }, can_step},
       {"Playback", "Previous frame", ',', 0, [](Context& ui) { ui.emit(request::Step{-1}); }, can_step},
-      {"Playback", "To the start", key::home, 0, [](Context& ui) { ui.emit(request::Seek{0}); }, has_frames},
+      {"Playback", "To the start", key::home, 0, [](Context& ui) { ui.emit(request::Seek{0}); }, has_start},
       {"Playback", "Loop", 'L', 0, [](Context& ui) { ui.emit(edit::Loop{!ui.document.loop}); }, has_frames,
        [](const Context& ui) { return ui.document.loop; }},
       {"Playback", "Let the program continue", continue_shortcut.key, 0, ask_for<request::Continue{}>, is_paused},

@@ -45,7 +45,7 @@ struct State : Panels {
   Viewport viewport;                ///< Of the frame that was laid out last.
   std::vector<PaneLayout> layouts;  ///< The same.
   std::optional<int> hovered_pane;
-  enum class Drag : std::uint8_t { none, pan, region, line } drag = Drag::pan;
+  enum class Drag : std::uint8_t { none, pan, region, line, kernel } drag = Drag::pan;
   struct ClickedTile {
     int pane;
     long long entry;

@@ -25,7 +25,7 @@ class Served final : public OffscreenHost {
       : OffscreenHost(options, start, std::nullopt),
         service_(service),
         restarted_(!start.guilty.empty()),
-        server_(std::in_place, service, [this] { wake(); }) {
+        server_(std::make_unique<Server>(service, [this] { wake(); })) {
     std::signal(SIGPIPE, SIG_IGN);  // Whoever read the URL may have closed the pipe.
   }
 
@@ -51,8 +51,8 @@ class Served final : public OffscreenHost {
     if (program_waits_ && !has_pages_) seconds = std::min(seconds.value_or(1), 1.0);
     sleep(seconds);
     bool news = take_news();
-    for (double early = time_until_frame(); early > 0; early = time_until_frame()) {
-      sleep(early);
+    while (time_until_frame() > 0) {
+      sleep(time_until_frame());
       news = take_news() || news;
     }
     last_frame_ = now();
@@ -127,7 +127,7 @@ class Served final : public OffscreenHost {
   bool program_waits_ = false;
   double last_page_ = now();
   double last_frame_ = 0;
-  std::optional<Server> server_;
+  std::unique_ptr<Server> server_;
   std::optional<Advertisement> advertisement_;
 };
 

@@ -36,7 +36,7 @@ std::string compile_generated(const std::string& source, int capability) {
   const CachedCode cached(fmt::format("{} {} {}\n{}", rtc::nvrtc_version(), architecture, headers.hash, source));
   if (auto code = cached.read()) return *code;
   const rtc::Compiled compiled = rtc::compile_with_nvrtc(
-      headers.prelude + source, {"-std=c++20", "-default-device", architecture}, "", headers.files);
+      headers.prelude + source, {"-std=c++20", "-default-device", architecture}, {}, headers.files);
   if (compiled.code.empty()) throw Error("NVRTC could not compile a generated kernel:\n{}\n{}", compiled.log, source);
   cached.write(compiled.code);
   return compiled.code;

@@ -175,7 +175,9 @@ std::string to_json_naming(const Preset& preset, const std::function<std::string
     if (!stage.from.empty()) entry["from"] = stage.from;
     if (stage.bypassed) entry["bypassed"] = true;
     for (std::size_t i = 0; i < stage.values.size(); ++i) {
-      entry["params"][stage.filter->params[i].spec.key] = to_json(stage.values[i]);
+      const ParamInfo& param = stage.filter->params[i];
+      if (!param.of_build || stage.values[i] != param.initial)
+        entry["params"][param.spec.key] = to_json(stage.values[i]);
     }
     for (const auto& [key, value] : stage.spare) {
       if (!stage.filter->program) entry["params"][key] = to_json(value);

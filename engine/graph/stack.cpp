@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "kernels/user/program.hpp"
 #include "kernels/user/user_filter.hpp"
 
 namespace tt {
@@ -41,7 +42,7 @@ Stage with_own_values(std::shared_ptr<const FilterInfo> filter) {
 }
 
 std::optional<Value> fitted(const ParamInfo& param, const Value& value) try {
-  if (const auto* const text = std::get_if<std::string>(&value)) return param.parse(*text);
+  if (std::holds_alternative<std::string>(value) || param.kind == ParamKind::text) return param.parse(to_text(value));
   param.check(value);
   return value;
 } catch (const UsageError&) {
@@ -141,12 +142,41 @@ bool Stage::operator==(const Stage& other) const {
              std::tie(other.name, other.from, other.bypassed, other.values, other.spare);
 }
 
-void build_kernel(Stage& stage, const CudaStatus& cuda) {
-  stage.rebind(
-      build_filter(rtc::KernelSource::read(stage.filter->file), {cuda.usable ? cuda.capability : 0, stage.checked()}));
+rtc::Target Stage::target(int capability) const {
+  rtc::Target target{capability, values.back() == Value("on")};
+  for (const auto& [key, value] : spare) target.settings[key] = to_text(value);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const ParamInfo& param = filter->params[i];
+    if (param.of_build && values[i] != param.initial) target.settings[param.spec.key] = to_text(values[i]);
+  }
+  return target;
+}
+
+bool Stage::needs_build() const {
+  if (!filter->program) return !filter->file.empty();
+  // The build was given all the values that the stage had no place for then.
+  rtc::Target built = filter->program->target;
+  const rtc::Target wanted = target(built.capability);
+  for (const ParamInfo& param : filter->params) {
+    const auto setting = built.settings.find(param.spec.key);
+    const std::optional<Value> value = setting != built.settings.end() ? fitted(param, setting->second) : std::nullopt;
+    if (value && param.of_build) setting->second = to_text(*value);
+    if (value && (!param.of_build || value == param.initial)) built.settings.erase(setting);
+  }
+  return built != wanted;
+}
+
+void build_kernel(Stage& stage, int capability) {
+  stage.rebind(build_filter(rtc::KernelSource::read(stage.filter->file), stage.target(capability)));
   try {
+    // An answer that does not fit says more than its question.
+    const auto is_known = [&](const ParamInfo& param) { return stage.spare.contains(param.spec.key); };
+    if (!stage.filter->question.empty())
+      std::erase_if(stage.spare,
+                    [&](const auto& /*entry*/) { return std::ranges::none_of(stage.filter->params, is_known); });
     for (const auto& [key, value] : stage.spare)
       stage.set(key, stage.filter->params[stage.filter->index_of(key)].parse(to_text(value)));
+    if (!stage.filter->question.empty()) throw UsageError("{}", stage.filter->question);
   } catch (const UsageError& error) {
     throw UsageError("{}: {}", stage.name, error.what());
   }
@@ -227,6 +257,27 @@ bool Stack::temporal() const {
 
 bool Stack::reads_time() const {
   return std::ranges::any_of(stages, [](const Stage& stage) { return stage.filter->reads_time && !stage.bypassed; });
+}
+
+Stack without_bypassed(Stack stack) {
+  auto& stages = stack.stages;
+  for (std::size_t place = stages.size(); place-- > 0;) {
+    // The last stage's `from` chooses the result even when it is bypassed, so a filter that changes nothing stands in.
+    if (stages[place].bypassed && place + 1 == stages.size() && !stages[place].from.empty()) {
+      const Stage bypassed = std::exchange(stages[place], Stage::of("exposure"));
+      std::tie(stages[place].name, stages[place].from) = std::tie(bypassed.name, bypassed.from);
+    }
+    if (stages[place].bypassed) stack.remove(place);
+  }
+  return stack;
+}
+
+void refuse_findings(const Stack& stack) {
+  for (int place = 0; const Stage& stage : stack.stages) {
+    const auto report = stage.filter->program && !stage.bypassed ? stage.filter->program->report(place) : std::nullopt;
+    if (report && !report->finding.empty()) throw Error("{}: {}", stage.name, report->finding);
+    ++place;
+  }
 }
 
 Stack parse_stack(const std::vector<std::string>& stages) {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/cuda/device.hpp"
 #include "kernels/filter_info.hpp"
+#include "kernels/user/target.hpp"
 
 namespace tt {
 
@@ -19,7 +19,7 @@ inline std::string file_input(const std::string& path) { return "file:" + path; 
 
 /// So is what a stage remembers of the previous frame.
 inline std::string past_input(const std::string& stage, int memory) {
-  return (memory == 0 ? "past:" : "more past:") + stage;
+  return (memory == 0 ? "past:" : "past " + std::to_string(memory) + ":") + stage;
 }
 
 /// And so are the pictures that a result is compared with.
@@ -46,7 +46,11 @@ struct Stage {
   /// Takes another build of its kernel file. Values that were changed go over by name, as far as they fit.
   void rebind(std::shared_ptr<const FilterInfo> built);
 
-  bool checked() const { return !filter->file.empty() && values.back() == Value("on"); }
+  /// What its kernel file is to be built for.
+  rtc::Target target(int capability) const;
+
+  /// Whether it is a kernel file's, and has no build or one for other values.
+  bool needs_build() const;
 
   /// Throws a `UsageError` for an unknown key, or a value that the parameter cannot take. A kernel file
   /// that is not built yet takes any.
@@ -55,9 +59,9 @@ struct Stage {
   bool operator==(const Stage& other) const;
 };
 
-/// Compiles a kernel file's stage, for the CPU unless `cuda` is usable. Throws a `UsageError` for a value that has no
-/// place.
-void build_kernel(Stage& stage, const CudaStatus& cuda);
+/// Compiles a kernel file's stage for that compute capability, or with 0 for the CPU. Throws a `UsageError` for a value
+/// that has no place, or a question that has no answer.
+void build_kernel(Stage& stage, int capability);
 
 /// Reads `NAME[:KEY=VALUE,...]`, where a backslash makes the next character plain. Throws a `UsageError`.
 Stage parse_stage(std::string_view text);
@@ -88,6 +92,12 @@ struct Stack {
 
   bool operator==(const Stack&) const = default;
 };
+
+/// It gives the same result, and `to_text` can say all of it.
+Stack without_bypassed(Stack stack);
+
+/// Throws an `Error` if the guard, or checked mode, found anything in a kernel file's last run.
+void refuse_findings(const Stack& stack);
 
 Stack parse_stack(const std::vector<std::string>& stages);
 

@@ -49,15 +49,16 @@ void FrameRunner::prepare(const Stack& stack, std::span<const NamedFrame> inputs
 }
 
 std::shared_ptr<Image> FrameRunner::result_of(const Stack& stack, std::span<const NamedFrame> inputs, Sample depth) {
-  processor_.move_to(++serial_);
+  processor_.move_to(++serial_, time);
   const Program& plan = processor_.plan(stack, descs_of(inputs), {.depth = depth});
   std::shared_ptr<Image> result = backend().acquire(plan.result);
   processor_.run(plan, load(plan, inputs).views, result->view);
+  refuse_findings(stack);
   return result;
 }
 
 void FrameRunner::run(const Stack& stack, std::span<const NamedFrame> inputs, const Frame& out, long long budget) {
-  processor_.move_to(++serial_);
+  processor_.move_to(++serial_, time);
   const Program& plan = processor_.plan(stack, descs_of(inputs), {.depth = out.desc.format.sample});
   if (budget <= 0 || bytes_needed(plan) <= budget) {
     clear_pool_for(stack, plan, budget);
@@ -86,6 +87,7 @@ void FrameRunner::run_whole(const Stack& stack, std::span<const NamedFrame> inpu
   const std::shared_ptr<Image> borrowed = direct ? borrow(out) : nullptr;
   const std::shared_ptr<Image> result = borrowed ? borrowed : backend().acquire(plan.result);
   processor_.run(plan, loaded.views, result->view);
+  refuse_findings(stack);
   if (!borrowed) backend().pack(result, 0, out);
 }
 
@@ -119,6 +121,7 @@ void FrameRunner::run_in_strips(const Stack& stack, std::span<const NamedFrame> 
     }
     const std::shared_ptr<Image> result = backend().acquire(plan.result);
     processor_.run(plan, load(plan, strip).views, result->view);
+    refuse_findings(stack);
     write_last();
     write_last = [=, this] { backend().pack(result, done - top, out.rows(done, end - done)); };
     done = end;
@@ -131,7 +134,7 @@ void FrameRunner::run_on_surface(const Stack& stack, std::span<const NamedFrame>
   const auto ignores_place = [](const Stage& stage) { return reach_of(stage) == 0; };
   const bool turns = bottom_up && !(std::ranges::all_of(stack.stages, ignores_place) &&
                                     std::ranges::all_of(inputs.subspan(1), is_table));
-  processor_.move_to(++serial_);
+  processor_.move_to(++serial_, time);
   std::vector<InputDesc> descs = descs_of(inputs);
   descs[0].layout.backing = turns ? Backing::fastest : Backing::array;
   const Program& plan = processor_.plan(stack, descs, {.depth = surface.desc.format.sample, .in_place = true});
@@ -144,6 +147,7 @@ void FrameRunner::run_on_surface(const Stack& stack, std::span<const NamedFrame>
   loaded.views[0] = turns ? upright->view : surface;
   if (turns) flip(surface, upright->view);
   processor_.run(plan, loaded.views, loaded.views[0]);
+  refuse_findings(stack);
   if (turns) flip(upright->view, surface);
 }
 

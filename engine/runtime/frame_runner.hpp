@@ -34,6 +34,8 @@ class FrameRunner {
   Processor& processor() { return processor_; }
   Backend& backend() { return processor_.backend(); }
 
+  Time time;  ///< For users' kernels.
+
  private:
   struct Loaded {
     std::vector<std::shared_ptr<Image>> held;

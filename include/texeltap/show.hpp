@@ -12,6 +12,7 @@
 
 namespace texeltap {
 
+// NOLINTBEGIN(readability-redundant-member-init): without them, -Wextra warns a caller who leaves members out.
 struct ShowOptions {
   Stream stream = nullptr;             ///< Device memory is copied on it, and host memory before the call returns.
   std::optional<long long> step = {};  ///< The place on the window's timeline. A lower one starts a new run.
@@ -44,6 +45,7 @@ struct OverlayOptions {
   std::vector<std::string> labels = {};             ///< A mask's class names from 0, or a text for each row of a table.
   std::optional<std::array<double, 2>> range = {};  ///< Of a heat map. By default, its own.
 };
+// NOLINTEND(readability-redundant-member-init)
 
 /// `count` rows of coordinates, one after the other, in device or host memory.
 template <std::int64_t Columns>

@@ -44,9 +44,18 @@ class TEXELTAP_API Stack {
   /// `name` is "STAGE.KEY".
   void set(std::string_view name, double number);
   void set(std::string_view name, std::string_view text);
+  Parameter get(std::string_view name) const;
+
+  /// Those that are worth a control. A kernel file's binding and launch are not among them.
   std::vector<Parameter> parameters() const;
 
-  /// Whether a stage looks back to the previous run. Such a stack needs a processor of its own.
+  /// As the constructor takes them.
+  std::vector<std::string> stages() const;
+
+  /// Writes a preset file, or replaces one.
+  void save(const std::string& path) const;
+
+  /// Whether a stage looks back to the previous run, or reads the time. Such a stack needs a processor of its own.
   bool remembers() const;
 
   /// Whether a stage reads an input of this name.
@@ -113,6 +122,10 @@ class TEXELTAP_API Processor {
   /// and may overlap `in`. It waits for the GPU only if an image is in host memory, or scratch memory has to be
   /// allocated or freed. After `prepare` or a first call, it can be captured in a CUDA graph.
   void run(const Stack& stack, const Image& in, const Image& out, const Options& options = {});
+
+  /// What kernel files get as their `Time` in the next run. It starts at 0, and each run adds a frame and a sixtieth of
+  /// a second.
+  void set_time(double seconds, int frame);
 
   /// A 2D texture, or a colour attachment, of R, RG or RGBA in 8, 16, 16F or 32F.
   GlImage adopt_texture(unsigned texture, Origin origin);

@@ -18,7 +18,8 @@ Controls::Reading Controls::read(const Control& control) {
     found->control = control;
     found->announced = false;
   }
-  return {found->value ? control.nearest(*found->value) : control.initial, changed};
+  const std::optional<double> value = found->value;
+  return {value ? control.nearest(*value) : control.initial, changed};
 }
 
 bool Controls::announce(const Descriptor& socket) {

@@ -121,7 +121,7 @@ void check_purpose(const Purpose& purpose, const Layout& layout) {
   if (purpose.role != Role::picture) check_name(purpose.on);
   if (purpose.role == Role::picture && !purpose.on.empty()) throw UsageError("only an overlay lies on a picture");
   if (const auto& range = purpose.range;
-      range && !(std::isfinite((*range)[1] - (*range)[0]) && (*range)[0] != (*range)[1]))
+      range && (!std::isfinite((*range)[1] - (*range)[0]) || (*range)[0] == (*range)[1]))
     throw UsageError("a range is two different finite numbers, not {} and {}", (*range)[0], (*range)[1]);
   check_texts(purpose.texts);
   if (!is_table(purpose.role)) {
@@ -146,7 +146,7 @@ void check_control(const Control& control) {
     throw UsageError("'{}' must go from a finite number to a larger one, not from {} to {}", control.name, control.low,
                      control.high);
   }
-  if (!(control.initial >= control.low && control.initial <= control.high))
+  if (std::isnan(control.initial) || control.initial < control.low || control.initial > control.high)
     throw UsageError("the default of '{}' is {}, which is not from {} to {}", control.name, control.initial,
                      control.low, control.high);
 }

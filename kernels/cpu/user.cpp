@@ -36,7 +36,7 @@ void run(const BoundLaunch& launch) {
   if (program.target.capability != 0) throw Error("{} was compiled for a GPU", program.file.string());
   RunningKernel running(program.file);
   const std::shared_ptr<void> library = program.loaded(0, [&] { return load(program, running); });
-  auto* const row = reinterpret_cast<Row*>(dlsym(library.get(), program.compiled.entry.c_str()));
+  auto* const row = reinterpret_cast<Row*>(dlsym(library.get(), "texeltap_row"));
   reinterpret_cast<AllowPrints*>(dlsym(library.get(), "texeltap_allow_prints"))(prints_for_each_run);
 
   const ImageDesc& desc = launch.out.view.desc;
@@ -49,7 +49,7 @@ void run(const BoundLaunch& launch) {
   const std::chrono::duration<float, std::micro> time = std::chrono::steady_clock::now() - started;
   std::fflush(stdout);
   if (!launch.stop.stop_requested())
-    program.note(launch.pass.stage, {.microseconds = time.count(), .stray = arguments.stray_text()});
+    program.note(launch.pass.stage, {.microseconds = time.count(), .finding = arguments.stray_text()});
 }
 
 }  // namespace

@@ -31,8 +31,11 @@ void cuda::SheetBuilder::build(const SheetLayout& /*layout*/, const Frame& /*ent
 std::string rtc::nvrtc_version() { throw Error("compiling for a GPU needs CUDA, and {}", probe_cuda().obstacle.cause); }
 
 rtc::Compiled rtc::compile_with_nvrtc(const std::string& /*text*/, const std::vector<std::string>& /*options*/,
-                                      const std::string& /*kernel*/, std::span<const EmbeddedFile> /*headers*/) {
+                                      const std::vector<std::string>& /*names*/,
+                                      std::span<const EmbeddedFile> /*headers*/, bool /*precompile*/) {
   return {.log = nvrtc_version()};
 }
+
+rtc::Compiled rtc::link_ptx(const std::string& /*text*/, int /*capability*/) { return {.log = nvrtc_version()}; }
 
 }  // namespace tt

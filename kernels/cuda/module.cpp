@@ -1,5 +1,6 @@
 #include "kernels/cuda/module.hpp"
 
+#include <bit>
 #include <mutex>
 #include <vector>
 
@@ -41,6 +42,31 @@ Module::Kernel Module::kernel(const char* symbol) const {
   CUfunction function = nullptr;
   check(TT_DRIVER(cuModuleGetFunction)(&function, module_, symbol), "find a kernel");
   return Kernel(function);
+}
+
+std::span<std::byte> Module::variable(const char* symbol) const {
+  CUdeviceptr address = 0;
+  std::size_t size = 0;
+  if (TT_DRIVER(cuModuleGetGlobal_v2)(&address, &size, module_, symbol) != CUDA_SUCCESS) return {};
+  return {std::bit_cast<std::byte*>(address), size};
+}
+
+void Module::write(const char* symbol, std::span<const unsigned char> bytes, cudaStream_t stream) const {
+  const std::span<std::byte> to = variable(symbol);
+  check(to.size() < bytes.size()
+            ? cudaErrorInvalidSymbol
+            : cudaMemcpyAsync(to.data(), bytes.data(), bytes.size(), cudaMemcpyHostToDevice, stream),
+        "set a kernel's constants");
+}
+
+void Module::clear(const char* symbol, cudaStream_t stream) const {
+  if (const std::span<std::byte> all = variable(symbol); !all.empty())
+    check(cudaMemsetAsync(all.data(), 0, all.size(), stream), "clear a kernel's variable");
+}
+
+void Module::read(const char* symbol, void* to, std::size_t size, cudaStream_t stream) const {
+  check(cudaMemcpyAsync(to, variable(symbol).data(), size, cudaMemcpyDeviceToHost, stream), "read a kernel's variable");
+  check(cudaStreamSynchronize(stream), "read a kernel's variable");
 }
 
 void Module::Kernel::launch(dim3 grid, dim3 block, int shared_bytes, cudaStream_t stream,

@@ -41,7 +41,15 @@ class Module {
 
   Kernel kernel(const char* symbol) const;
 
+  // Its variables. Only the last waits for the stream. `clear` passes over one that the assembler has left out.
+  void write(const char* symbol, std::span<const unsigned char> bytes, cudaStream_t stream) const;
+  void clear(const char* symbol, cudaStream_t stream) const;
+  void read(const char* symbol, void* to, std::size_t size, cudaStream_t stream) const;
+
  private:
+  /// Empty if there is none.
+  std::span<std::byte> variable(const char* symbol) const;
+
   CUmod_st* module_ = nullptr;
 };
 

@@ -59,8 +59,9 @@ const Library& nvrtc() {
 
 std::string nvrtc_version() { return nvrtc().version; }
 
-Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options, const std::string& kernel,
-                            std::span<const EmbeddedFile> headers) {
+Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options,
+                            const std::vector<std::string>& wanted, std::span<const EmbeddedFile> headers,
+                            bool precompile) {
   const Library& library = nvrtc();
   const std::string toolkit = fmt::format("-I{}", library.headers.string());
   const std::string cccl = toolkit + "/cccl";  // Where CUB is from CUDA 13 on.
@@ -70,6 +71,11 @@ Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::stri
   if (library.has_cache) words.push_back("-no-cache");  // Ours comes first, so it would only be written to.
 
   std::deque<std::string> terminated;
+  if (precompile && library.has_cache) {
+    static const ScratchFolder folder;  // A precompiled header serves only the process that made it.
+    words.insert(words.end(),
+                 {"-pch", "-pch-messages=false", terminated.emplace_back("-pch-dir=" + folder.path.string()).c_str()});
+  }
   std::vector<const char*> names;
   std::vector<const char*> texts;
   for (const EmbeddedFile& header : headers) {
@@ -89,7 +95,7 @@ Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::stri
     get(program, bytes.data());
     return bytes;
   };
-  if (!kernel.empty()) TT_NVRTC(library, nvrtcAddNameExpression)(program, kernel.c_str());
+  for (const std::string& name : wanted) TT_NVRTC(library, nvrtcAddNameExpression)(program, ('&' + name).c_str());
   const nvrtcResult result =
       TT_NVRTC(library, nvrtcCompileProgram)(program, static_cast<int>(words.size()), words.data());
   Compiled compiled{.log = fetch(TT_NVRTC(library, nvrtcGetProgramLogSize), TT_NVRTC(library, nvrtcGetProgramLog))};
@@ -99,9 +105,15 @@ Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::stri
     return compiled;
   }
   compiled.code = fetch(TT_NVRTC(library, nvrtcGetCUBINSize), TT_NVRTC(library, nvrtcGetCUBIN));
-  const char* entry = "";
-  if (!kernel.empty()) TT_NVRTC(library, nvrtcGetLoweredName)(program, kernel.c_str(), &entry);
-  compiled.entry = entry;
+  if (compiled.code.empty()) {
+    compiled.code = fetch(TT_NVRTC(library, nvrtcGetPTXSize), TT_NVRTC(library, nvrtcGetPTX));
+    std::erase(compiled.code, '\0');
+  }
+  for (const std::string& name : wanted) {
+    const char* symbol = "";
+    TT_NVRTC(library, nvrtcGetLoweredName)(program, ('&' + name).c_str(), &symbol);
+    compiled.symbols[name] = symbol;
+  }
   return compiled;
 }
 

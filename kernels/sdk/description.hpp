@@ -15,19 +15,29 @@ struct alignas(16) Field {
     integer,
     choice,
     matrix,
+    vector,
+    colour,
+    mouse,
     image,
     past_input,
     past_output,
     time,
     in,
     out,
-    border
+    border,
+    iteration,
+    own_image,
+    ping_pong,
+    buffer
   };
   Kind kind = Kind::real;
   ViewKind view = ViewKind::none;
   Format format{};  ///< Of a view.
   bool logarithmic = false;
   bool optional = false;
+  Memory memory = Memory::zeroed;
+  int count = 0;  ///< With `element_size`, of a buffer.
+  int element_size = 0;
   int offset = 0;  ///< Found by the host.
   int size = 0;
   Range range{};
@@ -55,6 +65,18 @@ struct alignas(16) Header {
   Sample sample = ResultSpec{}.sample;
   char size_of[40]{};
   char help[240]{};
+
+  struct Pass {
+    char kernel[64]{};
+    char times_from[40]{};
+    int times = 1;
+    bool swaps = false;
+    BlockSpec block{0, 0};
+    int blocks = 0;
+  };
+  static constexpr int max_passes = 16;
+  int pass_count = 0;
+  Pass passes[max_passes]{};
 };
 
 template <int Size>
@@ -68,6 +90,16 @@ constexpr void set_first_byte(Member& member, bool one) {
   const float real = one ? 0x1.000002p0F : 1.0F;
   if constexpr (requires { member.reader; }) {
     member.reader.view.desc.width = one;
+  } else if constexpr (requires { member.previous; }) {
+    set_first_byte(member.previous, one);
+  } else if constexpr (requires { member.element_size; }) {
+    member.size = one;
+  } else if constexpr (requires { member.index; }) {
+    member.index = one;
+  } else if constexpr (requires { member.x; }) {
+    member.x = real;
+  } else if constexpr (requires { member.r; }) {
+    member.r = real;
   } else if constexpr (requires { member.slot; }) {
     member.slot = one;
   } else if constexpr (requires { member.rows; }) {
@@ -87,6 +119,16 @@ constexpr Field::Kind kind_of(const bool* /*member*/) { return Field::Kind::inte
 constexpr Field::Kind kind_of(const Input* /*member*/) { return Field::Kind::image; }
 constexpr Field::Kind kind_of(const ViewData* /*member*/) { return Field::Kind::image; }
 constexpr Field::Kind kind_of(const Time* /*member*/) { return Field::Kind::time; }
+
+constexpr Field::Kind kind_of(const Rgba* /*member*/) { return Field::Kind::colour; }
+constexpr Field::Kind kind_of(const Mouse* /*member*/) { return Field::Kind::mouse; }
+constexpr Field::Kind kind_of(const Iteration* /*member*/) { return Field::Kind::iteration; }
+
+template <class Vector>
+  requires(is_same<decltype(Vector::y), float> && sizeof(Vector) <= 16)
+constexpr Field::Kind kind_of(const Vector* /*member*/) {
+  return Field::Kind::vector;
+}
 
 template <int Capacity>
 constexpr Field::Kind kind_of(const Matrix<Capacity>* /*member*/) {
@@ -110,7 +152,9 @@ struct Describer {
   template <class Member, class Owner>
   constexpr void operator()(Member Owner::* member, const ParamSpec& spec = {}) {
     constexpr bool known = requires(const Member* value) { kind_of(value); };
-    static_assert(known, "a parameter is a float, an int, a bool, an enum, a Matrix, an Input, a view or a Time");
+    static_assert(known,
+                  "a parameter is a float, an int, a bool, an enum, a Matrix, an Input, a view or a Time, "
+                  "a float2, float3, float4 or Rgba, a tt::Mouse or a tt::Iteration");
     if constexpr (known) add(member, kind_of(static_cast<const Member*>(nullptr)), spec);
   }
 
@@ -121,12 +165,34 @@ struct Describer {
   }
 
   template <class Member, class Owner>
+  constexpr void operator()(Member Owner::* member, Memory memory, const char* name = "") {
+    constexpr bool is_buffer = requires { Member::element_size; };
+    constexpr bool is_pair = requires { &Member::previous; };
+    static_assert(
+        is_buffer || requires { requires Member::kind == ViewKind::pitched; },
+        "a filter's own memory is a Pitched view, a tt::PingPong or a tt::Buffer");
+    const Field::Kind image_kind = is_pair ? Field::Kind::ping_pong : Field::Kind::own_image;
+    add(member, is_buffer ? Field::Kind::buffer : image_kind, {.key = name});
+    if (fields == nullptr) return;
+    fields[count - 1].memory = memory;
+    if constexpr (is_buffer) {
+      fields[count - 1].count = Member::fixed_count;
+      fields[count - 1].element_size = Member::element_size;
+    }
+  }
+
+  template <class Member, class Owner>
   constexpr void add(Member Owner::* member, Field::Kind kind, const ParamSpec& spec) {
     ++count;
     if (kind >= Field::Kind::image && kind <= Field::Kind::past_output) ++images;
     if (fields == nullptr) return;
     Field& field = fields[count - 1];
-    field = {kind, ViewKind::none, {}, spec.logarithmic, spec.optional, 0, sizeof(Member), spec.range, spec.slider};
+    field = {.kind = kind,
+             .logarithmic = spec.logarithmic,
+             .optional = spec.optional,
+             .size = sizeof(Member),
+             .range = spec.range,
+             .slider = spec.slider};
     if constexpr (requires { typename Member::Type; }) {
       field.view = Member::kind;
       field.format = Member::Type::format;
@@ -171,6 +237,17 @@ struct Description {
     if constexpr (requires { Filter::about.help; }) copy_text(header.help, Filter::about.help);
     if constexpr (requires { Filter::block.pixels_across; }) header.block = Filter::block;
     if constexpr (requires { Filter::result.size_of; }) take(Filter::result);
+    if constexpr (requires { Filter::passes[0].times_from; }) {
+      static_assert(sizeof(Filter::passes) <= sizeof(PassSpec) * Header::max_passes, "a filter has at most 16 passes");
+      for (const PassSpec& pass : Filter::passes) take(pass);
+    }
+  }
+
+  constexpr void take(const PassSpec& spec) {
+    Header::Pass& pass = header.passes[header.pass_count++];
+    pass = {.times = spec.times, .swaps = spec.swaps, .block = spec.block, .blocks = spec.blocks};
+    copy_text(pass.kernel, spec.kernel);
+    copy_text(pass.times_from, spec.times_from);
   }
 
   constexpr void take(ResultSpec result) {

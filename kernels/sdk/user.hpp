@@ -42,6 +42,51 @@ struct BlockSpec {
 /// Stands in place of an image parameter's spec.
 enum class Past : unsigned char { input, output };
 
+/// Stands in place of the spec of a view, a `PingPong` or a `Buffer` that is the filter's own memory. Both start as
+/// zeros.
+enum class Memory : unsigned char {
+  zeroed,  ///< Again at each frame.
+  kept     ///< From one frame to the next.
+};
+
+/// One of a filter's `passes`.
+struct PassSpec {
+  const char* kernel = "";
+  int times = 1;
+  const char* times_from = "";  ///< The key of an `int` parameter that takes the place of `times`.
+  bool swaps = false;           ///< After each launch, the images of every `PingPong` change places.
+  BlockSpec block{0, 0};        ///< By default the filter's.
+  int blocks = 0;               ///< So many along x alone. By default there are enough to cover the result.
+};
+
+/// Which launch of a repeated pass this is.
+struct Iteration {
+  int index = 0;
+  int count = 0;
+};
+
+/// Where the picture was last pressed or dragged, in the result's pixels.
+struct Mouse {
+  float x = 0;
+  float y = 0;
+  bool down = false;
+};
+
+/// `Count` elements or, by default, one for each pixel of the result. Only the guard tests an index.
+template <class Element, int Count = 0>
+struct Buffer {
+  static constexpr int fixed_count = Count;
+  static constexpr int element_size = sizeof(Element);
+
+  int size = 0;
+  bool is_given = false;
+  Element* data = nullptr;
+
+  /// Whether it holds what the previous frame left.
+  TT_HD bool given() const { return is_given; }
+  TT_HD Element& operator[](long long index) const { return data[index]; }
+};
+
 #ifdef TT_CHECKED
 inline constexpr bool checked_mode = true;
 #else
@@ -128,6 +173,16 @@ struct Pitched : ViewData {
 
   /// In pixels, as `max_side` allows.
   static constexpr int widest_row = 32768;
+};
+
+/// Two images, so that a pass can read what the one before it wrote.
+template <class Stored>
+struct PingPong {
+  using Type = Stored;
+  static constexpr ViewKind kind = ViewKind::pitched;
+
+  Pitched<Stored> previous;
+  Pitched<Stored> next;
 };
 
 #ifdef __CUDACC__

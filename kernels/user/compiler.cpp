@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <cstring>
 #include <fstream>
@@ -20,6 +21,10 @@ constexpr int oldest_capability = 75;
 constexpr const char* missing_return_is_an_error = "--diag-error=117,940";
 constexpr std::size_t most_error_lines = 8;
 
+/// What a file may include, so that nvcc builds it too.
+constexpr std::array<EmbeddedFile, 2> public_headers{
+    {{"texeltap/kernel.hpp", ""}, {"texeltap/vectors.hpp", "#include \"kernels/sdk/vectors.hpp\""}}};
+
 /// The built-in filters and algorithms are embedded too, for generated kernels.
 bool is_header(const EmbeddedFile& file) {
   return file.path.ends_with(".hpp") && !file.path.starts_with("kernels/filters/") &&
@@ -31,25 +36,34 @@ std::string system_compiler() {
   return chosen != nullptr && chosen[0] != 0 ? chosen : "c++";
 }
 
-std::string as_literal(std::string_view text) {
-  std::string literal;
-  for (const unsigned char letter : text)
-    literal += letter < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\{:03o}", letter)
-                                                               : std::string(1, static_cast<char>(letter));
-  return fmt::format("\"{}\"", literal);
+/// Ours, and those that stand in for the standard library's.
+const std::vector<EmbeddedFile>& gpu_headers() {
+  static const std::vector<EmbeddedFile> headers = [] {
+    std::vector<EmbeddedFile> all;
+    std::ranges::copy_if(embedded_files(), std::back_inserter(all), is_header);
+    for (const char* const name :
+         {"algorithm", "assert.h", "cassert", "cfloat", "climits", "cmath", "cstddef", "cstdint", "cstdio",
+          "cuda_runtime.h", "float.h", "limits.h", "math.h", "stddef.h", "stdint.h", "stdio.h"})
+      all.push_back({name, "#include \"kernels/sdk/standard.hpp\""});
+    all.insert(all.end(), public_headers.begin(), public_headers.end());
+    return all;
+  }();
+  return headers;
 }
 
-/// A file with no struct is compiled all the same, as an error in it says more.
-std::string unit_of(const KernelSource& source, Target target) {
-  std::string unit = target.checked ? "#define TT_CHECKED\n" : "";
-  unit += fmt::format("#include \"kernels/sdk/before.hpp\"\n#line 1 {}\n{}\n\n#line 1 \"texeltap\"\n",
-                      as_literal(source.path.string()), source.text);
-  if (source.filter.empty()) return unit;
-  if (!source.kernel.empty()) unit += fmt::format("#define TT_KERNEL {}\n", source.kernel);
-  return unit +
-         fmt::format("#define TT_FILTER {0}\n#define TT_FILTER_NAME \"{0}\"\n#include \"kernels/sdk/after.hpp\"\n",
-                     source.filter);
+std::string cache_key(const KernelSource& source, const std::string& compiler, const std::string& unit) {
+  static const std::string headers = [] {
+    std::string all;
+    for (const EmbeddedFile& file : embedded_files()) all += is_header(file) ? file.bytes : "";
+    return hash_of(all);
+  }();
+  return fmt::format("{} {}\n{}{}", compiler, headers, unit, source.whole);
 }
+
+/// The compiler reads some includes for itself, and they may have been saved since.
+bool is_current(const KernelSource& source) { return source.plain || KernelSource::read(source.path) == source; }
+
+int capability_for(const Target& target) { return target.capability == 0 ? oldest_capability : target.capability; }
 
 /// NVRTC writes `FILE(LINE):`.
 std::string with_colons(std::string line) {
@@ -73,47 +87,12 @@ std::string errors_in(const std::string& log, const KernelSource& source, const 
         line.find(":   required from") != std::string::npos)
       place = line.substr(0, line.find(":   "));
     if (error == std::string::npos || errors.size() == most_error_lines) continue;
-    const bool ours = line.starts_with(headers.string()) || line.starts_with("texeltap:");
+    const bool ours =
+        line.starts_with(headers.string()) || line.starts_with("texeltap:") || line.starts_with("__nv_name_map:");
     if (!ours || errors.empty()) errors.push_back(ours ? place + line.substr(error) : line);
   }
   return errors.empty() ? fmt::format("{}: {}", place, log.substr(0, 1000))
                         : fmt::format("{}", fmt::join(errors, "\n"));
-}
-
-Compiled compile_for_cpu(const std::string& unit, const Path& includes, const ScratchFolder& scratch) {
-  const Path library = scratch.path / "kernel.so";
-  std::vector<std::string> words = split(system_compiler(), " ");
-  words.insert(words.end(), {"-std=c++20", "-O2", "-Werror=return-type", "-fno-math-errno", "-shared", "-fPIC",
-                             "-fvisibility=hidden", "-Wl,--no-undefined"});
-  words.insert(words.end(),
-               {"-iquote", scratch.path, "-iquote", includes, "-o", library, scratch.add("kernel.cpp", unit)});
-  const auto end = run_program(words, Captured::output_and_errors);
-  if (!end)
-    throw Error("without a GPU, a kernel file needs a C++ compiler, and {} cannot be started; CXX names another",
-                system_compiler());
-  return {end->status == 0 ? read_file(library) : "", "texeltap_row", end->output};
-}
-
-Compiled compile_afresh(const KernelSource& source, const std::string& unit, int capability) {
-  const ScratchFolder scratch;
-  for (const EmbeddedFile& file : embedded_files()) {
-    if (is_header(file)) scratch.add(file.path, file.bytes);
-  }
-  const Path includes = fs::absolute(source.path).parent_path();
-  const std::string kernel = source.kernel.empty() ? "::tt::rtc::texeltap_pixels" : source.kernel;
-  Compiled compiled =
-      capability == 0
-          ? compile_for_cpu(unit, includes, scratch)
-          : compile_with_nvrtc(
-                unit,
-                {"-std=c++20", "-default-device", missing_return_is_an_error, fmt::format("-arch=sm_{}", capability),
-                 fmt::format("-I{}", scratch.path.string()), fmt::format("-I{}", includes.string())},
-                source.filter.empty() ? "" : kernel);
-  if (compiled.code.empty()) throw Error("{}", errors_in(compiled.log, source, scratch.path));
-  if (source.filter.empty())
-    throw Error("{}:1: error: it holds no struct to be the filter; texeltap new-kernel writes an example",
-                source.path.string());
-  return compiled;
 }
 
 }  // namespace
@@ -137,23 +116,78 @@ Path ScratchFolder::add(const Path& name, std::string_view bytes) const {
   return file;
 }
 
-Compiled compile(const KernelSource& source, Target target) {
-  const int capability = target.capability == 0 && !source.kernel.empty() ? oldest_capability : target.capability;
-  const std::string unit = unit_of(source, target);
-  std::string key = fmt::format("{} {}\n{}{}", capability, capability == 0 ? system_compiler() : nvrtc_version(), unit,
-                                source.included);
-  for (const EmbeddedFile& file : embedded_files()) key += is_header(file) ? file.bytes : "";
-
-  // An entry is the kernel's symbol, a zero byte, and the code.
-  const CachedCode cached(key);
-  if (const auto bytes = cached.read()) {
-    const std::size_t end = bytes->find('\0');
-    return {bytes->substr(end + 1), bytes->substr(0, end)};
+Ptx compile_to_ptx(const KernelSource& source, const std::string& unit, const std::vector<std::string>& names,
+                   const Target& target) {
+  const std::string architecture = fmt::format("-arch=compute_{}", capability_for(target));
+  // An entry is each name's symbol on a line of its own, and then the PTX.
+  const CachedCode cached(
+      cache_key(source, fmt::format("{} {} {}", nvrtc_version(), architecture, fmt::join(names, " ")), unit));
+  std::optional<std::string> entry = cached.read();
+  if (!entry) {
+    std::vector<std::string> options{"-std=c++20", "-default-device", "-lineinfo", missing_return_is_an_error,
+                                     architecture};
+    if (!source.plain) options.push_back(fmt::format("-I{}", fs::absolute(source.path).parent_path().string()));
+    const Compiled compiled = compile_with_nvrtc(unit, options, names, gpu_headers(), unit.starts_with("#include <"));
+    if (compiled.code.empty()) throw Error("{}", errors_in(compiled.log, source, "kernels/sdk/"));
+    entry.emplace();
+    for (const std::string& name : names) *entry += compiled.symbols.at(name) + '\n';
+    *entry += compiled.code;
+    if (is_current(source)) cached.write(*entry);
   }
-  Compiled compiled = compile_afresh(source, unit, capability);
-  // The compiler read the includes for itself.
-  if (KernelSource::read(source.path) == source) cached.write(compiled.entry + '\0' + compiled.code);
+  Ptx ptx{*entry};
+  for (const std::string& name : names)
+    ptx.text.erase(0, (ptx.symbols[name] = ptx.text.substr(0, ptx.text.find('\n'))).size() + 1);
+  try {
+    ptx.module =
+        ptx::Module::parse(ptx.text, [&](const std::string& file) { return source.files.contains(real_path(file)); });
+  } catch (const Error& error) {
+    throw Error("{}:1: error: its inline assembly has {}, which texeltap cannot read", source.path.string(),
+                error.what());
+  }
+  return ptx;
+}
+
+Compiled assemble(const KernelSource& source, const Ptx& ptx, const std::vector<std::string>& entries,
+                  const Target& target, bool guarded) {
+  ptx::Guarded code = guarded ? ptx::guard(ptx.module, entries, source.path.string()) : ptx::Guarded{ptx.text};
+  const CachedCode cached(fmt::format("{} sm_{}\n{}", nvrtc_version(), capability_for(target), code.text));
+  Compiled compiled{cached.read().value_or("")};
+  if (compiled.code.empty()) {
+    compiled = link_ptx(code.text, capability_for(target));
+    if (compiled.code.empty()) throw Error("{}:1: error: {}", source.path.string(), compiled.log.substr(0, 1000));
+    cached.write(compiled.code);
+  }
+  if (guarded) compiled.guard = std::move(code.plan);
   return compiled;
+}
+
+Compiled compile_for_cpu(const KernelSource& source, const std::string& unit) {
+  const CachedCode cached(cache_key(source, system_compiler(), unit));
+  if (auto code = cached.read()) return {std::move(*code)};
+  const ScratchFolder scratch;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (is_header(file)) scratch.add(file.path, file.bytes);
+  }
+  for (const EmbeddedFile& file : public_headers) scratch.add(file.path, file.bytes);
+  const Path library = scratch.path / "kernel.so";
+  std::vector<std::string> words = split(system_compiler(), " ");
+  words.insert(words.end(), {"-std=c++20", "-O2", "-Werror=return-type", "-fno-math-errno", "-shared", "-fPIC",
+                             "-fvisibility=hidden", "-Wl,--no-undefined"});
+  words.insert(words.end(), {"-iquote", scratch.path, "-I", scratch.path, "-iquote",
+                             fs::absolute(source.path).parent_path(), "-o", library, scratch.add("kernel.cpp", unit)});
+  const auto end = run_program(words, Captured::output_and_errors);
+  if (!end)
+    throw Error("without a GPU, a kernel file needs a C++ compiler, and {} cannot be started; CXX names another",
+                system_compiler());
+  if (end->status != 0) throw Error("{}", errors_in(end->output, source, scratch.path));
+  Compiled compiled{read_file(library)};
+  if (is_current(source)) cached.write(compiled.code);
+  return compiled;
+}
+
+bool choose_guard(BuildOptions& options) {
+  return options.choose("guard", "on|off", "on",
+                        "Tests every access on a GPU. Without it, a wrong one can hang the card's drawing.") == "on";
 }
 
 }  // namespace tt::rtc

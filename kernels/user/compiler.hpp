@@ -1,28 +1,41 @@
-// From a user's file to machine code: through NVRTC for a GPU, and the system's C++ compiler for the CPU.
+// From a user's file to machine code: through NVRTC, the guard and nvJitLink for a GPU, and the system's C++ compiler
+// for the CPU.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/embedded.hpp"
+#include "kernels/user/build_options.hpp"
+#include "kernels/user/ptx/guard.hpp"
 #include "kernels/user/source.hpp"
 
 namespace tt::rtc {
 
-struct Target {
-  int capability = 0;  ///< The GPU's, as 90 for sm_90, or 0 for the CPU.
-  bool checked = false;
-};
-
 struct Compiled {
-  std::string code;   ///< A cubin, or a shared library. Empty if compiling failed.
-  std::string entry;  ///< The symbol of the kernel to launch.
+  std::string code;  ///< A cubin, PTX or a shared library. Empty if compiling failed.
   std::string log;
+  std::map<std::string, std::string> symbols;  ///< By the C++ names that were asked about.
+  std::optional<ptx::GuardPlan> guard;
 };
 
-/// A `__global__` file becomes a cubin whatever the target. Results are kept on disk, by content. Throws an `Error`
-/// whose lines start with `FILE:LINE:`.
-Compiled compile(const KernelSource& source, Target target);
+struct Ptx {
+  std::string text;
+  ptx::Module module;
+  std::map<std::string, std::string> symbols;
+};
+
+// These three keep their results on disk, by content, and throw an `Error` whose lines start with `FILE:LINE:`. For a
+// target that is the CPU, the first two compile for the oldest GPU, so that errors show there too.
+Ptx compile_to_ptx(const KernelSource& source, const std::string& unit, const std::vector<std::string>& names,
+                   const Target& target);
+Compiled assemble(const KernelSource& source, const Ptx& ptx, const std::vector<std::string>& entries,
+                  const Target& target, bool guarded);
+Compiled compile_for_cpu(const KernelSource& source, const std::string& unit);
+
+/// Adds the parameter `guard`, and says whether it is on.
+bool choose_guard(BuildOptions& options);
 
 /// A folder that goes away with all that is in it.
 class ScratchFolder {
@@ -38,11 +51,16 @@ class ScratchFolder {
   Path path;
 };
 
-// These two are in cuda/. The first call loads NVRTC, or throws an `Error`.
+// The rest is in cuda/. The first call loads its library, or throws an `Error`.
 std::string nvrtc_version();
 
-/// `kernel` is the C++ name of the function whose symbol is wanted. `headers` can be included by their paths.
-Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options, const std::string& kernel,
-                            std::span<const EmbeddedFile> headers = {});
+/// Gives PTX if the options name a virtual architecture. `names` are those of functions and variables whose symbols are
+/// wanted. `headers` can be included by their paths. With `precompile`, the includes that the text starts with are kept
+/// for later calls.
+Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options,
+                            const std::vector<std::string>& names, std::span<const EmbeddedFile> headers = {},
+                            bool precompile = false);
+
+Compiled link_ptx(const std::string& text, int capability);
 
 }  // namespace tt::rtc

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/format_table.hpp"
 #include "kernels/bound_launch.hpp"
 #include "kernels/pass.hpp"
 
@@ -10,13 +11,11 @@ namespace tt {
 
 using Kind = rtc::Field::Kind;
 
-KernelProgram::KernelProgram(Path file, rtc::Compiled compiled, rtc::Target target)
-    : file(std::move(file)), compiled(std::move(compiled)), target(target) {
-  std::string_view bytes = this->compiled.code;
+void KernelProgram::read_description(std::string_view bytes) {
   const std::string_view mark(reinterpret_cast<const char*>(rtc::description_mark), sizeof(rtc::description_mark));
   bytes.remove_prefix(std::min(bytes.find(mark), bytes.size()));
   const auto take = [&](std::size_t size) {
-    if (size > bytes.size()) throw Error("{}: the compiler left out the filter's description", this->file.string());
+    if (size > bytes.size()) throw Error("the compiler left out the filter's description");
     return std::exchange(bytes, bytes.substr(size)).substr(0, size);
   };
   std::memcpy(&header, take(sizeof(header)).data(), sizeof(header));
@@ -28,10 +27,16 @@ KernelProgram::KernelProgram(Path file, rtc::Compiled compiled, rtc::Target targ
   for (rtc::Field& field : fields) {
     const std::string_view zero = take(filter.size());
     field.offset = static_cast<int>(std::ranges::mismatch(zero, take(filter.size())).in1 - zero.begin());
-    if (field.offset + field.size > header.filter_size)
-      throw Error("{}: the place of '{}' is not known", this->file.string(), field.key);
+    if (field.offset + field.size > header.filter_size) throw Error("the place of '{}' is not known", field.key);
   }
 }
+
+void KernelProgram::refuse_without_gpu() const {
+  if (header.shape == rtc::Header::Shape::global && target.capability == 0)
+    throw Error("{} compiles, but a __global__ kernel needs a GPU to run", file.string());
+}
+
+bool KernelProgram::keeps_memory() const { return std::ranges::count(fields, Memory::kept, &rtc::Field::memory) > 0; }
 
 const rtc::Field* KernelProgram::field(Kind kind) const {
   const auto found = std::ranges::find(fields, kind, &rtc::Field::kind);
@@ -95,6 +100,29 @@ std::string UserArguments::stray_text() const {
   const ViewData& view = of_input ? images[stray.image] : out;
   return fmt::format("it {} ({}, {}) of {}, which is {}x{}", stray.is_write ? "writes" : "reads", stray.x, stray.y,
                      of_input ? call.names[stray.image] : "its result", view.width, view.height);
+}
+
+OwnMemories::OwnMemories(const KernelProgram& program, const ImageDesc& result) {
+  const auto aligned = [](long long bytes) { return (bytes + 511) / 512 * 512; };
+  for (const rtc::Field& field : program.fields) {
+    if (field.kind < Kind::own_image) continue;
+    OwnMemory& memory = all.emplace_back(OwnMemory{&field, {result.width, result.height, field.format}});
+    memory.pitch = aligned(memory.desc.row_size());
+    memory.size = field.kind == Kind::buffer ? (field.count > 0 ? field.count : result.pixels()) * field.element_size
+                                             : memory.pitch * (result.height - 1) + memory.desc.row_size();
+    long long& used = field.memory == Memory::kept ? kept_size : zeroed_size;
+    memory.offset = std::exchange(used, aligned(used + memory.size));
+    if (field.kind == Kind::ping_pong)
+      memory.next_offset = std::exchange(zeroed_size, aligned(zeroed_size + memory.size));
+  }
+}
+
+ImageDesc desc_for_bytes(long long size) {
+  constexpr long long row = 1 << 18;  // It needs no padding, and that of a single row does not matter.
+  const long long rows = (std::max(size, 1LL) + row - 1) / row;
+  if (rows > max_side / 2)
+    throw Error("a kernel's memory takes at most 4096 MiB in one piece, not {}", mebibytes(size));
+  return {static_cast<int>((std::clamp(size, 1LL, row) + 511) / 512 * 32), static_cast<int>(rows), {Sample::f32, 4}};
 }
 
 }  // namespace tt

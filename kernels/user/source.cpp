@@ -1,46 +1,15 @@
 #include "kernels/user/source.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <set>
 
-#include "core/error.hpp"
-#include "core/param.hpp"
+#include "core/embedded.hpp"
+#include "kernels/user/outline.hpp"
 
 namespace tt::rtc {
 namespace {
 
 constexpr std::uintmax_t max_size = 1 << 22;
-
-bool is_word(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter >= 0x80; }
-
-/// The length of a text literal, or of a preprocessor line, that ends at an unescaped `end`.
-std::size_t length_until(std::string_view text, char end) {
-  std::size_t i = 1;
-  while (i < text.size() && text[i] != end && text[i] != '\n')
-    i += text.substr(i).starts_with("\\\r\n") ? 3 : 1 + static_cast<int>(text[i] == '\\');
-  return std::min(i + 1, text.size());
-}
-
-/// Words, literals, whole preprocessor lines and single marks. Comments and space are left out.
-std::vector<std::string_view> tokens_of(std::string_view text) {
-  std::vector<std::string_view> tokens;
-  while (!text.empty()) {
-    const auto through = [&](std::string_view end) {
-      return std::min(text.find(end, 2), text.size() - end.size()) + end.size();
-    };
-    const bool number = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
-    const auto goes_on = [&](char letter) { return is_word(letter) || (number && letter == '\''); };
-    std::size_t length = std::max<std::size_t>(std::ranges::find_if_not(text, goes_on) - text.begin(), 1);
-    const bool comment = text.starts_with("//") || text.starts_with("/*");
-    if (comment) length = through(text[1] == '/' ? "\n" : "*/");
-    if (text[0] == '"' || text[0] == '\'') length = length_until(text, text[0]);
-    if (text[0] == '#') length = std::min(length_until(text, '\n'), text.find("/*"));
-    if (!comment && std::isspace(static_cast<unsigned char>(text[0])) == 0) tokens.push_back(text.substr(0, length));
-    text.remove_prefix(length);
-  }
-  return tokens;
-}
+constexpr std::size_t max_whole_size = 1 << 24;
 
 std::string text_of(const Path& path) {
   if (std::error_code unknown;
@@ -51,63 +20,81 @@ std::string text_of(const Path& path) {
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
 }
 
-void read_includes(const Path& path, std::string_view text, std::set<Path>& seen, std::string& all,
-                   const std::function<void(const Path&)>& will_read) {
-  for (const std::string_view token : tokens_of(text)) {
-    const auto parts = token.starts_with('#') ? split(token, "\"") : std::vector<std::string>();
-    if (parts.size() < 2 || split(parts[0], "# \t") != std::vector<std::string>{"include"}) continue;
-    const Path file = path.parent_path() / parts[1];
-    if (!seen.insert(real_path(file)).second) continue;
-    if (will_read) will_read(file);
-    if (std::error_code missing; !std::filesystem::is_regular_file(file, missing)) continue;
-    const std::string included = text_of(file);
-    all += fmt::format("{}\n{}\n", included.size(), included);
-    read_includes(file, included, seen, all, will_read);
-  }
-}
+class IncludeExpander {
+ public:
+  IncludeExpander(KernelSource& source, const std::function<void(const Path&)>& will_read)
+      : source_(source), will_read_(will_read) {}
 
-/// The first word that is called and is no attribute, such as `__launch_bounds__`.
-std::string_view function_after(std::span<const std::string_view> tokens) {
-  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-    if (tokens[i + 1] == "(" && is_word(tokens[i][0]) && !tokens[i].starts_with("__")) return tokens[i];
-  }
-  return {};
-}
-
-/// Leaves out what lies under `#if 0`.
-std::vector<std::string_view> live_tokens(std::string_view text) {
-  std::vector<std::string_view> live;
-  int dead_depth = 0;
-  for (const std::string_view token : tokens_of(text)) {
-    std::vector<std::string> words = token.starts_with('#') ? split(token, "# \t\r\n/") : std::vector<std::string>();
-    words.resize(2);
-    if (words[0].starts_with("if") && (dead_depth > 0 || words[1] == "0")) ++dead_depth;
-    if ((dead_depth > 0 && words[0] == "endif") || (dead_depth == 1 && words[0].starts_with("el"))) --dead_depth;
-    if (dead_depth == 0) live.push_back(token);
-  }
-  return live;
-}
-
-/// Only what stands directly in the file, or in its namespaces, counts.
-void find_names(KernelSource& source) {
-  const std::vector<std::string_view> tokens = live_tokens(source.text);
-  std::vector<std::string> scopes{"::"};  // A qualifier for each open brace, which is empty inside code.
-  std::size_t statement = 0;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const std::string scope = scopes.back();
-    const auto head = std::span(tokens).subspan(statement, i - statement);
-    if (tokens[i] == "__global__" && !scope.empty())
-      source.kernel = scope + std::string(function_after(std::span(tokens).subspan(i)));
-    if (tokens[i] == "{") {
-      const bool opens_namespace = !scope.empty() && !head.empty() && head[0] == "namespace";
-      scopes.emplace_back(
-          opens_namespace ? fmt::format("{}{}{}", scope, fmt::join(head.subspan(1), ""), head.size() > 1 ? "::" : "")
-                          : "");
-      if (!scope.empty() && head.size() > 1 && (head[0] == "struct" || head[0] == "class"))
-        source.filter = scope + std::string(head[1]);
+  void add(const Path& path, std::string_view text) {
+    if (source_.whole.size() > max_whole_size)
+      throw Error("{} includes over {} MiB", source_.path.string(), max_whole_size >> 20);
+    closed_.insert(real_path(path));
+    source_.whole += line_directive(1, path);
+    bool once = false;
+    const auto* copied = text.begin();
+    for (const std::string_view token : live_tokens(text)) {
+      const bool is_once = spelling(directive_tokens(token)) == "pragma once";
+      once = once || is_once;
+      const std::string name = included_name(token);
+      if (name.empty() && !is_once) continue;
+      source_.whole.append(std::exchange(copied, token.end()), token.begin());
+      if (!is_once && !add_included(path.parent_path() / name, name, token.find('"') != std::string_view::npos))
+        source_.whole += token;
+      source_.whole += '\n' + line_directive(1 + std::count(text.begin(), token.end(), '\n'), path);
     }
-    if (tokens[i] == "}" && scopes.size() > 1) scopes.pop_back();
-    if (tokens[i].find_first_of("{};#") == 0) statement = i + 1;
+    source_.whole.append(copied, text.end());
+    if (!once) closed_.erase(real_path(path));
+  }
+
+ private:
+  /// Returns whether the file is the user's own, or OpenCV's, for which there is a stand-in.
+  bool add_included(const Path& file, const std::string& name, bool quoted) {
+    if (name.starts_with("opencv2/") || name.starts_with("opencv4/")) {
+      if (constexpr const char* stand_in = "kernels/sdk/opencv.hpp"; !closed_.contains(real_path(stand_in)))
+        add(stand_in, embedded(stand_in));
+      return true;
+    }
+    std::error_code missing;
+    if (!quoted && !std::filesystem::is_regular_file(file, missing)) return false;
+    if (source_.files.insert(real_path(file)).second && will_read_) will_read_(file);
+    if (!std::filesystem::is_regular_file(file, missing)) return false;
+    if (!closed_.contains(real_path(file))) add(file, text_of(file));
+    return true;
+  }
+
+  KernelSource& source_;
+  const std::function<void(const Path&)>& will_read_;
+  std::set<Path> closed_;  ///< Those that are being read, or have said `#pragma once`.
+};
+
+/// Whether it uses one of our templates, and has none of its own by that name.
+bool uses_views(const Outline& whole) {
+  const auto is_view = [&](std::string_view name, std::string_view next) {
+    return next == "<" && (name == "Texture" || name == "Surface" || name == "Pitched") && !whole.declares(name);
+  };
+  return std::ranges::adjacent_find(whole.tokens, is_view) != whole.tokens.end();
+}
+
+void find_names(KernelSource& source) {
+  const Outline own(source.text);
+  const Outline whole(source.whole);
+  const std::vector<const Declaration*> kernels = own.kernels();
+  const bool has_pixels = mentions(whole.tokens, "Rgba") && !whole.declares("Rgba");
+  source.plain = !whole.kernels().empty() && !uses_views(whole) && (!kernels.empty() || !has_pixels);
+  if (source.plain) return;
+  std::string_view filter;
+  for (const Declaration& declaration : own.declarations) {
+    if (declaration.kind != Declaration::Kind::type || declaration.names.empty() ||
+        (declaration.tokens[0] != "struct" && declaration.tokens[0] != "class"))
+      continue;
+    filter = declaration.name();
+    source.filter = declaration.qualified_name();
+  }
+  for (const Declaration* const kernel : kernels) {
+    const bool takes_filter = comma_list(kernel->parameters, true).size() == 1 &&
+                              mentions(kernel->parameters, filter) && !mentions(kernel->parameters, "*") &&
+                              kernel->template_parameters.empty();
+    if (takes_filter || kernel == kernels.back()) source.kernels.push_back(kernel->qualified_name());
   }
 }
 
@@ -115,11 +102,25 @@ void find_names(KernelSource& source) {
 
 KernelSource KernelSource::read(const Path& path, const std::function<void(const Path&)>& will_read) {
   if (will_read) will_read(path);
-  KernelSource source{path, text_of(path)};
-  std::set seen{real_path(path)};
-  read_includes(path, source.text, seen, source.included, will_read);
+  KernelSource source{.path = path, .text = text_of(path), .files = {real_path(path)}};
+  IncludeExpander(source, will_read).add(path, source.text);
   find_names(source);
   return source;
+}
+
+std::string line_directive(long long line, const Path& path) {
+  std::string literal;
+  for (const unsigned char letter : path.string())
+    literal += letter < ' ' || letter == '"' || letter == '\\' ? fmt::format("\\{:03o}", letter)
+                                                               : std::string(1, static_cast<char>(letter));
+  return fmt::format("#line {} \"{}\"\n", line, literal);
+}
+
+std::string included_name(std::string_view token) {
+  const std::vector<std::string_view> words = directive_tokens(token);
+  const std::size_t open = token.find_first_of("<\"");
+  if (words.empty() || words[0] != "include" || open == std::string_view::npos) return {};
+  return std::string(token.substr(open + 1, token.find_first_of(">\"", open + 1) - open - 1));
 }
 
 }  // namespace tt::rtc

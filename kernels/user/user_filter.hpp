@@ -14,7 +14,7 @@ bool is_kernel_file(const Path& path);
 std::shared_ptr<const FilterInfo> unbuilt_filter(const std::string& file);
 
 /// Compiles the file, and runs none of it. Throws an `Error`.
-std::shared_ptr<const FilterInfo> build_filter(const rtc::KernelSource& source, rtc::Target target);
+std::shared_ptr<const FilterInfo> build_filter(const rtc::KernelSource& source, const rtc::Target& target);
 
 /// Writes one of examples/kernels/. Throws an `Error` if there is a file of that name.
 void write_example_kernel(const Path& path, std::string_view example = "starter");

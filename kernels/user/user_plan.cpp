@@ -12,8 +12,7 @@ namespace {
 using Kind = rtc::Field::Kind;
 using Shape = rtc::Header::Shape;
 
-/// A guess, for sharing out the CPU's work. The viewer goes by a kernel's measured time.
-constexpr double reads_for_each_pixel = 16;
+constexpr int most_launches = 100'000;
 
 void put_value(std::vector<unsigned char>& filter, const rtc::Field& field, const ParamInfo& param,
                const Value& value) {
@@ -23,8 +22,13 @@ void put_value(std::vector<unsigned char>& filter, const rtc::Field& field, cons
     const std::vector<std::string> choices = param.choices();
     UserCall::put(filter, field, std::ranges::find(choices, std::get<std::string>(value)) - choices.begin());
   }
-  if (field.kind != Kind::matrix) return;
+  if (field.kind < Kind::matrix) return;
   const auto& rows = std::get<NumberRows>(value);
+  std::array<float, 4> lanes{};
+  if (field.kind != Kind::matrix) std::ranges::copy(rows.at(0), lanes.begin());
+  if (field.kind == Kind::mouse) UserCall::put(filter, field, Mouse{lanes[0], lanes[1], lanes[2] != 0});
+  if (field.kind == Kind::vector || field.kind == Kind::colour) UserCall::put(filter, field, lanes);
+  if (field.kind != Kind::matrix) return;
   Matrix<1024> matrix{static_cast<int>(rows.size()), static_cast<int>(rows.at(0).size()), {}};
   float* next = matrix.values;
   for (const auto& row : rows) next = std::ranges::copy(row, next).out;
@@ -83,16 +87,46 @@ struct CallBuilder {
   }
 };
 
-}  // namespace
+bool within(long long value, int least, int most) { return value >= least && value <= most; }
 
-void check_declarations(const KernelProgram& program) {
-  const rtc::Header& header = program.header;
-  const BlockSpec& block = header.block;
-  const auto within = [](long long value, int least, int most) { return value >= least && value <= most; };
+void check_block(const BlockSpec& block) {
   if (!within(block.width, 1, 1024) || !within(1LL * block.width * block.height, 1, 1024))
     throw Error("a block has 1 to 1024 threads");
   if (!within(block.pixels_across, 1, max_side) || !within(block.pixels_down, 1, max_side) || block.shared_bytes < 0)
     throw Error("a block's pixels_across and pixels_down are at least 1, and its shared_bytes at least 0");
+}
+
+void check_passes(const KernelProgram& program) {
+  for (const rtc::Header::Pass& pass : std::span(program.header.passes, program.header.pass_count)) {
+    if (pass.block.width != 0) check_block(pass.block);
+    const std::string_view key = pass.times_from;
+    const auto gives_times = [&](const rtc::Field& field) { return field.kind == Kind::integer && field.key == key; };
+    if (!key.empty() && std::ranges::none_of(program.fields, gives_times))
+      throw Error("times_from names '{}', which is no int parameter", key);
+    if (!within(pass.blocks, 0, 1 << 24)) throw Error("a pass has at most 2^24 blocks");
+  }
+}
+
+std::vector<int> launches_of(const rtc::Header& header, std::span<const ParamInfo> params,
+                             std::span<const Value> values) {
+  std::vector<int> launches;
+  for (const rtc::Header::Pass& pass : std::span(header.passes, header.pass_count)) {
+    const auto param = std::ranges::find(params, std::string_view(pass.times_from),
+                                         [](const ParamInfo& one) { return std::string_view(one.spec.key); });
+    launches.push_back(param == params.end() ? pass.times
+                                             : static_cast<int>(std::get<double>(values[param - params.begin()])));
+    if (!within(launches.back(), 0, most_launches))
+      throw UsageError("a pass runs 0 to {} times, not {}", most_launches, launches.back());
+  }
+  return launches;
+}
+
+}  // namespace
+
+void check_declarations(const KernelProgram& program) {
+  const rtc::Header& header = program.header;
+  check_block(header.block);
+  check_passes(program);
   if (!within(header.channels, 0, 4) || !within(header.width, 0, max_side) || !within(header.height, 0, max_side) ||
       !(header.scale > 0))
     throw Error("a result has 1 to 4 channels, a scale above 0, and sides of at most {}", max_side);
@@ -112,13 +146,15 @@ void check_declarations(const KernelProgram& program) {
 
 int plan_user_pass(const std::shared_ptr<const KernelProgram>& program, std::span<const ParamInfo> params,
                    PassList& passes, std::span<const Value> values, int image, std::span<const int> inputs) {
-  if (program->header.shape == Shape::global && program->target.capability == 0)
-    throw Error("{} compiles, but a __global__ kernel needs a GPU to run", program->file.string());
+  program->refuse_without_gpu();
   const bool was_premultiplied = passes.desc(image).alpha == Alpha::premultiplied;
   if (!program->header.averages) image = passes.straight(image);
   const ImageDesc input = passes.desc(image);
 
-  CallBuilder builder{*program, passes, {program, program->defaults, {true}, {"its input"}}, {image}};
+  CallBuilder builder{*program,
+                      passes,
+                      {program, program->defaults, {true}, {"its input"}, launches_of(program->header, params, values)},
+                      {image}};
   Border border = Border::clamp;
   std::size_t param = 0;
   std::size_t named = 0;
@@ -135,13 +171,23 @@ int plan_user_pass(const std::shared_ptr<const KernelProgram>& program, std::spa
   ImageDesc result = result_of(*program, input, builder.like);
   const bool premultiply = program->header.averages && result.transparent();
   if (premultiply) result.alpha = Alpha::premultiplied;
+  const ImageDesc kept = desc_for_bytes(OwnMemories(*program, result).kept_size);
+  if (program->keeps_memory()) {
+    builder.call.kept = std::make_shared<std::shared_ptr<Image>>();
+    if (const int past = passes.past[2]; past >= 0 && passes.desc(past) == kept) builder.inputs.push_back(past);
+  }
   int made = passes.append({.operation = Operation(builder.call),
                             .border = border,
                             .premultiply = premultiply,
                             .takes_steps = false,
                             .inputs = builder.inputs,
                             .first_lanes = result.lanes()},
-                           result, reads_for_each_pixel);
+                           result, UserCall::reads_for_each_pixel);
+  if (program->keeps_memory()) {
+    const UserCall saving{.program = program, .kept = builder.call.kept, .saves = true};
+    passes.remembered[2] =
+        passes.append({.operation = Operation(saving), .takes_steps = false, .inputs = {made}}, kept, 1);
+  }
   if (program->field(Kind::past_input) != nullptr) passes.remember(image, 0);
   if (program->field(Kind::past_output) != nullptr) passes.remember(made, 1);
   if (was_premultiplied && result.alpha == Alpha::straight) made = passes.add(Premultiply{}, made);

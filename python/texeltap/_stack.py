@@ -77,6 +77,7 @@ class Stack:
         self._stack = stack
         self._results: dict[tuple[Any, ...], _Result] = {}
         self._threads = threading.local()  # For processors of its own, if it remembers.
+        self._time: tuple[float, int] | None = None
 
     @classmethod
     def load(
@@ -97,6 +98,28 @@ class Stack:
         """`name` is "STAGE.KEY"."""
         self._stack.set(name, value if isinstance(value, str) else repr(float(value)))
         self._results = {}
+
+    def get(self, name: str) -> float | str:
+        """A number, or else the text that `set` takes."""
+        return self._stack.get(name)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a preset, which `load`, the window and `--preset` read."""
+        self._stack.save(os.fspath(path))
+
+    def set_time(self, seconds: float, frame: int) -> None:
+        """What kernel files get in the next call. It starts at 0, and each call adds a frame and 1/60 s."""
+        self._time = seconds, frame
+
+    def reset(self) -> None:
+        """Forgets what stages have kept of earlier calls, and sets the time back to 0."""
+        self._adopt(self._stack)
+
+    def __repr__(self) -> str:
+        arguments = [repr(stage) for stage in self._stack.stages()]
+        arguments += [f"alpha={_ALPHAS[self._alpha]!r}"] * (self._alpha != 0)
+        arguments += [f"axes={self._axes!r}"] * bool(self._axes) + ["bgr=True"] * (self._colours == "bgr")
+        return f"texeltap.Stack({', '.join(arguments)})"
 
     def __call__(self, array: _T, /, **inputs: Any) -> _T:
         """Gives a new array of the same kind, on the same device, with its axes in the same order.
@@ -127,6 +150,9 @@ class Stack:
         stream = lead.stream
 
         processor = _processor(self._threads if self._stack.remembers() else _threads, lead)
+        if self._time and self._stack.remembers():
+            processor.set_time(*self._time)
+            self._time = None
         results = self._results  # Another thread's `set` may replace it.
         result = results.get(key)
         if result is None:

@@ -92,7 +92,7 @@ TEST_F(UserKernelOnGpu, CheckedModeCatchesAStrayWriteAndMarksWhatWasNotWritten) 
       stage, inputs_of(picture),
       make_frame(picture.desc.with_sample(Sample::f32), [](int x, int y) { return splat(x == 5 && y == 6 ? NAN : 1); }),
       0);
-  EXPECT_EQ(required(stage.filter->program->report(0)).stray, "it writes (5, 9999) of its result, which is 333x211");
+  EXPECT_EQ(required(stage.filter->program->report(0)).finding, "it writes (5, 9999) of its result, which is 333x211");
 }
 
 TEST_F(UserKernelOnGpu, ViewsTestBoundsWithoutCheckedMode) {
@@ -110,7 +110,7 @@ TEST_F(UserKernelOnGpu, ViewsTestBoundsWithoutCheckedMode) {
                                                  view),
                                      "", capability);
     expect_gives(stage, inputs_of(picture), picture, 0);
-    EXPECT_EQ(required(stage.filter->program->report(0)).stray, "");
+    EXPECT_EQ(required(stage.filter->program->report(0)).finding, "");
   }
 }
 

@@ -19,7 +19,7 @@ class KernelFolder : public TemporaryFolder {
     const Path file = *this / "mine.cu";
     write_file(file, text);
     Stage made = parse_stage(fmt::format("{}:{}", file.string(), settings));
-    made.rebind(build_filter(rtc::KernelSource::read(file), {capability, made.checked()}));
+    made.rebind(build_filter(rtc::KernelSource::read(file), made.target(capability)));
     if (!made.spare.empty()) throw Error("{} was not taken", made.spare.begin()->first);
     made.name = "mine";
     return made;

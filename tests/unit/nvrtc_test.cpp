@@ -60,7 +60,7 @@ TEST(Nvrtc, CompilesEveryPublishedKernelToTheSameFilterAsTheCpusCompiler) {
     const KernelProgram& b = *gpu.filter->program;
     EXPECT_EQ(a.defaults, b.defaults);
     EXPECT_TRUE(std::ranges::equal(a.fields, b.fields, {}, &rtc::Field::offset, &rtc::Field::offset));
-    EXPECT_NE(b.compiled.code.find(b.compiled.entry + '\0'), std::string::npos);
+    EXPECT_NE(b.compiled.code.find((b.plain ? b.plain->entry : b.entries.at(0)) + '\0'), std::string::npos);
   }
 }
 
@@ -103,10 +103,11 @@ TEST(Nvrtc, WithoutAGpuAFullKernelIsCompiledForItsErrors) {
   EXPECT_REFUSED(folder.stage(views + "\n__global__ void k(F v) { nothing(); }"), Error,
                  "mine.cu:3: error: identifier");
   EXPECT_REFUSED(folder.stage(views + "__global__ void k(F v, int more) {}"), Error, "by value, and nothing else");
-  EXPECT_REFUSED(folder.stage("struct F {};\n__global__ void k(F v) {}"), Error, "needs a view named out");
+  EXPECT_REFUSED(folder.stage("struct F { Texture<> in; };\n__global__ void k(F v) {}"), Error,
+                 "needs a view named out");
   EXPECT_EQ(
       folder.stage(views + "extern \"C\" __global__ void __launch_bounds__(256) k(const __grid_constant__ F v) {}")
-          .filter->program->compiled.entry,
+          .filter->program->entries.at(0),
       "k");
 }
 

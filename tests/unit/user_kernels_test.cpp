@@ -201,7 +201,7 @@ TEST_F(UserKernel, CheckedModeReportsAReadOutsideUnlessThereIsABorder) {
                                                  members),
                                      settings);
     run(stage, picture);
-    return required(stage.filter->program->report(0)).stray;
+    return required(stage.filter->program->report(0)).finding;
   };
   EXPECT_EQ(stray("", "checked=on"), "it reads (67, 7) of its input, which is 67x41");
   EXPECT_EQ(stray("", ""), "");

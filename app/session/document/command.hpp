@@ -73,6 +73,7 @@ struct Open { std::vector<SourceName> sources; };
 /// Workspaces and all others are opened. A kernel file that has been uploaded waits for the user's consent.
 struct Drop { std::vector<Path> paths; bool uploaded = false; };
 struct Screenshot { Shot shot; };
+/// To 0, it also resets the scene and simulations.
 struct Seek { double time; };
 /// Pauses, and goes one frame on or back.
 struct Step { int direction; };
@@ -94,6 +95,8 @@ struct FindNan {};
 struct PinSnapshot {};
 /// With no axes, it cancels the one that is running.
 struct RunSweep { std::vector<SweepAxis> axes; };
+/// A sweep of one point: it runs a copy of the stack guarded and, if that is clean, times it without the guard.
+struct TimeUnguarded {};
 /// Gives the stack the values of one of the last sweep's points.
 struct TakePoint { SweepPoint point; };
 /// Answers the offer of a document that was left behind.
@@ -112,7 +115,7 @@ using Command =
     std::variant<Edit, request::AskForPath, request::UsePath, request::AnswerReplace, request::CancelSaves,
                  request::Open, request::Drop, request::Screenshot, request::Seek, request::Step, request::SeekReceived,
                  request::SetControl, request::Continue, request::Record, request::ListCaptures, request::ListFolder,
-                 request::FindNan, request::PinSnapshot, request::RunSweep, request::TakePoint, request::Recover,
-                 request::AllowKernels, request::AllowCapture, request::ClearLog, request::Quit>;
+                 request::FindNan, request::PinSnapshot, request::RunSweep, request::TimeUnguarded, request::TakePoint,
+                 request::Recover, request::AllowKernels, request::AllowCapture, request::ClearLog, request::Quit>;
 
 }  // namespace tt

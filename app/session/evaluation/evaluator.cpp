@@ -162,8 +162,11 @@ void Evaluator::advance_serial() {
   const std::tuple now{order_.source_frame, order_.jumps, order_.follows_scene_time() ? scene_time_ : 0};
   // Once nothing moves, no further frame would ever replace what is remembered.
   const bool moves = order_.source_frame != 0 || order_.follows_scene_time();
-  if (now != evaluated_at_) serial_ += moves && order_.jumps == std::get<1>(evaluated_at_) ? 1 : 2;
-  time_ = order_.time.value_or(Time{static_cast<float>(scene_time_), time_.frame + (now != evaluated_at_ ? 1 : 0)});
+  const bool follows = moves && order_.jumps == std::get<1>(evaluated_at_) && moved_;
+  moved_ = moves;
+  if (now != evaluated_at_) serial_ += follows ? 1 : 2;
+  time_ = order_.time.value_or(
+      Time{static_cast<float>(scene_time_), follows ? time_.frame + (now != evaluated_at_ ? 1 : 0) : 0});
   evaluated_at_ = now;
 }
 

@@ -50,6 +50,9 @@ class Evaluator {
   void order(const Order& order);
   void set_scene_time(double seconds);
 
+  /// What its kernels were given last.
+  Time time() const { return time_; }
+
   /// Takes in finished work. It never waits.
   void poll();
 
@@ -140,6 +143,7 @@ class Evaluator {
   double scene_time_ = 0;
   std::tuple<ContentId, std::uint64_t, double> evaluated_at_;  ///< The source frame, the jumps and the scene's time.
   FrameSerial serial_ = 0;
+  bool moved_ = false;  ///< At the last evaluation, its source moved or its stack read the time.
   Time time_;
   bool due_ = false;
   bool settled_ = false;

@@ -12,7 +12,7 @@ std::optional<Stack> KernelFiles::update(const Stack& stack) {
   state_ = {};
   for (std::size_t place = 0; place < stack.stages.size(); ++place) {
     const Stage& stage = stack.stages[place];
-    const Key key{stage.filter->file, stage.checked()};
+    const Key key{stage.filter->file, stage.target(capability)};
     if (key.first.empty()) continue;
     if (!entries_.contains(key) && !allowed.contains(real_path(key.first))) {
       if (!stage.bypassed && std::ranges::count(state_.unallowed, key.first) == 0)
@@ -27,6 +27,9 @@ std::optional<Stack> KernelFiles::update(const Stack& stack) {
     if (!entry.filter || entry.filter == stage.filter) continue;
     if (!rebound) rebound = stack;
     rebound->stages[place].rebind(entry.filter);
+    // Values that the build has no use for are no longer part of the key, and it need not be made again for that.
+    if (const Stage& built = rebound->stages[place]; !built.needs_build() && !entry.building)
+      entries_.try_emplace({key.first, built.target(capability)}, entry);
   }
   if (!state_.unallowed.empty())
     state_.blocker = fmt::format("{} has not been allowed to run, here or with --allow-kernels", state_.unallowed[0]);
@@ -47,20 +50,19 @@ void KernelFiles::note(const Stage& stage, const Entry& entry) {
 
 void KernelFiles::build(const Key& key) {
   entries_[key].building = true;
-  tasks_.start(
-      [this, key, &watcher = watcher_, target = rtc::Target{capability, key.second}](const std::stop_token& /*stop*/) {
-        Entry built{.used = true};
-        try {
-          const auto watch = [&](const Path& path) { built.watches.push_back(watcher.watch(path)); };
-          built.filter = build_filter(rtc::KernelSource::read(key.first, watch), target);
-        } catch (const std::exception& error) {
-          built.error = message_of(error);
-        }
-        return [this, key, built] {
-          const Entry old = std::exchange(entries_[key], built);
-          if (!built.filter) entries_[key].filter = old.filter;
-        };
-      });
+  tasks_.start([this, key, &watcher = watcher_](const std::stop_token& /*stop*/) {
+    Entry built{.used = true};
+    try {
+      const auto watch = [&](const Path& path) { built.watches.push_back(watcher.watch(path)); };
+      built.filter = build_filter(rtc::KernelSource::read(key.first, watch), key.second);
+    } catch (const std::exception& error) {
+      built.error = message_of(error);
+    }
+    return [this, key, built] {
+      const Entry old = std::exchange(entries_[key], built);
+      if (!built.filter) entries_[key].filter = old.filter;
+    };
+  });
 }
 
 }  // namespace tt

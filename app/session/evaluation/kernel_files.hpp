@@ -39,7 +39,7 @@ class KernelFiles {
   std::set<Path> allowed;  ///< Real paths.
 
  private:
-  using Key = std::pair<std::string, bool>;  ///< A file, and whether it is checked.
+  using Key = std::pair<std::string, rtc::Target>;
   struct Entry {
     std::shared_ptr<const FilterInfo> filter;  ///< The last good one.
     std::string error;                         ///< Of the last try.

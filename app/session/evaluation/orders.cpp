@@ -91,7 +91,7 @@ void set_time(const Document& document, const Sources& sources, const FrameGathe
   if (const auto position = own.plays ? sources.playback.position() : std::nullopt)
     order.time = {static_cast<float>(position->time),
                   static_cast<int>(std::lround(position->time * position->motion.rate))};
-  order.jumps = sources.playback.jumps() + sources.inbox.jumps() + own.changes_of_source;
+  order.jumps = sources.playback.jumps() + sources.inbox.jumps() + sources.resets + own.changes_of_source;
   order.playing = order.source_frame != 0 && document.playing &&
                   (order.source_frame != frames.received_frame || sources.inbox.flowing());
   own.has_scene = order.follows_scene_time() || frames.scene_frame != 0;

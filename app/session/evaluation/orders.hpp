@@ -58,6 +58,6 @@ struct PaneOrder {
 void follow_streams(const Document& document, Sources& sources);
 void drop_unused(const Document& document, Sources& sources);
 
-void update_order(const Document& document, const Pane& pane, Sources& sources, PaneOrder& order);
+void update_order(const Document& document, const Pane& pane, Sources& sources, PaneOrder& own);
 
 }  // namespace tt

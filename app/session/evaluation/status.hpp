@@ -48,7 +48,8 @@ struct Status : WorkspaceStatus {
 
   std::optional<Playback::Position> position;
   std::vector<share::Program> programs;  ///< Those that are connected.
-  bool has_scene = false;
+  bool has_scene = false;                ///< Or a simulation.
+  int scene_frame = 0;
   std::optional<double> recorded;  ///< Seconds, while it is recording.
   std::vector<CaptureChoice> captures;
   std::vector<std::string> unallowed_captures;  ///< Sources that wait for the user's word.

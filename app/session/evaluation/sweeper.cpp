@@ -2,17 +2,20 @@
 
 namespace tt {
 
-void Sweeper::start(SweepProgress progress, std::vector<NamedFrame> inputs, std::string reference, Mode mode) {
+void Sweeper::start(SweepProgress progress, std::vector<NamedFrame> inputs, std::string reference, Mode mode,
+                    Time time) {
   thread_ = {};
   publish(progress);
   thread_ = std::jthread([this, progress = std::move(progress), inputs = std::move(inputs),
-                          reference = std::move(reference), mode](const std::stop_token& stop) mutable {
+                          reference = std::move(reference), mode, time](const std::stop_token& stop) mutable {
     std::vector<SweepPoint>& points = progress.sweep.points;
     try {
       Processor processor(make_backend(mode));
       processor.generate_kernels(Generation::at_once);
+      processor.move_to(0, time);
+      SweepRunner runner(progress.sweep, processor, std::move(inputs), reference, stop);
       while (progress.done < points.size()) {
-        points[progress.done] = progress.sweep.tried(points[progress.done], processor, inputs, reference, stop);
+        points[progress.done] = runner.tried(points[progress.done]);
         ++progress.done;
         publish(progress);
       }

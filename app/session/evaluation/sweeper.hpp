@@ -23,7 +23,7 @@ class Sweeper {
   /// `wake` is called on that thread after each point.
   explicit Sweeper(std::function<void()> wake) : wake_(std::move(wake)) {}
 
-  void start(SweepProgress progress, std::vector<NamedFrame> inputs, std::string reference, Mode mode);
+  void start(SweepProgress progress, std::vector<NamedFrame> inputs, std::string reference, Mode mode, Time time);
 
   /// The points that are done stay.
   void cancel() { thread_.request_stop(); }

@@ -21,7 +21,7 @@ std::optional<SheetSource> sheet_of(const Source& source, const Picture& still, 
     };
     return sources.sheets.get({layout, still.frame, open});
   }
-  const auto entry = [arrival, array = *still.array, options = source.reading](long long index) {
+  auto entry = [arrival, array = *still.array, options = source.reading](long long index) {
     Frame frame = entry_of(*arrival, array, index, options);
     frame.on_device = arrival->picture.on_device;
     return options.alpha && frame.desc.format.channels % 2 == 0 ? with_alpha(frame, *options.alpha) : frame;

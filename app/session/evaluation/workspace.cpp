@@ -62,8 +62,8 @@ bool Workspace::settled(bool patient) const {
 bool Workspace::ready_for_a_shot() const {
   return !panes_.empty() && !any([](const PaneImages& pane) {
     if (!pane.order.error.empty() || pane.order.waiting) return false;
-    return pane.order.loading || !(pane.evaluator.shows_preset() ||
-                                   (pane.evaluator.settled() && (pane.order.has_scene || !pane.finding_range())));
+    const bool settled = pane.evaluator.settled() && (pane.order.has_scene || !pane.finding_range());
+    return pane.order.loading || (!pane.evaluator.shows_preset() && !settled);
   });
 }
 

@@ -19,7 +19,8 @@ struct Sources {
   Playback playback;
   Inbox inbox;
   Sheets sheets;
-  double scene_time = 0;  ///< For a scene that is an input.
+  std::uint64_t resets = 0;  ///< How often the scene and simulations have been sent back to their start.
+  double scene_time = 0;     ///< For a scene that is an input.
 };
 
 }  // namespace tt

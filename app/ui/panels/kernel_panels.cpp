@@ -9,7 +9,8 @@ namespace tt::ui {
 namespace {
 
 std::string figures_text(const KernelReport& report, float pinned_microseconds) {
-  std::string words = fmt::format("The kernel takes {}", duration_text(report.microseconds));
+  std::string words =
+      fmt::format("The kernel takes {}{}", duration_text(report.microseconds), report.guarded ? " guarded" : "");
   if (pinned_microseconds > 0) words += fmt::format(", and took {} when pinned", duration_text(pinned_microseconds));
   if (report.registers == 0) return words + '.';
   words += fmt::format(".\n{} registers, {} B shared, {:.0f}% occupancy", report.registers, report.shared_bytes,
@@ -18,6 +19,19 @@ std::string figures_text(const KernelReport& report, float pinned_microseconds) 
   if (report.copies > 0)
     words += fmt::format(".\n{} of its images went through a copy, to suit their views", report.copies);
   return words + '.';
+}
+
+/// For as long as the stack is the one that was timed.
+std::string unguarded_text(const Context& ui, const Stage& stage) {
+  const SweepProgress* const timing = ui.status.sweep.get();
+  if (timing == nullptr || !timing->sweep.axes.empty() || timing->sweep.stack != ui.document.preset.stack) return {};
+  if (timing->running || timing->sweep.points.empty()) return "\nTiming it unguarded...";
+  const SweepPoint& point = timing->sweep.points[0];
+  const auto found = point.unguarded_microseconds.find(stage.name);
+  if (found != point.unguarded_microseconds.end())
+    return fmt::format("\nUnguarded, it takes {}.", duration_text(found->second));
+  return fmt::format("\nIt was not timed unguarded: {}.",
+                     point.error.empty() ? "two guarded runs gave different pictures" : point.error);
 }
 
 }  // namespace
@@ -40,8 +54,16 @@ void kernel_details(Context& ui, std::size_t place) {
     ui.emit(request::PinSnapshot{});
   }
   tooltip("Keeps this picture and this time, for the next versions to be compared with.");
-  if (!report->stray.empty()) wrapped_text(fmt::format("Out of range: {}.", report->stray), width, colour::nan);
-  wrapped_text(figures_text(*report, ui.state.pinned_times[stage.name]), width, colour::dim);
+  if (report->guarded && report->finding.empty()) {
+    ImGui::SameLine();
+    if (ImGui::Button("Time unguarded")) ui.emit(request::TimeUnguarded{});
+    tooltip("Runs a copy of the stack with the guard and, if that finds nothing, times it without.");
+  }
+  if (!report->finding.empty())
+    wrapped_text(fmt::format("{}{}.", report->finding.starts_with("it ") ? "Out of range: " : "", report->finding),
+                 width, colour::nan);
+  wrapped_text(figures_text(*report, ui.state.pinned_times[stage.name]) + unguarded_text(ui, stage), width,
+               colour::dim);
 }
 
 void kernel_log(Context& ui) {

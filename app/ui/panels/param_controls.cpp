@@ -6,6 +6,7 @@
 
 #include "app/ui/fields.hpp"
 #include "app/ui/widgets/widgets.hpp"
+#include "kernels/user/program.hpp"
 
 namespace tt::ui {
 namespace {
@@ -67,10 +68,26 @@ void choice_control(const Control& control) {
   end_combo();
 }
 
+void colour_control(const Control& control) {
+  const std::vector<double>& lanes = std::get<NumberRows>(control.value)[0];
+  std::array<float, 4> colour{};
+  std::ranges::copy(lanes, colour.begin());
+  const bool changed = ImGui::ColorEdit4("##colour", colour.data(),
+                                         ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_Float |
+                                             ImGuiColorEditFlags_HDR | ImGuiColorEditFlags_AlphaBar);
+  const int gesture = control.gesture();
+  NumberRows rounded(1);
+  for (const float lane : colour) rounded[0].push_back(tidied(lane, 0.1));
+  if (changed) control.set(rounded, gesture);
+  ImGui::SameLine(0, em(0.2F));
+  typed_entry(control, -FLT_MIN);
+}
+
 /// The whole as text, which can change its shape, and a grid to drag where it is small enough.
 void matrix_control(const Control& control) {
   constexpr std::size_t most_columns = 7;
-  typed_entry(control, -FLT_MIN);
+  if (control.param.style != ParamStyle::vector) typed_entry(control, -FLT_MIN);
+  if (control.param.style == ParamStyle::mouse) return;
   NumberRows rows = std::get<NumberRows>(control.value);
   const std::size_t columns = rows[0].size();
   if (columns > most_columns || rows.size() > most_columns) return;
@@ -125,9 +142,36 @@ void file_control(const Control& control) {
 }
 
 std::string help_of(const ParamInfo& param) {
-  if (param.kind != ParamKind::real && param.kind != ParamKind::integer) return param.spec.help;
+  if (param.style == ParamStyle::mouse)
+    return "Drag over the picture to set x, y and the button. The middle button still pans.";
+  if (param.of_build || (param.kind != ParamKind::real && param.kind != ParamKind::integer)) return param.spec.help;
   return fmt::format("{}\n\nThe field takes {:g} to {:g}. A right click on the slider goes back to {}.",
                      param.spec.help, param.spec.range.low, param.spec.range.high, to_text(param.initial));
+}
+
+void controls_of(Context& ui, std::size_t place, bool of_build) {
+  const Stage& stage = ui.document.preset.stack.stages[place];
+  for (std::size_t i = 0; i < stage.values.size(); ++i) {
+    const Control control{ui, place, stage, stage.filter->params[i], stage.values[i]};
+    if (control.param.of_build != of_build) continue;
+    ImGui::PushID(control.param.spec.key);
+    of_build ? label(control.param.spec.key, help_of(control.param), 7)
+             : label(control.param.spec.key, help_of(control.param));
+    switch (control.param.kind) {
+      case ParamKind::real:
+      case ParamKind::integer:
+        of_build ? typed_entry(control, -FLT_MIN) : number_control(control);
+        break;  // A drag would compile at each step.
+      case ParamKind::choice: choice_control(control); break;
+      case ParamKind::text: typed_entry(control, -FLT_MIN); break;
+      case ParamKind::matrix:
+        control.param.style == ParamStyle::colour ? colour_control(control) : matrix_control(control);
+        break;
+      case ParamKind::image: image_control(control); break;
+      case ParamKind::file: file_control(control); break;
+    }
+    ImGui::PopID();
+  }
 }
 
 }  // namespace
@@ -142,22 +186,11 @@ void param_controls(Context& ui, std::size_t place) {
       end_combo();
     }
   }
-  for (std::size_t i = 0; i < stage.values.size(); ++i) {
-    const Control control{ui, place, stage, stage.filter->params[i], stage.values[i]};
-    ImGui::PushID(control.param.spec.key);
-    label(control.param.spec.key, help_of(control.param));
-    switch (control.param.kind) {
-      case ParamKind::real:
-      case ParamKind::integer: number_control(control); break;
-      case ParamKind::choice: choice_control(control); break;
-      case ParamKind::text: typed_entry(control, -FLT_MIN); break;
-      case ParamKind::matrix: matrix_control(control); break;
-      case ParamKind::image: image_control(control); break;
-      case ParamKind::file: file_control(control); break;
-    }
-    ImGui::PopID();
-  }
+  controls_of(ui, place, false);
   if (!stage.filter->file.empty()) kernel_details(ui, place);
+  if (!stage.filter->question.empty() ||
+      (stage.filter->program && folding_heading(stage.filter->program->plain ? "Binding and launch" : "Build", false)))
+    controls_of(ui, place, true);
   ImGui::Unindent(em(0.4F));
 }
 

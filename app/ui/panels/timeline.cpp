@@ -100,6 +100,10 @@ void timeline(Context& ui) {
     file_controls(ui, *ui.status.position, record_width);
   } else if (ui.status.timeline || is_paused(ui)) {
     received_controls(ui, ui.status.timeline.value_or(Inbox::Position{}), record_width);
+  } else if (ui.status.has_scene) {
+    if (button("reset", Icon::loop, "Back to the start (Home)")) ui.emit(request::Seek{0});
+    if (button("on", Icon::step_on, "Next frame (.)")) ui.emit(request::Step{1});
+    heading(fmt::format("frame {}", ui.status.scene_frame));
   } else {
     heading(playing ? "live" : "paused");
   }

@@ -85,6 +85,27 @@ std::optional<std::pair<int, Pixel>> pointed_tile(const PaneLayout& layout) {
   return layout.grid->tile_at(layout.project(layout.picture).pixel_at(on_canvas(ImGui::GetIO().MousePos)));
 }
 
+/// The parameters through which the pane's kernels take the mouse, by stage.
+std::vector<std::pair<std::string, std::string>> mouse_parameters(const Context& ui, const PaneLayout& layout) {
+  std::vector<std::pair<std::string, std::string>> found;
+  if (layout.grid || !ui.document.source_of(*ui.document.find_pane(layout.id)).filtered) return found;
+  for (const Stage& stage : ui.document.preset.stack.stages) {
+    for (const ParamInfo& param : stage.filter->params) {
+      if (param.style == ParamStyle::mouse && !stage.bypassed) found.emplace_back(stage.name, param.spec.key);
+    }
+  }
+  return found;
+}
+
+void steer_kernels(Context& ui, const PaneLayout& layout) {
+  const Point at = hit_at(ui, layout, on_canvas(ImGui::GetIO().MouseClickedPos[0]))
+                       .projection.in_image(on_canvas(ImGui::GetIO().MousePos));
+  if (ImGui::IsItemActivated()) ++ui.state.gesture;
+  const NumberRows value{{std::floor(at.x), std::floor(at.y), ImGui::IsItemActive() ? 1.0 : 0.0}};
+  for (const auto& [stage, key] : mouse_parameters(ui, layout))
+    ui.emit(edit::SetValue{stage, key, value, ui.state.gesture});
+}
+
 /// For the pane's button, which is the last item.
 void follow_buttons(Context& ui, const PaneLayout& layout) {
   const ImGuiIO& io = ImGui::GetIO();
@@ -93,12 +114,17 @@ void follow_buttons(Context& ui, const PaneLayout& layout) {
     const State::Drag mark = io.KeyShift ? State::Drag::region : State::Drag::line;
     ui.state.drag = marks ? mark : State::Drag::pan;
     if (layout.id != ui.pane().id) ui.emit(edit::SelectPane{layout.id});
-    if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !marks) {
+    if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !marks && !mouse_parameters(ui, layout).empty()) {
+      ui.state.drag = State::Drag::kernel;
+      steer_kernels(ui, layout);
+    } else if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left) && !marks) {
       ui.emit(edit::Enlarge{!ui.document.enlarged});
       ui.state.drag = State::Drag::none;
     }
   } else if (ui.state.drag == State::Drag::none) {
     return;
+  } else if (ui.state.drag == State::Drag::kernel) {
+    if (ImGui::IsItemActive() || ImGui::IsItemDeactivated()) steer_kernels(ui, layout);
   } else if (ui.state.drag != State::Drag::pan && (ImGui::IsItemActive() || ImGui::IsItemDeactivated())) {
     mark(ui, hit_at(ui, layout, on_canvas(io.MouseClickedPos[0])));
   } else if (ImGui::IsItemActive() && (io.MouseDelta.x != 0 || io.MouseDelta.y != 0)) {

@@ -35,7 +35,7 @@ void draw_wheel(ImVec2 centre, float radius) {
 
 void vector_legend(Context& ui, ImVec2 corner) {
   const PaneLayout* const layout = layout_of(ui, ui.pane().id);
-  if (layout == nullptr || !ui.shown().shown || !ui.shown().shown->holds_vectors()) return;
+  if (layout == nullptr || !ui.shown().shown.value_or(ImageDesc{}).holds_vectors()) return;
   const float scale = ImGui::GetIO().DisplayFramebufferScale.x;
   corner = {corner.x + static_cast<float>(layout->area.x + layout->area.width) / scale,
             corner.y + static_cast<float>(layout->area.y) / scale};

@@ -164,8 +164,9 @@ void line_section(Context& ui, const Line& line) {
 void inspect_tool(Context& ui) {
   const Inspection& inspection = ui.document.inspection;
   shown_image_combo(ui);
-  if (!ui.shown().shown) return;
-  display_controls(ui, *ui.shown().shown);
+  const std::optional<ImageDesc>& shown = ui.shown().shown;
+  if (!shown) return;
+  display_controls(ui, *shown);
   ImGui::Separator();
   if (const Measurements* const figures = ui.shown().figures.get()) {
     if (figures->statistics) nan_section(ui, *figures->statistics);

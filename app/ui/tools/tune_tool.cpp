@@ -8,13 +8,34 @@
 namespace tt::ui {
 namespace {
 
+/// For a setting of a kernel file's build: its value, and a few around that.
+std::vector<std::string> values_to_try(const ParamInfo& param, const Value& value) {
+  const std::string_view key = param.spec.key;
+  if (key == "entry") return split(param.spec.choices, "|?");
+  const std::string text = to_text(value);
+  const std::optional<long long> whole = parse_count(text);
+  if (param.kind == ParamKind::choice || key.starts_with("grid-") || key.starts_with("result-") ||
+      key == "shared-bytes")
+    return {};
+  if (!whole) return {text};
+  std::vector<std::string> values;
+  for (const long long quarters : {1, 2, 4, 8, 16}) {
+    if (*whole * quarters % 4 == 0 && *whole * quarters / 4 <= (key.starts_with("block-") ? 1024 : 1 << 30))
+      values.push_back(std::to_string(*whole * quarters / 4));
+  }
+  return values;
+}
+
 /// Every number of the stack, each with a range worth trying.
 std::vector<SweepAxis> candidates(const Stack& stack) {
   std::vector<SweepAxis> all;
   for (const Stage& stage : stack.stages) {
     for (std::size_t i = 0; i < stage.values.size() && !stage.bypassed; ++i) {
       const ParamInfo& param = stage.filter->params[i];
-      if (param.kind != ParamKind::real && param.kind != ParamKind::integer) continue;
+      if (const auto listed = param.of_build ? values_to_try(param, stage.values[i]) : std::vector<std::string>();
+          !listed.empty())
+        all.push_back({.stage = stage.name, .key = param.spec.key, .listed = listed});
+      if (param.of_build || (param.kind != ParamKind::real && param.kind != ParamKind::integer)) continue;
       Range range = param.spec.slider.low < param.spec.slider.high ? param.spec.slider : param.spec.range;
       const double value = std::get<double>(stage.values[i]);
       if (value > range.low && value < range.high && (param.spec.logarithmic || param.kind == ParamKind::integer))
@@ -39,7 +60,11 @@ void axis_controls(State& state, SweepAxis& axis, const std::vector<SweepAxis>& 
     }
     end_combo();
   }
-  if (!axis.stage.empty()) {
+  if (!axis.listed.empty()) {
+    label("values", "With commas between them.");
+    const auto typed = text_field(state, fmt::format("{}", fmt::join(axis.listed, ",")), -FLT_MIN);
+    if (typed && !split(*typed, ",").empty()) axis.listed = split(*typed, ",");
+  } else if (!axis.stage.empty()) {
     label("from, to", "The first value, the last, and how many there are.");
     const float width = (ImGui::GetContentRegionAvail().x - em(5.2F)) / 2;
     axis.from = number_field(state, "from", axis.from, width).value_or(axis.from);
@@ -78,12 +103,21 @@ void run_controls(Context& ui) {
 bool is_taken(const Sweep& sweep, const SweepPoint& point, const Stack& stack) {
   for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
     const int place = stack.find(sweep.axes[i].stage);
-    if (place < 0 || stack.stages[place].filter != sweep.stack.stages.at(sweep.stack.find(sweep.axes[i].stage)).filter)
-      return false;
+    if (place < 0) return false;
     const Stage& stage = stack.stages[place];
-    if (stage.values[stage.filter->index_of(sweep.axes[i].key)] != Value(point.values[i])) return false;
+    const auto param =
+        std::ranges::find(stage.filter->params, sweep.axes[i].key, [](const ParamInfo& one) { return one.spec.key; });
+    if (param == stage.filter->params.end() ||
+        to_text(stage.values[param - stage.filter->params.begin()]) != sweep.axes[i].text_of(point.values[i]))
+      return false;
   }
   return true;
+}
+
+/// A variant that has been taken has a build of its own.
+bool same_settings(const Stack& a, const Stack& b, bool builds_may_differ) {
+  const auto settings = [](const Stage& stage) { return std::pair(to_text(stage), stage.bypassed); };
+  return builds_may_differ ? std::ranges::equal(a.stages, b.stages, {}, settings, settings) : a == b;
 }
 
 /// The varied values may differ, as they do once a point is taken.
@@ -91,7 +125,8 @@ bool is_current(const SweepProgress& progress, const Document& document) try {
   const Sweep& sweep = progress.sweep;
   return progress.pictures == document.compared_pictures() &&
          (sweep.points.empty() ||
-          sweep.applied(sweep.points[0], document.preset.stack) == sweep.applied(sweep.points[0], sweep.stack));
+          same_settings(sweep.applied(sweep.points[0], document.preset.stack),
+                        sweep.applied(sweep.points[0], sweep.stack), sweep.varies_only_builds()));
 } catch (const Error&) {
   return false;
 }
@@ -136,6 +171,19 @@ void scatter(Context& ui, const Sweep& sweep, std::span<const SweepPoint* const>
   tooltip(fmt::format("{}\n{}\nClick to take it.", sweep.describe(*nearest), outcome_text(*nearest)));
 }
 
+/// The right variants, the fastest first, and then the others.
+void ranking(Context& ui, const Sweep& sweep, std::vector<const SweepPoint*> points) {
+  std::ranges::sort(points, {},
+                    [](const SweepPoint* point) { return std::pair(!point->is_right(), point->milliseconds); });
+  long_list(std::ssize(points), [&](std::size_t place) {
+    const SweepPoint& point = *points[place];
+    std::string words = point.is_right() ? duration_text(1000 * point.milliseconds) : "wrong";
+    for (std::size_t i = 0; i < sweep.axes.size(); ++i)
+      words += fmt::format("   {}={}", sweep.axes[i].key, sweep.axes[i].text_of(point.values[i]));
+    if (row(words, is_taken(sweep, point, ui.document.preset.stack))) ui.emit(request::TakePoint{point});
+  });
+}
+
 void results(Context& ui, const SweepProgress& progress) {
   const Sweep& sweep = progress.sweep;
   const float width = ImGui::GetContentRegionAvail().x;
@@ -154,9 +202,10 @@ void results(Context& ui, const SweepProgress& progress) {
     tooltip(sweep.describe(*best));
     text(elided(outcome_text(*best), width));
   } else if (!progress.running && !points.empty()) {
-    heading("No point fits the budget.");
+    heading(sweep.by_time ? "No variant is right, and in the budget." : "No point fits the budget.");
   }
-  if (!points.empty()) {
+  if (sweep.by_time) ranking(ui, sweep, points);
+  if (!points.empty() && !sweep.by_time) {
     scatter(ui, sweep, points, best);
     std::vector<std::string_view> names{"time"};
     for (const SweepAxis& axis : sweep.axes) names.emplace_back(axis.key);
@@ -191,7 +240,7 @@ void tune_tool(Context& ui) {
   axis_controls(ui.state, first, choices, false);
   axis_controls(ui.state, second, choices, true);
   run_controls(ui);
-  if (ui.status.sweep) {
+  if (ui.status.sweep && !ui.status.sweep->sweep.axes.empty()) {
     results(ui, *ui.status.sweep);
   } else if (ui.document.other_image(ui.pane()) == source_name) {
     wrapped_text("Choose what the result should match, such as a clean copy of a noisy picture.",

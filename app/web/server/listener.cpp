@@ -23,6 +23,7 @@ int listen_at(const std::string& address, int port) {
   if (getaddrinfo(address.c_str(), std::to_string(port).c_str(), &wanted, found.out()) != 0)
     throw UsageError("--listen takes an IP address, such as 0.0.0.0, not '{}'", address);
   const int listener = socket(found.get()->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  if (listener < 0) return -1;
   const int yes = 1;
   if (setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes)) == 0 &&
       bind(listener, found.get()->ai_addr, found.get()->ai_addrlen) == 0 && listen(listener, SOMAXCONN) == 0)
@@ -60,6 +61,7 @@ std::string machine_name() {
 Service open_service(const Endpoint& endpoint) {
   const std::string address = endpoint.address == "localhost" ? "127.0.0.1" : endpoint.address;
   const int port = endpoint.port.value_or(Endpoint::usual_port);
+  if (port < 0 || port > 65535) throw UsageError("--port is from 0 to 65535, not {}", port);
   int listener = listen_at(address, port);
   if (listener < 0 && errno == EADDRINUSE && !endpoint.port) listener = listen_at(address, 0);
   if (listener < 0) {

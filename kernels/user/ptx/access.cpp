@@ -11,10 +11,14 @@ namespace {
 /// They touch no memory and cannot fault, or else the guard has a rule of its own for them.
 const std::set<std::string, std::less<>>& harmless_operations() {
   static const auto names = split(
-      "abs activemask add addc and bfe bfi bfind bmsk bra brev brkpt brx call clz cnot copysign cos cvt cvta div dp2a dp4a ex2 "
-      "exit fence fma fns isspacep lg2 lop3 mad mad24 madc match max membar min mma mov movmatrix mul mul24 nanosleep neg not or "
-      "popc prmt rcp redux rem ret rsqrt sad selp set setp shf shfl shl shr sin slct sqrt sub subc szext tanh testp trap "
-      "vabsdiff vabsdiff2 vabsdiff4 vadd vadd2 vadd4 vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin vmin2 vmin4 vote vset vset2 vset4 "
+      "abs activemask add addc and bfe bfi bfind bmsk bra brev brkpt brx call clz cnot copysign cos cvt cvta div dp2a "
+      "dp4a ex2 "
+      "exit fence fma fns isspacep lg2 lop3 mad mad24 madc match max membar min mma mov movmatrix mul mul24 nanosleep "
+      "neg not or "
+      "popc prmt rcp redux rem ret rsqrt sad selp set setp shf shfl shl shr sin slct sqrt sub subc szext tanh testp "
+      "trap "
+      "vabsdiff vabsdiff2 vabsdiff4 vadd vadd2 vadd4 vavrg2 vavrg4 vmad vmax vmax2 vmax4 vmin vmin2 vmin4 vote vset "
+      "vset2 vset4 "
       "vshl vshr vsub vsub2 vsub4 xor createpolicy prefetch prefetchu",
       " ");
   static const std::set<std::string, std::less<>> all(names.begin(), names.end());
@@ -74,11 +78,13 @@ Access handle_access(const Statement& instruction) {
   const std::string_view operation = instruction.operation();
   if (operation == "txq") return addressed(instruction, 1, {Use::texture});
   if (operation == "suq") return addressed(instruction, 1, {Use::surface_read});
-  if (!instruction.has("2d")) throw Error("a texture or a surface that is not two-dimensional ({})", instruction.opcode);
+  if (!instruction.has("2d"))
+    throw Error("a texture or a surface that is not two-dimensional ({})", instruction.opcode);
   if (operation == "tex" || operation == "tld4") return addressed(instruction, 1, {Use::texture});
   if (!instruction.has("b")) refuse(instruction);
   const bool writes = operation == "sust";
-  Access access = addressed(instruction, writes ? 0 : 1, {writes ? Use::surface_write : Use::surface_read, {}, false, width_of(instruction)});
+  Access access = addressed(instruction, writes ? 0 : 1,
+                            {writes ? Use::surface_write : Use::surface_read, {}, false, width_of(instruction)});
   if (access.coordinates.size() != 2) refuse(instruction);
   return access;
 }
@@ -97,7 +103,9 @@ void check_barrier(const Statement& barrier) {
 std::vector<Access> accesses_of(const Statement& instruction) {
   if (instruction.kind != Statement::Kind::instruction) return {};
   const std::string_view operation = instruction.operation();
-  const auto is_any = [&](std::initializer_list<std::string_view> names) { return std::ranges::count(names, operation) > 0; };
+  const auto is_any = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::count(names, operation) > 0;
+  };
   if (harmless_operations().contains(operation)) return {};
   if (instruction.opcode.find("cluster") != std::string::npos || instruction.has("bulk")) refuse(instruction);
   if (is_any({"bar", "barrier"})) {
@@ -106,10 +114,17 @@ std::vector<Access> accesses_of(const Statement& instruction) {
   }
   if (operation == "cp") return copy_accesses(instruction);
   if (is_any({"tex", "tld4", "txq", "suq", "suld", "sust"})) return {handle_access(instruction)};
-  if (!is_any({"ld", "ldu", "st", "atom", "red"}) || instruction.has("async") || instruction.has("mmio")) refuse(instruction);
+  if (!is_any({"ld", "ldu", "st", "atom", "red"}) || instruction.has("async") || instruction.has("mmio"))
+    refuse(instruction);
   return {addressed(instruction, is_any({"st", "red"}) ? 0 : 1,
                     {is_any({"ld", "ldu"}) ? Use::read : Use::write, space_of(instruction), is_any({"atom", "red"}),
                      width_of(instruction)})};
+}
+
+std::vector<Access> known_accesses_of(const Statement& instruction) try {
+  return accesses_of(instruction);
+} catch (const Error&) {
+  return {};
 }
 
 std::optional<std::size_t> lane_mask_of(const Statement& instruction) {

@@ -21,9 +21,12 @@ struct Access {
   bool has_handle() const { return use >= Use::texture; }
 };
 
-/// None for arithmetic and branches, and two for an asynchronous copy. For an instruction that could fault in a way that
-/// the guard does not cover, it throws an `Error` whose text names that.
+/// None for arithmetic and branches, and two for an asynchronous copy. For an instruction that could fault in a way
+/// that the guard does not cover, it throws an `Error` whose text names that.
 std::vector<Access> accesses_of(const Statement& instruction);
+
+/// The same, with none for such an instruction, which an unguarded kernel may have.
+std::vector<Access> known_accesses_of(const Statement& instruction);
 
 /// The operand that holds the mask of lanes, if the instruction synchronises a warp.
 std::optional<std::size_t> lane_mask_of(const Statement& instruction);

@@ -18,14 +18,16 @@ constexpr int turns_between_looks = 256;
 /// A kernel hands these on to every function that it calls.
 constexpr std::array<std::string_view, 4> hidden_arguments{"stack", "stack_size", "parameters", "parameters_size"};
 
-/// A thread keeps its first finding in `%tt_site` and `%tt_where`, for as long as `%tt_clean` is set, and reports it as it ends.
+/// A thread keeps its first finding in `%tt_site` and `%tt_where`, for as long as `%tt_clean` is set, and reports it as
+/// it ends.
 constexpr std::string_view guard_registers = R"(.reg .pred %tt_clean, %tt_inside, %tt_test, %tt_run, %tt_failed;
 .reg .b32 %tt_site, %tt_turns, %tt_word, %tt_left, %tt_at32, %tt_base32, %tt_offset32;
 .reg .b64 %tt_where, %tt_value, %tt_row, %tt_at64, %tt_base64, %tt_offset64;
 .reg .b64 %tt_stack, %tt_stack_size, %tt_parameters, %tt_parameters_size;)";
 
 Error uncovered(const std::string& place, const std::string& file, std::string_view what) {
-  return Error("{}: error: the guard cannot cover {}. With guard=off it runs unprotected.", place.empty() ? file + ":1" : place, what);
+  return Error("{}: error: the guard cannot cover {}. With guard=off it runs unprotected.",
+               place.empty() ? file + ":1" : place, what);
 }
 
 struct PrintArguments {
@@ -42,7 +44,8 @@ struct PrintArguments {
       if (format[end] == '%') continue;
       if (format[end] == 'n') throw Error("printf's %n");
       arguments.bytes += 4 * static_cast<int>(std::ranges::count(flags, '*'));
-      const bool narrow = std::string_view("cdiuoxX").find(format[end]) != std::string_view::npos && flags.find_first_of("lzjt") == std::string_view::npos;
+      const bool narrow = std::string_view("cdiuoxX").find(format[end]) != std::string_view::npos &&
+                          flags.find_first_of("lzjt") == std::string_view::npos;
       const int size = narrow ? 4 : 8;
       arguments.bytes = divide_up(arguments.bytes, size) * size + size;
       if (format[end] == 's') arguments.strings.push_back(arguments.bytes - size);
@@ -53,8 +56,14 @@ struct PrintArguments {
 
 class FunctionGuard {
  public:
-  FunctionGuard(Code& code, GuardPlan& plan, const Module& module, const Function& function, const Surroundings& surroundings, GuardMode mode)
-      : code_(code), plan_(plan), function_(function), surroundings_(surroundings), mode_(mode), origins_(module, function),
+  FunctionGuard(Code& code, GuardPlan& plan, const Module& module, const Function& function,
+                const Surroundings& surroundings, GuardMode mode)
+      : code_(code),
+        plan_(plan),
+        function_(function),
+        surroundings_(surroundings),
+        mode_(mode),
+        origins_(module, function),
         tests_(code, plan, function, surroundings, origins_) {}
 
   void write(long long stack_size, const std::string& file) {
@@ -86,24 +95,33 @@ class FunctionGuard {
       function_.is_entry ? code_("mov.u64 %tt_{}, 0;", name) : code_("ld.param.u64 %tt_{0}, [$tt_{0}];", name);
     if (!function_.is_entry) return;
     if (stack_size > 0)
-      code_(".local .align 16 .b8 $tt_frames[{0}]; mov.u64 %tt_stack, $tt_frames; mov.u64 %tt_stack_size, {0};", stack_size);
-    const auto takes_parameter_address = [](const Statement& statement) { return statement.opcode.starts_with("cvta.param"); };
+      code_(".local .align 16 .b8 $tt_frames[{0}]; mov.u64 %tt_stack, $tt_frames; mov.u64 %tt_stack_size, {0};",
+            stack_size);
+    const auto takes_parameter_address = [](const Statement& statement) {
+      return statement.opcode.starts_with("cvta.param");
+    };
     if (std::ranges::none_of(function_.body, takes_parameter_address)) return;
     const Variable& last = function_.parameters.back();
     code_("mov.u64 %tt_parameters, {}; mov.u64 %tt_parameters_size, {};", function_.parameters[0].name, last.name);
-    code_("sub.u64 %tt_parameters_size, %tt_parameters_size, %tt_parameters; add.u64 %tt_parameters_size, %tt_parameters_size, {};", last.size);
+    code_(
+        "sub.u64 %tt_parameters_size, %tt_parameters_size, %tt_parameters; add.u64 %tt_parameters_size, "
+        "%tt_parameters_size, {};",
+        last.size);
     code_("cvta.param.u64 %tt_parameters, %tt_parameters;");
   }
 
   void write_end(std::string_view label, std::string_view instruction) {
     const char* const verdict = GuardPlan::verdict_symbol;
     code_("$tt_{}: @%tt_clean {};", label, instruction);
-    code_("ld.volatile.global.u32 %tt_word, [{}]; setp.ne.u32 %tt_test, %tt_word, 0; @%tt_test {};", verdict, instruction);
-    code_("atom.global.cas.b32 %tt_word, [{}], 0, %tt_site; setp.ne.u32 %tt_test, %tt_word, 0; @%tt_test {};", verdict, instruction);
+    code_("ld.volatile.global.u32 %tt_word, [{}]; setp.ne.u32 %tt_test, %tt_word, 0; @%tt_test {};", verdict,
+          instruction);
+    code_("atom.global.cas.b32 %tt_word, [{}], 0, %tt_site; setp.ne.u32 %tt_test, %tt_word, 0; @%tt_test {};", verdict,
+          instruction);
     code_("st.global.u64 [{}+{}], %tt_where;", verdict, offsetof(Verdict, where));
     std::size_t offset = offsetof(Verdict, thread);
     for (const char* const index : {"tid.x", "tid.y", "tid.z", "ctaid.x", "ctaid.y", "ctaid.z"})
-      code_("mov.u32 %tt_word, %{}; st.global.u32 [{}+{}], %tt_word;", index, verdict, std::exchange(offset, offset + 4));
+      code_("mov.u32 %tt_word, %{}; st.global.u32 [{}+{}], %tt_word;", index, verdict,
+            std::exchange(offset, offset + 4));
     code_("{};", instruction);
   }
 
@@ -120,27 +138,34 @@ class FunctionGuard {
       code_("{} bra $tt_{};", condition(statement), operation == "ret" ? "return" : "exit");
     } else if (operation == "bra" || operation == "brx") {
       write_branch(statement);
-    } else if (const auto mask = lane_mask_of(statement); mask && static_cast<int>(literal(statement.operands[*mask]).value_or(0)) != -1) {
+    } else if (const auto mask = lane_mask_of(statement);
+               mask && static_cast<int>(literal(statement.operands[*mask]).value_or(0)) != -1) {
       write_warp_operation(statement, *mask);
     } else if (!operation.starts_with("prefetch")) {  // That is only a hint.
       write_other(statement);
     }
   }
 
-  static std::string condition(const Statement& statement) { return statement.predicate.empty() ? "" : '@' + statement.predicate; }
+  static std::string condition(const Statement& statement) {
+    return statement.predicate.empty() ? "" : '@' + statement.predicate;
+  }
 
   /// `%tt_run` starts as the instruction's own predicate, and each test that fails clears it.
   void begin_tests(const Statement& statement) {
     const std::string& predicate = statement.predicate;
-    predicate.starts_with('!') ? code_("not.pred %tt_run, {};", predicate.substr(1)) : code_("mov.pred %tt_run, {};", predicate.empty() ? "1" : predicate);
+    predicate.starts_with('!') ? code_("not.pred %tt_run, {};", predicate.substr(1))
+                               : code_("mov.pred %tt_run, {};", predicate.empty() ? "1" : predicate);
   }
 
   /// Acts on `%tt_inside` and `%tt_value`.
   void note_test(GuardPlan::Site site) {
     site.place = place_;
     plan_.sites.push_back(std::move(site));
-    code_("selp.u32 %tt_site, {}, %tt_site, %tt_clean; selp.b64 %tt_where, %tt_value, %tt_where, %tt_clean;", plan_.sites.size());
-    code_("and.pred %tt_failed, %tt_run, !%tt_inside; and.pred %tt_run, %tt_run, %tt_inside; and.pred %tt_clean, %tt_clean, !%tt_failed;");
+    code_("selp.u32 %tt_site, {}, %tt_site, %tt_clean; selp.b64 %tt_where, %tt_value, %tt_where, %tt_clean;",
+          plan_.sites.size());
+    code_(
+        "and.pred %tt_failed, %tt_run, !%tt_inside; and.pred %tt_run, %tt_run, %tt_inside; and.pred %tt_clean, "
+        "%tt_clean, !%tt_failed;");
   }
 
   void stop_if_running(SiteKind kind) {
@@ -159,14 +184,17 @@ class FunctionGuard {
     if (branch.operation() == "brx") {
       const auto list = std::ranges::find(function_.body, branch.operands.at(1), &Statement::opcode);
       if (function_.body.end() - list < 2) throw Error("a branch through an unknown table");
-      code_("min.u32 %tt_left, {}, {};", std::exchange(branch.operands[0], "%tt_left"), std::ranges::count(list[1].opcode, ','));
+      code_("min.u32 %tt_left, {}, {};", std::exchange(branch.operands[0], "%tt_left"),
+            std::ranges::count(list[1].opcode, ','));
     }
     if (labels_.contains(branch.operands.back())) {
       const std::string done = code_.new_label();
       const std::string started = fmt::format("{}+{}", GuardPlan::verdict_symbol, offsetof(Verdict, started));
-      code_("add.u32 %tt_turns, %tt_turns, 1; setp.lt.u32 %tt_test, %tt_turns, {}; @%tt_test bra {};", turns_between_looks, done);
+      code_("add.u32 %tt_turns, %tt_turns, 1; setp.lt.u32 %tt_test, %tt_turns, {}; @%tt_test bra {};",
+            turns_between_looks, done);
       code_("mov.u32 %tt_turns, 0; mov.u64 %tt_at64, %globaltimer; ld.volatile.global.u64 %tt_base64, [{}];", started);
-      code_("setp.eq.u64 %tt_test, %tt_base64, 0; @%tt_test atom.global.cas.b64 %tt_base64, [{}], 0, %tt_at64;", started);
+      code_("setp.eq.u64 %tt_test, %tt_base64, 0; @%tt_test atom.global.cas.b64 %tt_base64, [{}], 0, %tt_at64;",
+            started);
       code_("sub.s64 %tt_at64, %tt_at64, %tt_base64; ld.const.u64 %tt_base64, [{}];", GuardPlan::table_symbol);
       code_("setp.gt.and.s64 %tt_run, %tt_at64, %tt_base64, !%tt_test;");
       stop_if_running(SiteKind::deadline);
@@ -178,8 +206,11 @@ class FunctionGuard {
   /// A lane that is not in its own mask would be an illegal instruction. It goes through alone.
   void write_warp_operation(Statement& statement, std::size_t operand) {
     begin_tests(statement);
-    code_("mov.b32 %tt_left, {}; mov.u32 %tt_word, %lanemask_eq; and.b32 %tt_at32, %tt_word, %tt_left;", std::exchange(statement.operands[operand], "%tt_left"));
-    code_("setp.ne.u32 %tt_inside, %tt_at32, 0; cvt.u64.u32 %tt_value, %tt_left; selp.b32 %tt_left, %tt_left, %tt_word, %tt_inside;");
+    code_("mov.b32 %tt_left, {}; mov.u32 %tt_word, %lanemask_eq; and.b32 %tt_at32, %tt_word, %tt_left;",
+          std::exchange(statement.operands[operand], "%tt_left"));
+    code_(
+        "setp.ne.u32 %tt_inside, %tt_at32, 0; cvt.u64.u32 %tt_value, %tt_left; selp.b32 %tt_left, %tt_left, %tt_word, "
+        "%tt_inside;");
     note_test({SiteKind::lane_mask});
     code_("{}", statement.text());
   }
@@ -202,7 +233,8 @@ class FunctionGuard {
   void test_print(Statement& statement, Call& call) {
     const auto exact = call.arguments.size() == 2 ? origins_.exact(passed_[call.arguments[0]]) : std::nullopt;
     const Variable* const format = exact && exact->second == 0 ? surroundings_.find(exact->first) : nullptr;
-    if (format == nullptr || !is_string_literal(*format)) throw Error("printf with a format that is not a string literal");
+    if (format == nullptr || !is_string_literal(*format))
+      throw Error("printf with a format that is not a string literal");
     const PrintArguments arguments = PrintArguments::of(format->initial_bytes());
     const std::string& block = passed_[call.arguments[1]];
     const auto test_argument = [&](int offset, int width) {
@@ -226,7 +258,8 @@ class FunctionGuard {
   void write_other(Statement& statement) {
     const std::vector<Access> accesses = accesses_of(statement);
     if (statement.operation() == "mov" && surroundings_.stack_offsets.contains(statement.operands.back())) {
-      code_("{} add.u64 {}, %tt_stack, {};", condition(statement), statement.operands[0], surroundings_.stack_offsets.at(statement.operands[1]));
+      code_("{} add.u64 {}, %tt_stack, {};", condition(statement), statement.operands[0],
+            surroundings_.stack_offsets.at(statement.operands[1]));
       return;
     }
     bool tested = false;
@@ -251,7 +284,8 @@ class FunctionGuard {
 
   /// A call's arguments and results are no memory: the assembler keeps them in registers, and checks their offsets.
   bool passes_argument(const Statement& statement, const Access& access) {
-    if (access.space != Space::param || statement.registers.contains(access.base) || surroundings_.find(access.base) != nullptr)
+    if (access.space != Space::param || statement.registers.contains(access.base) ||
+        surroundings_.find(access.base) != nullptr)
       return false;
     if (access.use == Use::write) passed_[access.base] = statement.operands.back();
     return true;
@@ -307,7 +341,8 @@ std::vector<const Variable*> variables_for(const Module& module, const std::vect
   std::set<std::string> named;
   for (const Function* const function : functions) {
     for (const Statement& statement : function->body) {
-      for (const std::string& operand : statement.operands) std::ranges::move(words_in(operand), std::inserter(named, named.end()));
+      for (const std::string& operand : statement.operands)
+        std::ranges::move(words_in(operand), std::inserter(named, named.end()));
     }
   }
   std::vector<const Variable*> variables;
@@ -319,7 +354,8 @@ std::vector<const Variable*> variables_for(const Module& module, const std::vect
 
 }  // namespace
 
-std::vector<const Function*> reached_from(const Module& module, const std::vector<std::string>& entries, const std::string& file) {
+std::vector<const Function*> reached_from(const Module& module, const std::vector<std::string>& entries,
+                                          const std::string& file) {
   std::vector<const Function*> callers;
   std::vector<const Function*> reached;
   for (const std::string& name : entries) {
@@ -344,19 +380,22 @@ Guarded guard(const Module& module, const std::vector<std::string>& entries, con
   Guarded guarded;
   Code code;
   for (const Function* const function : functions) {
-    surroundings.variables = variables_for(module, function->is_entry ? reached_from(module, {function->name}, file) : functions);
+    surroundings.variables =
+        variables_for(module, function->is_entry ? reached_from(module, {function->name}, file) : functions);
     for (const auto* const own : {&function->locals, &function->parameters}) {
       for (const Variable& variable : *own) surroundings.variables.push_back(&variable);
     }
     for (const std::string& name : function->named_registers) {
-      if (surroundings.find(name) != nullptr) throw uncovered("", file, fmt::format("a register that hides the variable {}", name));
+      if (surroundings.find(name) != nullptr)
+        throw uncovered("", file, fmt::format("a register that hides the variable {}", name));
     }
     FunctionGuard(code, guarded.plan, module, *function, surroundings, mode).write(stack_size, file);
   }
 
   Code head{module.preamble};
   head(".extern .func (.param .b32 result) vprintf(.param .b64 format, .param .b64 arguments);");
-  head(".visible .const .align 8 .b8 {}[{}];", GuardPlan::table_symbol, sizeof(TableHead) + guarded.plan.slots.size() * sizeof(TableRow));
+  head(".visible .const .align 8 .b8 {}[{}];", GuardPlan::table_symbol,
+       sizeof(TableHead) + guarded.plan.slots.size() * sizeof(TableRow));
   head(".visible .global .align 8 .b8 {}[{}];", GuardPlan::verdict_symbol, sizeof(Verdict));
   for (const Variable& variable : module.variables) head("{};", variable.declaration);
   guarded.text = head.text + code.text;

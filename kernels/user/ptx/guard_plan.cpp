@@ -14,7 +14,8 @@ using Site = GuardPlan::Site;
 const Grant* grant_of(const Slot& slot, GuardPlan::Arguments arguments, std::span<const Grant> grants) {
   if (slot.parameter < 0) return slot.offset < std::ssize(grants) ? &grants[slot.offset] : nullptr;
   std::uint64_t value = 0;
-  if (slot.parameter >= std::ssize(arguments) || slot.offset < 0 || slot.offset + 8 > std::ssize(arguments[slot.parameter]))
+  if (slot.parameter >= std::ssize(arguments) || slot.offset < 0 ||
+      slot.offset + 8 > std::ssize(arguments[slot.parameter]))
     return nullptr;
   std::memcpy(&value, &arguments[slot.parameter][slot.offset], sizeof(value));
   const auto found = std::ranges::find_if(grants, [&](const Grant& grant) {
@@ -39,7 +40,8 @@ std::string offset_text(const Site& site, long long offset, const std::string& n
   if (offset >= 0 && offset % site.width != 0 && (size < 0 || offset + site.width <= size))
     return fmt::format("{}, which is misaligned", start);
   if (size < 0) return fmt::format("{}, outside the launch's dynamic shared memory", start);
-  if (offset >= 0 && offset + site.width <= size) return fmt::format("{}, which {}", start, site.use == Use::write ? "is read-only" : "is misaligned");
+  if (offset >= 0 && offset + site.width <= size)
+    return fmt::format("{}, which {}", start, site.use == Use::write ? "is read-only" : "is misaligned");
   return fmt::format("{}, which has {}", start, bytes_text(size));
 }
 
@@ -47,8 +49,10 @@ std::string surface_text(const Site& site, std::uint64_t where, const Grant* gra
   const auto x = static_cast<int>(where);
   const auto y = static_cast<int>(where >> 32);
   const std::string start = fmt::format("at byte {} of row {} of", x, y);
-  if (grant == nullptr || grant->surface == 0) return fmt::format("{} a surface that it was not given, or outside one", start);
-  if (site.use == Use::surface_write && !grant->writable) return fmt::format("{} {}, which is read-only", start, grant->name);
+  if (grant == nullptr || grant->surface == 0)
+    return fmt::format("{} a surface that it was not given, or outside one", start);
+  if (site.use == Use::surface_write && !grant->writable)
+    return fmt::format("{} {}, which is read-only", start, grant->name);
   if (x % site.width != 0) return fmt::format("{} {}, which is misaligned", start, grant->name);
   return fmt::format("{} {}, which has {} rows of {}", start, grant->name, grant->rows, bytes_text(grant->row_bytes));
 }
@@ -58,9 +62,11 @@ std::string access_text(const Site& site, std::uint64_t where, const std::vector
   if (site.use == Use::texture) return "reads through a texture object that it was not given";
   const bool writes = site.use == Use::write || site.use == Use::surface_write;
   const std::string action = fmt::format("{} {} ", writes ? "writes" : "reads", bytes_text(site.width));
-  if (site.use > Use::texture) return action + surface_text(site, where, candidates.size() == 1 ? candidates[0] : nullptr);
-  if (!site.variable.empty()) return action + offset_text(site, static_cast<long long>(where), site.variable, site.variable_size);
-  if (site.slots.size() == 1 && !candidates.empty()) where += candidates[0]->base;
+  if (site.use > Use::texture)
+    return action + surface_text(site, where, candidates.size() == 1 ? candidates[0] : nullptr);
+  if (!site.variable.empty())
+    return action + offset_text(site, static_cast<long long>(where), site.variable, site.variable_size);
+  if (site.relative && !candidates.empty()) where += candidates[0]->base;
   const auto distance = [&](const Grant* grant) {
     return where < grant->base ? grant->base - where : where - std::min(where, grant->base + grant->size - 1);
   };
@@ -68,7 +74,8 @@ std::string access_text(const Site& site, std::uint64_t where, const std::vector
   if (nearest == candidates.end() || (candidates.size() > 1 && distance(*nearest) > 1ULL << 32))
     return fmt::format("{}at the address {:#x}, which is misaligned or in nothing that it was given", action, where);
   const Grant& grant = **nearest;
-  return action + offset_text(site, static_cast<long long>(where - grant.base), grant.name, static_cast<long long>(grant.size));
+  return action +
+         offset_text(site, static_cast<long long>(where - grant.base), grant.name, static_cast<long long>(grant.size));
 }
 
 }  // namespace
@@ -100,7 +107,8 @@ std::string GuardPlan::describe(const Verdict& verdict, Arguments arguments, std
       case Site::Kind::trap: return "reached a trap";
       case Site::Kind::assertion: return "failed an assertion";
       case Site::Kind::deadline: return "was still in this loop at the deadline";
-      case Site::Kind::lane_mask: return fmt::format("synchronises a warp with the mask {:#010x}, which lacks its own lane", verdict.where);
+      case Site::Kind::lane_mask:
+        return fmt::format("synchronises a warp with the mask {:#010x}, which lacks its own lane", verdict.where);
       case Site::Kind::print: return "gives printf too few arguments, or for %s something other than a string literal";
       default: return access_text(site, verdict.where, candidates);
     }

@@ -34,7 +34,8 @@ struct TableRow {
   std::uint32_t rows = 0;
 };
 
-/// The module's variable `verdict_symbol`, which must be zero before a run. The first thread to end with a finding fills it in.
+/// The module's variable `verdict_symbol`, which must be zero before a run. The first thread to end with a finding
+/// fills it in.
 struct Verdict {
   std::uint32_t site = 0;  ///< From 1.
   std::uint32_t unused = 0;
@@ -49,7 +50,8 @@ struct GuardPlan {
   static constexpr const char* verdict_symbol = "texeltap_guard_verdict";
   static constexpr int max_grants = 24;
 
-  /// A row of the table: the grant that one pointer or handle among a kernel's arguments lies in, or else the nth grant.
+  /// A row of the table: the grant that one pointer or handle among a kernel's arguments lies in, or else the nth
+  /// grant.
   struct Slot {
     Use use = Use::read;
     int width = 1;
@@ -67,15 +69,17 @@ struct GuardPlan {
     std::string place;
     Use use = Use::read;
     int width = 1;
-    std::vector<int> slots;   ///< With only one, `Verdict::where` is an offset into its grant, and otherwise an address.
-    std::string variable;     ///< If it is set, `Verdict::where` is an offset into that.
+    std::vector<int> slots;
+    std::string variable;  ///< If it is tested against nothing else.
     long long variable_size = 0;
+    bool relative = false;  ///< `Verdict::where` is an offset into that, or into its only slot, and no address.
   };
 
   /// The bytes of each of a kernel's parameters.
   using Arguments = std::span<const std::vector<unsigned char>>;
 
-  std::vector<unsigned char> table(Arguments arguments, std::span<const Grant> grants, std::chrono::nanoseconds patience) const;
+  std::vector<unsigned char> table(Arguments arguments, std::span<const Grant> grants,
+                                   std::chrono::nanoseconds patience) const;
 
   /// "FILE:LINE: thread (1, 0, 0) of block (0, 0, 0) writes 4 bytes at offset 4096 of out, which has 4096 bytes".
   std::string describe(const Verdict& verdict, Arguments arguments, std::span<const Grant> grants) const;

@@ -13,7 +13,9 @@ namespace {
 constexpr std::array<std::string_view, 6> space_names{"", "global", "shared", "local", "const", "param"};
 constexpr std::string_view blanks = " \t\r\n";
 
-bool is_name_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || letter == '%'; }
+bool is_name_letter(unsigned char letter) {
+  return std::isalnum(letter) != 0 || letter == '_' || letter == '$' || letter == '%';
+}
 
 std::string_view stripped(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
@@ -69,7 +71,8 @@ Variable variable_of(std::string_view declaration) {
   variable.alignment = std::max(variable.alignment, static_cast<int>(variable.size));
   const std::string_view lengths = head.substr(std::min(head.find('['), head.size()));
   for (const std::string& length : words_in(lengths)) variable.size *= literal(length).value_or(0);
-  if (!lengths.empty() && words_in(lengths).empty()) variable.size = variable.space == Space::shared ? Variable::dynamic : 0;
+  if (!lengths.empty() && words_in(lengths).empty())
+    variable.size = variable.space == Space::shared ? Variable::dynamic : 0;
   return variable;
 }
 
@@ -92,8 +95,10 @@ class Places {
     if (words.size() < 4) return {};
     const auto caller = std::ranges::find(words, "inlined_at");
     std::string place = words.end() - caller > 3 ? known_[{caller[1], caller[2], caller[3]}] : "";
-    if (words.end() - caller > 3 && users_files_.contains(caller[1])) place = fmt::format("{}:{}", users_files_[caller[1]], caller[2]);
-    if (users_files_.contains(words[1]) && words[2] != "0") place = fmt::format("{}:{}", users_files_[words[1]], words[2]);
+    if (words.end() - caller > 3 && users_files_.contains(caller[1]))
+      place = fmt::format("{}:{}", users_files_[caller[1]], caller[2]);
+    if (users_files_.contains(words[1]) && words[2] != "0")
+      place = fmt::format("{}:{}", users_files_[words[1]], words[2]);
     return known_[{words[1], words[2], words[3]}] = place;
   }
 
@@ -147,7 +152,8 @@ class PtxParser {
     function.name = words_in(head.substr(name)).at(0);
     std::string_view tail = stripped(head.substr(name + function.name.size()));
     if (tail.starts_with('(')) {
-      std::ranges::transform(list_in(tail.substr(1, tail.find(')') - 1)), std::back_inserter(function.parameters), variable_of);
+      std::ranges::transform(list_in(tail.substr(1, tail.find(')') - 1)), std::back_inserter(function.parameters),
+                             variable_of);
       tail.remove_prefix(tail.find(')') + 1);
     }
     function.tail = tail;
@@ -194,7 +200,8 @@ class PtxParser {
   /// A numbered series is known by its stem and a '<'.
   void declare_registers(Function& function, std::string_view text) {
     const std::vector<std::string> words = split(text, "., \t\r\n");
-    const auto type = std::ranges::find_if(words, [](const std::string& word) { return word == "pred" || bits_of_type(word); });
+    const auto type =
+        std::ranges::find_if(words, [](const std::string& word) { return word == "pred" || bits_of_type(word); });
     if (type == words.end()) throw Error("a register of an unknown type");
     const int bits = type == words.begin() + 1 ? bits_of_type(*type).value_or(1) : 0;
     for (const std::string& name : std::span(type + 1, words.end())) {
@@ -208,7 +215,8 @@ class PtxParser {
     const std::string series = name.substr(0, name.find_last_not_of("0123456789") + 1) + '<';
     for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
       if (const auto found = scope->find(name); found != scope->end()) return found->second;
-      if (const auto found = scope->find(series); found != scope->end() && series.size() <= name.size()) return found->second;
+      if (const auto found = scope->find(series); found != scope->end() && series.size() <= name.size())
+        return found->second;
     }
     return std::nullopt;
   }
@@ -245,7 +253,8 @@ std::string Variable::initial_bytes() const {
   std::string bytes;
   const std::size_t equals = declaration.find('=');
   if (equals == std::string::npos) return bytes;
-  for (const std::string& word : words_in(declaration.substr(equals))) bytes += static_cast<char>(literal(word).value_or(0));
+  for (const std::string& word : words_in(declaration.substr(equals)))
+    bytes += static_cast<char>(literal(word).value_or(0));
   return bytes;
 }
 

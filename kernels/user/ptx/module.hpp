@@ -58,7 +58,7 @@ struct Function {
   std::vector<Variable> parameters;
   std::string tail;  ///< Directives such as `.maxntid`.
   std::vector<Variable> locals;
-  std::vector<Statement> body;        ///< Without the declarations of variables.
+  std::vector<Statement> body;            ///< Without the declarations of variables.
   std::set<std::string> named_registers;  ///< Those that are not of a numbered series.
 };
 

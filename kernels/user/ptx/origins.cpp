@@ -39,7 +39,8 @@ void Origins::find_exact(const Function& function) {
   for (const Statement& statement : function.body) {
     const std::vector<std::string>& operands = statement.operands;
     const std::string_view operation = statement.operation();
-    if ((operation != "mov" && operation != "cvta" && operation != "add") || operands.size() < 2 || definitions[operands[0]] != 1)
+    if ((operation != "mov" && operation != "cvta" && operation != "add") || operands.size() < 2 ||
+        definitions[operands[0]] != 1)
       continue;
     const auto from = exact(operands[1]);
     const std::optional<long long> added = operation == "add" ? literal(operands.back()) : 0;
@@ -68,7 +69,8 @@ Origins::Traced Origins::result_of(const Statement& instruction, std::size_t lan
   const std::string_view operation = instruction.operation();
   const bool wide = instruction.has("u64") || instruction.has("b64") || instruction.has("s64");
   if (operation == "ld" && wide) {
-    const Access access = accesses_of(instruction).at(0);
+    const std::vector<Access> accesses = known_accesses_of(instruction);
+    const Access access = accesses.empty() ? Access{} : accesses[0];
     const auto from = exact(access.base);
     if (!from || !kernel_parameters_.contains(from->first)) return {.unknown = true};
     return {{{from->first, from->second + access.offset + 8 * static_cast<long long>(lane)}}};
@@ -78,7 +80,8 @@ Origins::Traced Origins::result_of(const Statement& instruction, std::size_t lan
   if (operation == "atom" || operation == "ldu" || joins) return {.unknown = wide};
 
   // Products and shifts are indices. So is what a number of 32 bits is widened to, unless it is a shared address.
-  static const std::set<std::string_view> keeping{"mov", "cvta", "cvt", "add", "sub", "and", "or", "xor", "selp", "min", "max", "mad"};
+  static const std::set<std::string_view> keeping{"mov", "cvta", "cvt",  "add", "sub", "and",
+                                                  "or",  "xor",  "selp", "min", "max", "mad"};
   Traced result;
   if (!keeping.contains(operation)) return result;
   for (const std::string& operand : std::span(instruction.operands).subspan(operation == "mad" ? 3 : 1)) {

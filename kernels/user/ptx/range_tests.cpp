@@ -21,7 +21,9 @@ std::string readable_name(const Variable& variable) {
   if (variable.space == Space::local) return "its local arrays";
   if (variable.space == Space::param) return "a parameter";
   if (is_string_literal(variable)) return "a string literal";
-  const Handle<void*, std::free> plain(variable.name.starts_with("_Z") ? abi::__cxa_demangle(variable.name.c_str(), nullptr, nullptr, nullptr) : nullptr);
+  const Handle<void*, std::free> plain(variable.name.starts_with("_Z")
+                                           ? abi::__cxa_demangle(variable.name.c_str(), nullptr, nullptr, nullptr)
+                                           : nullptr);
   const std::string name = plain ? static_cast<const char*>(plain.get()) : variable.name;
   return name.substr(name.rfind(':') + 1);
 }
@@ -44,10 +46,12 @@ bool RangeTests::may_reach(const Variable& variable, const Access& access) const
 std::optional<std::string> RangeTests::always_safe(const Access& access) const {
   const auto exact = origins_.exact(access.base);
   const Variable* const variable = exact ? surroundings_.find(exact->first) : nullptr;
-  if (!exact || variable == nullptr || variable->space != access.space || variable->space == Space::local || !may_reach(*variable, access))
+  if (!exact || variable == nullptr || variable->space != access.space || variable->space == Space::local ||
+      !may_reach(*variable, access))
     return std::nullopt;
   const long long offset = exact->second + access.offset;
-  if (offset < 0 || offset + access.width > variable->size || offset % access.width != 0 || variable->alignment < access.width)
+  if (offset < 0 || offset + access.width > variable->size || offset % access.width != 0 ||
+      variable->alignment < access.width)
     return std::nullopt;
   return fmt::format("[{}+{}]", variable->name, offset);
 }
@@ -56,7 +60,8 @@ GuardPlan::Site RangeTests::test(const Access& access, int bits, bool heeds_exte
   if (bits != 64 && (bits != 32 || reaches_grants(access) || access.space == Space::local))
     throw Error("an address of {} bits", bits);
   GuardPlan::Site site{.use = access.use, .width = access.width};
-  code_("mov.b{0} %tt_at{0}, {1}; add.s{0} %tt_at{0}, %tt_at{0}, {2}; mov.pred %tt_inside, 0;", bits, access.base, access.offset);
+  code_("mov.b{0} %tt_at{0}, {1}; add.s{0} %tt_at{0}, %tt_at{0}, {2}; mov.pred %tt_inside, 0;", bits, access.base,
+        access.offset);
 
   std::vector<const Variable*> variables;
   for (const Origin& origin : origins_.of(access.base)) {
@@ -74,17 +79,18 @@ GuardPlan::Site RangeTests::test(const Access& access, int bits, bool heeds_exte
   if (site.slots.empty() && variables.empty()) test_anything(site, access, bits, heeds_extent);
   if (variables.size() == 1 && site.slots.empty())
     std::tie(site.variable, site.variable_size) = std::pair(readable_name(*variables[0]), variables[0]->size);
-  if (!variables.empty()) site.slots.clear();
+  site.relative = variables.size() + site.slots.size() == 1;
 
-  const bool has_offset = !site.variable.empty() || site.slots.size() == 1;
   if (access.use > Use::texture && !access.coordinates.empty()) {
-    code_("mov.b32 %tt_at32, {}; mov.b32 %tt_base32, {}; mov.b64 %tt_value, {{%tt_at32, %tt_base32}};", access.coordinates[0], access.coordinates[1]);
+    code_("mov.b32 %tt_at32, {}; mov.b32 %tt_base32, {}; mov.b64 %tt_value, {{%tt_at32, %tt_base32}};",
+          access.coordinates[0], access.coordinates[1]);
     bits = 32;
   } else {
-    code_("cvt.s64.s{0} %tt_value, %tt_{1}{0};", bits, has_offset ? "offset" : "at");
+    code_("cvt.s64.s{0} %tt_value, %tt_{1}{0};", bits, site.relative ? "offset" : "at");
   }
   if (access.width > 1)
-    code_("and.b{0} %tt_base{0}, %tt_at{0}, {1}; setp.eq.and.u{0} %tt_inside, %tt_base{0}, 0, %tt_inside;", bits, access.width - 1);
+    code_("and.b{0} %tt_base{0}, %tt_at{0}, {1}; setp.eq.and.u{0} %tt_inside, %tt_base{0}, 0, %tt_inside;", bits,
+          access.width - 1);
   return site;
 }
 
@@ -99,23 +105,28 @@ void RangeTests::test_variable(const Variable& variable, const Access& access, i
   code_("sub.s{0} %tt_offset{0}, %tt_at{0}, %tt_base{0};", bits);
   if (!may_reach(variable, access)) return;
   if (variable.size == Variable::dynamic) {
-    code_("mov.u32 %tt_word, %dynamic_smem_size; max.u32 %tt_word, %tt_word, {0}; sub.u32 %tt_word, %tt_word, {0};", access.width - 1);
-    code_("cvt.u{0}.u32 %tt_base{0}, %tt_word; setp.lt.or.u{0} %tt_inside, %tt_offset{0}, %tt_base{0}, %tt_inside;", bits);
+    code_("mov.u32 %tt_word, %dynamic_smem_size; max.u32 %tt_word, %tt_word, {0}; sub.u32 %tt_word, %tt_word, {0};",
+          access.width - 1);
+    code_("cvt.u{0}.u32 %tt_base{0}, %tt_word; setp.lt.or.u{0} %tt_inside, %tt_offset{0}, %tt_base{0}, %tt_inside;",
+          bits);
   } else {
-    code_("setp.lt.or.u{0} %tt_inside, %tt_offset{0}, {1}, %tt_inside;", bits, std::max(variable.size - access.width + 1, 0LL));
+    code_("setp.lt.or.u{0} %tt_inside, %tt_offset{0}, {1}, %tt_inside;", bits,
+          std::max(variable.size - access.width + 1, 0LL));
   }
 }
 
 /// The kernel's stack or its parameters, whose place and size each function is handed.
 void RangeTests::test_hidden(std::string_view range, const Access& access, bool as_generic) {
-  code_("{} %tt_base64, %tt_{}; sub.s64 %tt_offset64, %tt_at64, %tt_base64;", as_generic ? "cvta.local.u64" : "mov.b64", range);
+  code_("{} %tt_base64, %tt_{}; sub.s64 %tt_offset64, %tt_at64, %tt_base64;", as_generic ? "cvta.local.u64" : "mov.b64",
+        range);
   code_("max.u64 %tt_base64, %tt_{0}_size, {1}; sub.u64 %tt_base64, %tt_base64, {1};", range, access.width - 1);
   code_("setp.lt.or.u64 %tt_inside, %tt_offset64, %tt_base64, %tt_inside;");
 }
 
 void RangeTests::test_row(const std::string& row, const Access& access, bool heeds_extent) {
   code_("ld.const.u64 %tt_base64, [{}]; sub.s64 %tt_offset64, %tt_at64, %tt_base64;", row);
-  code_("ld.const.u64 %tt_base64, [{}+{}]; setp.lt.u64 %tt_test, %tt_offset64, %tt_base64;", row, offsetof(TableRow, limit));
+  code_("ld.const.u64 %tt_base64, [{}+{}]; setp.lt.u64 %tt_test, %tt_offset64, %tt_base64;", row,
+        offsetof(TableRow, limit));
   for (std::size_t axis = 0; heeds_extent && axis < access.coordinates.size(); ++axis) {
     code_("ld.const.u32 %tt_word, [{}+{}]; setp.gt.and.u32 %tt_test, %tt_word, {}, %tt_test;", row,
           offsetof(TableRow, row_limit) + 4 * axis, access.coordinates[axis]);
@@ -124,9 +135,11 @@ void RangeTests::test_row(const std::string& row, const Access& access, bool hee
 }
 
 void RangeTests::test_all_grants(GuardPlan::Site& site, const Access& access, bool heeds_extent) {
-  for (int grant = 0; grant < GuardPlan::max_grants; ++grant) site.slots.push_back(slot_number({access.use, access.width, -1, grant}));
+  for (int grant = 0; grant < GuardPlan::max_grants; ++grant)
+    site.slots.push_back(slot_number({access.use, access.width, -1, grant}));
   const std::string loop = code_.new_label();
-  code_("mov.u64 %tt_row, {}; ld.const.u32 %tt_left, [{}+{}];", row_address(site.slots[0]), GuardPlan::table_symbol, offsetof(TableHead, grants));
+  code_("mov.u64 %tt_row, {}; ld.const.u32 %tt_left, [{}+{}];", row_address(site.slots[0]), GuardPlan::table_symbol,
+        offsetof(TableHead, grants));
   code_("{}: .pragma \"nounroll\";", loop);
   test_row("%tt_row", access, heeds_extent);
   code_("add.u64 %tt_row, %tt_row, {}; sub.s32 %tt_left, %tt_left, 1;", sizeof(TableRow));
@@ -137,7 +150,8 @@ void RangeTests::test_anything(GuardPlan::Site& site, const Access& access, int 
   if (reaches_grants(access)) test_all_grants(site, access, heeds_extent);
   if (access.has_handle()) return;
   for (const Variable* const variable : surroundings_.variables) {
-    const bool is_hidden = variable->space == Space::local || (variable->space == Space::param && access.space != Space::param);
+    const bool is_hidden =
+        variable->space == Space::local || (variable->space == Space::param && access.space != Space::param);
     if (!is_hidden && may_reach(*variable, access)) test_variable(*variable, access, bits);
   }
   const bool generic = access.space == Space::generic;

@@ -33,10 +33,12 @@ struct Surroundings {
 /// String literals are global variables to PTX.
 inline bool is_string_literal(const Variable& variable) { return variable.name.starts_with("$str"); }
 
-/// Writes the instructions that test one function's accesses. They have no branch, unless a pointer's origin is unknown.
+/// Writes the instructions that test one function's accesses. They have no branch, unless a pointer's origin is
+/// unknown.
 class RangeTests {
  public:
-  RangeTests(Code& code, GuardPlan& plan, const Function& function, const Surroundings& surroundings, const Origins& origins)
+  RangeTests(Code& code, GuardPlan& plan, const Function& function, const Surroundings& surroundings,
+             const Origins& origins)
       : code_(code), plan_(plan), function_(function), surroundings_(surroundings), origins_(origins) {}
 
   /// The operand that names the same bytes by a variable, if the access always lies inside that and needs no test.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "kernels/user/program.hpp"
+
+namespace tt::rtc {
+
+/// Compiles a file whose struct describes itself, and adds its parameters to the `options`, its own first. Throws an
+/// `Error` whose lines start with `FILE:LINE:`.
+std::shared_ptr<KernelProgram> build_described(const KernelSource& source, const Target& target, BuildOptions& options);
+
+}  // namespace tt::rtc
