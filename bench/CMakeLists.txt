@@ -1,5 +1,5 @@
-add_executable(texeltap-bench bare_frame.cu cases.cpp compile_times.cpp frame_case.cpp growth.cpp inspect_case.cpp kernel_case.cpp
-               main.cpp reload_case.cpp scan.cpp show_case.cpp timing.cpp video_case.cpp workspace_cases.cpp)
+add_executable(texeltap-bench bare_frame.cu cases.cpp compile_times.cpp frame_case.cpp growth.cpp guard_case.cpp inspect_case.cpp
+               kernel_case.cpp main.cpp reload_case.cpp scan.cpp show_case.cpp timing.cpp video_case.cpp workspace_cases.cpp)
 target_link_libraries(texeltap-bench PRIVATE tt_support tt_app texeltap::show PkgConfig::ffmpeg)
 
 # NPP is only ever the benchmark's peer. Its wheel has no unversioned library names.

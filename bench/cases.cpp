@@ -1,6 +1,7 @@
 #include "bench/cases.hpp"
 
 #include <algorithm>
+#include "bench/plain_kernels.hpp"
 #include "bench/timing.hpp"
 
 #include "core/error.hpp"
@@ -112,6 +113,22 @@ std::vector<Case> all_cases() {
        .run = run_inspect_case,
        .measures = {.statistics = true, .histogram = true, .other = std::string(source_name)}},
       {.name = "reload", .target = {300'000, microseconds}, .run = run_reload_case},
+      {.name = "reload-plain",
+       .stages = {"invert"},
+       .target = {300'000, microseconds},
+       .run = run_reload_case,
+       .code = plain_pointwise},
+      {.name = "reload-cub", .target = {600'000, microseconds}, .run = run_reload_case, .code = plain_with_cub},
+      {.name = "guard-pointwise",
+       .stages = {"invert"},
+       .target = {1.3, times_peer},
+       .run = run_guard_case,
+       .code = plain_pointwise},
+      {.name = "guard-mean",
+       .stages = {"box:radius=2,border=clamp"},
+       .target = {3.5, times_peer},
+       .run = run_guard_case,
+       .code = plain_mean},
       {.name = "panes-9", .target = {2, times_peer}, .desc = {1920, 1080}, .run = run_panes_case},
       {.name = "panes-9-f32", .target = {2, times_peer}, .desc = {1920, 1080, {Sample::f32, 3}}, .run = run_panes_case},
       {.name = "sheet-256", .target = {2, times_peer}, .desc = {1920, 1080}, .run = run_sheet_case},

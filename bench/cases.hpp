@@ -26,6 +26,7 @@ struct Case;
 
 /// Times launches between CUDA events.
 Result run_kernel_case(const Case& which);
+Result run_guard_case(const Case& which);
 
 /// These go by the clock, with map, unmap, blit and glFinish.
 Result run_frame_case(const Case& which);
@@ -54,6 +55,7 @@ struct Case {
   bool photograph = false;  ///< The built-in one, tiled, in place of random pixels.
   Result (*run)(const Case&) = run_kernel_case;
   Measures measures;
+  std::string code;  ///< Of a kernel file that gives the same result as `stages`.
 };
 
 /// Off, the cases run as they do where NVRTC is missing.

@@ -21,10 +21,13 @@ Result run_reload_case(const Case& which) {
   files.capability = probe_cuda().capability;
   files.allowed = {real_path(file)};
   test::LoneEvaluator evaluator(Mode::cuda_interop);
-  Order order{.preset = {parse_stack({file.string() + ":amount=0"})}, .frames = test::inputs_of(frames[0])};
+  Order order{.preset = {parse_stack({file.string() + (which.code.empty() ? ":amount=0" : "")})},
+              .frames = test::inputs_of(frames[0])};
 
   const auto save_and_wait = [&](int number) {
-    std::ofstream(file) << embedded("examples/kernels/starter.cu") << "// " << number;  // No cache holds this text.
+    // No cache holds this text, nor the PTX that comes of it, whose lines have moved.
+    std::ofstream(file) << std::string(number, '\n')
+                        << (which.code.empty() ? embedded("examples/kernels/starter.cu") : which.code);
     for (bool rebuilt = false; !rebuilt || !evaluator.settled();
          std::this_thread::sleep_for(std::chrono::microseconds(200))) {
       for (const auto& sequel : tasks.take_sequels()) sequel();
@@ -39,15 +42,16 @@ Result run_reload_case(const Case& which) {
     }
     glFinish();
   };
-  save_and_wait(0);
-  check_against_cpu(which, order.frames, to_frame(*evaluator.result().texture));
-  std::vector<double> times;
-  for (int number = 1; number <= saves; ++number) {
+  const auto timed = [&](int number) {
     const auto start = std::chrono::steady_clock::now();
     save_and_wait(number);
-    times.push_back(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
-  }
-  return {.us = median(times), .copy_us = LinearImages(frames).time_copy(cudaStreamPerThread)};
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
+  };
+  const double first = timed(0);
+  check_against_cpu(which, order.frames, to_frame(*evaluator.result().texture));
+  std::vector<double> times;
+  for (int number = 1; number <= saves; ++number) times.push_back(timed(number));
+  return {median(times), "the first build", first, LinearImages(frames).time_copy(cudaStreamPerThread)};
 }
 
 }  // namespace tt::bench

@@ -15,6 +15,15 @@ list(JOIN filters "\"\n#include \"" filters)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/kernels/every_filter.hpp CONTENT "#include \"${filters}\"\n")
 target_include_directories(tt_kernels PUBLIC ${PROJECT_BINARY_DIR}/generated)
 
+# What a kernel file includes to be built by nvcc.
+file(GLOB sdk_sources CONFIGURE_DEPENDS sdk/*.hpp *.hpp ../core/*.hpp ../core/cuda/*.hpp)
+set(installed ${PROJECT_BINARY_DIR}/include/texeltap)
+set(amalgamate ${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake)
+add_custom_command(OUTPUT ${installed}/kernel.hpp DEPENDS ${sdk_sources} ${amalgamate}
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFROM=kernels/sdk/before.hpp -DTO=${installed}/kernel.hpp -P ${amalgamate})
+add_custom_target(kernel-header ALL DEPENDS ${installed}/kernel.hpp)
+configure_file(sdk/vectors.hpp ${installed}/vectors.hpp COPYONLY)
+
 target_link_libraries(tt_kernels PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
 set_source_files_properties(cuda/nvjitlink.cpp cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
   "TEXELTAP_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR};TEXELTAP_CUDA_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")

@@ -64,14 +64,15 @@ add_test(NAME Soak COMMAND xvfb-run --auto-servernum $<TARGET_FILE:texeltap-soak
 if(TEXELTAP_CUDA)
   target_sources(texeltap-window-tests PRIVATE window/explain_test.cpp window/scarce_gpu_test.cpp)
   find_library(TEXELTAP_NVRTC NAMES nvrtc libnvrtc.so.13 HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
-  target_sources(texeltap-unit-tests PRIVATE unit/compiler_test.cpp unit/nvrtc_test.cpp)
+  target_sources(texeltap-unit-tests PRIVATE unit/compiler_test.cpp unit/guard_test.cpp unit/nvrtc_test.cpp
+                 unit/plain_kernels_test.cpp)
   target_link_libraries(texeltap-unit-tests PRIVATE ${TEXELTAP_NVRTC})
   # NVRTC opens its built-ins by name, and only the older kind of run path serves that.
   target_link_options(texeltap-unit-tests PRIVATE LINKER:--disable-new-dtags)
 
   texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/measures_test.cpp gpu/modes_test.cpp gpu/routes.cu
                  gpu/steady_frame_test.cpp gpu/user_kernels_test.cpp gpu/video_test.cpp gpu/library_test.cpp
-                 gpu/adoption_test.cpp gpu/batch_test.cpp gpu/generated_test.cpp gpu/share_test.cpp)
+                 gpu/adoption_test.cpp gpu/batch_test.cpp gpu/generated_test.cpp gpu/guard_test.cpp gpu/share_test.cpp)
   target_link_libraries(texeltap-gpu-tests PRIVATE texeltap::texeltap)
   foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaMallocArray cudaEventCreateWithFlags
           cudaCreateSurfaceObject cudaCreateTextureObject cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage

@@ -1,4 +1,4 @@
-// Lowers a stack as the window or a library would, and prints the launches. It needs no GPU, and compiles nothing.
+// Lowers a stack as the window or a library would, and prints the launches. It needs no GPU.
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -107,6 +107,16 @@ void print_plainly(const Program& program, long long runs, bool with_code) {
   }
 }
 
+/// Each kernel file's parameters, which say how a plain kernel is bound and launched.
+Json parameters_of_kernels(const Stack& stack) {
+  Json all = Json::object();
+  for (const Stage& stage : stack.stages) {
+    for (std::size_t i = 0; i < stage.values.size() && !stage.filter->file.empty(); ++i)
+      all[stage.name][stage.filter->params[i].spec.key] = to_text(stage.values[i]);
+  }
+  return all;
+}
+
 }  // namespace
 
 void run_explain(const Arguments& arguments) {
@@ -114,14 +124,20 @@ void run_explain(const Arguments& arguments) {
   target.generates = true;
   auto [graph, runs] = graph_for(arguments);
   const Program program = lower(std::move(graph), target);
+  const Json kernels = parameters_of_kernels(arguments.preset.stack);
   if (!arguments.json) {
     print_plainly(program, runs, arguments.code);
+    for (const auto& [stage, values] : kernels.items()) {
+      fmt::print("\n{}\n", stage);
+      for (const auto& [key, value] : values.items()) fmt::print("  {}={}\n", key, value.get<std::string>());
+    }
     return;
   }
   Json json{{"target", fmt::format("sm_{}", target.capability)},
             {"launches", Json::array()},
             {"scratch_bytes", program.scratch_bytes()},
-            {"runs", runs}};
+            {"runs", runs},
+            {"kernel_files", kernels}};
   for (const Launch& launch : program.launches)
     json["launches"].push_back(json_of_launch(program, launch, arguments.code));
   fmt::print("{}\n", json.dump(2, ' ', false, Json::error_handler_t::replace));

@@ -5,13 +5,13 @@
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
-using int64_t = long;
+using int64_t = long long;  // As libcu++ has it under NVRTC.
 using uint8_t = unsigned char;
 using uint16_t = unsigned short;
 using uint32_t = unsigned;
-using uint64_t = unsigned long;
-using intptr_t = long;
-using uintptr_t = unsigned long;
+using uint64_t = unsigned long long;
+using intptr_t = int64_t;
+using uintptr_t = uint64_t;
 
 // libcu++ defines the same limits, if it has come first.
 #ifndef INT_MAX

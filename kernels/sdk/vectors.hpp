@@ -17,7 +17,7 @@ concept Operands = (Vector<A> && (Vector<B> || Scalar<B>)) || (Scalar<A> && Vect
 
 /// A number is the same in every lane.
 template <int Lane, class T>
-constexpr auto lane(const T& value) {
+__host__ __device__ auto lane(const T& value) {
   if constexpr (!Vector<T>) {
     return value;
   } else if constexpr (Lane == 0) {
@@ -34,7 +34,7 @@ constexpr auto lane(const T& value) {
 }
 
 template <class First, class... Others>
-constexpr auto first_vector(const First& first, const Others&... others) {
+__host__ __device__ auto first_vector(const First& first, const Others&... others) {
   if constexpr (Vector<First>) {
     return first;
   } else {

@@ -212,6 +212,16 @@ const Declaration* Outline::struct_named(Tokens type) const {
   return nullptr;
 }
 
+std::string Outline::underlying(Tokens type) const {
+  if (type.size() == 1 && macros.contains(type[0])) type = macros.at(type[0]).body;
+  for (auto alias = declarations.rbegin(); alias != declarations.rend() && type.size() == 1; ++alias) {
+    if (alias->kind != DeclarationKind::alias || alias->name() != type[0]) continue;
+    const Tokens all = alias->tokens.first(alias->tokens.size() - 1);
+    type = all[0] == "typedef" ? all.subspan(1, all.size() - 2) : initialiser_of(all);
+  }
+  return spelling(type);
+}
+
 bool Outline::declares(std::string_view name) const {
   return macros.contains(name) ||
          std::ranges::any_of(declarations, [&](const Declaration& one) { return mentions(one.names, name); });

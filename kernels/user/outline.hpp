@@ -58,6 +58,9 @@ class Outline {
   /// The definition of the struct that the tokens name, also through aliases.
   const Declaration* struct_named(Tokens type) const;
 
+  /// A type's spelling, or that of the type which it is an alias or a macro for.
+  std::string underlying(Tokens type) const;
+
   bool declares(std::string_view name) const;
 
   std::vector<std::string_view> tokens;  ///< Without the preprocessor lines.

@@ -334,3 +334,30 @@ def test_a_preset_never_captures_the_screen(tmp_path):
     with pytest.raises((RuntimeError, ValueError), match="would capture screen:"):
         stack(zeros)
     assert (stack(zeros, s=zeros) == 255).all()
+
+
+def test_is_saved_read_and_printed(tmp_path):
+    stack = texeltap.Stack("gaussian:sigma=2", "median:radius=2", bgr=True)
+    stack.set("gaussian.sigma", 1.5)
+    assert [stack.get(name) for name in ("gaussian.sigma", "median.radius")] == [1.5, 2]
+    assert repr(stack) == "texeltap.Stack('gaussian:sigma=1.5', 'median:radius=2', bgr=True)"
+    stack.save(tmp_path / "look.json")
+    picture = RANDOM.random((9, 8, 3), "f4")
+    numpy.testing.assert_array_equal(texeltap.Stack.load(tmp_path / "look.json")(picture), stack(picture))
+    with pytest.raises(ValueError, match="sigma"):
+        stack.get("gaussian.sgima")
+
+
+def test_a_kernel_file_gets_the_time(tmp_path):
+    (tmp_path / "k.cu").write_text(
+        "struct F { Time time; static constexpr void describe(auto& param) { param(&F::time); }"
+        "TT_HD Rgba operator()(Rgba) const { return {time.seconds, float(time.frame), 0, 1}; } };"
+    )
+    stack = texeltap.Stack(str(tmp_path / "k.cu"))
+    blank = numpy.zeros((2, 2, 3), "f4")
+    times = [stack(blank)[0, 0, :2] for _ in range(2)]
+    stack.set_time(3, 7)
+    times.append(stack(blank)[0, 0, :2])
+    stack.reset()
+    times.append(stack(blank)[0, 0, :2])
+    numpy.testing.assert_allclose(times, [[0, 0], [1 / 60, 1], [3, 7], [0, 0]], atol=1e-6)

@@ -1,4 +1,4 @@
-// Users' kernels under the running program: edited, broken, mended, faulted and stalled.
+// Users' kernels under the running program: edited, broken, mended, and on the CPU faulted and stalled.
 #include <fstream>
 
 #include "library/preset_file.hpp"
@@ -26,14 +26,9 @@ const std::string scales = kernel("return c * gain;");
 const std::string faults = kernel("return c * *reinterpret_cast<volatile float*>(16 + 4L * at.x);");
 
 /// It ends by itself after 15 seconds.
-const std::string stalls =
-    kernel("if (at.x + at.y == 0) for (const auto start = now(); now() - start < 15;); return c;", R"(
-#ifdef __CUDACC__
-__device__ long long now() { long long t; asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(t)); return t / 1000000000; }
-#else
-#include <ctime>
-long long now() { return std::time(nullptr); }
-#endif)");
+const std::string stalls = kernel(
+    "if (at.x + at.y == 0) for (const auto start = std::time(nullptr); std::time(nullptr) - start < 15;); return c;",
+    "#include <ctime>");
 
 class Kernels : public Viewer {
  protected:
@@ -51,7 +46,7 @@ class Kernels : public Viewer {
   /// Saves `text` under a window with a view and some history, and expects all of it back after the restart.
   void expect_survives(const std::string& text, const std::string& cause) {
     write_file(folder / "mine.cu", scales);
-    open({"in.png", "-f", "invert", "-f", "mine.cu:gain=0.5"});
+    open({"in.png", "--mode", "cpu", "-f", "invert", "-f", "mine.cu:gain=0.5"});
     press("1");
     click({681, 78});
     press("b");
@@ -167,7 +162,9 @@ TEST_F(KernelCli, NewKernelNeverOverwrites) {
 }
 
 TEST_F(KernelCli, ApplyReportsAFault) {
-  EXPECT_THAT(outcome(faults), testing::Pair(1, HasSubstr("illegal")));
+  write_file(folder / "k.cu", faults);
+  const Finished finished = run({"apply", "in.png", "--mode", "cpu", "-f", "k.cu", "-o", "out.png"});
+  EXPECT_THAT(std::pair(finished.status, finished.err), testing::Pair(1, HasSubstr("illegal")));
   EXPECT_EQ(folder.names(), (Words{"in.png", "k.cu", "w.npy"}));
 }
 
@@ -179,6 +176,23 @@ TEST_F(KernelCli, ApplyReportsErrorsAndStrayAccess) {
                       "k.cu:checked=on"),
               testing::Pair(1, HasSubstr("it reads (9, -1) of its input")));
   EXPECT_EQ(folder.names(), (Words{"in.png", "k.cu", "w.npy"}));
+}
+
+TEST_F(KernelCli, FramesRunASimulationThatHasNoSource) {
+  write_file(folder / "k.cu", R"(struct Count {
+      Input last; Time time; Rgba step{0.125F, 0, 0, 0}; float2 shift{0, 0};
+      static constexpr void describe(auto& param) {
+        param(&Count::last, Past::output); param(&Count::time);
+        param(&Count::step, {.key = "step"}); param(&Count::shift, {.key = "shift"});
+      }
+      TT_HD Rgba operator()(Rgba, const auto& at) const {
+        return {(last.given() ? at(last).r : 0) + step.r, time.frame / 10.0F, shift.y, 1};
+      }
+    };)");
+  const Rgba last = pixel_at(applied({"-f", "k.cu:shift=0 0.2", "--frames", "5"}, "out.png"), 3, 3);
+  EXPECT_NEAR(last.r, 0.625, 3 * one_level);
+  EXPECT_NEAR(last.g, 0.4, one_level);
+  EXPECT_NEAR(last.b, 0.2, one_level);
 }
 
 TEST_F(KernelCli, APresetsKernelNeedsAFlagAndItsNameIsOnlyAName) {

@@ -212,7 +212,7 @@ class Binder {
       if (roles[i] == output && several_outputs && (named_outputs != 1 || !names_output(clues_[i].leaf->name)))
         roles[i] = open;
       if (roles[i] == output && !has_input && (clues_[i].uses.reads || roles.size() == 1)) roles[i] = in_place;
-      if (roles[i] == open && roles.size() == 1) roles[i] = in_place;
+      if ((roles[i] == open || roles[i] == scratch) && roles.size() == 1) roles[i] = in_place;
     }
     return roles;
   }
@@ -259,7 +259,7 @@ class Binder {
         if (!tokens[i].starts_with(kind == MemoryKind::texture ? "tex2D" : "surf2D") || tokens[i + 1] != "<") continue;
         const std::size_t call = after_closing(tokens, i + 1);
         if (type.empty() || (call < tokens.size() && mentions(inside(tokens, call), clues.leaf->name)))
-          type = spelling(inside(tokens, i + 1));
+          type = in_.outline.underlying(inside(tokens, i + 1));
       }
     }
     const int bytes = clues.uses.surface_bytes;
@@ -316,7 +316,9 @@ class Binder {
     if (is_word && memory.channels == 4 && usual.planar != true && (usual.channels != 4 || shifts_bytes()))
       std::tie(memory.number, memory.lanes) = std::pair(Number::u8, 4);
     if (memory.channels == 1 || memory.channels == PlainMemory::gray_or_open) return;
-    const std::string_view order = clues.type.blue_first != 0 || names_blue_first(clues.leaf->name) ? "bgr" : "rgb";
+    const bool by_name = names_blue_first(clues.leaf->name) || names_blue_first(kernel_.name);
+    const std::string_view order =
+        clues.type.blue_first != 0 || by_name || in_.host.keeps_opencv_order() ? "bgr" : "rgb";
     const std::string chosen = options_.choose(
         memory.key + "-order", memory.lanes == 1 ? "rgb|bgr|planar" : "rgb|bgr",
         usual.planar == true ? "planar" : (usual.planar ? order : BuildOptions::open), "How a pixel's channels lie.");
@@ -350,12 +352,23 @@ class Binder {
     }
   }
 
+  /// Whether it lies in one struct with the result's pointer, and with no other.
+  bool describes_result(const PlainScalar& scalar) const {
+    const auto is_beside = [&](const PlainMemory& memory) {
+      return scalar.at.parameter >= 0 && memory.at.parameter == scalar.at.parameter;
+    };
+    return std::ranges::count_if(kernel_.memories, is_beside) == 1 &&
+           std::ranges::find_if(kernel_.memories, is_beside)->role == MemoryRole::output;
+  }
+
   void choose_scalar_roles(const TrialLaunch& trial) {
     for (std::size_t i = 0; i < kernel_.scalars.size(); ++i) {
       PlainScalar& scalar = kernel_.scalars[i];
       const bool flat = kernel_.block[1] == 1;
       if (usual_roles_[i] == ScalarRole::pixels && (counts_samples_ || (flat && trial.skips_last_pixel())))
         usual_roles_[i] = ScalarRole::samples;
+      if (describes_result(scalar) && (usual_roles_[i] == ScalarRole::width || usual_roles_[i] == ScalarRole::height))
+        usual_roles_[i] = usual_roles_[i] == ScalarRole::width ? ScalarRole::result_width : ScalarRole::result_height;
       const std::string role = options_.choose(scalar.key + "-is", scalar_roles, name_in(scalar_roles, usual_roles_[i]),
                                                "What this parameter gets.");
       scalar.role = static_cast<ScalarRole>(place_in(scalar_roles, role));

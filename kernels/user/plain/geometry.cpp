@@ -23,6 +23,20 @@ long long common_multiple(const Footprint& footprint, long long length) {
   return common;
 }
 
+/// A pitch counts bytes, numbers or pixels. It is 0 if the memory does not go by this one.
+long long unit_of_pitch(const PlainMemory& memory, const Footprint& footprint, long long pitch) {
+  long long unit = common_multiple(footprint, pitch);
+  if (unit == 0) return 0;
+  // A thread may take several rows, and then reaches into those between.
+  for (const long long offset : footprint.neighbours)
+    unit = std::gcd(unit, std::llround(static_cast<double>(offset) / static_cast<double>(pitch)));
+  const long long size = size_of(memory.number);
+  for (const long long pixel : {size * memory.lanes, 3 * size, 4 * size}) {
+    if (unit == pixel && (memory.lanes == 1 || pixel == size * memory.lanes)) return unit;
+  }
+  return unit % size == 0 ? size : 1;
+}
+
 /// How many planes of that size the thread's own accesses reach into.
 int planes_reached(const Footprint& footprint, long long plane) {
   long long last = 0;
@@ -41,6 +55,14 @@ long long pixel_stride(const PlainMemory& memory, const Footprint& footprint, lo
   for (const long long offset : footprint.neighbours)
     stride = std::gcd(stride, std::llround(static_cast<double>(offset) / static_cast<double>(width * size)));
   return stride;
+}
+
+/// The bytes of a pixel and of a row.
+std::array<long long, 2> strides_in(const TrialLaunch& trial, const PlainMemory& memory, bool transposed) {
+  const long long channels = memory.channels == PlainMemory::as_input ? trial.channels : std::max(memory.channels, 1);
+  const long long pixel = size_of(memory.number) * (memory.planar ? 1 : channels);
+  const long long packed = (transposed ? trial.height : trial.width) * pixel;
+  return {pixel, memory.pitch >= 0 ? trial.pitch_of(memory.pitch) * memory.pitch_unit : packed};
 }
 
 std::string covering(std::string_view length, double step) {
@@ -68,7 +90,7 @@ void match_pitches(PlainKernel& kernel, TrialLaunch trial, const std::vector<std
     const std::optional<Footprint> footprint = trial.footprint(m);
     for (std::size_t s = 0; s < kernel.scalars.size(); ++s) {
       if (kernel.scalars[s].role != ScalarRole::pitch) continue;
-      const long long unit = footprint ? common_multiple(*footprint, trial.pitch_of(s)) : 0;
+      const long long unit = footprint ? unit_of_pitch(memory, *footprint, trial.pitch_of(s)) : 0;
       const bool measured = unit > 0 && unit <= 64 &&
                             (footprint->thread_step[1] != 0 || footprint->thread_step[0] % trial.pitch_of(s) == 0);
       // Where that cannot be measured, a pointer goes with the pitch that follows it, or else with the last one before.
@@ -123,6 +145,22 @@ bool names_register(const std::vector<const ptx::Function*>& functions, std::str
   });
 }
 
+std::array<long long, 2> shrinking(const PlainKernel& kernel, const TrialLaunch& trial) {
+  const auto pixel_steps = [&](MemoryRole role) -> std::array<long long, 2> {
+    const auto memory = std::ranges::find(kernel.memories, role, &PlainMemory::role);
+    const auto footprint =
+        memory != kernel.memories.end() ? trial.footprint(memory - kernel.memories.begin()) : std::nullopt;
+    if (!footprint) return {};
+    const auto [pixel, row] = strides_in(trial, *memory, false);
+    return {footprint->thread_step[0] / pixel, footprint->thread_step[1] / row};
+  };
+  const std::array<long long, 2> reads = pixel_steps(MemoryRole::input);
+  if (!has_role(kernel, ScalarRole::width) || !has_role(kernel, ScalarRole::result_width) ||
+      pixel_steps(MemoryRole::output) != std::array{1LL, 1LL} || std::ranges::min(reads) < 1)
+    return {1, 1};
+  return reads;
+}
+
 std::array<std::string, 3> covering_grid(const PlainKernel& kernel, TrialLaunch trial, std::array<bool, 3> axes,
                                          bool transposed) {
   std::array<std::string, 3> grid{covering(axes[1] ? "result_width" : "result_width * result_height", kernel.block[0]),
@@ -132,10 +170,7 @@ std::array<std::string, 3> covering_grid(const PlainKernel& kernel, TrialLaunch 
   const PlainMemory& memory = kernel.memories[reference->first];
   const ptx::Thread::Index& steps = reference->second.block_step;
   const long long size = size_of(memory.number);
-  const long long channels = memory.channels == PlainMemory::as_input ? trial.channels : std::max(memory.channels, 1);
-  const long long pixel = memory.planar ? size : size * channels;
-  const long long row = memory.pitch >= 0 ? trial.pitch_of(memory.pitch) * memory.pitch_unit
-                                          : (transposed ? trial.height : trial.width) * pixel;
+  const auto [pixel, row] = strides_in(trial, memory, transposed);
   const long long plane = row * (transposed ? trial.width : trial.height);
   trial.channels = 4;
   const ptx::Thread::Index with_four = trial.footprint(reference->first).value_or(reference->second).block_step;

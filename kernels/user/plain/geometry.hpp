@@ -21,6 +21,9 @@ MeasuredLayout measure_layout(const PlainKernel& kernel, TrialLaunch trial, std:
 /// Whether the kernel names that special register, such as "%tid.y".
 bool names_register(const std::vector<const ptx::Function*>& functions, std::string_view name);
 
+/// For a kernel that is given both sizes: how many of the input's pixels lie along each side of one of the result's.
+std::array<long long, 2> shrinking(const PlainKernel& kernel, const TrialLaunch& trial);
+
 /// Enough blocks to cover the result, as an expression for each axis. `axes` says which of them the kernel reads.
 std::array<std::string, 3> covering_grid(const PlainKernel& kernel, TrialLaunch trial, std::array<bool, 3> axes,
                                          bool transposed);

@@ -11,6 +11,11 @@ bool starts_with(Tokens tokens, std::initializer_list<std::string_view> start) {
   return tokens.size() >= start.size() && std::equal(start.begin(), start.end(), tokens.begin());
 }
 
+bool holds(const Declaration& function, const std::string_view* token) {
+  return function.kind == Declaration::Kind::function && token >= function.body.data() &&
+         token < function.body.data() + function.body.size();
+}
+
 /// Up to the end of the statement or of the list's item.
 Tokens expression_at(Tokens tokens) {
   std::size_t end = 0;
@@ -38,11 +43,45 @@ HostCode::HostCode(const Outline& outline, const Declaration& kernel)
     arguments = comma_list(inside(rest, end - rest.begin() + 3), false);
     launch_at_ = i;
   }
+  follow_callers();
+  for (Tokens& argument : template_arguments)
+    argument = argument.size() == 1 && passed_.contains(argument[0]) ? passed_.at(argument[0]) : argument;
+}
+
+/// Goes up from the launch through each function's first call.
+void HostCode::follow_callers() {
+  const Tokens all = outline_.tokens;
+  for (std::size_t place = launch_at_, depth = 0; place < all.size() && depth < deepest_lookup; ++depth) {
+    const auto function = std::ranges::find_if(
+        outline_.declarations, [&](const Declaration& declaration) { return holds(declaration, &all[place]); });
+    if (function == outline_.declarations.end()) return;
+    const auto call = std::ranges::find_if(all, [&](const std::string_view& token) {
+      return token == function->name() && &token < &all.back() && (&token)[1].find_first_of("(<") == 0 &&
+             std::ranges::any_of(outline_.declarations, [&](const Declaration& other) { return holds(other, &token); });
+    });
+    place = call - all.begin();
+    if (call == all.end()) return;
+    std::map<std::string_view, Tokens> given;
+    std::size_t open = place + 1;
+    for (const Tokens parameters : {function->template_parameters, function->parameters}) {
+      if (open >= all.size() || (all[open] == "<") == (parameters.data() == function->parameters.data())) continue;
+      const std::vector<Tokens> names = comma_list(parameters, true);
+      const std::vector<Tokens> values = comma_list(inside(all, open), all[open] == "<");
+      for (std::size_t i = 0; i < std::min(names.size(), values.size()); ++i)
+        given[declared_name(names[i])] = values[i];
+      open = after_closing(all, open);
+    }
+    for (auto& [name, value] : passed_) value = value.size() == 1 && given.contains(value[0]) ? given[value[0]] : value;
+    if (depth == 0) passed_ = given;
+  }
 }
 
 /// What follows `name =`, or the brackets of `dim3 name(...)`. The last one before the launch counts, or else the first
 /// after it.
 Tokens HostCode::definition_of(Tokens name) const {
+  if (const auto passed = passed_.find(name.size() == 1 ? name[0] : "");
+      passed != passed_.end() && !std::ranges::equal(passed->second, name))
+    return passed->second;
   const Tokens all = outline_.tokens;
   Tokens found;
   for (std::size_t i = 1; i + name.size() + 1 < all.size() && (i < launch_at_ || found.empty()); ++i) {
@@ -51,9 +90,7 @@ Tokens HostCode::definition_of(Tokens name) const {
     const bool constructs = (rest[0] == "(" || rest[0] == "{") && (all[i - 1] == "dim3" || all[i - 1] == ",");
     while (!rest.empty() && rest[0] == "[") rest = rest.subspan(after_closing(rest, 0));
     const auto is_device_code = [&](const Declaration& function) {
-      return &all[i] >= function.body.data() && &all[i] < function.body.data() + function.body.size() &&
-             (function.kind == Declaration::Kind::function &&
-              outline_.marked(function.head, {"__global__", "__device__"}));
+      return holds(function, &all[i]) && outline_.marked(function.head, {"__global__", "__device__"});
     };
     if ((constructs || (starts_with(rest, {"="}) && !starts_with(rest, {"=", "="}))) &&
         std::ranges::none_of(outline_.declarations, is_device_code))
@@ -137,6 +174,13 @@ std::string HostCode::pointee_of(std::string_view name) const {
     if (start < end) return spelling(before.subspan(start, end - start));
   }
   return {};
+}
+
+bool HostCode::keeps_opencv_order() const {
+  const Tokens all = outline_.tokens;
+  const auto converts = [](std::string_view token) { return token.find("2RGB") != std::string_view::npos; };
+  return (mentions(all, "Mat") || mentions(all, "GpuMat") || mentions(all, "IplImage")) &&
+         std::ranges::none_of(all, converts);
 }
 
 std::string_view HostCode::assigned_to(std::string_view name) const {

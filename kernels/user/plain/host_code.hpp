@@ -32,17 +32,22 @@ class HostCode {
   /// "float" for the name of a `const float*`.
   std::string pointee_of(std::string_view name) const;
 
+  /// Whether its pictures come from OpenCV, which has blue first, and are not converted.
+  bool keeps_opencv_order() const;
+
   /// The token that a member or a variable of that name is set to.
   std::string_view assigned_to(std::string_view name) const;
 
  private:
   std::optional<Quantity> value_of(Tokens expression, int depth) const;
   std::optional<Quantity> named(const std::string& name, int depth) const;
+  void follow_callers();
   Tokens definition_of(Tokens name) const;
   std::vector<Tokens> dimensions_of(Tokens expression, int depth) const;
 
   const Outline& outline_;
   std::size_t launch_at_ = 0;
+  std::map<std::string_view, Tokens> passed_;  ///< What the parameters of the function that launches come to.
 };
 
 }  // namespace tt::rtc

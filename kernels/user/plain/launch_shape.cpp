@@ -111,8 +111,13 @@ void LaunchShape::choose_sampling() {
 void LaunchShape::choose_grid(const TrialLaunch& trial, bool transposed) {
   constexpr const char* names =
       "It may use width, height and channels of the input, the sliders' names, ceil, min and max";
-  kernel_.result_size = {options_.text("result-width", transposed ? "height" : "width", fmt::format("{}.", names)),
-                         options_.text("result-height", transposed ? "width" : "height", fmt::format("{}.", names))};
+  const std::array<long long, 2> factors = transposed ? std::array{1LL, 1LL} : shrinking(kernel_, trial);
+  for (std::size_t axis = 0; axis < 2; ++axis) {
+    const std::string side = (axis == 0) != transposed ? "width" : "height";
+    kernel_.result_size.at(axis) = options_.text(
+        axis == 0 ? "result-width" : "result-height",
+        factors.at(axis) == 1 ? side : fmt::format("ceil({} / {})", side, factors.at(axis)), fmt::format("{}.", names));
+  }
   std::array<bool, 3> axes{};
   for (int axis = 0; axis < 3; ++axis)
     axes.at(axis) = names_register(functions_, fmt::format("%ctaid.{}", "xyz"[axis]));

@@ -234,7 +234,7 @@ std::string DeviceCode::unit(std::string_view text, const std::vector<LeafName>&
   for (const LeafName& leaf : leaves) {
     table += leaf.member.empty()
                  ? fmt::format("{{texeltap_shape<{}>(), 0}},\n", leaf.type_expression)
-                 : fmt::format("{{texeltap_shape<decltype((({0}*)0)->{1})>(), (int)(unsigned long)&(({0}*)0)->{1}}},\n",
+                 : fmt::format("{{texeltap_shape<decltype((({0}*)0)->{1})>(), (int)__INTADDR__(&(({0}*)0)->{1})}},\n",
                                leaf.type_expression, leaf.member);
   }
   return fmt::format("{}{}\n\n{}extern \"C\" {{ __device__ texeltap_leaf texeltap_leaves[] = {{\n{}{{}}}}; }}\n",

@@ -1,0 +1,21 @@
+# cmake -DROOT=... -DFROM=HEADER -DTO=FILE -P Amalgamate.cmake writes a header with the project's own includes in place.
+cmake_policy(VERSION 3.25)
+
+function(append_header name)
+  get_property(seen GLOBAL PROPERTY seen)
+  if(name IN_LIST seen)
+    return()
+  endif()
+  set_property(GLOBAL APPEND PROPERTY seen ${name})
+  file(READ ${ROOT}/${name} text)
+  string(REGEX MATCHALL "#include \"[^\"]+\"" includes "${text}")
+  foreach(include IN LISTS includes)
+    string(REGEX REPLACE "#include \"(.+)\"" "\\1" included "${include}")
+    append_header(${included})
+  endforeach()
+  string(REGEX REPLACE "#include \"[^\"]+\"\n|#pragma once\n" "" text "${text}")
+  file(APPEND ${TO} "\n${text}")
+endfunction()
+
+file(WRITE ${TO} "// Made from ${FROM} of texeltap's sources.\n#pragma once\n")
+append_header(${FROM})
