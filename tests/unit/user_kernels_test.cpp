@@ -131,9 +131,11 @@ TEST_F(UserKernel, ChangedValuesSurviveAReloadByName) {
   const char* const both = R"(param(&F::a, {.key = "a"}); param(&F::b, {.key = "b"});)";
   Stage stage = folder.stage(pointwise("float a = 1, b = 2;", both), "a=5");
   stage.rebind(version("float b = 3;", R"(param(&F::b, {.key = "b"});)"));
-  EXPECT_THAT(stage.values, testing::ElementsAre(Value(3.0), Value("off")));
+  EXPECT_EQ(to_text(stage), stage.filter->file);
+  EXPECT_EQ(stage.values[0], Value(3.0));
   stage.rebind(version("float b = 3; int a = 0;", both));
-  EXPECT_THAT(stage.values, testing::ElementsAre(Value(5.0), Value(3.0), Value("off")));
+  EXPECT_EQ(to_text(stage), stage.filter->file + ":a=5");
+  EXPECT_EQ(stage.values[1], Value(3.0));
 }
 
 TEST_F(UserKernel, APresetKeepsItsValuesWithoutReadingTheFile) {
