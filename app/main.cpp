@@ -16,6 +16,7 @@ int run(const tt::Arguments& arguments) {
     case compare: return tt::run_compare(arguments);
     case sweep: return tt::run_sweep(arguments);
     case explain: tt::run_explain(arguments); return 0;
+    case export_stack: tt::run_export(arguments); return 0;
     case info: tt::run_info(arguments); return 0;
     case filters: tt::run_filters(arguments); return 0;
     case new_kernel: tt::write_example_kernel(arguments.output, arguments.example); return 0;

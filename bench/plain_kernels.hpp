@@ -41,6 +41,7 @@ __global__ void __launch_bounds__(256) k(const uchar4* in, uchar4* out, int n) {
   const int sum = Reduce(room).Sum(c.x + 1);
   if (i < n && (threadIdx.x > 0 || sum > 0)) out[i] = c;
 }
+void run(const uchar4* in, uchar4* out, int n) { k<<<(n + 255) / 256, 256>>>(in, out, n); }
 )";
 
 }  // namespace tt::bench

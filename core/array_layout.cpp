@@ -105,4 +105,9 @@ Frame ArrayLayout::frame(unsigned char* first, long long picture) const {
   return frame;
 }
 
+const char* name_of(Number number) {
+  constexpr std::array names{"u8", "u16", "f16", "f32", "f64", "u32", "u64", "i8", "i16", "i32", "i64", "bf16"};
+  return names.at(static_cast<int>(number));
+}
+
 }  // namespace tt

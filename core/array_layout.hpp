@@ -72,4 +72,7 @@ struct ArrayLayout {
   bool operator==(const ArrayLayout&) const = default;
 };
 
+/// Such as "f32" or "i64".
+const char* name_of(Number number);
+
 }  // namespace tt

@@ -3,6 +3,8 @@ texeltap_module(engine
           graph/expand.cpp graph/graph.cpp graph/plan_measures.cpp graph/preset.cpp graph/stack.cpp
           compiler/compile.cpp compiler/fuse.cpp compiler/generate.cpp compiler/linker.cpp compiler/place.cpp
           compiler/program.cpp
+          export/export.cpp export/plan_code.cpp export/route_code.cpp export/routes.cpp export/spelling.cpp
+          export/support_code.cpp
           runtime/batch.cpp runtime/batch_plan.cpp runtime/batch_runner.cpp runtime/cache.cpp runtime/executor.cpp
           runtime/frame_runner.cpp runtime/gl_processor.cpp runtime/launch_timer.cpp runtime/measurement_reader.cpp
           runtime/processor.cpp

@@ -8,12 +8,8 @@
 
 namespace tt {
 
-/// How a pass reads one of its inputs. An image parameter that has alpha is a second frame, and is weighted like the
-/// first.
 inline Reader reader_for(const Pass& pass, const ImageView& view) {
-  const Alpha alpha = view.desc.alpha;
-  return {view, view.desc.lanes(), pass.border,
-          pass.premultiply && alpha != Alpha::none && alpha != Alpha::premultiplied};
+  return Reader::of(view, pass.border, pass.premultiply);
 }
 
 /// A launch of a precompiled kernel with its memory: what CPU kernels and users' kernels are given.

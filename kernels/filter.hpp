@@ -38,6 +38,7 @@
 //   static constexpr bool sets_alpha = true       for a pointwise filter; otherwise alpha passes through
 //   static constexpr bool measures = true         its result is data, whatever it reads
 //   static Colour reads_as(Colour own)            the encoding to which its input is converted first
+//   static Colour result_colour(Colour own)       the encoding of its result, if not its input's
 //   static constexpr bool temporal = true         for a recipe that recalls the previous frame, unless given an image
 //   static constexpr Sample result_sample         the type of results that are made from it, if not the source's
 #pragma once

@@ -124,6 +124,7 @@ int plan_filter(PassList& passes, std::span<const Value> values, int image, std:
 
   const bool was_premultiplied = input.alpha == Alpha::premultiplied;
   if constexpr (!requires { Filter::averages; } && !requires { Filter::picks; }) image = passes.straight(image);
+  PassList::FilterCall call{image, bound, static_cast<int>(passes.images.size())};
   if constexpr (requires { filter.plan(passes, image, bound); }) {
     image = filter.plan(passes, image, bound);
   } else if constexpr (Recipe<Filter>) {
@@ -132,6 +133,8 @@ int plan_filter(PassList& passes, std::span<const Value> values, int image, std:
     image = passes.add(filter, image, bound);
   }
 
+  call.end = static_cast<int>(passes.images.size());
+  passes.calls.push_back(std::move(call));
   if constexpr (requires { Filter::measures; }) passes.images[image].colour = plain_data;
   const Alpha alpha = passes.desc(image).alpha;
   if (was_premultiplied && alpha == Alpha::straight) return passes.add(Premultiply{}, image);
@@ -157,7 +160,8 @@ FilterInfo info_of() {
                   .temporal = temporal,
                   .check = [](std::span<const Value> values) { with_values<Filter>(values, {}); },
                   .plan = plan_filter<Filter>,
-                  .reach = reach_of<Filter>};
+                  .reach = reach_of<Filter>,
+                  .type = &typeid(Filter)};
   if constexpr (requires { Filter::result_sample; }) info.result_sample = Filter::result_sample;
   const auto add = [&](auto member, const ParamSpec& spec) { info.params.push_back(info_of(spec, Filter{}.*member)); };
   Filter::describe(add);

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <typeinfo>
 #include <vector>
 
 #include "core/param.hpp"
@@ -38,6 +39,8 @@ struct FilterInfo {
 
   /// As in kernels/filter.hpp. Null for a kernel file.
   std::function<int(std::span<const Value> values)> reach;
+
+  const std::type_info* type = nullptr;  ///< Of a built-in filter.
 
   /// The place of a parameter in `params`. Throws a `UsageError` that suggests the nearest key.
   std::size_t index_of(std::string_view key) const;

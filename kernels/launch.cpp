@@ -21,6 +21,12 @@ int LaunchList::add_scratch(const ImageDesc& desc, Backing backing) {
   return static_cast<int>(images.size()) - 1;
 }
 
+int LaunchList::add_scratch(const ImageDesc& like, int width_of, int height_of) {
+  const int image = add_scratch(like.with_size(desc(width_of).width, desc(height_of).height));
+  images[image].sides_of = {width_of, height_of};
+  return image;
+}
+
 bool LaunchList::needs_generated_kernel(const Pass& pass) const {
   const auto is_textured = [&](int image) { return layout(image).textured(); };
   return target.generates && !(pass.steps.empty() && pass.inlined.empty() && is_textured(pass.output) &&
@@ -33,7 +39,8 @@ std::array<LaunchList::Half, 2> LaunchList::split_axes(const Pass& pass, Sample 
   const ImageDesc after_rows = from.with_size(desc(pass.output).width, from.height);
   const ImageDesc after_columns = from.with_size(from.width, desc(pass.output).height);
   const bool columns_first = after_columns.pixels() < after_rows.pixels();
-  const int scratch = add_scratch(columns_first ? after_columns : after_rows);
+  const int scratch =
+      columns_first ? add_scratch(from, pass.inputs[0], pass.output) : add_scratch(from, pass.output, pass.inputs[0]);
   return {{{pass.writing(scratch), columns_first}, {pass.reading(scratch), !columns_first}}};
 }
 

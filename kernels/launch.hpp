@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/cuda/set_up.hpp"
 #include "kernels/layout.hpp"
 #include "kernels/pass.hpp"
 #include "kernels/sdk/step.hpp"
@@ -12,23 +13,12 @@
 
 namespace tt {
 
-struct Extent {
-  int x = 1;
-  int y = 1;
-  int z = 1;
-};
-
-struct LaunchConfig {
-  Extent grid;
-  Extent block;
-  int shared_bytes = 0;
-};
-
 /// One of the small stencils that a kernel runs one after another, and the steps between it and the next.
 struct ChainLink {
   std::string stencil;  ///< Its C++ type.
   Operation values;
   std::vector<Step> steps;
+  std::vector<int> parts;  ///< Those that `values` come from.
 };
 
 struct Launch {
@@ -54,9 +44,16 @@ struct Launch {
   struct Generated {
     std::string header;  ///< The one that defines the algorithm.
     std::string source;
+    std::string definition;  ///< The same without what comes before its types.
     std::string entry_point;
     std::vector<int> operands;  ///< The images that it is given, in order.
     std::vector<unsigned char> values;
+
+    struct ValueSource {
+      std::vector<int> parts;
+      bool of_stencil;
+    };
+    std::vector<ValueSource> value_sources;  ///< For each of those.
   } generated;
 
   bool is_generated() const { return !generated.header.empty(); }
@@ -66,6 +63,7 @@ struct Launch {
 struct Operand {
   ImageDesc desc;
   Layout layout;
+  std::array<int, 2> sides_of{-1, -1};  ///< For a selector's scratch, the images whose width and height it has.
 };
 
 class LaunchList {
@@ -81,6 +79,9 @@ class LaunchList {
 
   /// An image that lasts only from one launch of a pass to another.
   int add_scratch(const ImageDesc& desc, Backing backing = Backing::fastest);
+
+  /// The same, as wide as one image and as high as another.
+  int add_scratch(const ImageDesc& like, int width_of, int height_of);
 
   /// Whether a precompiled kernel cannot run the pass, or would run its steps more slowly.
   bool needs_generated_kernel(const Pass& pass) const;

@@ -60,6 +60,7 @@ class Operation {
   bool keeps_unit_range = false;
   bool local = false;
   bool channelwise = false;
+  int part = -1;                     ///< Names a part of the stack by the image that it makes before fusion.
   unsigned long long structure = 0;  ///< Its bytes.
 
  private:

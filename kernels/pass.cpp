@@ -66,7 +66,8 @@ int PassList::converted(int image, Colour to) {
 
 int PassList::append(Pass pass, const ImageDesc& result, double reads) {
   check_size(result.width, result.height);
-  pass.output = add_image(result);
+  pass.output = pass.operation.part = add_image(result);
+  for (Step& step : pass.steps) step.filter.part = pass.output;
   pass.cost = reads * static_cast<double>(result.pixels());
   passes.push_back(std::move(pass));
   return passes.back().output;

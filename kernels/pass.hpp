@@ -9,6 +9,7 @@
 #include "core/colour_space.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/operation.hpp"
+#include "kernels/planned_part.hpp"
 #include "kernels/sdk/step.hpp"
 
 namespace tt {
@@ -18,6 +19,7 @@ struct Step {
   Operation filter;
   std::vector<int> inputs;  ///< The images for its image parameters.
   Lanes lanes;              ///< Of its result.
+  std::vector<int> merged;  ///< The parts that it stands for, if there are several.
 };
 
 /// A gather or a plain read, then any number of pointwise steps, then the store.
@@ -65,6 +67,15 @@ class PassList {
   std::vector<Pass> passes;
   int entries = 1;  ///< Of the batch.
 
+  /// What a built-in filter was itself given, between the conversions around it, and the images that it made.
+  struct FilterCall {
+    int image;
+    std::vector<int> inputs;
+    int first;
+    int end;
+  };
+  std::vector<FilterCall> calls;
+
   // For the stage that is being planned.
   static constexpr int memories = 3;
   std::array<int, memories> past{};        ///< What it remembered of the previous frame, or -1.
@@ -109,15 +120,14 @@ class PassList {
   template <class Part>
   int add(Part part, int image, std::span<const int> inputs = {}) {
     static_assert(std::is_trivially_copyable_v<Part>);
-    if constexpr (requires { part.prepare(desc(image)); }) part.prepare(desc(image));
-    ImageDesc result = desc(image);
-    if constexpr (requires { part.output(result); }) result = part.output(result);
-    result.colour = suited_to(result.colour, result.gray());
-    if constexpr (!requires { Part::picks; }) result.format.sample = Sample::f32;
+    PlannedPart planned = plan_part(part, desc(image));
+    if constexpr (requires { Part::result_colour(Colour{}); })
+      planned.result.colour = Part::result_colour(planned.result.colour);
+    planned.result.colour = suited_to(planned.result.colour, planned.result.gray());
     if constexpr (Pointwise<Part>) {
-      return add_step(part, image, inputs, result);
+      return add_step(part, image, inputs, planned.result);
     } else {
-      return add_gather(part, image, inputs, result);
+      return add_gather(part, image, inputs, planned);
     }
   }
 
@@ -139,19 +149,11 @@ class PassList {
   }
 
   template <class Part>
-  int add_gather(const Part& part, int image, std::span<const int> inputs, ImageDesc result) {
+  int add_gather(const Part& part, int image, std::span<const int> inputs, const PlannedPart& planned) {
     check_listed<Part>(GatherTypes{});
-    Pass pass{.operation = Operation(part), .inputs = {image}};
+    const auto& [result, border, premultiply] = planned;
+    Pass pass{.operation = Operation(part), .border = border, .premultiply = premultiply, .inputs = {image}};
     pass.inputs.insert(pass.inputs.end(), inputs.begin(), inputs.end());
-    if constexpr (requires { part.border; }) pass.border = part.border;
-    if constexpr (requires { Part::averages; }) {
-      // A zero border is transparent, so it gives an opaque image soft edges.
-      pass.premultiply = result.transparent() || (result.alpha == Alpha::opaque && pass.border == Border::zero);
-      if (pass.premultiply) result.alpha = Alpha::premultiplied;
-    }
-    if constexpr (requires { Part::picks; }) {
-      if (result.alpha == Alpha::opaque && pass.border == Border::zero) result.alpha = Alpha::straight;
-    }
     pass.first_lanes = result.lanes();
     float reads = 1;
     if constexpr (requires { part.cost(); }) reads = part.cost();

@@ -8,6 +8,8 @@ struct Target {
   int multiprocessors = 0;
   bool generates = false;  ///< Kernels are generated where that gains something. Otherwise all are precompiled.
   bool tuned = true;       ///< Off, every pass gets its reference kernel, which is how tests check the tuned ones.
+  bool exported = false;   ///< Its launches will be set up again, for other sizes.
+  bool any_size = false;   ///< And none may rely on these.
 
   /// A launch that would read more pixels is cut into bands of rows, each a fraction of a second on a modest GPU, so
   /// that a desktop stays alive and the work can be cancelled.

@@ -88,5 +88,8 @@ if(TEXELTAP_PYTHON)
   add_test(NAME Browser COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/browser)
   set(environment PYTHONPATH=set:${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/bench
       PATH=path_list_prepend:${PROJECT_BINARY_DIR} TEXELTAP_JUPYTER=set:${PROJECT_SOURCE_DIR}/.toolkit/jupyter)
+  if(TEXELTAP_CUDA)
+    list(APPEND environment CUDACXX=set:${CMAKE_CUDA_COMPILER})
+  endif()
   set_tests_properties(Python Browser PROPERTIES ENVIRONMENT_MODIFICATION "${environment}")
 endif()

@@ -172,8 +172,9 @@ void interpret_sources(const FlagValues& values, Arguments& arguments) {
     interpret_compare(values, arguments);
   } else if (arguments.command == Command::sweep) {
     interpret_sweep(values, arguments);
-  } else if (arguments.command == Command::explain) {
-    if (values.sources.size() != 1) throw UsageError("explain takes one SOURCE");
+  } else if (arguments.command == Command::explain || arguments.command == Command::export_stack) {
+    if (values.sources.size() != 1)
+      throw UsageError("{} takes one SOURCE", arguments.command == Command::explain ? "explain" : "export");
     arguments.sources = {one_picture(values.sources[0])};
   } else {
     for (const SourceName& source : values.sources)

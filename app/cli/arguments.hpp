@@ -28,6 +28,7 @@ struct Arguments {
     compare,
     sweep,
     explain,
+    export_stack,
     info,
     filters,
     doctor,

@@ -9,6 +9,7 @@ int run_apply(const Arguments& arguments);
 int run_compare(const Arguments& arguments);
 int run_sweep(const Arguments& arguments);
 void run_explain(const Arguments& arguments);
+void run_export(const Arguments& arguments);
 void run_info(const Arguments& arguments);
 void run_filters(const Arguments& arguments);
 int run_doctor(const Arguments& arguments);

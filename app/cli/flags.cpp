@@ -22,6 +22,7 @@ Other commands, each with its own --help:
   texeltap compare A B                      Measure the difference between two pictures
   texeltap sweep SOURCE [STACK] ...         Find the values that come nearest to a reference
   texeltap explain SOURCE [STACK]           List the kernels that a GPU would launch
+  texeltap export SOURCE [STACK] -o FILE.cu Write a stack as CUDA that needs nothing of texeltap
   texeltap info FILE                        Describe a file
   texeltap filters [NAME]                   Describe the filters
   texeltap new-kernel FILE.cu               Write a kernel of your own to start from
@@ -34,6 +35,7 @@ Command command_named(std::string_view word) {
   if (word == "sweep") return Command::sweep;
   if (word == "new-kernel") return Command::new_kernel;
   if (word == "explain") return Command::explain;
+  if (word == "export") return Command::export_stack;
   if (word == "info") return Command::info;
   if (word == "filters") return Command::filters;
   return word == "doctor" ? Command::doctor : Command::view;
@@ -95,7 +97,7 @@ void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
   const bool window = arguments.command == Command::view;
   app.footer(std::string(stack_help) + (window ? commands_help : ""));
   if (arguments.command == Command::sweep || arguments.command == Command::explain ||
-      arguments.command == Command::serve)
+      arguments.command == Command::export_stack || arguments.command == Command::serve)
     return;
   app.add_option(
          "--frames", arguments.frames,
@@ -203,6 +205,12 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       add_stack_options(app, values, arguments);
       app.add_flag("--json", arguments.json, "Print JSON");
       app.add_flag("--code", arguments.code, "Also print the source of generated kernels");
+      return;
+    case Command::export_stack:
+      app.name("texeltap export SOURCE")
+          ->description("Write a stack as one CUDA file, for the source's layout and any size. It needs no GPU.");
+      add_stack_options(app, values, arguments);
+      app.add_option("-o,--output", arguments.output, "A name that ends in .cu")->required()->type_name("FILE");
       return;
     case Command::new_kernel:
       app.name("texeltap new-kernel")->description("Write a kernel of your own to start from. It replaces no file.");

@@ -29,6 +29,7 @@ Session::Session(Host& host, SessionOptions options, const Handover& start, cons
               .execute = std::bind_front(&Session::execute, this),
               .prompt_for_path = std::bind_front(&Host::prompt_for_path, &host_),
               .begin_saving_result = [this] { return begin_shot(Shot::result); },
+              .begin_export = [this] { return begin_export(); },
               .tell = teller(Tone::news),
               .settings_changed = [this](const Settings& settings) { status_.settings = settings; }}) {
   if (const Source& first = document_.source(); !first.moves() && first.kind != SourceSpec::Kind::received)
@@ -225,6 +226,17 @@ Saver::Job Session::begin_shot(Shot shot) {
   WindowLook now = look();
   if (shows_ui(shot)) now.draw_ui = host_.copy_of_ui();
   shots_.ask(shot, job, std::move(now), host_.now());
+  return job;
+}
+
+Saver::Job Session::begin_export() {
+  const PaneOrder& pane = workspace_->active().order;
+  if (pane.loading || !pane.error.empty()) throw Error("the stack cannot be exported until its images have loaded");
+  Saver::Job job = saver_.begin(document_, SaveJob::Content::cuda);
+  for (const InputDesc& input : pane.order.scene ? Scene::descs(*pane.order.scene) : std::vector<InputDesc>())
+    job->exported.push_back({input.name, input.desc, as_number(input.desc.format.sample)});
+  for (const NamedFrame& input : pane.order.frames)
+    job->exported.push_back({input.name, input.frame.desc, as_number(input.frame.desc.format.sample)});
   return job;
 }
 

@@ -95,6 +95,7 @@ class Session {
   void count_frame();
   WindowLook look() const;
   Saver::Job begin_shot(Shot shot);
+  Saver::Job begin_export();
   std::function<void(const std::string&)> teller(Tone tone);
 
   // session_status.cpp

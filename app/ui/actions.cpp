@@ -231,6 +231,7 @@ std::vector<Action> make_actions() {
 
       {"Presets", "Load a preset...", 'O', ctrl | shift, ask<Kind::load_preset>},
       {"Presets", "Save the preset...", 'S', ctrl | shift, ask<Kind::save_preset>},
+      {"Presets", "Export as CUDA...", 0, 0, ask<Kind::export_stack>},
 
       {"View", "Fit", 'F', 0, fit_view},
       {"View", "1:1", '1', 0, [](Context& ui) { zoom(ui, [](double) { return 1.0; }); }},

@@ -105,8 +105,11 @@ class Fuser {
     for (auto first = steps.begin(); (first = std::find_if(first, steps.end(), is_affine)) != steps.end(); ++first) {
       const auto end = std::find_if_not(first, steps.end(), is_affine);
       if (end - first < 2 || std::none_of(first, end, mixes)) continue;
-      AffineMap map{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, 1, {}};
-      for (const Step& step : std::span(first, end)) map = map.then(step.filter.affine.value_or(map));
+      AffineMap map = AffineMap::identity();
+      for (const Step& step : std::span(first, end)) {
+        map = map.then(step.filter.affine.value_or(map));
+        first->merged.push_back(step.filter.part);
+      }
       first->filter = Operation(map);
       steps.erase(first + 1, end);
     }

@@ -15,25 +15,27 @@ constexpr std::array lanes_names{"gray", "gray_alpha", "pair", "rgb", "rgba", "f
 constexpr std::array border_names{"clamp", "mirror", "wrap", "zero"};
 constexpr std::size_t value_alignment = 16;
 
-constexpr const char* kernel_template = R"(#include "{header}"
+constexpr const char* source_template = R"(#include "{}"
 #include "kernels/cuda/generated.cuh"
 
 using namespace tt;
 using namespace tt::cuda;
 
-{types}using In = {in};
+extern "C" {{
+{}}}
+)";
+
+constexpr const char* kernel_template = R"({types}using In = {in};
 using Out = {out};
 using Algorithm = {algorithm};
 
-extern "C" __global__ void __launch_bounds__(Algorithm::threads, min_blocks_of<Algorithm, Out>())
+__global__ void __launch_bounds__(Algorithm::threads, min_blocks_of<Algorithm, Out>())
     {entry_point}(const __grid_constant__ Algorithm algorithm, const __grid_constant__ Operands<{operands}> operands,
         const __grid_constant__ Values<{values}> values, const Dispatch dispatch) {{
   const Context context{{operands.at, values.bytes, dispatch.first_entry + static_cast<int>(blockIdx.z)}};
   run_algorithm(algorithm, In(context), Out(context), dispatch);
 }}
 )";
-
-std::string type_of(Lanes lanes) { return fmt::format("Lanes::{}", lanes_names.at(static_cast<int>(lanes))); }
 
 std::string type_of(Number number) {
   return with_number_type(number, []<class T>(T) { return name_of(typeid(T)); });
@@ -58,26 +60,26 @@ class Generator {
 
   void run() {
     const std::string parameters = parameters_type();
-    const std::string in = fmt::format("Source<{}, Border::{}, {}, {}>", image_type(pass_.inputs[0]),
-                                       border_names.at(static_cast<int>(pass_.border)), premultiplies(), parameters);
+    const std::string in = fmt::format("Source<{}, {}, {}, {}>", image_type(pass_.inputs[0]), code_for(pass_.border),
+                                       premultiplies(), parameters);
     std::string algorithm = launch_.kernel;
     for (const ChainLink& link : launch_.chain) {
-      const std::size_t offset = add_value(link.values);
+      const std::size_t offset = add_value(link.values, {link.parts, true});
       algorithm.insert(algorithm.size() - 1, fmt::format(", Link<{}, {}{}>", link.stencil, offset,
                                                          step_types(link.steps, Lanes::gray, true)));
     }
     const std::string steps = step_types(pass_.steps, pass_.first_lanes);
     const std::string out =
-        fmt::format("Sink<{}, {}{}>", loaded_type(add_operand(pass_.output)), type_of(pass_.first_lanes), steps);
+        fmt::format("Sink<{}, {}{}>", loaded_type(add_operand(pass_.output)), code_for(pass_.first_lanes), steps);
 
     const std::string name = kernel_name(launch_);
     result_.entry_point = "texeltap_" + name.substr(0, name.find_first_of("<:"));
     result_.values.resize(std::max(result_.values.size(), value_alignment));
-    result_.source =
-        fmt::format(fmt::runtime(kernel_template), fmt::arg("header", result_.header), fmt::arg("types", types_),
-                    fmt::arg("in", in), fmt::arg("out", out), fmt::arg("algorithm", algorithm),
-                    fmt::arg("entry_point", result_.entry_point), fmt::arg("operands", result_.operands.size()),
-                    fmt::arg("values", result_.values.size()));
+    result_.definition =
+        fmt::format(fmt::runtime(kernel_template), fmt::arg("types", types_), fmt::arg("in", in), fmt::arg("out", out),
+                    fmt::arg("algorithm", algorithm), fmt::arg("entry_point", result_.entry_point),
+                    fmt::arg("operands", result_.operands.size()), fmt::arg("values", result_.values.size()));
+    result_.source = fmt::format(fmt::runtime(source_template), result_.header, result_.definition);
   }
 
  private:
@@ -92,7 +94,8 @@ class Generator {
   }
 
   /// Returns its offset.
-  std::size_t add_value(const Operation& operation) {
+  std::size_t add_value(const Operation& operation, Launch::Generated::ValueSource source) {
+    result_.value_sources.push_back(std::move(source));
     std::vector<unsigned char>& values = result_.values;
     const std::size_t offset = values.size();
     std::ranges::copy(operation.bytes(), std::back_inserter(values));
@@ -103,7 +106,7 @@ class Generator {
   std::string loaded_type(std::size_t operand) const {
     const Operand& image = list_.images[result_.operands[operand]];
     return fmt::format("Loaded<{}, {}, {}, {}>", operand, memory_of(image), image.layout.nested,
-                       type_of(image.desc.lanes()));
+                       code_for(image.desc.lanes()));
   }
 
   std::string parameters_type() {
@@ -126,7 +129,7 @@ class Generator {
     std::string type;
     if (const Pass* const maker = pass_.maker_of(image)) {
       const std::string input = image_type(maker->inputs[0]);
-      type = fmt::format("Computed<{}, {}{}>", input, type_of(list_.desc(image).lanes()),
+      type = fmt::format("Computed<{}, {}{}>", input, code_for(list_.desc(image).lanes()),
                          step_types(maker->steps, maker->first_lanes));
     } else {
       type = loaded_type(add_operand(image));
@@ -148,8 +151,10 @@ class Generator {
         images += ", " + image_type(image);
         keeps_gray = keeps_gray && is_gray(list_.desc(image).lanes());
       }
-      types += fmt::format(",\n    Fused<{}, {}, {}, {}, {}{}>", step.filter.type_name(), step.filter.structure,
-                           add_value(step.filter), type_of(after), keeps_gray, images);
+      types += fmt::format(
+          ",\n    Fused<{}, {}, {}, {}, {}{}>", step.filter.type_name(), step.filter.structure,
+          add_value(step.filter, {step.merged.empty() ? std::vector{step.filter.part} : step.merged, false}),
+          code_for(after), keeps_gray, images);
     }
     return types;
   }
@@ -163,6 +168,9 @@ class Generator {
 };
 
 }  // namespace
+
+std::string code_for(Lanes lanes) { return fmt::format("Lanes::{}", lanes_names.at(static_cast<int>(lanes))); }
+std::string code_for(Border border) { return fmt::format("Border::{}", border_names.at(static_cast<int>(border))); }
 
 void generate_source(Launch& launch, const LaunchList& list) { Generator(launch, list).run(); }
 

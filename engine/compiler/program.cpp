@@ -71,7 +71,8 @@ Program lower(Graph graph, const Target& target) {
     ++number;
   }
   for (const Operand& image : std::span(list.images).subspan(graph.images.size()))
-    graph.images.push_back({.desc = image.desc, .layout = image.layout, .place = Place::scratch});
+    graph.images.push_back(
+        {.desc = image.desc, .layout = image.layout, .place = Place::scratch, .sides_of = image.sides_of});
 
   Program program{std::move(graph), target, std::move(list.launches)};
   place_scratch(program);

@@ -14,4 +14,8 @@ void generate_source(Launch& launch, const LaunchList& list);
 /// Gives each intermediate image a slot.
 void place_scratch(Program& program);
 
+// As generated code spells them.
+std::string code_for(Lanes lanes);
+std::string code_for(Border border);
+
 }  // namespace tt

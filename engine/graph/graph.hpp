@@ -75,8 +75,9 @@ struct GraphImage {
   int index = 0;
   ContentId key = moving_content;
   Overlap overlap = Overlap::none;
-  bool needed = false;  ///< A pass reads it.
-  int last_use = -1;    ///< In a program, the number of the last launch that reads or writes it.
+  bool needed = false;                  ///< A pass reads it.
+  int last_use = -1;                    ///< In a program, the number of the last launch that reads or writes it.
+  std::array<int, 2> sides_of{-1, -1};  ///< As in `Operand`.
 };
 
 /// An image that holds the sum of a measure.

@@ -17,15 +17,6 @@ Graph graph_of(const Stack& stack, std::span<const NamedBatch> inputs) {
   return make_graph(stack, descs);
 }
 
-/// The first stage that mixes channels, or treats one unlike another.
-const Pass* first_to_mix_channels(const Graph& graph) {
-  const auto found = std::ranges::find_if(graph.passes, [](const Pass& pass) {
-    return (pass.operation && !pass.operation.channelwise) ||
-           std::ranges::any_of(pass.steps, [](const Step& step) { return !step.filter.channelwise; });
-  });
-  return found == graph.passes.end() ? nullptr : &*found;
-}
-
 /// Of the inputs that the stack reads, the first whose channels do not go with the source's one by one.
 const NamedBatch* first_with_other_channels(const Graph& graph, std::span<const NamedBatch> inputs) {
   const long long channels = inputs[0].batch.channels();
@@ -83,6 +74,14 @@ bool is_planar(const Batch& batch) {
 }
 
 }  // namespace
+
+const Pass* first_to_mix_channels(const Graph& graph) {
+  const auto found = std::ranges::find_if(graph.passes, [](const Pass& pass) {
+    return (pass.operation && !pass.operation.channelwise) ||
+           std::ranges::any_of(pass.steps, [](const Step& step) { return !step.filter.channelwise; });
+  });
+  return found == graph.passes.end() ? nullptr : &*found;
+}
 
 ResultShape result_shape(const Stack& stack, const Batches& inputs) {
   return shape_of(graph_of(stack, inputs), inputs);

@@ -10,6 +10,9 @@ struct ResultShape {
   long long channels;
 };
 
+/// The first pass that mixes channels, or treats one unlike another.
+const Pass* first_to_mix_channels(const Graph& graph);
+
 /// `inputs` has no result at its end. Throws a `UsageError` if the source has more channels than the stack can take.
 ResultShape result_shape(const Stack& stack, const Batches& inputs);
 

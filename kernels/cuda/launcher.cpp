@@ -13,9 +13,6 @@
 namespace tt::cuda {
 namespace {
 
-/// What a kernel may have without asking.
-constexpr int usual_shared_bytes = 48 * 1024;
-
 dim3 dimensions(Extent extent) {
   return {static_cast<unsigned>(extent.x), static_cast<unsigned>(extent.y), static_cast<unsigned>(extent.z)};
 }

@@ -24,6 +24,7 @@
 
 #include "core/cuda/typed_views.hpp"
 #include "kernels/cuda/dispatch.hpp"
+#include "kernels/cuda/set_up.hpp"
 #include "kernels/sdk/patch.hpp"
 #include "kernels/sdk/reader.hpp"
 

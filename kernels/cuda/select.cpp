@@ -23,14 +23,23 @@ constexpr std::array<Selector, 23> tuned{select_pointwise,      select_flip,
                                          select_shrink,         select_resample,
                                          select_byte_difference};
 
-constexpr int most_layers = 65535;
-
 }  // namespace
 
 void select(LaunchList& list, const Pass& pass) {
   const auto takes = [&](Selector selector) { return selector(list, pass); };
   if (std::ranges::any_of(required, takes) || (list.target.tuned && std::ranges::any_of(tuned, takes))) return;
   select_reference(list, pass);
+}
+
+Job job_of(const LaunchList& list, const Pass& pass, bool vertical) {
+  const auto is_textured = [&](int image) { return list.layout(image).textured(); };
+  return {.in = list.desc(pass.inputs[0]),
+          .out = list.desc(pass.output),
+          .lanes = pass.first_lanes,
+          .entries = list.entries,
+          .multiprocessors = list.target.multiprocessors,
+          .vertical = vertical,
+          .textured_parameters = std::all_of(pass.inputs.begin() + 1, pass.inputs.end(), is_textured)};
 }
 
 // A batch is cut between its entries before an entry is cut into bands.

@@ -9,30 +9,23 @@ namespace tt::cuda {
 template <class Algorithm>
 using ReaderFor = std::conditional_t<requires { Algorithm::reads_parameters; }, AnyReaders, AnyReader>;
 
-/// For an algorithm that has one of the layouts of pixelwise/quad_layout.cuh.
-template <class Dealt>
-LaunchConfig config_of(const ImageDesc& desc) {
-  const int2 grid = Dealt::grid(desc);
-  return {{grid.x, grid.y}, {Dealt::threads}};
-}
-
 /// A launch that gets its reader and its writer from the generator.
 template <class Algorithm>
-Launch generated_launch(const Pass& pass, const Algorithm& algorithm, const LaunchConfig& config) {
+Launch generated_launch(const Pass& pass, const SetUp<Algorithm>& set_up) {
   return {.pass = pass,
           .kernel = name_of(typeid(Algorithm)),
-          .algorithm = Operation(algorithm),
-          .config = config,
+          .algorithm = Operation(set_up.algorithm),
+          .config = set_up.config,
           .cost = pass.cost,
           .generated = {.header = Algorithm::header}};
 }
 
 template <class In, class Out, class Algorithm>
-Launch precompiled_launch(const Pass& pass, const Algorithm& algorithm, const LaunchConfig& config) {
+Launch precompiled_launch(const Pass& pass, const SetUp<Algorithm>& set_up) {
   return {.pass = pass,
           .kernel = name_of(typeid(Algorithm)),
-          .algorithm = Operation(algorithm),
-          .config = config,
+          .algorithm = Operation(set_up.algorithm),
+          .config = set_up.config,
           .cost = pass.cost,
           .function = reinterpret_cast<const void*>(&precompiled<Algorithm, In, Out>),
           .encoded_steps = encode_steps(pass)};
@@ -41,23 +34,28 @@ Launch precompiled_launch(const Pass& pass, const Algorithm& algorithm, const La
 /// Generated if that gains anything, and otherwise precompiled with the first of the writers that suits the pass. The
 /// last must suit any that is left.
 template <class Out = AnyWriter, class... Others, class Algorithm>
-Launch launch_of(const LaunchList& list, const Pass& pass, const Algorithm& algorithm, const LaunchConfig& config) {
-  if (list.needs_generated_kernel(pass)) return generated_launch(pass, algorithm, config);
+Launch launch_of(const LaunchList& list, const Pass& pass, const SetUp<Algorithm>& set_up) {
+  if (list.needs_generated_kernel(pass)) return generated_launch(pass, set_up);
   if constexpr (sizeof...(Others) > 0) {
-    if (!Out::suits(list, pass)) return launch_of<Others...>(list, pass, algorithm, config);
+    if (!Out::suits(list, pass)) return launch_of<Others...>(list, pass, set_up);
   }
-  return precompiled_launch<ReaderFor<Algorithm>, Out>(pass, algorithm, config);
+  return precompiled_launch<ReaderFor<Algorithm>, Out>(pass, set_up);
 }
 
-/// Appends that, and returns true for a `Selector` to hand on.
-template <class... Outs>
-bool add(LaunchList& list, const Pass& pass, const auto& algorithm, const LaunchConfig& config) {
-  return append(list, launch_of<Outs...>(list, pass, algorithm, config));
+/// Sets the algorithm up and appends that, and returns true for a `Selector` to hand on.
+template <class Algorithm, class... Outs>
+bool add(LaunchList& list, const Pass& pass, const auto& gather, bool vertical = false) {
+  Launch launch = launch_of<Outs...>(list, pass, Algorithm::set_up(gather, job_of(list, pass, vertical)));
+  launch.vertical = vertical;
+  return append(list, std::move(launch));
 }
 
 /// The same for a costly pass, whose algorithm heeds `Dispatch::first_block_row`.
-inline bool add_in_bands(LaunchList& list, const Pass& pass, const auto& algorithm, const LaunchConfig& config) {
-  return append(list, launch_of(list, pass, algorithm, config), true);
+template <class Algorithm>
+bool add_in_bands(LaunchList& list, const Pass& pass, const auto& gather, bool vertical = false) {
+  Launch launch = launch_of(list, pass, Algorithm::set_up(gather, job_of(list, pass, vertical)));
+  launch.vertical = vertical;
+  return append(list, std::move(launch), true);
 }
 
 }  // namespace tt::cuda

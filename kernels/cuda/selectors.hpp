@@ -5,14 +5,8 @@
 
 namespace tt::cuda {
 
-/// What a block may have on sm_75. Every kernel keeps within it, so that all GPUs run the same tiles.
-inline constexpr int max_shared_bytes = 64 * 1024;
-
-/// Enough blocks to cover the result, where each writes `width` by `height` pixels.
-inline Extent grid_for(const LaunchList& list, const Pass& pass, int width, int height) {
-  const ImageDesc desc = list.desc(pass.output);
-  return {divide_up(desc.width, width), divide_up(desc.height, height)};
-}
+/// What the pass's algorithm is set up for.
+Job job_of(const LaunchList& list, const Pass& pass, bool vertical = false);
 
 /// Appends a launch with a layer of its grid for each entry of the batch: in several parts if there are more than a
 /// grid can have or, `in_bands`, if it is costly. Returns true.

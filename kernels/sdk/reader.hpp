@@ -42,6 +42,12 @@ struct Reader {
   Border border = Border::clamp;
   bool premultiply = false;
 
+  /// An image parameter that has alpha is a second frame, and is weighted like the first.
+  static Reader of(const ImageView& view, Border border, bool weighted) {
+    const Alpha alpha = view.desc.alpha;
+    return {view, view.desc.lanes(), border, weighted && alpha != Alpha::none && alpha != Alpha::premultiplied};
+  }
+
   /// The pixel at any position.
   TT_HD Rgba operator()(int x, int y) const {
 #ifdef __CUDACC_RTC__

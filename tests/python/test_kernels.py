@@ -37,8 +37,9 @@ def test_a_plain_file_runs_unchanged(name):
     picture = noise({"gray": 1, "rgb": 3, "rgba": 4}[kind])
     stack = texeltap.Stack(f"{PLAIN / name}:{SETTINGS.get(name, '')}")
     stack.set_time(1.25, 0)
-    result = stack(picture.astype("f4") / 255)
-    numpy.testing.assert_allclose(as_floats(result), expected(picture), atol=tolerance)
+    numpy.testing.assert_allclose(stack(picture.astype("f4") / 255), expected(picture), atol=tolerance)
+    stack.set_time(1.25, 0)
+    numpy.testing.assert_allclose(as_floats(stack(picture)), expected(picture).clip(0, 1), atol=tolerance + 0.5 / 255)
 
 
 def test_the_separable_blur_is_a_gaussian():
@@ -51,7 +52,7 @@ def test_the_equaliser_counts_afresh_at_each_run():
     stack = example("equaliser")
     for picture in (noise(1) // 4, noise(1) // 2 + 50):
         curve = numpy.cumsum(numpy.bincount(picture.ravel(), minlength=256)) / picture.size
-        numpy.testing.assert_allclose(as_floats(stack(picture)), curve[picture], atol=1 / 255)
+        numpy.testing.assert_allclose(as_floats(stack(picture))[..., :1], curve[picture], atol=1 / 255)
 
 
 def test_jump_flooding_gives_distances():

@@ -24,6 +24,7 @@ struct PathUse {
     save_preset,
     save_workspace,
     save_result,
+    export_stack,
     new_kernel
   };
   Kind kind = Kind::open_picture;
@@ -38,13 +39,15 @@ struct PathUse {
   const char* title() const {
     constexpr std::array titles{"Open a picture",    "Open a folder",         "Choose a file",   "Choose a reference",
                                 "Choose an overlay", "Find the missing file", "Load a preset",   "Open a workspace",
-                                "Save the preset",   "Save the workspace",    "Save the result", "Write a new kernel"};
+                                "Save the preset",   "Save the workspace",    "Save the result", "Export as CUDA",
+                                "Write a new kernel"};
     return titles.at(static_cast<int>(kind));
   }
 
   const char* suggested_name() const {
     if (!saves()) return "";
     if (kind == Kind::new_kernel) return "mine.cu";
+    if (kind == Kind::export_stack) return "look.cu";
     if (kind == Kind::save_workspace) return "workspace.texeltap";
     return kind == Kind::save_preset ? "preset.json" : "result.png";
   }

@@ -17,10 +17,9 @@ constexpr long long largest_file = 1 << 28;
 constexpr long long most_pixels_for_stages = 1 << 25;
 
 std::string shape_of(const Picture& picture) {
-  constexpr std::array numbers{"u8", "u16", "f16", "f32", "f64", "u32", "u64", "i8", "i16", "i32", "i64", "bf16"};
   if (!picture.array) return name_of(picture.frame.desc);
   return fmt::format("({}) {}{}", picture.array->shape(), picture.complex ? "complex " : "",
-                     numbers.at(static_cast<int>(picture.array->number)));
+                     name_of(picture.array->number));
 }
 
 /// A frame that is small enough for `thumbnail_of`, in host memory.

@@ -30,9 +30,11 @@ void FileRequests::operator()(const request::AskForPath& ask) {
 PathUse FileRequests::with_job(PathUse use) const {
   if (use.job || !use.saves_document()) return use;
   using enum SaveJob::Content;
-  use.job = use.kind == PathUse::Kind::save_result
-                ? outlets_.begin_saving_result()
-                : saver_.begin(document_, use.kind == PathUse::Kind::save_preset ? preset : workspace);
+  switch (use.kind) {
+    case PathUse::Kind::save_result: use.job = outlets_.begin_saving_result(); break;
+    case PathUse::Kind::export_stack: use.job = outlets_.begin_export(); break;
+    default: use.job = saver_.begin(document_, use.kind == PathUse::Kind::save_preset ? preset : workspace);
+  }
   return use;
 }
 
@@ -101,6 +103,10 @@ void FileRequests::operator()(const request::UsePath& chosen) {
       tasks_.start([this, path](const std::stop_token&) { return then(edit::LoadPreset{load_preset(path)}); });
       break;
     case PathUse::Kind::save_preset: save_as(chosen); break;
+    case PathUse::Kind::export_stack:
+      if (!is_kernel_file(path)) throw UsageError("an export's name ends in .cu, and {} does not", path.string());
+      save_as(chosen);
+      break;
     case PathUse::Kind::new_kernel:
       write_example_kernel(path);
       add_kernel(path);

@@ -20,6 +20,7 @@ class FileRequests {
     std::function<void(const Command&)> execute;
     std::function<void(const PathUse&)> prompt_for_path;
     std::function<Saver::Job()> begin_saving_result;
+    std::function<Saver::Job()> begin_export;
     std::function<void(const std::string&)> tell;
     std::function<void(const Settings&)> settings_changed;
   };

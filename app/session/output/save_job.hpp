@@ -4,6 +4,7 @@
 
 #include "app/session/document/document.hpp"
 #include "app/session/evaluation/run_inputs.hpp"
+#include "engine/export/export.hpp"
 #include "engine/mode.hpp"
 #include "media/image_writer.hpp"
 
@@ -12,7 +13,7 @@ namespace tt {
 /// One save or screenshot, from when it is asked for until it is written. Its pixels and its name arrive in either
 /// order. Until it has a name, whatever asks for one owns it, so closing that dialog cancels it.
 struct SaveJob {
-  enum class Content : std::uint8_t { picture, preset, workspace };
+  enum class Content : std::uint8_t { picture, preset, workspace, cuda };
 
   Document document;  ///< As it was when the save was asked for.
   Content content = Content::picture;
@@ -25,6 +26,8 @@ struct SaveJob {
   RunInputs inputs;
   std::optional<Number> bare_four_channels;  ///< As in `Picture`.
   Mode mode = Mode::cpu;
+
+  std::vector<ExportedImage> exported;  ///< What the stack reads, for a CUDA file.
 
   std::exception_ptr failure;  ///< Why there will be no pixels, if so.
 

@@ -30,6 +30,8 @@ Encoded encode_picture(const SaveJob& job) {
 Encoded encode_job(const SaveJob& job) {
   if (job.content == SaveJob::Content::picture) return encode_picture(job);
   if (job.content == SaveJob::Content::preset) return {to_json(job.document.preset, job.path.parent_path())};
+  if (job.content == SaveJob::Content::cuda)
+    return {export_stack(job.document.preset.stack, job.exported, 1, job.path.stem().string())};
   Encoded encoded{workspace_text(job.document, real_path(job.path).parent_path())};
   if (job.document.snapshot.owner) encoded.losses.emplace_back("The snapshot is not in it: save that as a picture.");
   if (std::ranges::count(job.document.sources, SourceSpec::Kind::received, &Source::kind) > 0)

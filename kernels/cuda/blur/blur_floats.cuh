@@ -17,6 +17,12 @@ struct Taps {
     for (Rgba& sum : sums) sum = {};
     slide(2 * radius + 1, fetch, [&](int i, int k, Rgba value) { sums[i] += value * in_order[k]; });
   }
+
+  static Taps of(const SymmetricBlur& blur) {
+    Taps taps{blur.radius, {}};
+    for (int i = -blur.radius; i <= blur.radius; ++i) taps.in_order[blur.radius + i] = blur.taps[greater(i, -i)];
+    return taps;
+  }
 };
 
 }  // namespace tt::cuda::float_blur

@@ -15,6 +15,7 @@
 
 #include "kernels/cuda/blur/mma.cuh"
 #include "kernels/filters/blur/gaussian.hpp"
+#include "kernels/filters/morphology/window_fold.hpp"
 
 namespace tt::cuda::tensor_blur {
 
@@ -29,6 +30,23 @@ constexpr float tap_scale = 0x1p15F;
 struct HalfTaps {
   Half by_distance[8 * max_blocks + 8];
   float unit;  ///< Turns a sum into 0..1.
+
+  static HalfTaps of(const SymmetricBlur& blur, bool computed) {
+    HalfTaps taps{};
+    float sum = 0;
+    for (int i = 0; i <= blur.radius; ++i) {
+      taps.by_distance[i] = to_half(blur.taps[i] * tap_scale);
+      sum += to_float(taps.by_distance[i]) * (i == 0 ? 1 : 2);
+    }
+    taps.unit = (computed ? 1 : 0x1p24F / 255) / (sum * sum);
+    return taps;
+  }
+
+  static HalfTaps of(const Box& box, bool computed) {
+    SymmetricBlur blur{.radius = box.radius};
+    for (float& tap : blur.taps) tap = 1.0F / (2 * box.radius + 1);
+    return of(blur, computed);
+  }
 };
 
 /// The pixel, of 16 in a line, that a row or column of the matrix stands for.
@@ -173,6 +191,14 @@ struct TensorBlur {
       strip.blur_down(patch, taps.unit);
       out.write(patch);
     }
+  }
+
+  // Each strip starts with turns that give no result, so strips are as tall as they can be while one wave of blocks
+  // fills the GPU. Where that would be very few rows of them, the last wave's gaps cost more.
+  static SetUp<TensorBlur> set_up(const auto& blur, const Job& job) {
+    const int rows = min_blocks(job.light) * job.multiprocessors / divide_up(job.out.width, side * warps) / job.entries;
+    const int height = side * (rows < 4 ? 16 : greater(divide_up(job.out.height, side * rows), 2));
+    return {{HalfTaps::of(blur, Computed), height}, {job.grid(side * warps, height), {32, warps}}};
   }
 };
 

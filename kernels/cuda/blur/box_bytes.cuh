@@ -70,6 +70,10 @@ struct SumRows {
       }
     }
   }
+
+  static SetUp<SumRows> set_up(const auto& box, const Job& job) {
+    return {{box.radius}, {job.grid(results_of(box.radius), 2), {threads}}};
+  }
 };
 
 constexpr int rows = 8;
@@ -125,6 +129,12 @@ struct SumColumns {
       }
       out.write(patch);
     }
+  }
+
+  static SetUp<SumColumns> set_up(const auto& box, const Job& job) {
+    // Rows a thread. Each starts by summing a whole window, and longer ones leave too few threads.
+    constexpr int segment = 128;
+    return {{box.radius, segment}, {job.grid(threads, segment), {threads}}};
   }
 };
 

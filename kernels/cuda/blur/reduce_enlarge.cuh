@@ -70,6 +70,13 @@ struct ReduceTile {
       out.write(patch);
     }
   }
+
+  static SetUp<ReduceTile> set_up(const Reduce& filter, const Job& job) {
+    // Fewer rows read more twice, but make more blocks.
+    const int rows = filter.factor < 8 ? 8 : filter.factor < 32 ? 4 : 2;
+    return {{filter, rows},
+            {job.grid(results_across(filter), rows), {columns}, rows * (columns + 1) * int{sizeof(Rgba)}}};
+  }
 };
 
 /// The factor is at least 2, so a quad lies between two or three columns of the small image.
@@ -95,6 +102,8 @@ struct EnlargeQuads : TiledQuads<1> {
     if (in.lanes < Lanes::rgba) patch.update([&](Rgba c, int, int) { return spread(c, in.lanes); });
     out.write(patch);
   }
+
+  static SetUp<EnlargeQuads> set_up(const Enlarge& filter, const Job& job) { return {{{}, filter}, config(job.out)}; }
 };
 
 }  // namespace tt::cuda::reduce_enlarge

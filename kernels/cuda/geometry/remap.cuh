@@ -141,6 +141,10 @@ struct RemapQuads {
     }
     out.write(patch);
   }
+
+  static SetUp<RemapQuads> set_up(const auto& /*gather*/, const Job& job) {
+    return {{job.textured_parameters}, {job.grid(16, 8 * warps), {threads}}};
+  }
 };
 
 }  // namespace tt::cuda::remap

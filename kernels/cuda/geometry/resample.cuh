@@ -25,6 +25,20 @@ struct Tiling {
     return sizeof(Rgba) * (run_length * (columns + 1) + across.weight_count() + down.weight_count()) +
            sizeof(int) * (across.quads + down.quads);
   }
+
+  /// How many pixels hold the windows of four neighbouring results. Rounding may add one.
+  static int quad_span(Resample::Axis axis) { return static_cast<int>(3 * axis.step() + 2 * axis.reach()) + 2; }
+
+  static Tiling of(const Resample& filter) {
+    constexpr int most_quads = 64;
+    const int span = quad_span(filter.across);
+    const int columns = span <= 32 ? 128 : 256;
+    const float spare_quads = (columns - span - 1) / (4 * filter.across.step());
+    const int turns = clamped(static_cast<int>(8 / filter.down.step()), 1, 4);
+    return {{filter.across, 1 + static_cast<int>(clamped(spare_quads, 0.0F, most_quads - 1.0F)), span},
+            {filter.down, 2 * turns, quad_span(filter.down)},
+            columns};
+  }
 };
 
 /// In shared memory: where each quad begins to read, and from there each pixel's weight for its four results.
@@ -110,6 +124,13 @@ struct ResampleTile {
         out.write(patch);
       }
     }
+  }
+
+  static SetUp<ResampleTile> set_up(const Resample& filter, const Job& job) {
+    const Tiling tiling = Tiling::of(filter);
+    return {{tiling},
+            {job.grid(4 * tiling.across.quads, 4 * tiling.down.quads), {tiling.columns}, tiling.shared_bytes()},
+            tiling.across.span <= tiling.columns && tiling.shared_bytes() <= max_shared_bytes};
   }
 };
 

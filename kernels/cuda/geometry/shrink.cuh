@@ -17,6 +17,24 @@ struct ShrinkGeometry {
   Resample::Axis down;
   int columns;  ///< Of a warp's results: at most 64.
   int rows;     ///< At most 32.
+
+  static int taps_of(Resample::Axis axis) { return static_cast<int>(ceilf(2 * axis.reach())); }
+
+  static SetUp<ShrinkGeometry> set_up(const Resample& filter, const Job& job) {
+    constexpr int most_taps = 16;
+    const Resample::Axis across = filter.across;
+    const Resample::Axis down = filter.down;
+    if (across.step() < 1 || taps_of(across) > most_taps || taps_of(down) > most_taps) return {{}, {}, false};
+    // The first window starts up to 3 columns into the warp's 128, and rounding may move the last by one.
+    const int most_columns = lesser(1 + static_cast<int>((123 - taps_of(across)) / across.step()), 64);
+    const int parts = divide_up(across.to, most_columns);
+    // Working out the weights costs as much as two rows, so a warp takes as many as leave the GPU enough warps.
+    const double warp_rows = 1.0 * parts * down.to * job.entries;
+    const int rows = static_cast<int>(clamped(warp_rows / (64.0 * job.multiprocessors), 4.0, 32.0));
+    const int blocks_down = divide_up(down.to, warps * rows);
+    const ShrinkGeometry geometry{across, down, divide_up(across.to, parts), divide_up(down.to, warps * blocks_down)};
+    return {geometry, {{divide_up(across.to, geometry.columns), blocks_down}, {32, warps}}};
+  }
 };
 
 /// The pixels that one result reads. The last of them may lie outside its window, and then has no weight.
@@ -119,6 +137,13 @@ struct Shrink : ShrinkGeometry {
       }
     }
     if (x != inside) sums[0] = sums[1] = sums[2] = sums[3] = x < 0 ? Rgba(sums[0]) : Rgba(sums[3]);
+  }
+
+  static SetUp<ShrinkGeometry> set_up(const Resample& filter, const Job& job) {
+    SetUp<ShrinkGeometry> made = ShrinkGeometry::set_up(filter, job);
+    made.suits &= taps_of(filter.across) == TapsAcross && taps_of(filter.down) == TapsDown &&
+                  (!WholeQuads || filter.across.from % 4 == 0);
+    return made;
   }
 };
 

@@ -36,7 +36,8 @@ bool select_byte_difference(LaunchList& list, const Pass& pass) {
   const ImageDesc desc = list.desc(pass.output);
   return pass.as<DifferenceImage>() != nullptr && Plain::suits(list, pass) && reads_rgba8(list, pass) &&
          reads_rgba8(list, pass, 1) && desc.width % 4 == 0 &&
-         append(list, precompiled_launch<AnyReaders, Plain>(pass, ByteDifference{}, config_of<ByteDifference>(desc)));
+         append(list,
+                precompiled_launch<AnyReaders, Plain>(pass, SetUp<ByteDifference>{{}, ByteDifference::config(desc)}));
 }
 
 }  // namespace tt::cuda

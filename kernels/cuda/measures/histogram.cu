@@ -118,7 +118,8 @@ bool add_count(LaunchList& list, const Pass& pass) {
   const int capability = list.target.capability;
   const int resident = capability == 80 || capability == 90 || capability == 100 ? algorithm.min_blocks(true) : 1;
   return append(list, precompiled_launch<AnyReaders, SumWriter>(
-                          pass, algorithm, {{resident * list.target.multiprocessors}, {32, warps}}));
+                          pass, SetUp<std::remove_const_t<decltype(algorithm)>>{
+                                    algorithm, {{resident * list.target.multiprocessors}, {32, warps}}}));
 }
 
 }  // namespace

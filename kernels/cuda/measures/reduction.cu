@@ -95,8 +95,10 @@ struct MakeSsimMoments {
   }
 };
 
-bool add_measure(LaunchList& list, const Pass& pass, const auto& algorithm, Extent grid) {
-  return append(list, precompiled_launch<AnyReaders, SumWriter>(pass, algorithm, {grid, {32, warps}}));
+template <class Algorithm>
+bool add_measure(LaunchList& list, const Pass& pass, const Algorithm& algorithm, Extent grid) {
+  return append(list,
+                precompiled_launch<AnyReaders, SumWriter>(pass, SetUp<Algorithm>{algorithm, {grid, {32, warps}}}));
 }
 
 template <class Reduction>
@@ -119,7 +121,7 @@ bool add_if(LaunchList& list, const Pass& pass) {
 
 bool select_reduction(LaunchList& list, const Pass& pass) {
   if (const SsimMoments* const moments = pass.as<SsimMoments>())
-    return add_measure(list, pass, MakeSsimMoments{*moments}, grid_for(list, pass, 32, warps));
+    return add_measure(list, pass, MakeSsimMoments{*moments}, job_of(list, pass).grid(32, warps));
   return add_if<ValueReduction>(list, pass) || add_if<DifferenceReduction>(list, pass) ||
          add_if<SsimReduction>(list, pass);
 }

@@ -17,10 +17,10 @@ bool with_dealing(const LaunchList& list, const Pass& pass, auto use) {
 
 bool select_pointwise(LaunchList& list, const Pass& pass) {
   if (!pass.pointwise()) return false;
-  const ImageDesc desc = list.desc(pass.output);
+  const Job job = job_of(list, pass);
   if (list.needs_generated_kernel(pass)) {
     return with_dealing(list, pass, [&]<class Dealt>(Dealt) {
-      return append(list, generated_launch(pass, PointwiseQuads<Dealt>{}, config_of<Dealt>(desc)));
+      return append(list, generated_launch(pass, PointwiseQuads<Dealt>::set_up({}, job)));
     });
   }
   // With fewer quads a thread, finding each step is paid more often. With more, registers spill.
@@ -28,21 +28,19 @@ bool select_pointwise(LaunchList& list, const Pass& pass) {
   using OfAny = PointwiseQuads<TiledQuads<2>>;
   using Rgba8Writer = TexelWriter<Bytes<4>, true>;
   return append(list, Rgba8Reader::suits(list, pass) && Rgba8Writer::suits(list, pass)
-                          ? precompiled_launch<Rgba8Reader, Rgba8Writer>(pass, OfBytes{}, config_of<OfBytes>(desc))
-                          : precompiled_launch<AnyReader, AnyWriter>(pass, OfAny{}, config_of<OfAny>(desc)));
+                          ? precompiled_launch<Rgba8Reader, Rgba8Writer>(pass, OfBytes::set_up({}, job))
+                          : precompiled_launch<AnyReader, AnyWriter>(pass, OfAny::set_up({}, job)));
 }
 
 bool select_flip(LaunchList& list, const Pass& pass) {
   const Flip* const flip = pass.as<Flip>();
-  const ImageDesc desc = list.desc(pass.output);
-  if (flip == nullptr || !list.target.generates || (flip->axis != Flip::Axis::vertical && desc.width % 4 != 0))
-    return false;
+  if (flip == nullptr || !list.target.generates) return false;
+  const Job job = job_of(list, pass);
   return with_dealing(list, pass, [&]<class Dealt>(Dealt) {
-    const LaunchConfig config = config_of<Dealt>(desc);
-    return append(list,
-                  flip->axis == Flip::Axis::vertical
-                      ? generated_launch(pass, FlipQuads<Dealt, false>{{}, true}, config)
-                      : generated_launch(pass, FlipQuads<Dealt, true>{{}, flip->axis == Flip::Axis::both}, config));
+    if (flip->axis == Flip::Axis::vertical)
+      return append(list, generated_launch(pass, FlipQuads<Dealt, false>::set_up(*flip, job)));
+    const auto set_up = FlipQuads<Dealt, true>::set_up(*flip, job);
+    return set_up.suits && !list.target.any_size && append(list, generated_launch(pass, set_up));
   });
 }
 

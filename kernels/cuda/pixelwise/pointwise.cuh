@@ -18,6 +18,8 @@ struct PointwiseQuads : Dealt {
     in.read(patch);
     out.write(patch);
   }
+
+  static SetUp<PointwiseQuads> set_up(NoGather /*gather*/, const Job& job) { return {{}, Dealt::config(job.out)}; }
 };
 
 /// The width is a multiple of 4, so a quad's mirror image is a quad too.
@@ -38,6 +40,10 @@ struct FlipQuads : Dealt {
     for (int i = 0; i < sizeof(patch.pixels) / sizeof(Rgba); ++i)
       patch.pixels[i / 4][i % 4] = mirrored.pixels[i / 4][Across ? 3 - i % 4 : i % 4];
     out.write(patch);
+  }
+
+  static SetUp<FlipQuads> set_up(const Flip& flip, const Job& job) {
+    return {{{}, flip.axis != Flip::Axis::horizontal}, Dealt::config(job.out), !Across || job.out.width % 4 == 0};
   }
 };
 

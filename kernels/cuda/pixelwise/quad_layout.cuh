@@ -21,8 +21,8 @@ struct TiledQuads {
     return patch;
   }
 
-  TT_HD static int2 grid(const ImageDesc& desc) {
-    return {divide_up(desc.width, block_width), divide_up(desc.height, block_height)};
+  static LaunchConfig config(const ImageDesc& desc) {
+    return {{divide_up(desc.width, block_width), divide_up(desc.height, block_height)}, {threads}};
   }
 };
 
@@ -41,8 +41,8 @@ struct LinearQuads {
     return patch;
   }
 
-  TT_HD static int2 grid(const ImageDesc& desc) {
-    return {divide_up(divide_up(desc.width, 4) * divide_up(desc.height, Rows), threads), 1};
+  static LaunchConfig config(const ImageDesc& desc) {
+    return {{divide_up(divide_up(desc.width, 4) * divide_up(desc.height, Rows), threads)}, {threads}};
   }
 };
 

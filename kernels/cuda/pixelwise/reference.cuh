@@ -22,6 +22,16 @@ struct Reference {
     Patch<1, 1> patch{x, y, 0, {{gather(in, x, y)}}};
     out.write(patch);
   }
+
+  template <class Part>
+  static SetUp<Reference> set_up(const Part& part, const Job& job) {
+    const LaunchConfig config{job.grid(block_width, block_height), {block_width, block_height}};
+    if constexpr (Separable<Part>) {
+      return {{{axis_of(part, job.vertical), job.vertical}}, config};
+    } else {
+      return {{part}, config};
+    }
+  }
 };
 
 }  // namespace tt::cuda

@@ -8,10 +8,9 @@ using namespace median_networks;
 
 template <int Radius>
 bool add_median(LaunchList& list, const Pass& pass) {
-  const Sample sample = list.desc(pass.inputs[0]).format.sample;
-  const LaunchConfig config{grid_for(list, pass, tile_width, tile_height), {threads_across, threads_down}};
-  return sample == Sample::f32 ? add(list, pass, MedianTile<float, Radius>{}, config)
-                               : add(list, pass, MedianTile<unsigned, Radius>{sample == Sample::f16}, config);
+  return list.desc(pass.inputs[0]).format.sample == Sample::f32
+             ? add<MedianTile<float, Radius>>(list, pass, NoGather{})
+             : add<MedianTile<unsigned, Radius>>(list, pass, NoGather{});
 }
 
 }  // namespace

@@ -105,6 +105,10 @@ struct MedianTile {
       out.write(patch);
     }
   }
+
+  static SetUp<MedianTile> set_up(const auto& /*gather*/, const Job& job) {
+    return {{job.in.format.sample == Sample::f16}, {job.grid(tile_width, tile_height), {threads_across, threads_down}}};
+  }
 };
 
 }  // namespace tt::cuda::median_networks

@@ -130,6 +130,11 @@ struct MedianByRanks {
       out.write(patch);
     }
   }
+
+  static SetUp<MedianByRanks> set_up(const Median& filter, const Job& job) {
+    const int results = side - 2 * filter.radius;
+    return {{filter.radius, job.in.format.sample}, {job.grid(results, results), {threads}}};
+  }
 };
 
 }  // namespace tt::cuda::median_ranks

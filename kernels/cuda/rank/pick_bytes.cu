@@ -13,11 +13,9 @@ bool add_if(LaunchList& list, const Pass& pass) {
   const ImageDesc bytes = list.desc(pass.inputs[0]);
   const int picked =
       alone ? pass.output
-            : list.add_scratch(pass.first_lanes == bytes.lanes() ? bytes : bytes.with_channels(4, Alpha::straight));
-  constexpr Extent block{window_threads_across, window_threads_down};
-  add<Plain>(list, alone ? pass : pass.writing(picked),
-             pick_bytes::PickBytes<Filter, Radius, Rows>{pass.first_lanes == Lanes::rgb ? 0xFF000000 : 0},
-             {grid_for(list, pass, 4 * block.x, Rows * block.y), block});
+            : list.add_scratch(pass.first_lanes == bytes.lanes() ? bytes : bytes.with_channels(4, Alpha::straight),
+                               pass.output, pass.output);
+  add<pick_bytes::PickBytes<Filter, Radius, Rows>, Plain>(list, alone ? pass : pass.writing(picked), NoGather{});
   return alone || select_pointwise(list, steps_of(pass, picked));
 }
 

@@ -64,6 +64,12 @@ struct PickBytes {
       out.write_bytes(x, y + row, quad);
     }
   }
+
+  static SetUp<PickBytes> set_up(const auto& /*gather*/, const Job& job) {
+    return {{job.lanes == Lanes::rgb ? 0xFF000000 : 0},
+            {job.grid(4 * window_threads_across, Rows * window_threads_down),
+             {window_threads_across, window_threads_down}}};
+  }
 };
 
 }  // namespace tt::cuda::pick_bytes

@@ -5,8 +5,10 @@
 
 #include "kernels/cuda/pixels.cuh"
 #include "kernels/cuda/rank/networks.cuh"
+#include "kernels/filters/denoise/median.hpp"
 #include "kernels/filters/edges/sobel.hpp"
 #include "kernels/filters/morphology/window_fold.hpp"
+#include "kernels/filters/sharpen/convolve.hpp"
 #include "kernels/filters/sharpen/unsharp.hpp"
 
 namespace tt::cuda {
@@ -172,5 +174,11 @@ struct ConvolveStencil : Window<Radius> {
     }
   }
 };
+
+// A stencil's `Values`, from its gather.
+auto stencil_values(const auto& gather) { return gather; }
+inline BlurAndSharpen stencil_values(const SymmetricBlur& blur, const Sharpen& sharpen) { return {blur, sharpen}; }
+inline int stencil_values(const Median& median) { return median.radius; }
+inline SmallKernel stencil_values(const Convolve& convolve) { return bits_as<SmallKernel>(convolve.kernel); }
 
 }  // namespace tt::cuda

@@ -26,7 +26,7 @@ std::optional<Stencil> fold_stencil(const Pass& pass) {
   if (fold == nullptr) return std::nullopt;
   const int radius = fold->radius;
   const std::string type = with_radius("FoldStencil<" + name_of(typeid(Fold)) + ", ", radius);
-  return Stencil{{type, pass.operation, pass.steps}, radius, 8 * radius, 16 + 2 * radius};
+  return Stencil{{type, pass.operation, pass.steps, {pass.operation.part}}, radius, 8 * radius, 16 + 2 * radius};
 }
 
 /// With alpha, `Sharpen` follows `Unpremultiply`, and stays a step.
@@ -36,10 +36,14 @@ Stencil blur_stencil(const Pass& pass) {
   const Sharpen* const sharpen = pass.steps.empty() ? nullptr : pass.steps[0].filter.as<Sharpen>();
   if (sharpen == nullptr || pass.steps[0].inputs[0] != pass.inputs[0] || sharpen->original.desc.transparent() ||
       12 * radius > max_kept_registers)
-    return {{with_radius("BlurStencil<", radius), pass.operation, pass.steps}, radius, 8 * radius, 12 + 2 * radius};
+    return {{with_radius("BlurStencil<", radius), pass.operation, pass.steps, {pass.operation.part}},
+            radius,
+            8 * radius,
+            12 + 2 * radius};
   return {{with_radius("UnsharpStencil<", radius),
-           Operation(BlurAndSharpen{blur, *sharpen}),
-           {pass.steps.begin() + 1, pass.steps.end()}},
+           Operation(stencil_values(blur, *sharpen)),
+           {pass.steps.begin() + 1, pass.steps.end()},
+           {pass.operation.part, pass.steps[0].filter.part}},
           radius,
           12 * radius,
           20 + 2 * radius};
@@ -47,19 +51,19 @@ Stencil blur_stencil(const Pass& pass) {
 
 std::optional<Stencil> any_stencil(const Pass& pass) {
   const auto window = [&](const std::string& type, const Operation& values, int radius, int working) {
-    return Stencil{{type, values, pass.steps}, radius, 2 * radius * (4 + 2 * radius), working};
+    return Stencil{{type, values, pass.steps, {pass.operation.part}}, radius, 2 * radius * (4 + 2 * radius), working};
   };
   if (pass.as<SymmetricBlur>() != nullptr) return blur_stencil(pass);
   if (const auto* const median = pass.as<Median>(); median != nullptr && median->radius <= 2)
-    return window(with_radius("MedianStencil<", median->radius), Operation(median->radius), median->radius,
+    return window(with_radius("MedianStencil<", median->radius), Operation(stencil_values(*median)), median->radius,
                   median->radius == 1 ? 32 : 64);
   if (const auto* const sobel = pass.as<Sobel>(); sobel != nullptr && !sobel->keeps_alpha)
     return window(with_radius("SobelStencil<", static_cast<int>(sobel->part)), pass.operation, 1, 28);
   if (const auto* const convolve = pass.as<Convolve>(); convolve != nullptr && !convolve->keeps_alpha) {
     const int side = convolve->kernel.rows;
     if (side != convolve->kernel.columns || side > 7) return std::nullopt;
-    return window(with_radius("ConvolveStencil<", side / 2), Operation(bits_as<SmallKernel>(convolve->kernel)),
-                  side / 2, 20 + 2 * side);
+    return window(with_radius("ConvolveStencil<", side / 2), Operation(stencil_values(*convolve)), side / 2,
+                  20 + 2 * side);
   }
   if (const auto box = fold_stencil<Box>(pass)) return box;
   const auto dilate = fold_stencil<Dilate>(pass);
@@ -86,22 +90,6 @@ bool has_byte_kernel(const LaunchList& list, const Pass& pass) {
   const bool small = stencil_of(pass)->radius <= 2;
   return has_rgba8_quads(list.images[pass.inputs[0]]) && !pass.premultiply && pass.as<Convolve>() == nullptr &&
          (small || (pass.as<Dilate>() == nullptr && pass.as<Erode>() == nullptr));
-}
-
-/// Each strip begins with rows that give no result, so strips are as tall as they can be while they fill the GPU.
-int strip_height(const LaunchList& list, int height, int radius, int turn_rows, long long across, int resident) {
-  const double slots = 1.0 * resident * list.target.multiprocessors;
-  int best = height;
-  double least = INFINITY;
-  for (int turns = divide_up(height + 2 * radius, turn_rows); turns * turn_rows > 2 * radius; turns -= 1 + turns / 32) {
-    const int results = turns * turn_rows - 2 * radius;
-    const double waves = static_cast<double>(across) * divide_up(height, results) / slots;
-    // Setting up costs as much as a turn. Blocks of later waves start as others end, and the last ones run nearly
-    // alone.
-    const double time = (turns + 1) * (waves <= 1 ? 1 : waves + 0.25);
-    if (time < least) least = time, best = results;
-  }
-  return best;
 }
 
 }  // namespace
@@ -156,22 +144,18 @@ bool select_strip(LaunchList& list, const Pass& pass) {
   const int loaded = loads * list.desc(whole.reads()[0]).format.pixel_size();
   const int registers = kept + working + loaded + (channels == 1 ? 36 : 28);
   const int blocks = std::clamp(65536 / (32 * ((registers + 7) / 8 * 8)) / 4 * 4, 8, 32) / channels;
-  const bool whole_quads = pass.border == Border::clamp && desc.width % 4 == 0 && desc.width > 4;
-
-  const int margin = StripGeometry::margin(radius);
-  const int quads = divide_up(desc.width, 4) + 2 * margin;
-  const int most_entries = (1 << 30) / quads;
+  const bool whole_quads =
+      pass.border == Border::clamp && StripGeometry::has_whole_quads(desc.width) && !list.target.any_size;
+  const int most_entries = StripGeometry::most_entries(desc.width, radius);
+  Job job = job_of(list, whole);
   for (long long first = 0; first < list.entries; first += most_entries) {
-    const int entries = std::min<int>(list.entries - first, most_entries);
-    const int across = divide_up(entries * quads - 2 * margin, 32 - 2 * margin);
-    const int height = strip_height(list, desc.height, radius, loads * channels, across, blocks);
-    Launch launch = generated_launch(whole, StripGeometry{height, entries},
-                                     {{across, divide_up(desc.height, height)}, {32 * channels}});
+    job.entries = std::min<int>(list.entries - first, most_entries);
+    Launch launch = generated_launch(whole, StripGeometry::fitted(channels, radius, blocks, job));
     launch.kernel =
         "Strip<" + std::to_string(channels) + (whole_quads ? ", true, " : ", false, ") + std::to_string(blocks) + '>';
     launch.chain = links;
     launch.first_entry = static_cast<int>(first);
-    launch.cost *= entries;
+    launch.cost *= job.entries;
     list.launches.push_back(std::move(launch));
   }
   return true;

@@ -113,6 +113,39 @@ struct StripGeometry {
 
   /// A thread loads this many rows a turn, a turn ahead of using them.
   TT_HD static constexpr int loads(int channels) { return channels == 1 ? 4 : 2; }
+
+  /// Whether no quad lies over an edge.
+  static bool has_whole_quads(int width) { return width % 4 == 0 && width > 4; }
+
+  /// One launch takes at most so many entries of a batch.
+  static int most_entries(int width, int radius) { return (1 << 30) / (divide_up(width, 4) + 2 * margin(radius)); }
+
+  /// Each strip begins with rows that give no result, so strips are as tall as they can be while they fill the GPU,
+  /// which has room for `slots` blocks.
+  static int best_height(int height, int radius, int turn_rows, int across, double slots) {
+    int best = height;
+    double least = 1e300;
+    for (int turns = divide_up(height + 2 * radius, turn_rows); turns * turn_rows > 2 * radius;
+         turns -= 1 + turns / 32) {
+      const int results = turns * turn_rows - 2 * radius;
+      const double waves = static_cast<double>(across) * divide_up(height, results) / slots;
+      // Setting up costs as much as a turn. Blocks of later waves start as others end, and the last ones run nearly
+      // alone.
+      const double time = (turns + 1) * (waves <= 1 ? 1 : waves + 0.25);
+      if (time < least) least = time, best = results;
+    }
+    return best;
+  }
+
+  /// A multiprocessor holds `blocks` of them.
+  static SetUp<StripGeometry> fitted(int channels, int radius, int blocks, const Job& job) {
+    if (job.entries > most_entries(job.out.width, radius)) return {{}, {}, false};
+    const int helpers = 2 * margin(radius);
+    const int across = divide_up(job.entries * (divide_up(job.out.width, 4) + helpers) - helpers, 32 - helpers);
+    const int height =
+        best_height(job.out.height, radius, loads(channels) * channels, across, 1.0 * blocks * job.multiprocessors);
+    return {{height, job.entries}, {{across, divide_up(job.out.height, height)}, {32 * channels}}};
+  }
 };
 
 /// With `WholeQuads` the border is clamped and the width is a multiple of 4, over 4. Then no pixel is loaded by itself.
@@ -258,6 +291,12 @@ struct Strip : StripGeometry {
       upper = {rows[0][0], rows[0][1], rows[0][2], rows[0][3]};
       lower = {rows[1][0], rows[1][1], rows[1][2], rows[1][3]};
     }
+  }
+
+  static SetUp<StripGeometry> set_up(const auto& /*gather*/, const Job& job) {
+    SetUp<StripGeometry> made = fitted(Channels, radius, MinBlocks, job);
+    made.suits &= !WholeQuads || has_whole_quads(job.out.width);
+    return made;
   }
 };
 

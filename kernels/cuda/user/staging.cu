@@ -65,7 +65,14 @@ __global__ void read_dense(const unsigned char* from, const __grid_constant__ De
   if (x >= layout.width || y >= layout.height) return;
   const int channels = out.desc.format.channels;
   const auto lane = [&](int i) { return i < channels ? widened(sample_at<T>(from, layout, x, y, i)) : 1.0F; };
-  store_unpacked<T>(out, x, y, {lane(0), lane(1), lane(2), lane(3)}, channels);
+  const Rgba c{lane(0), lane(1), lane(2), lane(3)};
+  // The stack's result may have another sample type than the kernel's.
+  switch (out.desc.format.sample) {
+    case Sample::u8: return store_unpacked<unsigned char>(out, x, y, c, channels);
+    case Sample::u16: return store_unpacked<unsigned short>(out, x, y, c, channels);
+    case Sample::f16: return store_unpacked<Half>(out, x, y, c, channels);
+    default: return store_unpacked<float>(out, x, y, c, channels);
+  }
 }
 
 __global__ void copy_words(const ImageView from, const ImageView to) {

@@ -66,6 +66,10 @@ struct MarkEdges {
           from_float<unsigned char>(filter.classify(best[i], [&](int dx, int dy) { return squared[y + dy][x + dx]; }));
     }
   }
+
+  static SetUp<MarkEdges> set_up(const ThinEdges& filter, const Job& job) {
+    return {{filter}, {job.grid(tile_width, tile_height), {32, warps}}};
+  }
 };
 
 // A block of the passes over weak pixels scans 16 pixels a thread. It may have more rows of threads, for what it finds.
@@ -166,6 +170,10 @@ struct Forest {
 struct ForestScan {
   static constexpr const char* header = "kernels/cuda/whole_image/canny.cuh";
   static constexpr int threads = 2 * scan_across * scan_down;
+
+  static LaunchConfig config(const Job& job, int threads_down = scan_down) {
+    return {job.grid(16 * scan_across, scan_down), {scan_across, threads_down}};
+  }
 };
 
 /// Most pixels of a thin edge have one neighbour to join, and need no more than this.
@@ -178,6 +186,8 @@ struct Plant : ForestScan {
       forest.parents[own - 1] = strong ? 0 : earlier != 0 ? forest.first_of(earlier, x, y) : own;
     });
   }
+
+  static SetUp<Plant> set_up(const auto& /*gather*/, const Job& job) { return {{}, config(job)}; }
 };
 
 struct Link : ForestScan {
@@ -190,6 +200,8 @@ struct Link : ForestScan {
       for (; earlier != 0; earlier &= earlier - 1) forest.join(forest.node(x, y), forest.first_of(earlier, x, y));
     });
   }
+
+  static SetUp<Link> set_up(const auto& /*gather*/, const Job& job) { return {{}, config(job, 2 * scan_down)}; }
 };
 
 /// Each weak mark becomes 0 or 255. The marks are this pass's alone, so it may change them.
@@ -199,6 +211,8 @@ struct Settle : ForestScan {
     forest.for_each_weak(
         [&](int x, int y) { forest.marks.row<unsigned char>(y)[x] = forest.root(forest.node(x, y)) == 0 ? 255 : 0; });
   }
+
+  static SetUp<Settle> set_up(const auto& /*gather*/, const Job& job) { return {{}, config(job)}; }
 };
 
 /// Between two images in the stored layout, 16 bytes a thread.
@@ -211,6 +225,8 @@ struct CopyMarks : ForestScan {
     if (x + 16 <= desc.width) return store_value(out.view, x, y, in.template row<uint4>(y)[x / 16]);
     for (int i = x; i < desc.width; ++i) store_value(out.view, i, y, in.template row<unsigned char>(y)[i]);
   }
+
+  static SetUp<CopyMarks> set_up(const auto& /*gather*/, const Job& job) { return {{}, config(job)}; }
 };
 
 }  // namespace tt::cuda::canny

@@ -65,6 +65,10 @@ struct CountBand {
     const auto count_of = [&](int lane) { return static_cast<float>(counts[lane][thread]); };
     if (thread < bins) write_bin(out, thread, blockIdx.x, each(Rgba{0, 1, 2, 3}, count_of));
   }
+
+  static SetUp<CountBand> set_up(const CountTones& count, const Job& job) {
+    return {{count}, {{job.out.height}, {threads}}};
+  }
 };
 
 /// A warp adds up one bin of one tile.
@@ -82,6 +86,10 @@ struct AddUpBands {
       sum += each(sum, [&](float count) { return __shfl_xor_sync(whole_warp, count, distance); });
     if (threadIdx.x == 0) write_bin(out, bin, blockIdx.y, sum);
   }
+
+  static SetUp<AddUpBands> set_up(const SumBands& sum, const Job& job) {
+    return {{sum.bands}, {job.grid(8, 1), {32, 8}}};
+  }
 };
 
 /// A block makes one tile's curve. Each point of it depends on all the counts.
@@ -97,6 +105,10 @@ struct MakeCurve {
     __syncthreads();
     const Rgba point = curve([&](int bin, int /*tile*/) { return counts[bin]; }, threadIdx.x, blockIdx.x);
     write_bin(out, threadIdx.x, blockIdx.x, point);
+  }
+
+  static SetUp<MakeCurve> set_up(const Curve& curve, const Job& job) {
+    return {{curve}, {{job.out.height}, {threads}}};
   }
 };
 
@@ -180,6 +192,13 @@ struct CurvesInCells {
         out.write(patch, rows.end);
       }
     }
+  }
+
+  static SetUp<CurvesInCells> set_up(const ApplyCurves& filter, const Job& /*job*/) {
+    const int cells = filter.tiles.count + 1;
+    const Extent grid{cells * CellColumns::blocks_in_a_cell(filter.tiles.width),
+                      cells * CellRows::blocks_in_a_cell(filter.tiles.height)};
+    return {{filter}, {grid, {32, bins / 32}}};
   }
 };
 

@@ -60,6 +60,11 @@ struct BilateralTile {
     for (int i = 0; i < 4; ++i) patch.pixels[0][i] = means[i].result(filter.colour_scale);
     out.write(patch);
   }
+
+  static SetUp<BilateralTile> set_up(const Bilateral& filter, const Job& job) {
+    const int padded = side + 2 * filter.radius;
+    return {{filter}, {job.grid(side, side), {threads}, (padded + 1) * padded * int{sizeof(Scaled<Count>)}}};
+  }
 };
 
 }  // namespace tt::cuda::bilateral

@@ -37,6 +37,11 @@ struct ConvolveTile {
     }
     out.write(patch);
   }
+
+  static SetUp<ConvolveTile> set_up(const Convolve& filter, const Job& job) {
+    const int bytes = (side + filter.kernel.columns) * (side + filter.kernel.rows - 1) * sizeof(Rgba);
+    return {{bits_as<Kernel>(filter.kernel)}, {job.grid(side, side), {threads}, bytes}};
+  }
 };
 
 }  // namespace tt::cuda::convolve

@@ -29,11 +29,13 @@ bool add_bands(LaunchList& list, const Pass& pass) {
   const int after = list.add_scratch(stacked.with_sample(plain ? Sample::u8 : Sample::f32));
   Pass inner = pass.reading(before).writing(after);
   inner.first_lanes = Lanes::four;
-  const LaunchConfig config = config_of<Bands>(stacked);
-  add<PlainWriter<Bytes<4>>>(list, pass.writing(before), StackBands<Channels>{bands}, config);
+  const LaunchConfig config = Bands::config(stacked);
+  append(list,
+         launch_of<PlainWriter<Bytes<4>>>(list, pass.writing(before), SetUp<StackBands<Channels>>{{bands}, config}));
   if (std::none_of(lenders.begin(), lenders.end(), [&](Selector lender) { return lender(list, inner); })) return false;
-  return plain ? add<Plain>(list, pass.reading(after), PartBands<Channels, true>{bands}, config)
-               : add(list, pass.reading(after), PartBands<Channels, false>{bands}, config);
+  return append(list,
+                plain ? launch_of<Plain>(list, pass.reading(after), SetUp<PartBands<Channels, true>>{{bands}, config})
+                      : launch_of(list, pass.reading(after), SetUp<PartBands<Channels, false>>{{bands}, config}));
 }
 
 }  // namespace
@@ -41,6 +43,7 @@ bool add_bands(LaunchList& list, const Pass& pass) {
 bool select_narrow_bytes(LaunchList& list, const Pass& pass) {
   const ImageDesc desc = list.desc(pass.inputs[0]);
   if (desc.format.sample != Sample::u8 || desc.format.channels > 2 || desc.alpha != Alpha::none) return false;
+  if (list.target.exported) return false;  // Its scratch images have no other image's height.
   const std::size_t launches = list.launches.size();
   if (desc.format.channels == 1 ? add_bands<1>(list, pass) : add_bands<2>(list, pass)) return true;
   list.launches.resize(launches);

@@ -11,13 +11,7 @@ bool add_nlm(LaunchList& list, const Pass& pass, const Nlm& filter) {
   if constexpr (Radius < Nlm::max_patch) {
     if (filter.patch > Radius) return add_nlm<Count, Radius + 1>(list, pass, filter);
   }
-  const auto bytes_for = [&](int warps) {
-    return (32 + 2 * filter.search) * (rows * warps + 2 * (Radius + filter.search)) * int{sizeof(Scaled<Count>)};
-  };
-  int warps = max_warps;
-  while (bytes_for(warps) > max_shared_bytes) --warps;
-  return add_in_bands(list, pass, NlmTile<Radius, Count>{filter},
-                      {grid_for(list, pass, 32 - 2 * Radius, rows * warps), {32, warps}, bytes_for(warps)});
+  return add_in_bands<NlmTile<Radius, Count>>(list, pass, filter);
 }
 
 }  // namespace

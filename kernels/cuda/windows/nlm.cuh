@@ -80,6 +80,15 @@ struct NlmTile {
       for (int i = 0; i + 1 < rows; ++i) means[i] = means[i + 1];
     }
   }
+
+  static SetUp<NlmTile> set_up(const Nlm& filter, const Job& job) {
+    const auto bytes_for = [&](int warps) {
+      return (32 + 2 * filter.search) * (rows * warps + 2 * (Radius + filter.search)) * int{sizeof(Scaled<Count>)};
+    };
+    int warps = max_warps;
+    while (bytes_for(warps) > max_shared_bytes) --warps;
+    return {{filter}, {job.grid(32 - 2 * Radius, rows * warps), {32, warps}, bytes_for(warps)}};
+  }
 };
 
 }  // namespace tt::cuda::nlm

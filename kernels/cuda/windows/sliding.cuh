@@ -84,6 +84,11 @@ struct SeparableTile {
       out.write(patch);
     }
   }
+
+  static SetUp<SeparableTile> set_up(const auto& gather, const Job& job) {
+    const SeparableTile tile{Line::of(gather)};
+    return {tile, {job.grid(tile.tile_width(), tile.tile_height()), {threads}}};
+  }
 };
 
 }  // namespace tt::cuda

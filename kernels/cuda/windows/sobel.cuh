@@ -95,6 +95,12 @@ struct SobelBytes {
     }
     out.write(patch);
   }
+
+  static SetUp<SobelBytes> set_up(const Sobel& filter, const Job& job) {
+    return {{filter},
+            {job.grid(4 * window_threads_across, rows * window_threads_down),
+             {window_threads_across, window_threads_down}}};
+  }
 };
 
 constexpr int float_rows = 3;
@@ -127,6 +133,10 @@ struct SobelColumns {
     for (int row = 0; row < float_rows; ++row)
       patch.pixels[row][0] = filter([&](int x, int y) { return window[y][x]; }, 1, row + 1);
     out.write(patch);
+  }
+
+  static SetUp<SobelColumns> set_up(const Sobel& filter, const Job& job) {
+    return {{filter}, {job.grid(32, float_rows * threads / 32), {32, threads / 32}}};
   }
 };
 

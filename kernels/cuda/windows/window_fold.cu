@@ -9,24 +9,16 @@ using namespace window_fold;
 template <class Fold>
 bool add_if(LaunchList& list, const Pass& pass) {
   if (pass.as<Fold>() == nullptr) return false;
-  const int radius = pass.as<Fold>()->radius;
-  if (radius <= max_tile_radius) {
-    const SeparableTile<FoldLine<Fold>, 256> tile{{radius}};
-    return add<PlainWriter<>, AnyWriter>(list, pass, tile,
-                                         {grid_for(list, pass, tile.tile_width(), tile.tile_height()), {tile.threads}});
-  }
-
+  const Fold& fold = *pass.as<Fold>();
+  if (fold.radius <= max_tile_radius)
+    return add<SeparableTile<FoldLine<Fold>, 256>, PlainWriter<>, AnyWriter>(list, pass, fold);
   // Picked values fit their own type, and 16 bits are ample for a mean of 8.
   const ImageDesc desc = list.desc(pass.inputs[0]);
   const bool bytes = desc.format.sample == Sample::u8 && !pass.premultiply;
   const Sample between = !is_same<Fold, Box> ? desc.format.sample : bytes ? Sample::u16 : Sample::f32;
-  const int segment = lesser(2 * radius / run_length * run_length, max_segment);
   const auto [rows, columns] = list.split_axes(pass, between);
-  constexpr int threads = FoldSegments<Fold, false>::threads;
-  add<PlainWriter<>>(list, rows.pass, FoldSegments<Fold, false>{radius, segment},
-                     {{divide_up(desc.height, threads), divide_up(desc.width, segment)}, {threads}});
-  return add(list, columns.pass, FoldSegments<Fold, true>{radius, segment},
-             {grid_for(list, pass, threads, segment), {threads}});
+  add<FoldSegments<Fold, false>, PlainWriter<>>(list, rows.pass, fold);
+  return add<FoldSegments<Fold, true>>(list, columns.pass, fold);
 }
 
 }  // namespace

@@ -56,6 +56,8 @@ struct FoldLine {
 #pragma unroll
     for (Rgba& result : results) result = Fold::finish(result, window);
   }
+
+  static FoldLine of(const Fold& fold) { return {fold.radius}; }
 };
 
 /// The same again one level up: a thread takes a segment of runs, and folds what they have in common from whole runs.
@@ -97,6 +99,12 @@ struct FoldSegments {
       for (int i = 0; i < run_length; ++i) patch.pixels[Vertical ? i : 0][Vertical ? 0 : i] = results[i];
       out.write(patch);
     }
+  }
+
+  static SetUp<FoldSegments> set_up(const Fold& fold, const Job& job) {
+    const int segment = lesser(2 * fold.radius / run_length * run_length, max_segment);
+    const Extent along_rows{divide_up(job.out.height, threads), divide_up(job.out.width, segment)};
+    return {{fold.radius, segment}, {Vertical ? job.grid(threads, segment) : along_rows, {threads}}};
   }
 };
 

@@ -10,6 +10,8 @@ struct AffineMap {
   float fourth;     ///< The gain of a fourth channel of data, which no filter mixes with the others.
   Rgba offset;
 
+  static AffineMap identity() { return {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, 1, {}}; }
+
   /// Found by trying the filter, on values so large that its offset is lost in their rounding.
   static AffineMap of(const auto& filter) {
     constexpr float large = 0x1p80F;

@@ -14,10 +14,7 @@ struct SrgbDecode {
 
   static constexpr void describe(auto& /*param*/) {}
 
-  static ImageDesc output(ImageDesc input) {
-    input.colour = with_transfer(input.colour, Transfer::linear);
-    return input;
-  }
+  static Colour result_colour(Colour own) { return with_transfer(own, Transfer::linear); }
 
   TT_HD Rgba operator()(Rgba c) const {
     return each(c, [](float v) { return srgb_to_linear(v); });
@@ -33,10 +30,7 @@ struct SrgbEncode {
 
   static constexpr void describe(auto& /*param*/) {}
 
-  static ImageDesc output(ImageDesc input) {
-    input.colour = with_transfer(input.colour, Transfer::srgb);
-    return input;
-  }
+  static Colour result_colour(Colour own) { return with_transfer(own, Transfer::srgb); }
 
   TT_HD Rgba operator()(Rgba c) const {
     return each(c, [](float v) { return linear_to_srgb(v); });

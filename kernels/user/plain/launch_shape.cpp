@@ -3,14 +3,12 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "kernels/cuda/set_up.hpp"
 #include "kernels/user/plain/geometry.hpp"
 #include "kernels/user/plain/usual_names.hpp"
 
 namespace tt::rtc {
 namespace {
-
-/// What every GPU gives a block without being asked for more.
-constexpr int usual_shared_bytes = 48 * 1024;
 
 /// The macros and constants that the device code uses.
 std::vector<std::string_view> constants_used(const CompiledPlain& in) {
@@ -129,7 +127,7 @@ void LaunchShape::choose_grid(const TrialLaunch& trial, bool transposed) {
   }
 
   if (names_variable([](const ptx::Variable& variable) { return variable.size == ptx::Variable::dynamic; })) {
-    long long room = usual_shared_bytes;
+    long long room = cuda::usual_shared_bytes;
     for (const ptx::Variable& variable : in_.module.variables)
       room -= variable.space == ptx::Space::shared ? variable.size + variable.alignment : 0;
     // The launch's own figure may follow the block or a slider, so it only ever raises the most that costs nothing to

@@ -27,7 +27,7 @@ const Grant* grant_of(const Slot& slot, GuardPlan::Arguments arguments, std::spa
 
 TableRow row_of(const Slot& slot, const Grant& grant) {
   const auto limit = [&](std::uint64_t size) { return std::max<std::uint64_t>(size + 1, slot.width) - slot.width; };
-  if ((slot.use == Use::write || slot.use == Use::surface_write) && !grant.writable) return {};
+  if ((slot.use == Use::write || slot.use == Use::surface_write) && !grant.writable) return {grant.base};
   if (slot.use < Use::texture) return {grant.base, limit(grant.size)};
   const std::uint64_t handle = slot.use == Use::texture ? grant.texture : grant.surface;
   return {handle, handle != 0 ? 1U : 0U, static_cast<std::uint32_t>(limit(grant.row_bytes)), grant.rows};

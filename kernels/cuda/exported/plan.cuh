@@ -1,0 +1,153 @@
+// An exported stack's images and values, worked out for one call by the filters' own recipes. Images are numbered in
+// the order in which they are made. Failures are thrown as a `cudaError_t`.
+#pragma once
+
+#include <any>
+#include <cstdint>
+#include <initializer_list>
+#include <type_traits>
+#include <vector>
+
+#include "core/view.hpp"
+#include "kernels/filters/channels/alpha.hpp"
+#include "kernels/planned_part.hpp"
+
+namespace tt::exported {
+
+inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValue) {
+  if (!condition) throw otherwise;
+}
+
+/// A parameter's value: a number, a choice's or an image's number, the letters of a text, or a matrix's rows, columns
+/// and numbers.
+using Setting = std::initializer_list<double>;
+
+/// How a caller's image lies in memory.
+struct Packing {
+  int sample_bytes;
+  bool planar;
+};
+
+template <class Part>
+Part from_words(std::initializer_list<std::uint32_t> words) {
+  Part part;
+  memcpy(static_cast<void*>(&part), words.begin(), sizeof(part));
+  return part;
+}
+
+class Plan {
+ public:
+  explicit Plan(int entries) : entries(entries) { require(entries > 0); }
+
+  int entries;
+
+  ImageDesc desc(int image) const { return views_.at(image).desc; }
+
+  /// The part that made the image. At some sizes a recipe takes other parts than were exported.
+  template <class Part>
+  const Part& part(int image) const {
+    const Part* const found = std::any_cast<Part>(&parts_.at(image));
+    require(found != nullptr, cudaErrorNotSupported);
+    return *found;
+  }
+
+  void input(const auto& image, Format format, Alpha alpha, Packing packing) {
+    add_image({image.width, image.height, format, alpha});
+    bind(image, packing);
+  }
+
+  /// Gives the newest image the caller's memory.
+  void bind(const auto& image, Packing packing) {
+    ImageView& view = views_.back();
+    const long long channels = view.desc.format.channels;
+    const long long column = packing.sample_bytes * (packing.planar ? 1 : channels);
+    view.data = static_cast<unsigned char*>(image.data);
+    view.pitch = image.pitch != 0 ? image.pitch : column * view.desc.width;
+    const long long plane = view.pitch * view.desc.height;
+    view.strides = {column, packing.planar ? plane : packing.sample_bytes, packing.planar ? plane * channels : plane};
+  }
+
+  /// An image as wide as one and as high as another. A `part` that makes it does not depend on their sizes.
+  void derive(int width_of, int height_of, Format format, Alpha alpha, std::any part = {}) {
+    add_image({desc(width_of).width, desc(height_of).height, format, alpha}, std::move(part));
+  }
+
+  /// The filter reads `image`, and the last image that it makes is `last`.
+  template <class Filter>
+  void stage(int image, int last, std::initializer_list<Setting> settings) {
+    Filter filter;
+    std::vector<int> inputs;
+    const Setting* next = settings.begin();
+    const auto set = [&](auto member, const ParamSpec& spec) {
+      const double* const numbers = next++->begin();
+      if constexpr (std::is_same_v<decltype(filter.*member), Input&>) {
+        const int given = static_cast<int>(numbers[0]);
+        filter.*member = {static_cast<int>(inputs.size()), given < 0 ? ImageDesc{} : desc(given)};
+        inputs.push_back(given < 0 ? image : given);
+        require(!Pointwise<Filter> || desc(inputs.back()).same_size(desc(image)));
+      } else {
+        assign(filter.*member, numbers, next[-1].end(), spec.range);
+      }
+    };
+    Filter::describe(set);
+    if constexpr (requires { filter.value_error(); }) require(filter.value_error() == nullptr);
+    if constexpr (requires { filter.input_error(desc(image)); }) require(filter.input_error(desc(image)) == nullptr);
+    if constexpr (requires { filter.plan(*this, image, inputs); }) {
+      filter.plan(*this, image, inputs);
+    } else if constexpr (Recipe<Filter>) {
+      filter.plan(*this, image);
+    } else {
+      add(filter, image);
+    }
+    require(static_cast<int>(views_.size()) == last + 1, cudaErrorNotSupported);
+  }
+
+  // What recipes call. Which images a part reads was settled when the stack was exported, and no stage recalls a frame.
+  template <class Part>
+  int add(Part part, int image, const auto&... /*inputs*/) {
+    const ImageDesc result = plan_part(part, desc(image)).result;
+    return add_image(result, part);
+  }
+
+  template <class Part>
+  int add(Part part, int image, Input Part::* const& member, const int& other) {
+    part.*member = {0, desc(other)};
+    return add(part, image);
+  }
+
+  int straight(int image) { return desc(image).alpha == Alpha::premultiplied ? add(Unpremultiply{}, image) : image; }
+  int recall(int image) const { return image; }
+  void remember(int /*image*/) const {}
+
+ protected:
+  std::vector<ImageView> views_;
+
+ private:
+  int add_image(const ImageDesc& desc, std::any part = {}) {
+    constexpr int longest_side = 32768;
+    require(lesser(desc.width, desc.height) > 0 && greater(desc.width, desc.height) <= longest_side);
+    views_.push_back({desc});
+    parts_.push_back(std::move(part));
+    return static_cast<int>(views_.size()) - 1;
+  }
+
+  template <class Member>
+  static void assign(Member& member, const double* first, const double* end, Range range) {
+    if constexpr (requires { member.letters; }) {
+      member = {};
+      for (char* letter = member.letters; first != end;) *letter++ = static_cast<char>(*first++);
+    } else if constexpr (requires { member.columns; }) {
+      member = {static_cast<int>(first[0]), static_cast<int>(first[1]), {}};
+      for (int i = 0; i < member.rows * member.columns; ++i) member.values[i] = static_cast<float>(first[2 + i]);
+    } else if constexpr (std::is_same_v<Member, float>) {
+      member = static_cast<float>(*first);
+      require(member >= static_cast<float>(range.low) && member <= static_cast<float>(range.high));
+    } else {
+      member = static_cast<Member>(static_cast<int>(*first));
+    }
+  }
+
+  std::vector<std::any> parts_;
+};
+
+}  // namespace tt::exported
