@@ -17,6 +17,7 @@ uniform float label_unit;  // If it is not 0, a value times this is a label.
 uniform bool marks;
 uniform vec2 unclipped;  // After the range, values outside these two are marked.
 uniform bool plain;  // Each colour is only scaled and clamped.
+uniform bool unchanged;  // It is one picture of integers, shown on their own range.
 uniform bool mixes;
 uniform mat3 primaries;  // From linear light to linear sRGB.
 uniform bool tabled;
@@ -144,6 +145,23 @@ vec4 plain_mean_of(vec2 low, vec2 high, ivec2 corner, int stride) {
   return vec4(lanes == 0 ? sum.rrr : sum, abs(unclamped) < 1e38 ? 1.0 : 0.0);
 }
 
+// The same where nothing is clamped, so that the texture unit can weigh two texels along each axis in one fetch.
+vec4 filtered_mean_of(vec2 low, vec2 high) {
+  vec2 texel = 1.0 / vec2(textureSize(picture, 0));
+  vec3 sum = vec3(0.0);
+  for (float y = floor(low.y); y < high.y; y += 2.0) {
+    float height = min(y + 2.0, high.y) - max(y, low.y);
+    float v = (y + 0.5 + clamp(high.y - y - 1.0, 0.0, 1.0) / height) * texel.y;
+    for (float x = floor(low.x); x < high.x; x += 2.0) {
+      float width = min(x + 2.0, high.x) - max(x, low.x);
+      float u = (x + 0.5 + clamp(high.x - x - 1.0, 0.0, 1.0) / width) * texel.x;
+      sum += textureLod(picture, vec2(u, v), 0.0).rgb * (width * height);
+    }
+  }
+  sum /= (high.x - low.x) * (high.y - low.y);
+  return vec4(lanes == 0 ? sum.rrr : sum, 1.0);
+}
+
 vec2 range_of_tile(int tile) {
   int width = textureSize(tile_ranges, 0).x;
   vec2 ends = texelFetch(tile_ranges, ivec2((tile + 1) % width, (tile + 1) / width), 0).xy;
@@ -171,7 +189,8 @@ void main() {
   if (any(lessThanEqual(high, low))) return;
 
   int stride = int(ceil(1.0 / (min(zoom.x, zoom.y) * float(max_taps))));
-  vec4 sum = plain ? plain_mean_of(low, high, corner, stride) : vec4(0.0);
+  vec4 sum = vec4(0.0);
+  if (plain) sum = unchanged && stride == 1 && zoom.x < 0.5 ? filtered_mean_of(low, high) : plain_mean_of(low, high, corner, stride);
   if (sum.a == 0.0) sum = mean_of(low, high, corner, stride);
   if (vectors == 2) sum.rgb = mix(0.25 * sum.rgb, vec3(1.0), arrow());
   if (vectors == 0 && linear && sum.a > 0.0) sum.rgb = to_srgb(sum.rgb / sum.a) * sum.a;

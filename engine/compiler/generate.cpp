@@ -120,7 +120,7 @@ class Generator {
       kinds |= (std::ranges::find(types, type) - types.begin()) << 4 * slot;
       add_operand(pass_.inputs[slot + 1]);
     }
-    return fmt::format("Parameters<{}{}>", kinds, fmt::join(types, ""));
+    return fmt::format("ImageParameters<{}{}>", kinds, fmt::join(types, ""));
   }
 
   /// Defines the image's type if that is new, and returns its name.

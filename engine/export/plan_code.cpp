@@ -14,17 +14,17 @@ std::string packing_of(Number number, bool planar) {
   return fmt::format("{{.sample_bytes = {}, .planar = {}}}", size_of(number), planar);
 }
 
-/// The numbers of a `Setting`, for a parameter that is neither real nor an image.
+/// The `Setting` of a parameter that is neither real nor an image.
 std::string fixed_setting(const ParamInfo& param, const Value& value) {
   if (param.kind == ParamKind::integer) return to_text(value);
   std::vector<std::string> numbers;
   if (const auto* const rows = std::get_if<NumberRows>(&value)) {
     for (const std::vector<double>& row : *rows) numbers.push_back(fmt::format("{}", fmt::join(row, ", ")));
-    return fmt::format("{}, {}, /* by rows */ {}", rows->size(), rows->at(0).size(), fmt::join(numbers, ", "));
+    return fmt::format("Setting({}, {}, /* by rows */ {})", rows->size(), rows->at(0).size(), fmt::join(numbers, ", "));
   }
   const auto& text = std::get<std::string>(value);
   if (param.kind == ParamKind::text)
-    return fmt::format("{}", fmt::join(std::vector<int>(text.begin(), text.end()), ", "));
+    return fmt::format("Setting({})", fmt::join(std::vector<int>(text.begin(), text.end()), ", "));
   const std::vector<std::string> choices = param.choices();
   return fmt::format("{} /* {} */", std::ranges::find(choices, text) - choices.begin(), text);
 }
@@ -75,16 +75,15 @@ void PlanCode::add_stage(std::size_t place, const PassList::FilterCall& call) {
   for (std::size_t i = 0, slot = 0; i < stage.values.size(); ++i) {
     const ParamInfo& param = stage.filter->params[i];
     if (param.kind == ParamKind::real) {
-      settings += fmt::format("\n      {{parameters.{}}},", add_parameter(place, i));
+      settings += fmt::format(",\n      parameters.{}", add_parameter(place, i));
     } else if (param.gives_image()) {
       const int image = call.inputs.at(slot++);
-      settings += fmt::format("\n      {{{}}},  // {}", to_text(stage.values[i]).empty() ? -1 : image, param.spec.key);
+      settings += fmt::format(",\n      /* {} */ {}", param.spec.key, to_text(stage.values[i]).empty() ? -1 : image);
     } else {
-      settings += fmt::format("\n      {{{}}},  // {}", fixed_setting(param, stage.values[i]), param.spec.key);
+      settings += fmt::format(",\n      /* {} */ {}", param.spec.key, fixed_setting(param, stage.values[i]));
     }
   }
-  body += fmt::format("  plan.stage<{}>({}, {}, {{{}{}}});\n", type, call.image, call.end - 1, settings,
-                      settings.empty() ? "" : "\n  ");
+  body += fmt::format("  plan.stage<{}>({}, {}{});\n", type, call.image, call.end - 1, settings);
 }
 
 std::string PlanCode::add_parameter(std::size_t place, std::size_t index) {

@@ -202,7 +202,7 @@ struct Fused {
 /// A gather's image parameters, which are the first operands. A slot is known only at run time, so `Kinds` has
 /// four bits for each: the place of its layout among `Images`, which are all different.
 template <unsigned Kinds, class... Images>
-struct Parameters {
+struct ImageParameters {
   TT_DEVICE static Rgba stored(Context context, int slot, int x, int y) {
     context.operands += slot;
     Rgba found{};

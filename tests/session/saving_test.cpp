@@ -42,9 +42,10 @@ TEST_P(Saves, AShotOfTheWorkspaceHasEveryPixelOfEveryPane) {
 #if TEXELTAP_CUDA
 TEST_P(Saves, AnExportIsForTheSourcesLayout) {
   open({file("a.png", random_frame({40, 30, {Sample::u16, 1}}))}, {"exposure:stops=2"});
-  EXPECT_THAT(read_file(save(PathUse::Kind::export_stack, "my look.cu")),
-              testing::AllOf(testing::HasSubstr("namespace my_look_stack"), testing::HasSubstr("float exposure_stops = 2;"),
-                             testing::HasSubstr("Image source{};  // 1 x u16")));
+  EXPECT_THAT(
+      read_file(save(PathUse::Kind::export_stack, "my look.cu")),
+      testing::AllOf(testing::HasSubstr("namespace my_look_stack"), testing::HasSubstr("float exposure_stops = 2;"),
+                     testing::HasSubstr("Image source{};  // 1 x u16")));
 }
 #endif
 

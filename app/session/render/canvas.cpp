@@ -63,7 +63,15 @@ void Canvas::draw_picture(const Shown& picture, const PaneContent& pane, const P
   set_image(picture, pane);
   set_sheet(pane);
   set_projection(shader_, {projection.origin, {projection.pixel.x * picture.step, projection.pixel.y * picture.step}});
+  if (!bilinear_) {
+    glGenSamplers(1, bilinear_.out());
+    glSamplerParameteri(bilinear_.get(), GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    for (const GLenum axis : {GL_TEXTURE_WRAP_S, GL_TEXTURE_WRAP_T})
+      glSamplerParameteri(bilinear_.get(), axis, GL_CLAMP_TO_EDGE);
+  }
+  glBindSampler(0, bilinear_.get());
   Shader::draw();
+  glBindSampler(0, 0);
 }
 
 void Canvas::set_display(const Display& display, const ImageDesc& desc) const {
@@ -101,6 +109,9 @@ void Canvas::set_image(const Shown& picture, const PaneContent& pane) {
   glUniform1f(shader_.uniform("vector_range"), static_cast<float>(view.vector_range));
   const bool mixes = colours_.set(shader_, colours ? desc.colour : plain_data);
   glUniform1i(shader_.uniform("linear"), static_cast<int>(desc.colour.linear() && display.palette < 0));
+  const bool own_range = display.stops == 0 && display.low == 0 && display.high == 1;
+  glUniform1i(shader_.uniform("unchanged"),
+              static_cast<int>(own_range && !is_float(desc.format.sample) && !pane.layout.grid));
   const bool hides_no_nan = desc.lanes() != Lanes::four || !is_float(desc.format.sample);
   glUniform1i(shader_.uniform("plain"),
               static_cast<int>(colours && !mixes && !display.clipping && !desc.transparent() &&

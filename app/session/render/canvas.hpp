@@ -58,6 +58,9 @@ class Canvas {
   std::unique_ptr<GlTexture> target_;
   DisplayColours colours_;
   std::optional<Content> drawn_;
+
+  static void delete_sampler(GLuint name) { glDeleteSamplers(1, &name); }
+  Handle<GLuint, delete_sampler> bilinear_;
 };
 
 }  // namespace tt

@@ -20,7 +20,12 @@ inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValu
 
 /// A parameter's value: a number, a choice's or an image's number, the letters of a text, or a matrix's rows, columns
 /// and numbers.
-using Setting = std::initializer_list<double>;
+struct Setting {
+  template <class... Numbers>
+  Setting(Numbers... given) : numbers{static_cast<double>(given)...} {}
+
+  std::vector<double> numbers;
+};
 
 /// How a caller's image lies in memory.
 struct Packing {
@@ -52,7 +57,7 @@ class Plan {
   }
 
   void input(const auto& image, Format format, Alpha alpha, Packing packing) {
-    add_image({image.width, image.height, format, alpha});
+    add_image(ImageDesc{image.width, image.height, format, alpha});
     bind(image, packing);
   }
 
@@ -69,24 +74,26 @@ class Plan {
 
   /// An image as wide as one and as high as another. A `part` that makes it does not depend on their sizes.
   void derive(int width_of, int height_of, Format format, Alpha alpha, std::any part = {}) {
-    add_image({desc(width_of).width, desc(height_of).height, format, alpha}, std::move(part));
+    add_image(ImageDesc{desc(width_of).width, desc(height_of).height, format, alpha}, std::move(part));
   }
 
   /// The filter reads `image`, and the last image that it makes is `last`.
   template <class Filter>
-  void stage(int image, int last, std::initializer_list<Setting> settings) {
+  void stage(int image, int last, const auto&... values) {
+    std::vector<Setting> settings;
+    (settings.emplace_back(values), ...);
     Filter filter;
     std::vector<int> inputs;
-    const Setting* next = settings.begin();
+    auto next = settings.begin();
     const auto set = [&](auto member, const ParamSpec& spec) {
-      const double* const numbers = next++->begin();
+      const std::vector<double>& numbers = next++->numbers;
       if constexpr (std::is_same_v<decltype(filter.*member), Input&>) {
         const int given = static_cast<int>(numbers[0]);
         filter.*member = {static_cast<int>(inputs.size()), given < 0 ? ImageDesc{} : desc(given)};
         inputs.push_back(given < 0 ? image : given);
         require(!Pointwise<Filter> || desc(inputs.back()).same_size(desc(image)));
       } else {
-        assign(filter.*member, numbers, next[-1].end(), spec.range);
+        assign(filter.*member, numbers, spec.range);
       }
     };
     Filter::describe(set);
@@ -132,18 +139,18 @@ class Plan {
   }
 
   template <class Member>
-  static void assign(Member& member, const double* first, const double* end, Range range) {
+  static void assign(Member& member, const std::vector<double>& numbers, Range range) {
     if constexpr (requires { member.letters; }) {
       member = {};
-      for (char* letter = member.letters; first != end;) *letter++ = static_cast<char>(*first++);
+      for (std::size_t i = 0; i < numbers.size(); ++i) member.letters[i] = static_cast<char>(numbers[i]);
     } else if constexpr (requires { member.columns; }) {
-      member = {static_cast<int>(first[0]), static_cast<int>(first[1]), {}};
-      for (int i = 0; i < member.rows * member.columns; ++i) member.values[i] = static_cast<float>(first[2 + i]);
+      member = {static_cast<int>(numbers[0]), static_cast<int>(numbers[1]), {}};
+      for (int i = 0; i < member.rows * member.columns; ++i) member.values[i] = static_cast<float>(numbers[2 + i]);
     } else if constexpr (std::is_same_v<Member, float>) {
-      member = static_cast<float>(*first);
+      member = static_cast<float>(numbers[0]);
       require(member >= static_cast<float>(range.low) && member <= static_cast<float>(range.high));
     } else {
-      member = static_cast<Member>(static_cast<int>(*first));
+      member = static_cast<Member>(static_cast<int>(numbers[0]));
     }
   }
 
