@@ -78,7 +78,7 @@ def test_matches_the_library_at_any_size(built, case):
 
 def test_parameters_are_live_and_checked(tmp_path_factory):
     source = pictures("planes", 20, 30)["source"]
-    stages = ["-fexposure:name=2 x */", "-fgaussian"]
+    stages = ["-fexposure:name=2-x", "-fgaussian"]
     exported, wrong = (
         Exported(tmp_path_factory.mktemp("live"), stages, {"source": source}, "chw", f".the_2_x_stops = {stops}")
         for stops in (2, 99)
