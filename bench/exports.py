@@ -31,7 +31,7 @@ def microseconds(work: Callable[[], object]) -> float:
     """Of one among ten calls. They are queued behind other work, so that the host's time is left out."""
     work()
     stream = cupy.cuda.get_current_stream()
-    times = []
+    times: list[float] = []
     busy = cupy.empty(1 << 28, "f4")
     for _ in range(7):
         start, end = cupy.cuda.Event(), cupy.cuda.Event()

@@ -12,8 +12,8 @@ std::optional<Stack> KernelFiles::update(const Stack& stack) {
   state_ = {};
   for (std::size_t place = 0; place < stack.stages.size(); ++place) {
     const Stage& stage = stack.stages[place];
+    if (stage.filter->file.empty()) continue;
     const Key key{stage.filter->file, stage.target(capability)};
-    if (key.first.empty()) continue;
     if (!entries_.contains(key) && !allowed.contains(real_path(key.first))) {
       if (!stage.bypassed && std::ranges::count(state_.unallowed, key.first) == 0)
         state_.unallowed.push_back(key.first);

@@ -79,7 +79,7 @@ class Plan {
 
   /// The filter reads `image`, and the last image that it makes is `last`.
   template <class Filter>
-  void stage(int image, int last, const auto&... values) {
+  void stage(int image, int last, auto... values) {
     std::vector<Setting> settings;
     (settings.emplace_back(values), ...);
     Filter filter;
