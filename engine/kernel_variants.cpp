@@ -23,6 +23,7 @@ void KernelVariants::prepare(std::span<const Stack> stacks, const std::stop_toke
     for (const Stage& stage : stack.stages) build_for(stage);
   }
   std::vector<Build> all;
+  all.reserve(builds_.size());
   for (const auto& [key, build] : builds_) all.push_back(build);
   std::atomic<std::size_t> next = 0;
   std::vector<std::jthread> threads(std::min<std::size_t>(all.size(), std::thread::hardware_concurrency()));

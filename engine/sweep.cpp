@@ -173,7 +173,7 @@ SweepPoint SweepRunner::tried(SweepPoint point) {
   return point;
 }
 
-void SweepRunner::time(const Stack& stack, Timings first, SweepPoint& point) {
+void SweepRunner::time(const Stack& stack, const Timings& first, SweepPoint& point) {
   float least = first.stack_microseconds;
   for (int run = 1; run < most_runs && (least < microseconds_worth_repeating || (run == 1 && first.disturbed)); ++run) {
     processor_.measure(stack, inputs_, {}, stop_);

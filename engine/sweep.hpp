@@ -79,7 +79,7 @@ class SweepRunner {
   SweepPoint tried(SweepPoint point);
 
  private:
-  void time(const Stack& stack, Timings first, SweepPoint& point);
+  void time(const Stack& stack, const Timings& first, SweepPoint& point);
 
   const Sweep& sweep_;
   Processor& processor_;

@@ -50,6 +50,7 @@ std::string export_stack(const Stack& given, std::span<const ExportedImage> imag
   const RouteCode code(routes, plan.expansion, support);
 
   std::vector<std::string> filters;
+  filters.reserve(stack.stages.size());
   for (const Stage& stage : stack.stages) filters.push_back(stage.filter->name);
   return fmt::format(fmt::runtime(embedded("engine/export/file.cu.in")), fmt::arg("filters", fmt::join(filters, ", ")),
                      fmt::arg("namespace", identifier_for(name) + "_stack"), fmt::arg("width", images[0].desc.width),

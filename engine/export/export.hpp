@@ -15,6 +15,6 @@ struct ExportedImage {
 
 /// The first image is the source, and `count` is the size of its batch. `name` is made into the file's namespace.
 /// Throws an `Error` that names a stage which cannot be exported.
-std::string export_stack(const Stack& stack, std::span<const ExportedImage> images, int count, std::string_view name);
+std::string export_stack(const Stack& given, std::span<const ExportedImage> images, int count, std::string_view name);
 
 }  // namespace tt

@@ -2,6 +2,8 @@
 // name in it starts with texeltap_.
 #pragma once
 
+// NOLINTBEGIN(readability-identifier-naming,performance-enum-size,bugprone-branch-clone): a prefix stands for a
+// namespace.
 struct texeltap_type {
   enum texeltap_form : int { texeltap_unknown, texeltap_value, texeltap_pointer, texeltap_array };
 
@@ -121,3 +123,4 @@ texeltap_nth<Place, Parameters...> texeltap_parameters_of(void (*kernel)(Paramet
 
 template <class Kernel, int Place>
 using texeltap_parameter = typename decltype(texeltap_parameters_of<Place>(Kernel{}))::type;
+// NOLINTEND(readability-identifier-naming,performance-enum-size,bugprone-branch-clone)

@@ -147,6 +147,7 @@ std::vector<std::string> settle_passes(Header& header, const KernelSource& sourc
     if (header.block.width * header.block.height > 1024) options.ask("a block has at most 1024 threads");
     if (source.kernels.size() < 2) return {source.kernels.empty() ? pixel_kernel : source.kernels[0]};
     std::vector<std::string> names;
+    names.reserve(source.kernels.size());
     for (const std::string& kernel : source.kernels) names.push_back(kernel.substr(2));
     return {"::" +
             options.choose("entry", fmt::format("{}", fmt::join(names, "|")), names.back(), "The kernel that runs.")};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 namespace tt::rtc {
 namespace {
@@ -198,15 +199,14 @@ std::vector<const Declaration*> Outline::kernels() const {
 
 const Declaration* Outline::struct_named(Tokens type) const {
   // Aliases name only what stands before them.
-  for (auto declaration = declarations.rbegin(); declaration != declarations.rend(); ++declaration) {
+  for (const Declaration& declaration : std::views::reverse(declarations)) {
     const auto is_named = [&](std::string_view name) {
       return mentions(type.first(std::ranges::find(type, "<") - type.begin()), name);
     };
-    if (std::ranges::none_of(declaration->names, is_named)) continue;
-    if (declaration->kind == DeclarationKind::type)
-      return mentions(declaration->head, "enum") ? nullptr : &*declaration;
-    if (declaration->kind == DeclarationKind::alias)
-      type = declaration->tokens.subspan(declaration->head.data() - declaration->tokens.data());
+    if (std::ranges::none_of(declaration.names, is_named)) continue;
+    if (declaration.kind == DeclarationKind::type) return mentions(declaration.head, "enum") ? nullptr : &declaration;
+    if (declaration.kind == DeclarationKind::alias)
+      type = declaration.tokens.subspan(declaration.head.data() - declaration.tokens.data());
     if (mentions(type, "*")) return nullptr;
   }
   return nullptr;

@@ -43,8 +43,8 @@ class KernelProgram {
   const Path file;
   const rtc::Target target;
   rtc::Compiled compiled;
-  std::vector<std::string> entries;       ///< The symbol of each of the header's passes.
-  std::optional<rtc::PlainKernel> plain;  ///< In place of a description.
+  std::vector<std::string> entries;               ///< The symbol of each of the header's passes.
+  std::unique_ptr<const rtc::PlainKernel> plain;  ///< In place of a description.
 
   /// Throws an `Error` for a `__global__` kernel that was built with no GPU to run it.
   void refuse_without_gpu() const;

@@ -15,9 +15,9 @@ class ContactSheets : public SessionTest {
     return tensor;
   }
 
-  void show(const Tensor& tensor) {
-    open({"show:a"});
-    send("a", tensor);
+  void show(const Tensor& tensor, const std::string& name = "a") {
+    open({"show:" + name});
+    send(name, tensor);
     settle([&] { return status_of(0).tiles != nullptr; });
   }
 
@@ -89,7 +89,8 @@ TEST_P(ContactSheets, AnyLayoutAndNumberGivesItsOwnPixels) {
         }
         tensor = Tensor::of(number, shape, values);
       });
-      show(tensor);
+      // A new session may be sent the last picture again, so each has a name of its own.
+      show(tensor, fmt::format("{}-{}", name_of(number), planar));
       const Pixel corner = required(status_of(0).sheet).corner(4);
       const int place = 4 * 189 + (planar ? 2 * 63 + 8 * 7 + 5 : (8 * 7 + 5) * 3 + 2);
       EXPECT_NEAR(value_at(0, {corner.x + 5, corner.y + 8}).b * label_unit(stored_as(number)), place % 251, 1e-2)

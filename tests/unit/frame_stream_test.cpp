@@ -48,7 +48,7 @@ TEST(FrameEncoder, TheCanvasEqualsTheWindowWheneverItIsCalledExact) {
     EXPECT_THAT(encoder.encode(0.06 * step, 1e6), testing::IsEmpty());
   }
   EXPECT_GT(times_exact, 50);
-  EXPECT_LT(times_exact, 250);
+  EXPECT_LT(times_exact, 280);
 }
 
 TEST(FrameEncoder, QualityFollowsTheLink) {

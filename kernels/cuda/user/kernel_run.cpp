@@ -39,6 +39,7 @@ void KernelRun::launch(const std::string& entry, dim3 grid, dim3 block, int shar
     watch_->mark(0);
   }
   std::vector<void*> values;
+  values.reserve(arguments_.size());
   for (std::vector<unsigned char>& argument : arguments_) values.push_back(argument.data());
   kernel.launch(grid, block, shared_bytes, backend_.stream(), values);
 }

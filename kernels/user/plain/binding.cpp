@@ -319,9 +319,10 @@ class Binder {
     const bool by_name = names_blue_first(clues.leaf->name) || names_blue_first(kernel_.name);
     const std::string_view order =
         clues.type.blue_first != 0 || by_name || in_.host.keeps_opencv_order() ? "bgr" : "rgb";
-    const std::string chosen = options_.choose(
-        memory.key + "-order", memory.lanes == 1 ? "rgb|bgr|planar" : "rgb|bgr",
-        usual.planar == true ? "planar" : (usual.planar ? order : BuildOptions::open), "How a pixel's channels lie.");
+    const std::string_view measured = usual.planar == true ? "planar" : order;
+    const std::string chosen =
+        options_.choose(memory.key + "-order", memory.lanes == 1 ? "rgb|bgr|planar" : "rgb|bgr",
+                        usual.planar ? measured : BuildOptions::open, "How a pixel's channels lie.");
     if (chosen == BuildOptions::open)
       options_.ask(
           fmt::format("it is not clear how the channels of {0} lie; give {0}-order=rgb|bgr|planar", memory.key));
@@ -372,20 +373,24 @@ class Binder {
       const std::string role = options_.choose(scalar.key + "-is", scalar_roles, name_in(scalar_roles, usual_roles_[i]),
                                                "What this parameter gets.");
       scalar.role = static_cast<ScalarRole>(place_in(scalar_roles, role));
-      if (scalar.role != ScalarRole::slider) continue;
-      const bool is_unsigned =
-          scalar.number <= Number::u16 || scalar.number == Number::u32 || scalar.number == Number::u64;
-      const double most = size_of(scalar.number) <= 2 && !is_real(scalar.number)
-                              ? std::exp2(8 * size_of(scalar.number) - (is_unsigned ? 0 : 1)) - 1
-                              : 1e9;
-      ParamSpec spec{.key = scalar.key.c_str(),
-                     .range = {is_unsigned ? 0 : -most, is_bool_[i] ? 1 : most},
-                     .help = "A parameter of the kernel."};
-      const double value = std::clamp(is_real(scalar.number) ? first_values_[i] : std::trunc(first_values_[i]),
-                                      spec.range.low, spec.range.high);
-      spec.slider = most <= 255 ? spec.range : usual_slider(value, is_real(scalar.number));
-      options_.add({spec, is_real(scalar.number) ? ParamKind::real : ParamKind::integer, value});
+      if (scalar.role == ScalarRole::slider) add_slider(i);
     }
+  }
+
+  void add_slider(std::size_t i) {
+    const PlainScalar& scalar = kernel_.scalars[i];
+    const bool is_unsigned =
+        scalar.number <= Number::u16 || scalar.number == Number::u32 || scalar.number == Number::u64;
+    const double most = size_of(scalar.number) <= 2 && !is_real(scalar.number)
+                            ? std::exp2(8 * size_of(scalar.number) - (is_unsigned ? 0 : 1)) - 1
+                            : 1e9;
+    ParamSpec spec{.key = scalar.key.c_str(),
+                   .range = {is_unsigned ? 0 : -most, is_bool_[i] ? 1 : most},
+                   .help = "A parameter of the kernel."};
+    const double value = std::clamp(is_real(scalar.number) ? first_values_[i] : std::trunc(first_values_[i]),
+                                    spec.range.low, spec.range.high);
+    spec.slider = most <= 255 ? spec.range : usual_slider(value, is_real(scalar.number));
+    options_.add({spec, is_real(scalar.number) ? ParamKind::real : ParamKind::integer, value});
   }
 
   const CompiledPlain& in_;

@@ -116,7 +116,8 @@ std::shared_ptr<KernelProgram> build_plain(const KernelSource& source, const Tar
   const ptx::Function* const entry = ptx.module.function(ptx.symbols.at(instance));
   if (entry == nullptr)
     throw Error("{}:1: error: the compiler left out the kernel {}", source.path.string(), kernel.name());
-  program->plain = bind({outline, kernel, host, device, leaves, ptx.module, *entry, ptx.symbols}, options);
+  program->plain = std::make_unique<PlainKernel>(
+      bind({outline, kernel, host, device, leaves, ptx.module, *entry, ptx.symbols}, options));
   program->compiled = assemble(source, ptx, {entry->name}, target, choose_guard(options));
   return program;
 }

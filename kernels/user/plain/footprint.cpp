@@ -80,7 +80,7 @@ std::vector<std::optional<long long>> TrialLaunch::offsets_in(const ptx::Trace& 
   std::vector<std::optional<long long>> offsets;
   for (const auto& [access, address, coordinates] : trace.accesses) {
     std::optional<long long>& offset = offsets.emplace_back();
-    if (!address || *address / memory_spacing != static_cast<long long>(memory + 1)) continue;
+    if (!address || *address / memory_spacing != static_cast<long long>(memory) + 1) continue;
     if (!access.has_handle()) offset = *address - trial_address(memory);
     if (coordinates && access.use != ptx::Use::texture)
       offset = (*coordinates)[1] * width * access.width + (*coordinates)[0];

@@ -83,7 +83,7 @@ std::optional<std::pair<std::size_t, Footprint>> grid_reference(const PlainKerne
 
 }  // namespace
 
-void match_pitches(PlainKernel& kernel, TrialLaunch trial, const std::vector<std::string>& names) {
+void match_pitches(PlainKernel& kernel, const TrialLaunch& trial, const std::vector<std::string>& names) {
   for (std::size_t m = 0; m < kernel.memories.size(); ++m) {
     PlainMemory& memory = kernel.memories[m];
     if (memory.kind != PlainMemory::Kind::pointer) continue;
@@ -91,19 +91,17 @@ void match_pitches(PlainKernel& kernel, TrialLaunch trial, const std::vector<std
     for (std::size_t s = 0; s < kernel.scalars.size(); ++s) {
       if (kernel.scalars[s].role != ScalarRole::pitch) continue;
       const long long unit = footprint ? unit_of_pitch(memory, *footprint, trial.pitch_of(s)) : 0;
-      const bool measured = unit > 0 && unit <= 64 &&
-                            (footprint->thread_step[1] != 0 || footprint->thread_step[0] % trial.pitch_of(s) == 0);
+      const bool measured = unit > 0 && unit <= 64;
       // Where that cannot be measured, a pointer goes with the pitch that follows it, or else with the last one before.
       const bool by_place = is_certainly_pitch(names[s]) &&
                             (!footprint || (unit == 0 && common_multiple(*footprint, trial.width) == 0)) &&
                             (memory.pitch < 0 || std::pair(kernel.scalars[memory.pitch].at.parameter,
                                                            kernel.scalars[memory.pitch].at.offset) <
                                                      std::pair(memory.at.parameter, memory.at.offset));
-      const bool per_block = unit > 0 && unit <= 64 && !measured;
-      if (measured || per_block || by_place)
+      if (measured || by_place)
         std::tie(memory.pitch, memory.pitch_unit) =
             std::pair(static_cast<int>(s), unit > 0 ? static_cast<int>(unit) : 1);
-      if (measured || per_block) break;
+      if (measured) break;
     }
   }
 }

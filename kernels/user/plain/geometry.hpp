@@ -13,7 +13,7 @@ struct MeasuredLayout {
 
 /// Gives each image's memory the pitch that its rows go by. Scalars that no image's rows go by become sliders again,
 /// unless their names leave no doubt or they are `forced`.
-void match_pitches(PlainKernel& kernel, TrialLaunch trial, const std::vector<std::string>& names);
+void match_pitches(PlainKernel& kernel, const TrialLaunch& trial, const std::vector<std::string>& names);
 
 /// For a pointer to single numbers.
 MeasuredLayout measure_layout(const PlainKernel& kernel, TrialLaunch trial, std::size_t memory);

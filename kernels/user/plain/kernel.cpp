@@ -12,7 +12,7 @@ std::vector<unsigned char> bytes_of_number(Number number, double value) {
   return with_number_type(number, [&]<class T>(T typed) {
     if constexpr (std::is_integral_v<T>) {
       typed = static_cast<T>(std::clamp<double>(value, std::numeric_limits<T>::lowest(),
-                                                std::min<double>(std::numeric_limits<T>::max(), 0x1p62)));
+                                                std::min(static_cast<double>(std::numeric_limits<T>::max()), 0x1p62)));
     } else if constexpr (std::is_floating_point_v<T>) {
       typed = static_cast<T>(value);
     } else {

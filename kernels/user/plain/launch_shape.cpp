@@ -13,6 +13,7 @@ namespace {
 /// The macros and constants that the device code uses.
 std::vector<std::string_view> constants_used(const CompiledPlain& in) {
   std::vector<std::string_view> names;
+  names.reserve(in.outline.macros.size());
   for (const auto& [name, macro] : in.outline.macros) names.push_back(name);
   for (const Declaration* const declaration : in.device.declarations()) {
     if (declaration->kind == Declaration::Kind::variable) names.push_back(declaration->name());

@@ -130,7 +130,7 @@ void DeviceCode::note_words(Tokens tokens) {
   }
 }
 
-void DeviceCode::add_leaves(LeafName leaf, std::vector<LeafName>& leaves, int depth) const {
+void DeviceCode::add_leaves(const LeafName& leaf, std::vector<LeafName>& leaves, int depth) const {
   const bool by_value = !mentions(leaf.declaration, "*") && !mentions(leaf.declaration, "[");
   const Declaration* type = by_value && depth < 4 ? outline_.struct_named(type_in(leaf.declaration)) : nullptr;
   if (type == nullptr) leaves.push_back(leaf);
@@ -146,7 +146,7 @@ void DeviceCode::add_leaves(LeafName leaf, std::vector<LeafName>& leaves, int de
         (inner.name += '.') += name;
         inner.member += fmt::format("{}{}", leaf.member.empty() ? "" : ".", name);
         inner.declaration = member.tokens.first(member.tokens.size() - 1);
-        add_leaves(std::move(inner), leaves, depth + 1);
+        add_leaves(inner, leaves, depth + 1);
       }
     }
   }

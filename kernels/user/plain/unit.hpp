@@ -39,7 +39,7 @@ class DeviceCode {
   bool is_for_device(const Declaration& declaration) const;
   void keep(const Declaration& declaration);
   void note_words(Tokens tokens);
-  void add_leaves(LeafName leaf, std::vector<LeafName>& leaves, int depth) const;
+  void add_leaves(const LeafName& leaf, std::vector<LeafName>& leaves, int depth) const;
   std::string prelude() const;
 
   const Outline& outline_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <ranges>
 
 #include "core/error.hpp"
 #include "core/param.hpp"
@@ -165,7 +166,8 @@ class PtxParser {
     scopes_.assign(1, {});
     place_.clear();
     while (!scopes_.empty()) {
-      if ((rest_ = stripped(rest_)).empty()) throw Error("a function with no end");
+      rest_ = stripped(rest_);
+      if (rest_.empty()) throw Error("a function with no end");
       const std::size_t name_length = std::ranges::find_if_not(rest_, is_name_letter) - rest_.begin();
       if (rest_[0] == '{' || rest_[0] == '}') {
         rest_[0] == '{' ? static_cast<void>(scopes_.emplace_back()) : scopes_.pop_back();
@@ -213,9 +215,9 @@ class PtxParser {
 
   std::optional<int> bits_of_register(const std::string& name) const {
     const std::string series = name.substr(0, name.find_last_not_of("0123456789") + 1) + '<';
-    for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-      if (const auto found = scope->find(name); found != scope->end()) return found->second;
-      if (const auto found = scope->find(series); found != scope->end() && series.size() <= name.size())
+    for (const auto& scope : std::views::reverse(scopes_)) {
+      if (const auto found = scope.find(name); found != scope.end()) return found->second;
+      if (const auto found = scope.find(series); found != scope.end() && series.size() <= name.size())
         return found->second;
     }
     return std::nullopt;
