@@ -14,6 +14,11 @@ pkg_check_modules(codecs REQUIRED IMPORTED_TARGET lcms2 libexif libtiff-4>=4.5 l
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash>=0.8)
 set_property(TARGET PkgConfig::xxhash PROPERTY INTERFACE_LINK_LIBRARIES "") # Its header has all of it.
 
+# Its C++ header has all of it.
+find_path(TEXELTAP_KISSFFT_INCLUDE kissfft/kissfft.hh REQUIRED)
+add_library(kissfft INTERFACE)
+target_include_directories(kissfft SYSTEM INTERFACE ${TEXELTAP_KISSFFT_INCLUDE})
+
 # These are loaded on first use, so only their headers and the names of their files are taken.
 add_library(late_libraries INTERFACE)
 foreach(module avif=libavif exempi=exempi-2.0 heif=libheif jxl=libjxl jxl_threads=libjxl_threads raw_r=libraw_r

@@ -43,6 +43,9 @@ struct Matrix {
   float values[Capacity];
 };
 
+/// What a filter's values are like, which decides how they are stored and first shown.
+enum class ResultScale : unsigned char { unit, unbounded, labels };
+
 /// That of the source's present frame.
 struct Time {
   float seconds = 0;

@@ -1,5 +1,5 @@
 texeltap_module(engine
-  SOURCES kernel_variants.cpp mode.cpp sweep.cpp
+  SOURCES kernel_variants.cpp mode.cpp score.cpp search.cpp sweep.cpp
           graph/expand.cpp graph/graph.cpp graph/plan_measures.cpp graph/preset.cpp graph/stack.cpp
           compiler/compile.cpp compiler/fuse.cpp compiler/generate.cpp compiler/linker.cpp compiler/place.cpp
           compiler/program.cpp

@@ -12,19 +12,6 @@ namespace {
 constexpr int most_runs = 4;
 constexpr float microseconds_worth_repeating = 50'000;
 
-const ParamInfo& param_of(const Stack& stack, const SweepAxis& axis) {
-  const int place = stack.find(axis.stage);
-  if (place < 0) {
-    std::vector<std::string> names(stack.stages.size());
-    std::ranges::transform(stack.stages, names.begin(), &Stage::name);
-    if (names.empty()) throw UsageError("the stack is empty; add the stage with -f");
-    throw UsageError("there is no stage named '{}'; {}", axis.stage, suggest(axis.stage, names));
-  }
-  const Stage& stage = stack.stages[place];
-  if (stage.bypassed) throw UsageError("that stage is bypassed");
-  return stage.filter->params[stage.filter->index_of(axis.key)];
-}
-
 bool is_number(const ParamInfo& param) { return param.kind == ParamKind::real || param.kind == ParamKind::integer; }
 
 std::optional<double> as_number(const std::string& text) try {
@@ -47,29 +34,6 @@ std::vector<double> listed_values(const ParamInfo& param, const SweepAxis& axis)
   return values;
 }
 
-std::vector<double> values_of(const Stack& stack, const SweepAxis& axis) try {
-  const ParamInfo& param = param_of(stack, axis);
-  if (!axis.listed.empty()) return listed_values(param, axis);
-  if (!is_number(param)) throw UsageError("it is not a number; list its values, as in {}=A,B,C", axis.label());
-  if (axis.steps < 1 || axis.steps > static_cast<int>(Sweep::max_points))
-    throw UsageError("it takes 1 to {} steps, not {}", Sweep::max_points, axis.steps);
-  // Seven digits are what a parameter holds, and keep 0.3 from becoming 0.30000000000000004.
-  const double size = std::max({std::abs(axis.from), std::abs(axis.to), 1e-30});
-  const double scale = param.kind == ParamKind::integer ? 1 : std::pow(10, 6 - std::floor(std::log10(size)));
-  param.check(axis.from);
-  param.check(axis.to);
-  std::vector<double> values;
-  for (int step = 0; step < axis.steps; ++step) {
-    const double value =
-        std::round(std::lerp(axis.from, axis.to, step / std::max(axis.steps - 1.0, 1.0)) * scale) / scale;
-    values.push_back(std::clamp(value, std::min(axis.from, axis.to), std::max(axis.from, axis.to)) + 0.0);
-  }
-  values.erase(std::ranges::unique(values).begin(), values.end());
-  return values;
-} catch (const UsageError& error) {
-  throw UsageError("cannot vary {}: {}", axis.label(), error.what());
-}
-
 }  // namespace
 
 SweepAxis SweepAxis::parse(std::string_view text) {
@@ -82,12 +46,14 @@ SweepAxis SweepAxis::parse(std::string_view text) {
             .key = std::string(text.substr(dot + 1, equals - dot - 1)),
             .listed = split(text.substr(equals + 1), ",")};
   const auto steps = numbers.size() == 3 ? parse_count(numbers[2]).value_or(-1) : -1;
-  if (equals == std::string_view::npos || dot == std::string_view::npos || steps < 0 || steps > 1 << 30)
+  if (equals == std::string_view::npos || dot == std::string_view::npos || (steps < 0 && numbers.size() != 2) ||
+      steps > 1 << 30)
     throw UsageError(
         "'{}' is not STAGE.PARAM=FROM:TO:STEPS, such as gaussian.sigma=0.5:4:8, or a list such as mine.block-x=8,16,32",
         text);
   return {std::string(text.substr(0, dot)), std::string(text.substr(dot + 1, equals - dot - 1)),
-          parse_number("FROM", numbers[0]), parse_number("TO", numbers[1]), static_cast<int>(steps)};
+          parse_number("FROM", numbers[0]), parse_number("TO", numbers[1]),
+          numbers.size() == 2 ? any_steps : static_cast<int>(steps)};
 }
 
 std::string SweepAxis::text_of(double value) const {
@@ -95,16 +61,29 @@ std::string SweepAxis::text_of(double value) const {
 }
 
 double SweepPoint::quality() const {
-  if (!comparison) return NAN;
-  if (const auto error = comparison->endpoint_error) return std::isfinite(*error) ? -*error : NAN;
-  return comparison->psnr;
+  return comparison ? merit(*comparison, aim.value_or(usual_figure(*comparison))) : NAN;
 }
 
-Sweep::Sweep(Stack stack, std::vector<SweepAxis> axes) : stack(std::move(stack)), axes(std::move(axes)), points(1) {
+void SweepPoint::add_trial(const std::string& picture, const SweepPoint& trial) {
+  if (!error.empty()) return;
+  if (!trial.comparison) {
+    error = picture.empty() ? trial.error : fmt::format("{}: {}", picture, trial.error);
+    comparison.reset();
+    return;
+  }
+  scores.add({picture, *trial.comparison}, aim);
+  comparison = scores.mean();
+  milliseconds += (trial.milliseconds - milliseconds) / static_cast<double>(scores.count());
+}
+
+Sweep::Sweep(Stack stack, std::vector<SweepAxis> axes, std::optional<Figure> aim, Points wanted)
+    : stack(std::move(stack)), axes(std::move(axes)), aim(aim), points(wanted == Points::grid ? 1 : 0, {.aim = aim}) {
   for (const SweepAxis& axis : this->axes) {
     if (std::ranges::count(this->axes, axis.label(), &SweepAxis::label) > 1)
       throw UsageError("{} is varied twice", axis.label());
-    const std::vector<double> values = values_of(this->stack, axis);
+    const std::vector<double> values = values_of(axis);
+    if (values.empty() && wanted == Points::grid)
+      throw UsageError("{} needs FROM:TO:STEPS, unless --evaluations N asks for a search", axis.label());
     if (points.size() * values.size() > max_points) throw UsageError("a sweep has at most {} points", max_points);
     for (const SweepPoint& point : std::exchange(points, {})) {
       for (const double value : values) points.emplace_back(point).values.push_back(value);
@@ -112,19 +91,54 @@ Sweep::Sweep(Stack stack, std::vector<SweepAxis> axes) : stack(std::move(stack))
   }
 }
 
+const ParamInfo& Sweep::param_of(const SweepAxis& axis) const {
+  const int place = stack.find(axis.stage);
+  if (place < 0) {
+    std::vector<std::string> names(stack.stages.size());
+    std::ranges::transform(stack.stages, names.begin(), &Stage::name);
+    if (names.empty()) throw UsageError("the stack is empty; add the stage with -f");
+    throw UsageError("there is no stage named '{}'; {}", axis.stage, suggest(axis.stage, names));
+  }
+  const Stage& stage = stack.stages[place];
+  if (stage.bypassed) throw UsageError("that stage is bypassed");
+  return stage.filter->params[stage.filter->index_of(axis.key)];
+}
+
+std::vector<double> Sweep::values_of(const SweepAxis& axis) const try {
+  const ParamInfo& param = param_of(axis);
+  if (!axis.listed.empty()) return listed_values(param, axis);
+  if (!is_number(param)) throw UsageError("it is not a number; list its values, as in {}=A,B,C", axis.label());
+  param.check(axis.from);
+  param.check(axis.to);
+  if (axis.steps == SweepAxis::any_steps) return {};
+  if (axis.steps < 1 || axis.steps > static_cast<int>(Sweep::max_points))
+    throw UsageError("it takes 1 to {} steps, not {}", Sweep::max_points, axis.steps);
+  // Seven digits are what a parameter holds, and keep 0.3 from becoming 0.30000000000000004.
+  const double size = std::max({std::abs(axis.from), std::abs(axis.to), 1e-30});
+  const double scale = param.kind == ParamKind::integer ? 1 : std::pow(10, 6 - std::floor(std::log10(size)));
+  std::vector<double> values;
+  for (int step = 0; step < axis.steps; ++step) {
+    const double value =
+        std::round(std::lerp(axis.from, axis.to, step / std::max(axis.steps - 1.0, 1.0)) * scale) / scale;
+    values.push_back(std::clamp(value, std::min(axis.from, axis.to), std::max(axis.from, axis.to)) + 0.0);
+  }
+  values.erase(std::ranges::unique(values).begin(), values.end());
+  return values;
+} catch (const UsageError& error) {
+  throw UsageError("cannot vary {}: {}", axis.label(), error.what());
+}
+
 Stack Sweep::applied(const SweepPoint& point, Stack onto) const {
   for (std::size_t i = 0; i < axes.size(); ++i) {
     const int place = onto.find(axes[i].stage);
     if (place < 0) throw Error("there is no longer a stage named '{}'", axes[i].stage);
-    Stage& stage = onto.stages[place];
-    stage.set(axes[i].key,
-              stage.filter->params[stage.filter->index_of(axes[i].key)].parse(axes[i].text_of(point.values.at(i))));
+    onto.stages[place].set_text(axes[i].key, axes[i].text_of(point.values.at(i)));
   }
   return onto;
 }
 
 bool Sweep::varies_only_builds() const {
-  return std::ranges::all_of(axes, [&](const SweepAxis& axis) { return param_of(stack, axis).of_build; });
+  return std::ranges::all_of(axes, [&](const SweepAxis& axis) { return param_of(axis).of_build; });
 }
 
 SweepRunner::SweepRunner(const Sweep& sweep, Processor& processor, std::vector<NamedFrame> inputs,
@@ -149,17 +163,24 @@ SweepRunner::SweepRunner(const Sweep& sweep, Processor& processor, std::vector<N
   variants_.prepare(stacks, stop_);
 }
 
+void SweepRunner::take_inputs(std::vector<NamedFrame> inputs) {
+  inputs_ = std::move(inputs);
+  repeats_runs_ = false;
+}
+
 SweepPoint SweepRunner::tried(SweepPoint point) {
   try {
     const Stack wanted = sweep_.applied(point, sweep_.stack);
     const Stack changed = variants_.built(wanted);
     LaunchTimer& timer = processor_.timer();
-    processor_.measure(changed, inputs_, {.measures = {.other = reference_, .ssim = true}}, stop_);
+    processor_.measure(changed, inputs_, {.measures = measures_for(reference_, sweep_.aim)}, stop_);
     const Measurements figures = processor_.figures().poll().value_or(Measurements{});
     const Timings timings = timer.poll().value_or(Timings{});
     refuse_findings(changed);
     point.comparison = figures.comparison;
     point.error = figures.misfit;
+    if (point.comparison && sweep_.aim == Figure::endpoint_error && !point.comparison->endpoint_error)
+      throw Error("there is no endpoint error, as the result and the reference are not both flow");
     if (sweep_.varies_only_builds() && (point.is_right() || !sweep_.by_time)) {
       time(variants_.built(KernelVariants::unguarded(wanted)), {.stack_microseconds = INFINITY, .disturbed = true},
            point);
@@ -175,7 +196,9 @@ SweepPoint SweepRunner::tried(SweepPoint point) {
 
 void SweepRunner::time(const Stack& stack, const Timings& first, SweepPoint& point) {
   float least = first.stack_microseconds;
-  for (int run = 1; run < most_runs && (least < microseconds_worth_repeating || (run == 1 && first.disturbed)); ++run) {
+  for (int run = 1;
+       run < most_runs && ((repeats_runs_ && least < microseconds_worth_repeating) || (run == 1 && first.disturbed));
+       ++run) {
     processor_.measure(stack, inputs_, {}, stop_);
     least = std::min(least, processor_.timer().poll().value_or(first).stack_microseconds);
     for (int place = 0; const Stage& stage : stack.stages) {

@@ -1,4 +1,4 @@
-// Tries a grid of parameter values against a reference, for quality and time.
+// Tries parameter values against a reference, for quality and time.
 #pragma once
 
 #include <optional>
@@ -7,10 +7,13 @@
 
 #include "engine/kernel_variants.hpp"
 #include "engine/runtime/processor.hpp"
+#include "engine/score.hpp"
 
 namespace tt {
 
 struct SweepAxis {
+  static constexpr int any_steps = -1;  ///< For a search, which may take any value between the ends.
+
   std::string stage;
   std::string key;
   double from = 0;
@@ -21,7 +24,7 @@ struct SweepAxis {
   /// A point holds a number as it is, and any other value by its place in the list.
   std::string text_of(double value) const;
 
-  /// Reads `STAGE.PARAM=FROM:TO:STEPS` or `STAGE.PARAM=A,B,C`. Throws a `UsageError`.
+  /// Reads `STAGE.PARAM=FROM:TO[:STEPS]` or `STAGE.PARAM=A,B,C`. Throws a `UsageError`.
   static SweepAxis parse(std::string_view text);
 
   std::string label() const { return stage + '.' + key; }
@@ -29,8 +32,10 @@ struct SweepAxis {
 };
 
 struct SweepPoint {
-  std::vector<double> values;  ///< One for each axis.
-  std::optional<Comparison> comparison;
+  std::vector<double> values;                           ///< One for each axis.
+  std::optional<Figure> aim;                            ///< The sweep's.
+  std::optional<Comparison> comparison;                 ///< On a data set, the mean.
+  ScoreSummary scores;                                  ///< Of a data set's pictures.
   double milliseconds = 0;                              ///< Of the whole stack, with nothing cached.
   std::string error;                                    ///< Why it has been tried and has no comparison.
   std::map<std::string, float> unguarded_microseconds;  ///< Of each kernel file's stage, if it has been timed so.
@@ -38,15 +43,26 @@ struct SweepPoint {
   /// Whether it gives the reference's picture, within one 8-bit level.
   bool is_right() const { return comparison && comparison->max_abs <= 1.001 / 255; }
 
-  /// More is better: the PSNR or, of flow, minus the endpoint error. NaN if there is none.
+  /// The `merit` of the figure that the sweep aims at. NaN if there is none.
   double quality() const;
+
+  /// Takes in the same point's trial on one picture of a data set. One error spoils the whole.
+  void add_trial(const std::string& picture, const SweepPoint& trial);
 };
 
 struct Sweep {
   static constexpr std::size_t max_points = 10'000;
 
-  /// Whole-number parameters take each value once. Throws a `UsageError` if an axis does not suit the stack.
-  Sweep(Stack stack, std::vector<SweepAxis> axes);
+  enum class Points : std::uint8_t { grid, none };
+
+  /// In the grid, whole-number parameters take each value once. Throws a `UsageError` if an axis does not suit the
+  /// stack. Without an `aim`, it is each comparison's usual figure.
+  Sweep(Stack stack, std::vector<SweepAxis> axes, std::optional<Figure> aim = {}, Points wanted = Points::grid);
+
+  const ParamInfo& param_of(const SweepAxis& axis) const;
+
+  /// The values that the axis may take, or none if it has `any_steps`.
+  std::vector<double> values_of(const SweepAxis& axis) const;
 
   /// `onto` with the point's values.
   Stack applied(const SweepPoint& point, Stack onto) const;
@@ -62,6 +78,7 @@ struct Sweep {
 
   Stack stack;
   std::vector<SweepAxis> axes;
+  std::optional<Figure> aim;
   std::vector<SweepPoint> points;
   bool by_time = false;  ///< The best point is the fastest of those that are right.
 };
@@ -75,6 +92,9 @@ class SweepRunner {
   SweepRunner(const Sweep& sweep, Processor& processor, std::vector<NamedFrame> inputs, std::string reference,
               std::stop_token stop = {});
 
+  /// Goes on to another picture of a data set, on which a trial runs only once.
+  void take_inputs(std::vector<NamedFrame> inputs);
+
   /// The point, with its figures or its error. Throws only `Cancelled`.
   SweepPoint tried(SweepPoint point);
 
@@ -87,6 +107,7 @@ class SweepRunner {
   std::string reference_;
   std::stop_token stop_;
   KernelVariants variants_;
+  bool repeats_runs_ = true;
 };
 
 }  // namespace tt

@@ -1,4 +1,4 @@
-// Every built-in filter, in the order that lists show them.
+// Every built-in filter, in the order that lists show them, apart from `expr`, which kernels/expression/ describes.
 #pragma once
 
 #include "kernels/every_filter.hpp"  // The build writes it, to include all of kernels/filters/.
@@ -22,14 +22,18 @@ using Catalogue = List<
     SrgbEncode,
     ConvertColor,
     Lut,
+    Curves,
+    Normalize,
     Equalize,
     Clahe,
     Grayscale,
     Swizzle,
+    Demosaic,
     Colormap,
     Multiply,
     Blend,
     Difference,
+    FlipError,
     Gaussian,
     Box,
     Bloom,
@@ -38,14 +42,21 @@ using Catalogue = List<
     Median,
     Bilateral,
     Nlm,
-    Dilate,
-    Erode,
-    Open,
-    Close,
+    Guided,
+    Noise,
+    Dilation,
+    Erosion,
+    Opening,
+    Closing,
     Sobel,
+    Laplacian,
     Canny,
+    Distance,
+    Components,
+    Spectrum,
     Resize,
     Crop,
+    Pad,
     Flip,
     Rotate,
     Warp,
@@ -95,6 +106,6 @@ TT_HD constexpr auto select(List<Parts...> /*parts*/) {
 using StepTypes = decltype(select<true>(parts_of(Catalogue{})) + List<Premultiply, Unpremultiply>{});
 
 /// All that needs a launch of its own.
-using GatherTypes = decltype(select<false>(parts_of(Catalogue{})) + List<DifferenceImage>{});
+using GatherTypes = decltype(select<false>(parts_of(Catalogue{})) + List<DifferenceImage, Formula>{});
 
 }  // namespace tt

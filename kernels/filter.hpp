@@ -41,6 +41,7 @@
 //   static Colour result_colour(Colour own)       the encoding of its result, if not its input's
 //   static constexpr bool temporal = true         for a recipe that recalls the previous frame, unless given an image
 //   static constexpr Sample result_sample         the type of results that are made from it, if not the source's
+//   ResultScale result_scale() const              whether its values lie far outside 0..1, and so need f32
 #pragma once
 
 #include "core/param_spec.hpp"
@@ -50,6 +51,10 @@
 namespace tt {
 
 inline constexpr int whole_reach = 1 << 20;
+
+inline constexpr float largest_float = 3.40282347e38F;
+
+enum class Neighbours : unsigned char { four, eight };
 
 struct About {
   const char* name;
@@ -103,6 +108,25 @@ constexpr ParamSpec radius_spec(double most) {
           .slider = {1, most},
           .logarithmic = most > 32,
           .help = "The square window is 2 radius + 1 wide."};
+}
+
+/// How many of a pixel's lanes, from the first, are channels other than alpha.
+TT_HD constexpr int colour_channels(Lanes lanes) {
+  if (lanes >= Lanes::rgb) return lanes == Lanes::four ? 4 : 3;
+  return lanes == Lanes::pair ? 2 : 1;
+}
+
+/// Calls `take` with those of the first `channels` lanes that are neither NaN nor infinite.
+TT_HD void for_each_finite(Rgba c, int channels, const auto& take) {
+  TT_UNROLL
+  for (int lane = 0; lane < 4; ++lane) {
+    if (lane < channels && fabsf(lane_of(c, lane)) <= largest_float) take(lane_of(c, lane));
+  }
+}
+
+/// For a gather through which alpha passes: `result`, with the alpha of `own` unless the fourth lane is data.
+TT_HD Rgba keeping_alpha(Rgba result, Rgba own, Lanes lanes) {
+  return {result.r, result.g, result.b, lanes == Lanes::four ? result.a : own.a};
 }
 
 /// Factors that make a sum of squares over the lanes one over the image's channels. An alpha lane that is no

@@ -1,9 +1,13 @@
 #include "kernels/filter_info.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <cctype>
 
 #include "core/error.hpp"
 #include "core/format_table.hpp"
+#include "kernels/expression/filter.hpp"
 #include "kernels/pass.hpp"
 
 namespace tt {
@@ -163,6 +167,8 @@ FilterInfo info_of() {
                   .reach = reach_of<Filter>,
                   .type = &typeid(Filter)};
   if constexpr (requires { Filter::result_sample; }) info.result_sample = Filter::result_sample;
+  if constexpr (requires(Filter filter) { filter.result_scale(); })
+    info.result_scale = [](std::span<const Value> values) { return with_values<Filter>(values, {}).result_scale(); };
   const auto add = [&](auto member, const ParamSpec& spec) { info.params.push_back(info_of(spec, Filter{}.*member)); };
   Filter::describe(add);
   return info;
@@ -170,7 +176,10 @@ FilterInfo info_of() {
 
 template <class... Filters>
 std::vector<FilterInfo> info_of(List<Filters...> /*filters*/) {
-  return {info_of<Filters>()...};
+  std::vector all{info_of<Filters>()...};
+  const auto expression = expression_filter();
+  all.insert(std::ranges::find(all, expression->group, &FilterInfo::group), *expression);
+  return all;
 }
 
 }  // namespace
@@ -190,11 +199,25 @@ std::span<const FilterInfo> all_filters() {
   return filters;
 }
 
+std::vector<const FilterInfo*> filters_in_group(std::string_view group) {
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  std::vector<const FilterInfo*> found;
+  for (const FilterInfo& filter : all_filters()) {
+    if (std::ranges::equal(filter.group, group, {}, lower, lower)) found.push_back(&filter);
+  }
+  return found;
+}
+
 const FilterInfo& find_filter(std::string_view name) {
   std::vector<std::string> names;
   for (const FilterInfo& filter : all_filters()) {
     if (filter.name == name) return filter;
     names.push_back(filter.name);
+  }
+  if (const auto group = filters_in_group(name); !group.empty()) {
+    names.resize(group.size());
+    std::ranges::transform(group, names.begin(), &FilterInfo::name);
+    throw UsageError("'{}' is a group of filters; choose one of {}", name, fmt::join(names, ", "));
   }
   throw UsageError("unknown filter '{}'; {}", name, suggest(name, names));
 }

@@ -14,6 +14,7 @@
 
 namespace tt {
 
+struct Expression;
 class KernelProgram;
 class PassList;
 
@@ -30,6 +31,7 @@ struct FilterInfo {
   std::string file;                              ///< A user's kernel file. Its last parameter is `checked`.
   std::shared_ptr<const KernelProgram> program;  ///< Null until that has been built.
   std::string question;                          ///< What its parameters have to settle before it can run.
+  std::shared_ptr<const Expression> expression;  ///< Of `expr`, whose parameters depend on it.
 
   /// Throws a `UsageError` if values that are each in range make no sense together. `values` follow `params`.
   std::function<void(std::span<const Value> values)> check;
@@ -40,6 +42,9 @@ struct FilterInfo {
   /// As in kernels/filter.hpp. Null for a kernel file.
   std::function<int(std::span<const Value> values)> reach;
 
+  /// Null if it is always `unit`.
+  std::function<ResultScale(std::span<const Value> values)> result_scale;
+
   const std::type_info* type = nullptr;  ///< Of a built-in filter.
 
   /// The place of a parameter in `params`. Throws a `UsageError` that suggests the nearest key.
@@ -48,7 +53,10 @@ struct FilterInfo {
 
 std::span<const FilterInfo> all_filters();
 
-/// Throws a `UsageError` that suggests the nearest name.
+/// The filters of a group, whose name may be in any case.
+std::vector<const FilterInfo*> filters_in_group(std::string_view group);
+
+/// Throws a `UsageError` that suggests the nearest name, or lists the group of that name.
 const FilterInfo& find_filter(std::string_view name);
 
 }  // namespace tt

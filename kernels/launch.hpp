@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/cuda/device.hpp"
 #include "kernels/cuda/set_up.hpp"
 #include "kernels/layout.hpp"
 #include "kernels/pass.hpp"
@@ -39,6 +40,10 @@ struct Launch {
   /// The kernel: a `cpu::Kernel`, a precompiled `__global__` function or, once it is linked, a generated one.
   const void* function = nullptr;
   std::vector<EncodedStep> encoded_steps;  ///< For a precompiled kernel.
+
+  /// Takes a kernel's place where a library does the work, or where the host has to see a result.
+  using HostCall = void (*)(const Launch& launch, std::span<const ImageView> images, StreamHandle stream);
+  HostCall host_call = nullptr;
 
   /// What a generated kernel has instead.
   struct Generated {

@@ -40,6 +40,9 @@ struct Pass {
 
   bool pointwise() const { return !operation; }
 
+  /// The one part of a recipe that it stands for, before it is fused with others.
+  const Operation& only_part() const { return operation ? operation : steps.at(0).filter; }
+
   /// The operation, if it has this type.
   template <class Value>
   const Value* as() const {

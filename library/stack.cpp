@@ -42,15 +42,8 @@ std::shared_ptr<const State> readied(tt::Preset preset, bool allow_kernels, cons
 
 /// The stage's place, and the parameter's in that.
 std::pair<int, std::size_t> place_of(const tt::Preset& preset, std::string_view name) {
-  const std::size_t dot = name.rfind('.');
-  const int place = preset.stack.find(name.substr(0, dot));
-  if (dot == std::string_view::npos || place < 0) {
-    std::vector<std::string> stages(preset.stack.stages.size());
-    std::ranges::transform(preset.stack.stages, stages.begin(), &tt::Stage::name);
-    throw tt::UsageError("'{}' is not STAGE.KEY for a stage of this stack; {}", name,
-                         tt::suggest(name.substr(0, dot), stages));
-  }
-  return {place, preset.stack.stages[place].filter->index_of(name.substr(dot + 1))};
+  const auto [place, key] = preset.stack.find_parameter(name);
+  return {place, preset.stack.stages[place].filter->index_of(key)};
 }
 
 /// `make` gives the value for a parameter.

@@ -4,8 +4,8 @@
 # Debian and Ubuntu packages.
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  libcli11-dev libegl-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev libxxhash-dev nlohmann-json3-dev
-  libexif-dev libjpeg-dev liblcms2-dev libopenexr-dev libpng-dev libstb-dev libtiff-dev libwebp-dev
+  libcli11-dev libegl-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev libkissfft-dev libxxhash-dev
+  nlohmann-json3-dev libexif-dev libjpeg-dev liblcms2-dev libopenexr-dev libpng-dev libstb-dev libtiff-dev libwebp-dev
   libavif-dev libexempi-dev libheif-dev libjxl-dev libraw-dev libwebsockets-dev libzip-dev
   libavdevice-dev libavformat-dev libswresample-dev libswscale-dev libxcb-composite0-dev libxcb-randr0-dev libxcb-shm0-dev
   fonts-open-sans libegl-mesa0 libgl1 libgl1-mesa-dri
@@ -14,6 +14,7 @@ test_packages=(
   ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
   libavif-bin libheif-examples libimage-exiftool-perl libjxl-tools
   dpkg-dev file python3-dev python3-distributed python3-numpy python3-pil python3-pytest python3-tifffile
+  python3-opencv python3-scipy
   chromium chromium-driver python3-selenium python3-venv python3-websocket xauth xvfb
 )
 bench_batch_packages=(python3-opencv time)
@@ -25,9 +26,11 @@ lint_packages=(clang-format-19 clang-tidy-19 eslint git libomp-19-dev mypy node-
 toolkit_wheels=(
   nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-cuda-nvrtc==13.0.88
   nvidia-nvjitlink==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-nvtx==13.0.85
+  nvidia-cufft==12.0.0.61
 )
 toolkit_driver=580
 npp_wheel=nvidia-npp==13.0.1.2
 nanobind_wheel=nanobind==3.1.0
 jupyter_wheels=(jupyterlab==4.4.10 jupyter-server-proxy==4.4.0)
+flip_wheel=flip-evaluator==1.7
 ruff_wheel=ruff==0.14.0

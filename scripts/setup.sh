@@ -70,7 +70,7 @@ fetch_toolkit() {
     say "there is no nvcc 12.1 or later, and NVIDIA's wheels need driver $toolkit_driver; this machine has ${BASH_REMATCH[1]}."
     die "update the driver, or install a toolkit that it supports (12.1 or later), or build without CUDA: TEXELTAP_CUDA=OFF ./run"
   fi
-  if [[ ! -e $toolkit/lib64 || ! -f $toolkit/include/nvJitLink.h ]]; then
+  if [[ ! -e $toolkit/lib64 || ! -f $toolkit/include/cufft.h ]]; then
     fetch_wheels "${toolkit_wheels[@]}"
     ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so" # CMake looks for these two.
     ln -sfn lib "$toolkit/lib64"
@@ -100,6 +100,7 @@ configure() {
 configure_tests() {
   need_packages "${build_packages[@]}" "${test_packages[@]}"
   [[ -d $wheels/nanobind ]] || fetch_wheels "$nanobind_wheel"
+  [[ -d $wheels/flip ]] || wheels=$wheels/flip fetch_wheels "$flip_wheel"
   [[ -x $wheels/jupyter/bin/jupyter-lab ]] || fetch_jupyter
   configure TEXELTAP_PYTHON=ON Python_EXECUTABLE=/usr/bin/python3 "$@"
 }

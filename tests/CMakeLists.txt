@@ -86,7 +86,7 @@ if(TEXELTAP_PYTHON)
   set(pytest ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider)
   add_test(NAME Python COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/python)
   add_test(NAME Browser COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/browser)
-  set(environment PYTHONPATH=set:${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/bench
+  set(environment PYTHONPATH=set:${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/bench:${PROJECT_SOURCE_DIR}/.toolkit/flip
       PATH=path_list_prepend:${PROJECT_BINARY_DIR} TEXELTAP_JUPYTER=set:${PROJECT_SOURCE_DIR}/.toolkit/jupyter)
   if(TEXELTAP_CUDA)
     list(APPEND environment CUDACXX=set:${CMAKE_CUDA_COMPILER})

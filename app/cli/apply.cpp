@@ -27,7 +27,6 @@ class FileBatch {
     load_ahead();  // CUDA takes a while to start.
     HeadlessRunner runner(arguments_, series_lengths());
     make_output_folder(arguments_);
-    notices_ = runner.take_notices();
     while (!loading_.empty() && !disk_full_) {
       Job job = std::move(loading_.front());
       loading_.pop_front();
@@ -78,6 +77,8 @@ class FileBatch {
     const Output& output = *job.output;
     const Picture picture = job.picture.valid() ? job.picture.get() : Picture{};
     output.source.refuse_table(picture);
+    runner.pair_inputs_with(output.source);
+    std::ranges::move(runner.take_notices(), std::back_inserter(notices_));
     if (output.is_clip()) {
       tell_about(output.source, picture, output.source.moves() ? picture.parts.series : 1);
       apply_to_clip(arguments_, output, picture, runner, interrupt_);

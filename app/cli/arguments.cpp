@@ -12,6 +12,7 @@
 #include "core/error.hpp"
 #include "core/format_table.hpp"
 #include "engine/graph/expand.hpp"
+#include "kernels/expression/expression.hpp"
 #include "library/preset_file.hpp"
 #include "media/fourth_channel.hpp"
 #include "media/numbered_name.hpp"
@@ -22,11 +23,26 @@ namespace {
 
 using Command = Arguments::Command;
 
+void apply_settings(Stack& stack, std::span<const std::string> settings) {
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos)
+      throw UsageError("--set takes STAGE.KEY=VALUE, such as gaussian.sigma=2, not '{}'", setting);
+    try {
+      const auto [place, key] = stack.find_parameter(setting.substr(0, equals));
+      stack.stages[place].set_text(key, setting.substr(equals + 1));
+    } catch (const UsageError& error) {
+      throw UsageError("--set {}: {}", setting, error.what());
+    }
+  }
+}
+
 Preset preset_of(const FlagValues& values) {
   std::vector<Stage> stages(values.stages.size());
   std::ranges::transform(values.stages, stages.begin(), parse_stage);
   Preset preset = values.preset ? load_preset(*values.preset) : Preset{};
   for (const Stage& stage : stages) preset.stack.add(stage);
+  apply_settings(preset.stack, values.settings);
 
   std::set<std::string> given;
   for (const auto& [source, position, is_reference] : values.inputs) {
@@ -80,6 +96,32 @@ void check_names(const Arguments& arguments) {
   }
 }
 
+void refuse_unpaired_inputs(const Arguments& arguments) {
+  FolderPairs pairs;
+  for (const auto& [name, given] : arguments.preset.needed_inputs())
+    pairs.refuse_unpaired(given, arguments.sources, arguments.has_folder());
+}
+
+/// With no slider to see, a misspelt name or a forgotten --input would pass for a parameter.
+void report_unset_names(const FlagValues& values, const Arguments& arguments) {
+  const Preset& preset = arguments.preset;
+  const std::span stages = std::span(preset.stack.stages).last(values.stages.size());
+  for (std::size_t i = 0; i < stages.size(); ++i) {
+    for (std::size_t index = 1; stages[i].filter->expression && index < stages[i].values.size(); ++index) {
+      const ParamInfo& param = stages[i].filter->params[index];
+      const std::string key = param.spec.key;
+      const auto is_it = [&](const std::string& image) { return name_in_expression(image) == key; };
+      const bool known = std::ranges::any_of(preset.stack.stages, is_it, &Stage::name) ||
+                         std::ranges::any_of(preset.inputs, [&](const auto& input) { return is_it(input.first); }) ||
+                         std::ranges::count(arguments.axes, key, &SweepAxis::key) > 0;
+      if (!known && stages[i].values[index] == param.initial && values.stages[i].find(key + '=') == std::string::npos)
+        report(fmt::format(
+            "{0}: '{1}' is no input or stage, so it is a parameter, and 1; give {1}=NUMBER or --input {1}=FILE",
+            stages[i].name, key));
+    }
+  }
+}
+
 /// Where nothing depends on time, `apply` takes numbered pictures as files, which keep their names.
 void take_sequences_apart(Arguments& arguments) {
   const bool one_picture = writable_type(arguments.output) && !NumberedName::parse(arguments.output);
@@ -104,36 +146,43 @@ std::optional<double> limit_of(const char* flag, const std::optional<std::string
 }
 
 SourceSpec one_picture(const SourceName& name) {
-  if (std::error_code unreadable; std::filesystem::is_directory(name.text, unreadable))
-    throw UsageError("{} is a folder, where one picture is needed", name.text);
+  if (is_folder(name)) throw UsageError("{} is a folder, where one picture is needed", name.text);
   return SourceSpec::parse(name);
 }
 
 void interpret_compare(const FlagValues& values, Arguments& arguments) {
-  if (values.sources.size() != 2) throw UsageError("compare takes two pictures, A and B");
+  if (values.sources.size() != 2) throw UsageError("compare takes two pictures, videos or folders, A and B");
   arguments.max_abs = limit_of("--max-abs", values.max_abs, 0);
   arguments.min_psnr = limit_of("--min-psnr", values.min_psnr, -INFINITY);
-  arguments.sources = {one_picture(values.sources[0])};
-  arguments.reference = one_picture(values.sources[1]);
+  arguments.given.resize(1);
+  arguments.sources = list_sources(values.sources[0]);
+  arguments.reference = SourceSpec::parse(values.sources[1]);
+}
+
+void interpret_reference(const FlagValues& values, Arguments& arguments) {
+  if (std::ranges::count(values.inputs, true, &FlagValues::Input::is_reference) > 1)
+    throw UsageError("there can be only one --reference");
+  const auto reference = std::ranges::find(values.inputs, true, &FlagValues::Input::is_reference);
+  if (reference != values.inputs.end()) arguments.reference = SourceSpec::parse(reference->source);
 }
 
 void interpret_sweep(const FlagValues& values, Arguments& arguments) {
   std::vector<std::string> axes = values.axes;
+  arguments.given.clear();
   for (const SourceName& word : values.sources) {
     // One --vary may be followed by several axes, which CLI11 takes for sources.
     std::error_code unreadable;
     if (word.text.find('=') != std::string::npos && !std::filesystem::exists(word.text, unreadable)) {
       axes.push_back(word.text);
     } else {
-      arguments.sources.push_back(one_picture(word));
+      arguments.given.push_back(word);
     }
   }
   std::ranges::transform(axes, std::back_inserter(arguments.axes), SweepAxis::parse);
-  if (arguments.sources.size() != 1) throw UsageError("sweep takes one SOURCE");
-  if (std::ranges::count(values.inputs, true, &FlagValues::Input::is_reference) > 1)
-    throw UsageError("sweep takes one --reference FILE");
-  const auto reference = std::ranges::find(values.inputs, true, &FlagValues::Input::is_reference);
-  if (reference != values.inputs.end()) arguments.reference = one_picture(reference->source);
+  if (arguments.given.size() != 1) throw UsageError("sweep takes one SOURCE, which may be a folder");
+  arguments.sources = list_sources(arguments.given[0]);
+  interpret_reference(values, arguments);
+  arguments.rows = values.rows;
   arguments.budget = limit_of("--budget", values.budget, 0);
   arguments.best = values.best;
 }
@@ -162,6 +211,7 @@ void interpret_view(const FlagValues& values, Arguments& arguments) {
   }
   std::erase_if(arguments.given, is_workspace);
   interpret_overlays(values, arguments);
+  interpret_reference(values, arguments);
   arguments.stack_given = values.preset || !values.stages.empty();
 }
 
@@ -200,6 +250,7 @@ void interpret(const FlagValues& values, Arguments& arguments) {
   if (values.metadata)
     arguments.metadata = static_cast<MetadataPolicy>(
         1 + place_among("--metadata", *values.metadata, std::array<std::string_view, 2>{"all", "none"}));
+  if (values.aim) arguments.aim = static_cast<Figure>(place_among("figure", *values.aim, figure_names));
   if (values.size) arguments.window_size = parse_size(*values.size);
   if (arguments.frames && *arguments.frames < 1)
     throw UsageError("--frames must be at least 1, not {}", *arguments.frames);
@@ -225,10 +276,12 @@ void interpret(const FlagValues& values, Arguments& arguments) {
   arguments.capture_consent = consent_of(values);
   if (!arguments.has_window()) {
     refuse_unasked_capture(arguments);
+    report_unset_names(values, arguments);
     build_kernels(arguments);
   }
   check_names(arguments);
   if (arguments.command == Command::apply) take_sequences_apart(arguments);
+  if (!arguments.has_window()) refuse_unpaired_inputs(arguments);
 
   if (arguments.has_window() && arguments.sources.empty()) {
     arguments.sources.push_back(SourceSpec::parse("sample:"));
@@ -243,6 +296,10 @@ Arguments parse_arguments(int argc, const char* const* argv) {
   Arguments arguments;
   if (const std::optional<FlagValues> values = read_flags(argc, argv, arguments)) interpret(*values, arguments);
   return arguments;
+}
+
+std::map<std::string, SourceName> first_inputs(const Arguments& arguments) {
+  return FolderPairs().partners(arguments.preset.needed_inputs(), arguments.sources.at(0));
 }
 
 InputFiles input_files(const Arguments& arguments) {

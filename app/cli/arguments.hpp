@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "app/common/capture_consent.hpp"
+#include "app/common/folder_pairs.hpp"
 #include "app/common/input_files.hpp"
 #include "app/common/report.hpp"
 #include "app/session/document/overlay.hpp"
@@ -66,7 +68,10 @@ struct Arguments {
   SourceSpec reference;  ///< For `compare`, its B.
   std::optional<double> max_abs;
   std::optional<double> min_psnr;
+  std::optional<Figure> aim;
   std::vector<SweepAxis> axes;
+  std::optional<int> evaluations;  ///< For a search in place of a grid.
+  Path rows;
   std::optional<double> budget;
   Path best;
 
@@ -75,6 +80,9 @@ struct Arguments {
   bool json = false;
   bool code = false;
   bool self_test = false;
+
+  /// Whether the sources are the files of a folder.
+  bool has_folder() const { return std::ranges::any_of(given, is_folder); }
 
   bool has_window() const { return command == Command::view || command == Command::serve; }
 
@@ -88,6 +96,9 @@ struct Arguments {
 /// Also reads the preset, and checks every name in the stack. Unless the window will, it compiles kernel files.
 /// Throws a `UsageError`, or an `Error` about a file.
 Arguments parse_arguments(int argc, const char* const* argv);
+
+/// The inputs that the stack needs, with each folder's file for the first source in its place.
+std::map<std::string, SourceName> first_inputs(const Arguments& arguments);
 
 InputFiles input_files(const Arguments& arguments);
 

@@ -23,8 +23,8 @@ class Clip {
         still_(source_.moves() ? Frame{} : first.frame),
         still_aspect_(first.metadata.pixel_aspect),
         most_(arguments.frames),
-        moving_(MovingSources::of(source_, arguments.preset.needed_inputs())) {
-    if (source_.kind == SourceSpec::Kind::series) add_series_as_long(arguments.preset, first.parts.series);
+        moving_(MovingSources::of(source_, runner.input_names())) {
+    if (source_.kind == SourceSpec::Kind::series) add_series_as_long(first.parts.series);
     if (moving_.sources.empty()) return;
     reel_.emplace(moving_.sources);
     step_ = reel_->wait();
@@ -84,8 +84,8 @@ class Clip {
   std::string trouble() const { return reel_ ? reel_->state().trouble : ""; }
 
  private:
-  void add_series_as_long(const Preset& preset, long long length) {
-    for (const auto& [name, given] : preset.needed_inputs()) {
+  void add_series_as_long(long long length) {
+    for (const auto& [name, given] : runner_.input_names()) {
       const SourceSpec input = SourceSpec::parse(given);
       const std::optional<SourceSpec> series = input.streams() ? std::nullopt : input.as_series();
       if (!series || series->header().value_or(Picture{}).parts.series != length) continue;

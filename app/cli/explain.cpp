@@ -64,7 +64,7 @@ Explained graph_for(const Arguments& arguments) {
     frame.desc.alpha = picture.frame.desc.alpha;
   };
   add(std::string(source_name), arguments.sources.at(0));
-  for (const auto& [name, given] : arguments.preset.needed_inputs()) add(name, SourceSpec::parse(given));
+  for (const auto& [name, given] : first_inputs(arguments)) add(name, SourceSpec::parse(given));
 
   long long runs = 1;
   if (source_array) {

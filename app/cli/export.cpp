@@ -35,8 +35,12 @@ void run_export(const Arguments& arguments) {
         {name, desc, picture.array ? picture.array->number : as_number(desc.format.sample), picture.axes == Axes::chw});
   };
   add(std::string(source_name), arguments.sources.at(0));
-  for (const auto& [name, given] : arguments.preset.needed_inputs()) {
-    if (!name.starts_with(file_input(""))) add(name, SourceSpec::parse(given));
+  for (const auto& [name, given] : first_inputs(arguments)) {
+    if (!name.starts_with(file_input(""))) {
+      add(name, SourceSpec::parse(given));
+    } else {
+      images.push_back(ExportedImage::of({name, SourceSpec::parse(given).load().frame}));
+    }
   }
   write_file(output, export_stack(arguments.preset.stack, images, static_cast<int>(count), output.stem().string()));
 }

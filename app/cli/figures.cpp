@@ -1,34 +1,8 @@
 #include "app/cli/figures.hpp"
 
 #include "core/exact.hpp"
-#include "media/kitti_flow.hpp"
 
 namespace tt {
-namespace {
-
-Frame load(const SourceSpec& source) {
-  const Picture picture = source.load();
-  source.refuse_table(picture);
-  std::ranges::for_each(notices_about(source, picture), report);
-  refuse_rounded(source.name.text, picture.frame);
-  if (source.moves()) report(fmt::format("{} is a video, and only its first frame is used", source.name.text));
-  return picture.frame;
-}
-
-}  // namespace
-
-std::vector<NamedFrame> load_with_reference(const Arguments& arguments, HeadlessRunner& runner) {
-  const SourceSpec& source = arguments.sources.at(0);
-  const Frame still = source.kind == SourceSpec::Kind::scene ? Frame{} : load(source);
-  Frame reference = arguments.reference.name.text.empty() ? Frame{} : load(arguments.reference);
-  std::ranges::for_each(runner.take_notices(), report);
-  std::vector<NamedFrame> inputs = runner.frames_of(Feed::of(source, still));
-  if (!reference.owner) return inputs;
-  if (may_be_kitti_flow(reference.desc) && runner.result_desc(Feed::of(source, still)).holds_vectors())
-    reference = kitti_flow(reference);
-  inputs.push_back({std::string(reference_input), reference});
-  return inputs;
-}
 
 nlohmann::ordered_json to_json(const Comparison& comparison) {
   using Json = nlohmann::ordered_json;
@@ -38,8 +12,32 @@ nlohmann::ordered_json to_json(const Comparison& comparison) {
             {"differing_pixels", comparison.differing},
             {"pixels", comparison.pixels},
             {"worst", comparison.worst ? Json{{"x", comparison.worst->x}, {"y", comparison.worst->y}} : Json()}};
+  if (comparison.flip) json["flip"] = *comparison.flip;
   if (comparison.endpoint_error) json["endpoint_error"] = *comparison.endpoint_error;
   return json;
+}
+
+nlohmann::ordered_json to_json(const Score& score) {
+  nlohmann::ordered_json json{{"name", score.name}};
+  json.update(to_json(score.comparison));
+  return json;
+}
+
+std::string json_text(const nlohmann::ordered_json& json, int indent) {
+  return json.dump(indent, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
+std::string text_cell(std::string_view text) {
+  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return text.find_first_of(",\"\r\n") == std::string_view::npos ? cell : fmt::format("\"{}\"", cell);
+}
+
+std::string number_cell(double value) { return std::isnan(value) ? "" : fmt::format("{:.7g}", value); }
+
+void refuse_rounded(const DataItem& item) {
+  refuse_rounded(item.source_path, item.frames.front().frame);
+  if (!item.reference_path.empty()) refuse_rounded(item.reference_path, item.frames.back().frame);
 }
 
 }  // namespace tt

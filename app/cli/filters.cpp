@@ -43,11 +43,11 @@ void print_filter(const FilterInfo& filter) {
   }
 }
 
-void print_list() {
+void print_list(std::span<const FilterInfo* const> filters) {
   std::string_view group;
-  for (const FilterInfo& filter : all_filters()) {
-    if (filter.group != std::exchange(group, filter.group)) fmt::print("{}\n", group);
-    fmt::print("  {:16}{}\n", filter.name, filter.help);
+  for (const FilterInfo* const filter : filters) {
+    if (filter->group != std::exchange(group, filter->group)) fmt::print("{}\n", group);
+    fmt::print("  {:18}{}\n", filter->name, filter->help);
   }
   fmt::print("\n`texeltap filters NAME` gives a filter's parameters.\n");
 }
@@ -55,14 +55,16 @@ void print_list() {
 }  // namespace
 
 void run_filters(const Arguments& arguments) {
-  const bool all = arguments.filter.empty();
+  std::vector listed = filters_in_group(arguments.filter);
+  if (arguments.filter.empty())
+    std::ranges::transform(all_filters(), std::back_inserter(listed), [](const FilterInfo& filter) { return &filter; });
   if (!arguments.json) {
-    all ? print_list() : print_filter(find_filter(arguments.filter));
+    listed.empty() ? print_filter(find_filter(arguments.filter)) : print_list(listed);
     return;
   }
   Json list = Json::array();
-  for (const FilterInfo& filter : all_filters()) list.push_back(describe(filter));
-  fmt::print("{}\n", (all ? list : describe(find_filter(arguments.filter))).dump(2));
+  for (const FilterInfo* const filter : listed) list.push_back(describe(*filter));
+  fmt::print("{}\n", (listed.empty() ? describe(find_filter(arguments.filter)) : list).dump(2));
 }
 
 }  // namespace tt

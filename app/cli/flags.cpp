@@ -19,7 +19,7 @@ constexpr const char* commands_help = R"(
 Other commands, each with its own --help:
   texeltap serve [SOURCE...] [STACK]        Show the same window in a browser, with no display
   texeltap apply SOURCE... [STACK] -o OUT   Filter files, with no window
-  texeltap compare A B                      Measure the difference between two pictures
+  texeltap compare A B                      Measure the difference between two pictures, videos or folders
   texeltap sweep SOURCE [STACK] ...         Find the values that come nearest to a reference
   texeltap explain SOURCE [STACK]           List the kernels that a GPU would launch
   texeltap export SOURCE [STACK] -o FILE.cu Write a stack as CUDA that needs nothing of texeltap
@@ -58,11 +58,13 @@ void take_sources(const CLI::App& app, FlagValues& values) {
 /// For a flag whose place among the sources matters.
 CLI::Option* add_placed(CLI::App& app, FlagValues& values, const std::string& name, const char* help,
                         const std::function<void(const std::string&)>& take) {
-  const auto on_value = [&app, &values, take](const std::string& value) {
+  const auto on_value = [&app, &values, take](const CLI::results_t& given) {
     take_sources(app, values);
-    take(value);
+    take(given.at(0));
+    return true;
   };
-  return app.add_option_function<std::string>(name, on_value, help)->trigger_on_parse();
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): it loses track of the std::function's own memory.
+  return app.add_option(name, CLI::callback_t(on_value), help)->trigger_on_parse();
 }
 
 void add_source_options(CLI::App& app, FlagValues& values) {
@@ -87,25 +89,38 @@ void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
       ->type_name("NAME[:KEY=VALUE,...]");
   app.add_option("--preset", values.preset, "Start from a preset: a file, a screenshot or a built-in name")
       ->type_name("FILE");
+  app.add_option("--set", values.settings, "Change one value of the preset or the stack; repeats")
+      ->allow_extra_args(false)
+      ->type_name("STAGE.KEY=VALUE");
   app.add_flag("--allow-kernels", values.allow_kernels, "Compile and run the .cu files that the preset names");
   app.add_flag("--allow-capture", values.allow_capture,
                "Capture the screens, windows and cameras that the preset names");
-  add_placed(app, values, "--input", "Name an image for stages to read; repeats", [&values](const std::string& value) {
-    values.inputs.push_back({value, values.sources.size()});
-  })->type_name("NAME=SOURCE");
+  add_placed(app, values, "--input", "Name an image for stages to read, or a folder with one for each source; repeats",
+             [&values](const std::string& value) { values.inputs.push_back({value, values.sources.size()}); })
+      ->type_name("NAME=SOURCE");
   add_source_options(app, values);
   const bool window = arguments.command == Command::view;
   app.footer(std::string(stack_help) + (window ? commands_help : ""));
-  if (arguments.command == Command::sweep || arguments.command == Command::explain ||
-      arguments.command == Command::export_stack || arguments.command == Command::serve)
-    return;
-  app.add_option(
-         "--frames", arguments.frames,
-         window ? "Draw this many frames, then leave" : "Write at most this many frames; a simulation runs for so many")
-      ->type_name("N");
+}
+
+void add_frames_option(CLI::App& app, Arguments& arguments, const char* help) {
+  app.add_option("--frames", arguments.frames, help)->type_name("N");
+}
+
+void add_reference_option(CLI::App& app, FlagValues& values, const char* help) {
+  add_placed(app, values, "--reference", help, [&values](const std::string& value) {
+    values.inputs.push_back({value, values.sources.size(), true});
+  })->type_name("FILE|FOLDER");
+}
+
+void add_score_options(CLI::App& app, FlagValues& values, Arguments& arguments, const char* aim_help) {
+  app.add_option("--aim", values.aim, fmt::format("{}: psnr, ssim, flip, max_abs or endpoint_error", aim_help))
+      ->type_name("FIGURE");
+  add_frames_option(app, arguments, "Use at most this many frames of each video");
 }
 
 void add_workspace_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
+  add_reference_option(app, values, "What to compare the result with; a folder has a file for each source");
   app.add_flag("--grid", arguments.grid, "Give each source a pane or, with one source, each stage");
   add_placed(app, values, "--overlay",
              "Over the source before it: mask, heatmap, flow, boxes, points or lines; repeats",
@@ -137,9 +152,12 @@ void add_sweep_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
       ->required()
       ->allow_extra_args(false)
       ->type_name("STAGE.PARAM=FROM:TO:STEPS");
-  add_placed(app, values, "--reference", "What the result should be; for a kernel's build, by default what it is now",
-             [&values](const std::string& value) { values.inputs.push_back({value, values.sources.size(), true}); })
-      ->type_name("FILE");
+  add_reference_option(app, values, "What the result should be; for a kernel's build, by default what it is now");
+  add_score_options(app, values, arguments, "The figure to make best");
+  app.add_option("--evaluations", arguments.evaluations,
+                 "Search for the best within this many points, in place of a grid; :STEPS may then be left out")
+      ->type_name("N");
+  app.add_option("--rows", values.rows, "Save the best point's figures for each file or frame")->type_name("FILE.csv");
   app.add_option("-o,--output", arguments.output, "A .csv or .json file; by default, CSV is printed")
       ->type_name("TABLE");
   app.add_flag("--json", arguments.json, "Print JSON")->excludes("-o");
@@ -154,6 +172,7 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       app.set_version_flag("--version", "texeltap " TEXELTAP_VERSION);
       add_stack_options(app, values, arguments);
       add_workspace_options(app, values, arguments);
+      add_frames_option(app, arguments, "Draw this many frames, then leave");
       app.add_option("--size", values.size, "The window's size")->type_name("WxH");
       app.add_option("--screenshot", values.screenshot, "Save the window after the last frame, then leave")
           ->type_name("FILE");
@@ -168,6 +187,7 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
     case Command::apply:
       app.name("texeltap apply SOURCE...")->description("Filter files, with no window or display.");
       add_stack_options(app, values, arguments);
+      add_frames_option(app, arguments, "Write at most this many frames; a simulation runs for so many");
       app.add_option("-o,--output", arguments.output, "A picture, a video, a folder, or a pattern with %04d")
           ->required()
           ->type_name("OUT");
@@ -186,17 +206,21 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       break;
     case Command::compare:
       app.name("texeltap compare A B")
-          ->description("Measure the difference between two pictures, with integers as 0..1.");
+          ->description(
+              "Measure the difference between two pictures, videos or folders, with integers as 0..1. A stack is "
+              "applied to A first.");
+      add_stack_options(app, values, arguments);
+      add_score_options(app, values, arguments, "The figure that decides which file or frame is the worst");
       app.add_flag("--json", arguments.json, "Print JSON");
       app.add_option("--color", values.colour,
                      "keep compares stored values, where B would be converted to A's encoding")
           ->type_name("keep");
       app.add_option("--max-abs", values.max_abs, "Exit with 1 if any error is larger")->type_name("X");
       app.add_option("--min-psnr", values.min_psnr, "Exit with 1 if the PSNR is lower")->type_name("DB");
-      add_source_options(app, values);
       break;
     case Command::sweep:
-      app.name("texeltap sweep SOURCE")->description("Try a grid of values against a reference, for quality and time.");
+      app.name("texeltap sweep SOURCE")
+          ->description("Try values against a reference, for quality and time, on a picture, a video or a folder.");
       add_stack_options(app, values, arguments);
       add_sweep_options(app, values, arguments);
       break;
@@ -227,7 +251,7 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       break;
     case Command::filters:
       app.name("texeltap filters")->description("Describe the filters.");
-      app.add_option("NAME", arguments.filter, "One filter, with its parameters");
+      app.add_option("NAME", arguments.filter, "One filter, with its parameters, or a group such as blur");
       app.add_flag("--json", arguments.json, "Print JSON");
       break;
     default:

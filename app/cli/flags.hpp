@@ -21,6 +21,8 @@ struct FlagValues {
   std::vector<OverlayFlag> overlays;
   std::vector<Input> inputs;
   std::vector<std::string> stages;
+  std::vector<std::string> settings;  ///< "STAGE.KEY=VALUE".
+  std::optional<std::string> aim;
   std::optional<std::string> format;
   std::optional<std::string> preset;
   std::optional<std::string> size;
@@ -32,6 +34,7 @@ struct FlagValues {
   std::optional<std::string> budget;
   std::vector<std::string> axes;
   std::string best;
+  std::string rows;
   std::string screenshot;
   std::string mode = "auto";
   bool allow_kernels = false;

@@ -14,20 +14,11 @@ Feed Feed::of(const SourceSpec& source, const Frame& still) {
   return still.owner ? Feed{.frames = {{std::string(source_name), still}}} : Feed{};
 }
 
-HeadlessRunner::HeadlessRunner(const Arguments& arguments, const std::set<long long>& series)
-    : stack_(arguments.preset.stack) {
+HeadlessRunner::HeadlessRunner(const Arguments& arguments, std::set<long long> series)
+    : stack_(arguments.preset.stack), given_inputs_(arguments.preset.needed_inputs()), series_(std::move(series)) {
   if (!arguments.allowed_kernels.empty()) watchdog_.emplace(std::nullopt, Watchdog::give_up);
-  for (const auto& [name, given] : arguments.preset.needed_inputs()) {
-    const SourceSpec source = SourceSpec::parse(given);
-    if (source.kind == SourceSpec::Kind::scene) {
-      scene_inputs_.emplace_back(name, source.size);
-      continue;
-    }
-    const Picture picture = source.load();
-    inputs_.push_back({name, picture.frame});
-    refuse_rounded(source.name.text, picture.frame);
-    const long long used = series.contains(picture.parts.series) ? picture.parts.series : 1;
-    std::ranges::move(notices_about(source, picture, used), std::back_inserter(notices_));
+  for (const auto& [name, given] : given_inputs_) {
+    if (!is_folder(given)) load_input(name, given);
   }
   const CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
   // With no window there is nothing to gain from GL, so the best mode is plain CUDA.
@@ -44,6 +35,27 @@ HeadlessRunner::HeadlessRunner(const Arguments& arguments, const std::set<long l
   }
 }
 
+void HeadlessRunner::load_input(const std::string& name, const SourceName& file) {
+  const SourceSpec source = SourceSpec::parse(file);
+  if (source.kind == SourceSpec::Kind::scene) {
+    scene_inputs_.emplace_back(name, source.size);
+  } else {
+    const Picture picture = source.load();
+    refuse_rounded(file.text, picture.frame);
+    std::erase_if(inputs_, [&](const NamedFrame& input) { return input.name == name; });
+    inputs_.push_back({name, picture.frame});
+    const long long used = series_.contains(picture.parts.series) ? picture.parts.series : 1;
+    std::ranges::move(notices_about(source, picture, used), std::back_inserter(notices_));
+  }
+  input_names_[name] = file;
+}
+
+void HeadlessRunner::pair_inputs_with(const SourceSpec& source) {
+  for (const auto& [name, file] : pairs_.partners(given_inputs_, source)) {
+    if (input_names_[name] != file) load_input(name, file);
+  }
+}
+
 ImageDesc HeadlessRunner::result_desc(const Feed& feed) const {
   std::vector<InputDesc> descs = feed.scene ? Scene::descs(*feed.scene) : std::vector<InputDesc>{};
   for (const NamedFrame& input : with_inputs(feed.frames)) descs.push_back({input.name, input.frame.desc});
@@ -51,10 +63,14 @@ ImageDesc HeadlessRunner::result_desc(const Feed& feed) const {
   return make_graph(stack_, descs, {}).result;
 }
 
-Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {
+void HeadlessRunner::move_to(const Feed& feed) {
   serial_ += feed.follows ? 1 : 2;
   frame_ = feed.follows ? frame_ + 1 : 0;
   processor().move_to(serial_, {static_cast<float>(feed.time), frame_});
+}
+
+Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {
+  move_to(feed);
   Frame result = run_stack(feed, {.depth = depth, .in_place = true});
   refuse_findings(stack_);
   return result;

@@ -31,7 +31,13 @@ class HeadlessRunner {
  public:
   /// Chooses the mode, and loads the named inputs: of one that moves, its first frame. `series` has the lengths of the
   /// sources that run part by part, with which inputs of the same length are indexed.
-  explicit HeadlessRunner(const Arguments& arguments, const std::set<long long>& series = {});
+  explicit HeadlessRunner(const Arguments& arguments, std::set<long long> series = {});
+
+  /// Loads this source's file from each input that is a folder.
+  void pair_inputs_with(const SourceSpec& source);
+
+  /// What each input was last loaded from.
+  const std::map<std::string, SourceName>& input_names() const { return input_names_; }
 
   /// What the user should be told: a fallback, and notes on the inputs.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
@@ -42,11 +48,15 @@ class HeadlessRunner {
   bool is_idle() const { return std::ranges::all_of(stack_.stages, &Stage::bypassed); }
   Frame run(const Feed& feed, std::optional<Sample> depth);
 
+  /// Tells temporal stages and users' kernels that this feed comes next. `run` does so itself.
+  void move_to(const Feed& feed);
+
   /// All that the stack reads, in host memory, and what runs it from there.
   std::vector<NamedFrame> frames_of(const Feed& feed);
   Processor& processor() { return gl_ ? gl_->processor() : *processor_; }
 
  private:
+  void load_input(const std::string& name, const SourceName& file);
   void need_gl();
   Frame run_stack(const Feed& feed, const Outputs& requested);
 
@@ -56,6 +66,10 @@ class HeadlessRunner {
   Frame run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Outputs& requested);
 
   const Stack& stack_;
+  const std::map<std::string, SourceName> given_inputs_;
+  const std::set<long long> series_;
+  FolderPairs pairs_;
+  std::map<std::string, SourceName> input_names_;
   std::optional<Watchdog> watchdog_;
   std::vector<NamedFrame> inputs_;
   std::vector<std::pair<std::string, Size>> scene_inputs_;

@@ -1,63 +1,18 @@
 #include <algorithm>
+#include <cstring>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/figures.hpp"
 #include "app/cli/progress.hpp"
+#include "app/cli/score_table.hpp"
+#include "app/cli/sweep_table.hpp"
 #include "app/common/figure_text.hpp"
 #include "app/common/input_files.hpp"
 #include "core/draft.hpp"
+#include "engine/search.hpp"
 
 namespace tt {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-/// A spreadsheet would take text that starts like a formula for one.
-std::string text_cell(std::string_view text) {
-  std::string cell = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
-  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
-  return text.find_first_of(",\"\r\n") == std::string_view::npos ? cell : fmt::format("\"{}\"", cell);
-}
-
-std::string csv_of(const Sweep& sweep, const SweepPoint* best) {
-  const auto cell = [](double value) { return std::isnan(value) ? "," : fmt::format("{:.7g},", value); };
-  const bool flow = std::ranges::any_of(
-      sweep.points, [](const SweepPoint& point) { return point.comparison && point.comparison->endpoint_error; });
-  std::string csv;
-  for (const SweepAxis& axis : sweep.axes) csv += text_cell(axis.label()) + ',';
-  csv += fmt::format("psnr,ssim,max_abs,{}{}ms,best,error\n", flow ? "endpoint_error," : "",
-                     sweep.by_time ? "right," : "");
-  for (const SweepPoint& point : sweep.points) {
-    const Comparison figures = point.comparison.value_or(Comparison{.max_abs = NAN});
-    for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
-      const std::string text = sweep.axes[i].text_of(point.values[i]);
-      csv += (text == to_text(point.values[i]) ? text : text_cell(text)) + ',';
-    }
-    for (const double value : {figures.psnr, figures.ssim, figures.max_abs}) csv += cell(value);
-    if (flow) csv += cell(figures.endpoint_error.value_or(NAN));
-    if (sweep.by_time) csv += point.is_right() ? "1," : "0,";
-    csv += fmt::format("{}{:d},{}\n", cell(point.comparison ? point.milliseconds : NAN), &point == best,
-                       text_cell(point.error));
-  }
-  return csv;
-}
-
-std::string json_of(const Sweep& sweep, const SweepPoint* best) {
-  const auto json_of_point = [&](const SweepPoint& point) {
-    Json json;
-    for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
-      const std::string text = sweep.axes[i].text_of(point.values[i]);
-      json["values"][sweep.axes[i].label()] = text == to_text(point.values[i]) ? Json(point.values[i]) : Json(text);
-    }
-    if (sweep.by_time) json["right"] = point.is_right();
-    if (point.comparison) json.update(to_json(*point.comparison));
-    json.update(point.comparison ? Json{{"ms", point.milliseconds}} : Json{{"error", point.error}});
-    return json;
-  };
-  Json json{{"best", best != nullptr ? json_of_point(*best) : Json()}};
-  for (const SweepPoint& point : sweep.points) json["points"].push_back(json_of_point(point));
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
 
 /// Before the work, and not after it.
 void check_outputs(const Arguments& arguments) {
@@ -65,8 +20,14 @@ void check_outputs(const Arguments& arguments) {
   if (const std::string type = lowercase_extension(table); !table.empty() && type != ".csv" && type != ".json")
     throw UsageError("-o takes a name that ends in .csv or .json, not {}", table.string());
   if (!table.empty() && real_path(table) == real_path(arguments.best)) throw UsageError("-o and --best name one file");
+  if (const Path& rows = arguments.rows; !rows.empty()) {
+    if (lowercase_extension(rows) != ".csv")
+      throw UsageError("--rows takes a name that ends in .csv, not {}", rows.string());
+    if (real_path(rows) == real_path(table) || real_path(rows) == real_path(arguments.best))
+      throw UsageError("--rows names the same file as -o or --best");
+  }
   const InputFiles inputs = input_files(arguments);
-  for (const auto& [path, flag] : {std::pair{table, "-o"}, {arguments.best, "--best"}}) {
+  for (const auto& [path, flag] : {std::pair{table, "-o"}, {arguments.best, "--best"}, {arguments.rows, "--rows"}}) {
     if (path.empty()) continue;
     inputs.refuse_as_output(path, flag);
     const Draft can_be_written(path);
@@ -86,25 +47,91 @@ void check_outputs(const Arguments& arguments) {
               fastest.comparison ? "NaN or infinity meets another value" : fastest.error);
 }
 
+/// Tries points on the whole data set.
+class DataSetTrials {
+ public:
+  DataSetTrials(const Arguments& arguments, const Sweep& sweep)
+      : sweep_(sweep), runner_(arguments), data_(arguments, runner_) {
+    runner_.processor().generate_kernels(Generation::at_once);
+  }
+
+  /// The data set is read once for all the points, unless the stack remembers frames and so needs them in a row.
+  void try_points(std::span<SweepPoint> points, Progress& progress) {
+    const std::size_t at_once = sweep_.stack.temporal() ? 1 : points.size();
+    for (; !points.empty(); points = points.subspan(at_once)) {
+      for_each_item([&](const DataItem& item) {
+        for (SweepPoint& point : points.first(at_once)) {
+          if (point.error.empty()) point.add_trial(item.name(), tried(point));
+          progress.done();
+        }
+      });
+    }
+  }
+
+  void write_rows(const SweepPoint& point, const Path& path) {
+    Draft draft(path);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(draft.path().c_str(), "w"), std::fclose);
+    if (!file) throw Error("cannot write {}: {}", path.string(), std::strerror(errno));
+    ScoreTable table(file.get(), ScoreTable::Style::csv);
+    for_each_item([&](const DataItem& item) {
+      const SweepPoint trial = tried(point);
+      if (!trial.comparison) throw Error("{}: {}", item.source_path, trial.error);
+      table.add({item.name().empty() ? item.source_path : item.name(), *trial.comparison});
+    });
+    table.finish(point.scores);
+    if (std::fflush(file.get()) != 0) throw Error("cannot write {}: {}", path.string(), std::strerror(errno));
+    draft.replace_target();
+  }
+
+ private:
+  void for_each_item(const DataSet::Visit& visit) {
+    data_.for_each([&](const DataItem& item) {
+      refuse_rounded(item);
+      if (!trials_) {
+        trials_.emplace(sweep_, runner_.processor(), item.frames, sweep_.by_time ? "" : std::string(reference_input));
+      } else if (!item.name().empty()) {
+        trials_->take_inputs(item.frames);
+      }
+      visit(item);
+    });
+    if (!data_.unequal_lengths().empty()) throw Error("{}", data_.unequal_lengths()[0]);
+  }
+
+  SweepPoint tried(const SweepPoint& point) {
+    return trials_ ? trials_->tried({.values = point.values, .aim = point.aim}) : point;
+  }
+
+  const Sweep& sweep_;
+  HeadlessRunner runner_;
+  DataSet data_;
+  std::optional<SweepRunner> trials_;
+};
+
+void try_all(const Arguments& arguments, Sweep& sweep, std::optional<Search>& search, DataSetTrials& trials) {
+  const bool known_length = std::ranges::none_of(arguments.sources, &SourceSpec::moves);
+  const std::size_t points = arguments.evaluations.value_or(sweep.points.size());
+  Progress progress(known_length ? points * arguments.sources.size() : 0, "trials");
+  trials.try_points(sweep.points, progress);
+  for (std::vector<SweepPoint> round; search && !(round = search->next_round()).empty();) {
+    trials.try_points(round, progress);
+    sweep.points.insert(sweep.points.end(), round.begin(), round.end());
+  }
+}
+
 }  // namespace
 
 int run_sweep(const Arguments& arguments) {
-  Sweep sweep(arguments.preset.stack, arguments.axes);
+  Sweep sweep(arguments.preset.stack, arguments.axes, arguments.aim,
+              arguments.evaluations ? Sweep::Points::none : Sweep::Points::grid);
   sweep.by_time = arguments.reference.name.text.empty();
-  if (sweep.by_time && !sweep.varies_only_builds())
-    throw UsageError("sweep takes one --reference FILE, unless it varies only kernel files' builds");
+  if (sweep.by_time && (!sweep.varies_only_builds() || arguments.has_folder()))
+    throw UsageError(
+        "sweep takes one --reference FILE or FOLDER, unless it varies only kernel files' builds on one picture");
+  std::optional<Search> search;
+  if (arguments.evaluations) search.emplace(sweep, *arguments.evaluations, arguments.budget);
   check_outputs(arguments);
-  HeadlessRunner runner(arguments);
-  runner.processor().generate_kernels(Generation::at_once);
-  const std::vector<NamedFrame> inputs = load_with_reference(arguments, runner);
-  {
-    Progress progress(sweep.points.size(), "points");
-    SweepRunner trials(sweep, runner.processor(), inputs, sweep.by_time ? "" : std::string(reference_input));
-    for (SweepPoint& point : sweep.points) {
-      point = trials.tried(point);
-      progress.done();
-    }
-  }
+  DataSetTrials trials(arguments, sweep);
+  try_all(arguments, sweep, search, trials);
   if (sweep.by_time)
     std::ranges::sort(sweep.points, {}, [](const SweepPoint& point) {
       return std::tuple(!point.is_right(), !point.comparison, point.milliseconds);
@@ -124,10 +151,15 @@ int run_sweep(const Arguments& arguments) {
           std::ranges::count_if(sweep.points, [](const SweepPoint& point) { return !point.comparison; }))
     report(fmt::format("{} of {} points could not be tried; the table says why", failed, sweep.points.size()));
   report(fmt::format("the best is {}, with {}", sweep.describe(*best), outcome_text(*best)));
+  if (const Score& worst = best->scores.worst(); best->scores.count() > 1) {
+    report(fmt::format("that is the mean of {}; the worst is {}, with {}", best->scores.count(), worst.name,
+                       figure_text(worst.comparison, sweep.aim.value_or(usual_figure(worst.comparison)))));
+  }
   if (!arguments.best.empty()) {
     const Preset preset{sweep.applied(*best, sweep.stack), arguments.preset.inputs};
     write_file(arguments.best, to_json(preset, arguments.best.parent_path()));
   }
+  if (!arguments.rows.empty()) trials.write_rows(*best, arguments.rows);
   return 0;
 }
 

@@ -21,6 +21,7 @@ Document document_of(const Arguments& arguments, Tool tool) {
     if (arguments.stack_given) document.preset = given.preset;
   }
   for (const auto& [source, overlay] : arguments.overlays) apply_edit(document, edit::AddOverlay{source, overlay});
+  if (!arguments.reference.name.text.empty()) apply_edit(document, edit::SetReference{arguments.reference.name});
   if (arguments.grid && document.panes.size() == 1) apply_edit(document, edit::Tile{});
   return document;
 }

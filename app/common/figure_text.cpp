@@ -42,16 +42,22 @@ std::vector<std::pair<std::string, std::string>> lines_of(const Comparison& comp
        fmt::format("{} ({:.4g}%)", comparison.differing, share < 100 ? std::min(share, 99.99) : share)},
       {"PSNR", psnr_text(comparison.psnr)},
       {"SSIM", std::isnan(comparison.ssim) ? "none" : fmt::format("{:.4f}", comparison.ssim)}};
+  if (comparison.flip) lines.emplace_back("FLIP", fmt::format("{:.4f}", *comparison.flip));
   if (comparison.endpoint_error)
     lines.emplace_back("endpoint error", number_text(*comparison.endpoint_error) + " pixels");
   return lines;
 }
 
+std::string figure_text(const Comparison& comparison, Figure figure) {
+  constexpr std::array labels{"PSNR", "SSIM", "FLIP", "largest error", "endpoint error"};
+  const double value = value_of(comparison, figure);
+  return fmt::format("{} {}", labels.at(static_cast<int>(figure)),
+                     figure == Figure::psnr ? psnr_text(value) : number_text(value));
+}
+
 std::string outcome_text(const SweepPoint& point) {
   if (!point.comparison) return point.error;
-  const auto error = point.comparison->endpoint_error;
-  return fmt::format("{} {} in {}", error ? "endpoint error" : "PSNR",
-                     error ? number_text(*error) : psnr_text(point.comparison->psnr),
+  return fmt::format("{} in {}", figure_text(*point.comparison, point.aim.value_or(usual_figure(*point.comparison))),
                      duration_text(1000 * point.milliseconds));
 }
 

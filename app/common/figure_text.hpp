@@ -32,6 +32,9 @@ const char* channel_name(const ImageDesc& desc, int channel);
 /// A label and a figure for each line.
 std::vector<std::pair<std::string, std::string>> lines_of(const Comparison& comparison);
 
+/// "PSNR 31.20 dB".
+std::string figure_text(const Comparison& comparison, Figure figure);
+
 /// "PSNR 31.20 dB in 1.3 ms", or the point's error.
 std::string outcome_text(const SweepPoint& point);
 

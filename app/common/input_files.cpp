@@ -47,7 +47,7 @@ void InputFiles::add_source(const SourceSpec& source, const std::string& role) t
 }
 
 void InputFiles::add_source(const SourceName& name, const std::string& role) try {
-  add_source(SourceSpec::parse(name), role);
+  for (const SourceSpec& source : list_sources(name)) add_source(source, role);
 } catch (const Error&) {
   add_file(name.text, role);
 }

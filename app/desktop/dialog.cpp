@@ -34,7 +34,7 @@ std::optional<DialogAnswer> ask_desktop_for_path(const PathUse& use, const std::
   Words zenity{"zenity", "--file-selection", "--title", use.title(), "--filename", start};
   if (use.saves()) zenity.emplace_back("--save");
   Words kdialog{"kdialog", "--title", use.title(), use.saves() ? "--getsavefilename" : "--getopenfilename", start};
-  if (use.kind == PathUse::Kind::open_folder) {
+  if (use.wants_folder()) {
     zenity.emplace_back("--directory");
     kdialog[3] = "--getexistingdirectory";
   }

@@ -235,8 +235,7 @@ Saver::Job Session::begin_export() {
   Saver::Job job = saver_.begin(document_, SaveJob::Content::cuda);
   for (const InputDesc& input : pane.order.scene ? Scene::descs(*pane.order.scene) : std::vector<InputDesc>())
     job->exported.push_back({input.name, input.desc, as_number(input.desc.format.sample)});
-  for (const NamedFrame& input : pane.order.frames)
-    job->exported.push_back({input.name, input.frame.desc, as_number(input.frame.desc.format.sample)});
+  std::ranges::transform(pane.order.frames, std::back_inserter(job->exported), ExportedImage::of);
   return job;
 }
 

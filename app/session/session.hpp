@@ -119,8 +119,9 @@ class Session {
   void carry_out(const request::FindNan& find);
   void carry_out(const request::PinSnapshot& pin);
   void carry_out(const request::RunSweep& run);
+  void carry_out(const request::ScoreSources& score);
   void carry_out(const request::TimeUnguarded& time);
-  void start_sweep(const std::vector<SweepAxis>& axes);
+  void start_sweep(const request::RunSweep& run);
   void carry_out(const request::TakePoint& take);
   void carry_out(const request::Recover& recover);
   void carry_out(const request::AllowKernels& allow);
@@ -147,6 +148,7 @@ class Session {
   std::unique_ptr<Thumbnails> thumbnails_;
   NanSearch nan_search_{document_, {std::bind_front(&Session::execute, this), teller(Tone::news)}};
   Sweeper sweeper_{wake_};
+  Scorer scorer_{wake_};
   DumpSurvey survey_{tasks_};
 
   const SaveOutlets save_outlets_{teller(Tone::news), std::bind_front(&Host::offer, &host_)};

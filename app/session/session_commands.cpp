@@ -89,20 +89,24 @@ void Session::carry_out(const request::PinSnapshot& /*pin*/) {
 
 void Session::carry_out(const request::RunSweep& run) {
   sweeper_.cancel();
-  if (!run.axes.empty()) start_sweep(run.axes);
+  if (!run.axes.empty()) start_sweep(run);
+}
+
+void Session::carry_out(const request::ScoreSources& score) {
+  score.figure ? scorer_.start(document_, *score.figure, status_.mode.mode) : scorer_.cancel();
 }
 
 void Session::carry_out(const request::TimeUnguarded& /*time*/) { start_sweep({}); }
 
-void Session::start_sweep(const std::vector<SweepAxis>& axes) {
+void Session::start_sweep(const request::RunSweep& run) {
   PaneImages& pane = workspace_->active();
   if (shots_.holds_back(document_)) throw Error("a sweep cannot start until the save that is waiting is done");
   if (pane.order.loading || !pane.order.error.empty())
     throw Error("a sweep cannot start until all its pictures are loaded");
   if (!document_.source().filtered) throw Error("a sweep needs the stack to apply to {}", document_.source().title);
-  Sweep sweep(document_.preset.stack, axes);
+  Sweep sweep(document_.preset.stack, run.axes, run.aim);
   std::string reference = document_.other_image(document_.pane());
-  if (sweep.varies_only_builds() && (axes.empty() || reference == source_name)) reference.clear();
+  if (sweep.varies_only_builds() && (run.axes.empty() || reference == source_name)) reference.clear();
   sweep.by_time = sweep.varies_only_builds() && (reference.empty() || reference == snapshot_input);
   sweeper_.start({sweep, document_.compared_pictures()}, pane.evaluator.host_inputs(), reference, status_.mode.mode,
                  pane.evaluator.time());

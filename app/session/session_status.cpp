@@ -67,6 +67,7 @@ void Session::update_status(double now, bool moving) {
   status_.orphan = orphan != nullptr ? summary_of(*orphan) : "";
   publish(status_.replacement, files_.replacement());
   publish(status_.sweep, sweeper_.progress());
+  publish(status_.scores, scorer_.progress());
   status_.recorded = recording_.active() ? std::optional(recording_.seconds()) : std::nullopt;
   if (settled()) last_settled_ = now;
   const char* const activity = workspace_->loading() ? "Loading" : "Working";
@@ -83,6 +84,7 @@ void Session::update_thumbnails(double now) {
   if (!thumbnails_->update(document_, workspace_->active(), sources_, wanted, now, !unattended())) return;
   status_.summaries = thumbnails_->of_sources();
   status_.stage_thumbnails = thumbnails_->of_stages();
+  status_.input_histograms = thumbnails_->input_histograms();
   frames_left_ = std::max(frames_left_, 2);
 }
 

@@ -93,6 +93,8 @@ void other_image_combo(Context& ui) {
       ImGui::PopID();
     }
     if (ImGui::Selectable("A reference file...")) ui.emit(request::AskForPath{{PathUse::Kind::open_reference}});
+    if (ImGui::Selectable("A folder, paired by name..."))
+      ui.emit(request::AskForPath{{PathUse::Kind::open_reference_folder}});
     if (ImGui::Selectable("A snapshot of what is shown")) ui.emit(request::PinSnapshot{});
     end_combo();
   }

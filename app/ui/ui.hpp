@@ -58,6 +58,7 @@ struct State : Panels {
   bool logarithmic_counts = false;
   bool scroll_to_marks = false;
   std::array<SweepAxis, 2> axes;
+  std::optional<Figure> aim;        ///< Of sweeps and scores, once the user has chosen one.
   double budget = 0;                ///< In milliseconds, or 0 for none.
   std::optional<int> plot_against;  ///< Time, or an axis's number from 1, once the user has chosen.
 
@@ -76,6 +77,7 @@ struct State : Panels {
   std::array<char, 1 << 15> field{};  ///< Each value field's text in turn. It holds the largest matrix.
   std::string typed;                  ///< In the value field that was edited last.
   int gesture = 0;
+  int held_curve_point = -1;
   std::map<std::string, float> pinned_times;  ///< Of kernels, by stage.
 
   /// One that `lasts` stays until it is clicked.
@@ -138,6 +140,13 @@ void timeline(Context& ui);
 
 void inspect_tool(Context& ui);
 void compare_tool(Context& ui);
+
+/// Chooses `State::aim`.
+void figure_choice(Context& ui);
+
+/// The scores, unless the stack or what it is compared with has changed since.
+const SourceScores* current_scores(const Context& ui);
+
 void tune_tool(Context& ui);
 void profile_tool(Context& ui);
 void display_controls(Context& ui, const ImageDesc& shown);
@@ -148,6 +157,9 @@ void vector_legend(Context& ui, ImVec2 corner);
 
 /// The controls of the stage at `place`, generated from its filter's description.
 void param_controls(Context& ui, std::size_t place);
+
+/// For a stage of `curves`. Returns the place of the parameter whose curve is on show.
+std::size_t curve_editor(Context& ui, const Stage& stage);
 
 void kernel_details(Context& ui, std::size_t place);
 void kernel_log(Context& ui);

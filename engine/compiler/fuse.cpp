@@ -11,6 +11,7 @@ using Place = GraphImage::Place;
 struct Limits {
   std::size_t steps;
   std::size_t step_inputs;
+  std::size_t value_bytes = 16 << 10;  ///< Half of what a kernel's arguments may take.
 };
 
 /// A generated kernel's keep its arguments small, and its compilation short.
@@ -183,16 +184,20 @@ class Fuser {
   }
 
   bool fit_together(const Pass& first, const Pass& second) const {
-    Limits used{};
+    Limits used{0, 0, 0};
     const auto count = [&](const Pass& pass) {
       used.steps += pass.steps.size();
-      for (const Step& step : pass.steps) used.step_inputs += step.inputs.size();
+      for (const Step& step : pass.steps) {
+        used.step_inputs += step.inputs.size();
+        used.value_bytes += step.filter.bytes().size();
+      }
     };
     for (const Pass* const pass : {&first, &second}) {
       count(*pass);
       std::ranges::for_each(pass->inlined, count);
     }
-    return used.steps <= limits_.steps && used.step_inputs <= limits_.step_inputs;
+    return used.steps <= limits_.steps && used.step_inputs <= limits_.step_inputs &&
+           used.value_bytes <= limits_.value_bytes;
   }
 
   static void add_stages(Pass& into, const Pass& from) {

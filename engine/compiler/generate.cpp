@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "engine/compiler/steps.hpp"
+#include "kernels/bound_launch.hpp"
 
 namespace tt {
 namespace {
@@ -51,6 +52,15 @@ std::string memory_of(const Operand& image) {
                      layout.padded ? 4 : format.channels, layout.bgr, layout.alignment);
 }
 
+/// An expression's program is a part of its type.
+std::string type_of(const Operation& filter) {
+  const auto* const formula = filter.as<Formula>();
+  if (formula == nullptr) return filter.type_name();
+  std::vector<unsigned> words(formula->length);
+  std::memcpy(words.data(), formula->program, words.size() * sizeof(Instruction));
+  return fmt::format("CompiledFormula<{:#x}>", fmt::join(words, ", "));
+}
+
 bool is_gray(Lanes lanes) { return lanes <= Lanes::gray_alpha; }
 
 class Generator {
@@ -83,10 +93,7 @@ class Generator {
   }
 
  private:
-  bool premultiplies() const {
-    const Alpha alpha = list_.desc(pass_.inputs[0]).alpha;
-    return pass_.premultiply && alpha != Alpha::none && alpha != Alpha::premultiplied;
-  }
+  bool premultiplies() const { return reader_for(pass_, {list_.desc(pass_.inputs[0])}).premultiply; }
 
   std::size_t add_operand(int image) {
     result_.operands.push_back(image);
@@ -152,7 +159,7 @@ class Generator {
         keeps_gray = keeps_gray && is_gray(list_.desc(image).lanes());
       }
       types += fmt::format(
-          ",\n    Fused<{}, {}, {}, {}, {}{}>", step.filter.type_name(), step.filter.structure,
+          ",\n    Fused<{}, {}, {}, {}, {}{}>", type_of(step.filter), step.filter.structure,
           add_value(step.filter, {step.merged.empty() ? std::vector{step.filter.part} : step.merged, false}),
           code_for(after), keeps_gray, images);
     }

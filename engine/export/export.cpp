@@ -20,7 +20,7 @@ void refuse_unexportable(const Stack& stack) {
     const auto refuse = [&](const char* reason) { throw Error("{} cannot be exported: {}", stage.name, reason); };
     if (!stage.filter->file.empty()) refuse("it is a kernel file, which nvcc builds as it is");
     if (Stack{{stage}}.temporal()) refuse("it remembers earlier frames");
-    if (std::ranges::count(stage.filter->params, ParamKind::file, &ParamInfo::kind) > 0) refuse("it reads a file");
+    if (stage.filter->type == &typeid(Spectrum)) refuse("it needs cuFFT");
   }
 }
 
@@ -31,14 +31,22 @@ std::string image_member(const std::string& member, const ImageDesc& desc, Numbe
 
 std::string image_members(const Routes& routes, std::span<const ExportedImage> images) {
   std::string members;
-  for (std::size_t i = 0; i < images.size(); ++i)
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    if (images[i].table.owner) continue;
     members += image_member(member_for_image(images, i), images[i].desc, images[i].number, images[i].planar);
+  }
   const ImageDesc result = routes.tuned.result;
   return members + image_member("result", routes.planes > 1 ? result.with_channels(routes.planes) : result,
                                 as_number(result.format.sample), images[0].planar);
 }
 
 }  // namespace
+
+ExportedImage ExportedImage::of(const NamedFrame& input) {
+  const ImageDesc& desc = input.frame.desc;
+  return {input.name, desc, as_number(desc.format.sample), false,
+          input.name.starts_with(file_input("")) ? input.frame : Frame{}};
+}
 
 std::string export_stack(const Stack& given, std::span<const ExportedImage> images, int count, std::string_view name) {
   const Stack stack = without_bypassed(given);
@@ -56,7 +64,7 @@ std::string export_stack(const Stack& given, std::span<const ExportedImage> imag
                      fmt::arg("namespace", identifier_for(name) + "_stack"), fmt::arg("width", images[0].desc.width),
                      fmt::arg("height", images[0].desc.height), fmt::arg("parameters", plan.parameters),
                      fmt::arg("images", image_members(routes, images)), fmt::arg("support", support.text),
-                     fmt::arg("kernels", code.kernels),
+                     fmt::arg("kernels", plan.tables + code.kernels),
                      fmt::arg("planes", routes.planes > 1 ? fmt::format(" * {}", routes.planes) : ""),
                      fmt::arg("plan", plan.body), fmt::arg("routes", code.functions),
                      fmt::arg("route_names", code.names), fmt::arg("result", plan.expansion.list.images.size()));

@@ -1,7 +1,7 @@
 // A stack as one CUDA file that needs nothing of ours. docs/export.md describes that file.
 #pragma once
 
-#include "engine/graph/graph.hpp"
+#include "engine/runtime/processor.hpp"
 
 namespace tt {
 
@@ -11,6 +11,10 @@ struct ExportedImage {
   ImageDesc desc;
   Number number = Number::u8;
   bool planar = false;
+  Frame table;  ///< Set if it is a file that a stage names, which the export then holds.
+
+  /// For a picture in the stored layout.
+  static ExportedImage of(const NamedFrame& input);
 };
 
 /// The first image is the source, and `count` is the size of its batch. `name` is made into the file's namespace.

@@ -35,6 +35,10 @@ PlanCode::PlanCode(const Stack& stack, std::span<const ExportedImage> images, co
                    SupportCode& support)
     : expansion(expand(stack, routes.inputs, -1)), stack_(stack), images_(images), routes_(routes), support_(support) {
   for (std::size_t i = 0; i < images.size(); ++i) {
+    if (images[i].table.owner) {
+      add_table(images[i].table, i);
+      continue;
+    }
     body += fmt::format("  plan.input(images.{}, {}, {});  // {}\n", member_for_image(images, i),
                         format_arguments(routes.inputs[i].desc), packing_of(images[i].number, images[i].planar), i);
   }
@@ -55,14 +59,33 @@ PlanCode::PlanCode(const Stack& stack, std::span<const ExportedImage> images, co
                       packing_of(as_number(result.format.sample), images[0].planar));
 }
 
+void PlanCode::add_table(const Frame& table, std::size_t image) {
+  constexpr std::size_t words_in_a_line = 8;
+  const ImageView view = table.view();
+  tables += fmt::format("alignas(16) __device__ const unsigned table_{}[] = {{\n", image);
+  for (int y = 0; y < view.desc.height; ++y) {
+    const std::span row(view.row<const std::uint32_t>(y), view.desc.row_size() / sizeof(std::uint32_t));
+    for (std::size_t first = 0; first < row.size(); first += words_in_a_line)
+      tables += fmt::format("    {:#x},\n",
+                            fmt::join(row.subspan(first, std::min(words_in_a_line, row.size() - first)), ", "));
+  }
+  tables += "};\n\n";
+  body += fmt::format("  plan.table(table_{0}, {{{1}, {2}, {3}}});  // {0}\n", image, view.desc.width, view.desc.height,
+                      format_arguments(view.desc));
+}
+
 void PlanCode::add_fixed(const Pass& pass) {
-  const Operation& part = pass.operation ? pass.operation : pass.steps.at(0).filter;
+  const Operation& part = pass.only_part();
   support_.include_filter(part.type_name());
   std::vector<std::uint32_t> words(divide_up(static_cast<int>(part.bytes().size()), 4));
   std::memcpy(words.data(), part.bytes().data(), part.bytes().size());
   const std::string value =
       pass.operation ? fmt::format("\n      from_words<{}>({{{:#x}}})", part.type_name(), fmt::join(words, ", "))
                      : fmt::format(" {}{{}}", part.type_name());
+  if (pass.as<Formula>() != nullptr) {  // It is prepared again, as it may read the image's size.
+    body += fmt::format("  plan.add({}, {});  // {}\n", value, pass.inputs[0], pass.output);
+    return;
+  }
   body += fmt::format("  plan.derive({0}, {0}, {1},{2});  // {3}\n", pass.inputs[0],
                       format_arguments(expansion.list.desc(pass.output)), value, pass.output);
 }

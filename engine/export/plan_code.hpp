@@ -14,10 +14,12 @@ class PlanCode {
 
   Expansion expansion;
   std::string parameters;  ///< The members of `Parameters`.
+  std::string tables;      ///< The arrays that hold colour tables.
   std::string body;        ///< Of `plan_for`.
 
  private:
   void add_stage(std::size_t place, const PassList::FilterCall& call);
+  void add_table(const Frame& table, std::size_t image);
   void add_fixed(const Pass& pass);
   std::string add_parameter(std::size_t place, std::size_t index);
   bool keeps_kernels(std::size_t place, std::size_t index) const;

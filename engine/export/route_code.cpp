@@ -74,8 +74,7 @@ std::string RouteCode::kernel_for(const Program& program, const Launch& launch) 
 
 std::string RouteCode::part(int image) const {
   const Pass& pass = *std::ranges::find(expansion_.list.passes, image, &Pass::output);
-  return fmt::format("all.part<{}>({})", (pass.operation ? pass.operation : pass.steps.at(0).filter).type_name(),
-                     image);
+  return fmt::format("all.part<{}>({})", pass.only_part().type_name(), image);
 }
 
 }  // namespace tt

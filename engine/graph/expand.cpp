@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "kernels/expression/expression.hpp"
 #include "kernels/user/program.hpp"
 
 namespace tt {
@@ -32,6 +33,19 @@ int image_named(const std::string& name, std::string_view key, const ImageNames&
   throw UsageError("{}={} names no input or earlier stage; {}", key, name, suggest(name, names));
 }
 
+/// The image that a name in an expression stands for, if any does.
+int image_in_expression(const std::string& name, const ImageNames& known, const Stack& stack) {
+  if (const auto exact = known.find(name); exact != known.end()) return exact->second;
+  for (const auto& [image, number] : known) {
+    if (name_in_expression(image) == name) return number;
+  }
+  for (const Stage& stage : stack.stages) {
+    if (name_in_expression(stage.name) == name)
+      throw UsageError("'{}' names a stage that does not come before this one", name);
+  }
+  return FilterInfo::no_image;
+}
+
 /// The stage's own input, then its image parameters.
 std::vector<int> images_read(const Stage& stage, int previous, const ImageNames& known, const Stack& stack) {
   std::vector reads{stage.from.empty() ? previous : image_named(stage.from, "from", known, stack)};
@@ -48,6 +62,10 @@ std::vector<int> images_read(const Stage& stage, int previous, const ImageNames&
           image_named(param.kind == ParamKind::file ? file_input(name) : name, param.spec.key, known, stack));
     }
   }
+  if (stage.filter->expression && !stage.bypassed) {
+    for (const std::string& name : stage.filter->expression->names)
+      reads.push_back(image_in_expression(name, known, stack));
+  }
   return reads;
 }
 
@@ -63,8 +81,8 @@ int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<c
   const int result = stage.filter->plan(list, stage.values, reads[0], reads.subspan(1));
   for (Pass& pass : std::span(list.passes).subspan(first)) pass.stage = number;
   expansion.keys.resize(list.images.size(), moving_content);
-  expansion.samples.resize(list.images.size(),
-                           stage.filter->result_sample.value_or(Sample{expansion.samples[reads[0]]}));
+  const Sample usual = stage.result_scale() == ResultScale::unit ? expansion.samples[reads[0]] : Sample::f32;
+  expansion.samples.resize(list.images.size(), stage.filter->result_sample.value_or(usual));
   for (int memory = 0; memory < PassList::memories; ++memory) {
     if (const int image = list.remembered.at(memory); image >= 0)
       expansion.remembered.emplace_back(past_input(stage.name, memory), image);

@@ -82,7 +82,7 @@ struct GraphImage {
 
 /// An image that holds the sum of a measure.
 struct Readout {
-  enum class Kind : std::uint8_t { statistics, histogram, differences, ssim, search };
+  enum class Kind : std::uint8_t { statistics, histogram, differences, ssim, flip, search };
   Kind kind = Kind::statistics;
   int image = 0;
   ImageDesc measured;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,6 +24,11 @@ struct Measures {
   // These see the whole subject as it is stored, so they are what comparing saved files would give.
   std::string other;  ///< The name of an image to compare it with.
   bool ssim = false;
+  enum class Flip : std::uint8_t {
+    off,
+    where_it_suits,
+    on
+  } flip = Flip::off;  ///< It suits pictures of standard range.
 
   bool every_stage = false;  ///< Looks for the first image that holds NaN or infinity.
 
@@ -59,6 +65,7 @@ struct Comparison {
   double psnr = NAN;  ///< Infinite for equal images.
   double ssim = NAN;
   std::optional<double> endpoint_error;
+  std::optional<double> flip;  ///< The mean of its error map.
 };
 
 struct BadImage {

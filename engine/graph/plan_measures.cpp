@@ -18,6 +18,13 @@ Pass reading_both(const PassList& list, int own, int other, const char* purpose)
           .purpose = purpose};
 }
 
+/// FLIP's intermediate images take 84 bytes a pixel.
+constexpr long long most_pixels_for_flip = 1 << 25;
+
+bool is_standard_range(const ImageDesc& desc) {
+  return !desc.colour.is_data() && !desc.colour.hdr() && !(desc.colour.linear() && is_float(desc.format.sample));
+}
+
 class MeasurePlanner {
  public:
   explicit MeasurePlanner(PassList& list) : list_(list) {}
@@ -38,7 +45,7 @@ class MeasurePlanner {
   }
 
   /// Returns what stands in the way, if anything.
-  std::string compare(int own, int other, bool ssim) {
+  std::string compare(int own, int other, const Measures& measures) {
     const ImageDesc a = list_.desc(own);
     other = list_.converted(other, a.colour);
     const ImageDesc b = list_.desc(other);
@@ -57,7 +64,7 @@ class MeasurePlanner {
     std::copy_n(SymmetricBlur::gaussian(SsimMoments::sigma, radius + 0.5F, Border::clamp).taps, radius + 1,
                 moments.taps);
     both.purpose = "SSIM";
-    for (int lane = 0; lane < 4 && ssim && valid.width > 0 && valid.height > 0; ++lane) {
+    for (int lane = 0; lane < 4 && measures.ssim && valid.width > 0 && valid.height > 0; ++lane) {
       if ((lanes >> lane & 1) == 0) continue;
       moments.lane = lane;
       moments.vertical = false;
@@ -68,6 +75,9 @@ class MeasurePlanner {
           list_.append({.operation = Operation(moments), .inputs = {rows}, .purpose = both.purpose}, holder, window);
       add(Kind::ssim, SsimReduction{valid}, {.inputs = {whole}, .purpose = both.purpose});
     }
+    const bool suits_flip = is_standard_range(a) && is_standard_range(b) && a.pixels() <= most_pixels_for_flip;
+    if (measures.flip == Measures::Flip::on || (measures.flip == Measures::Flip::where_it_suits && suits_flip))
+      add_flip(own, other);
     return {};
   }
 
@@ -84,6 +94,15 @@ class MeasurePlanner {
   std::vector<Readout> readouts;
 
  private:
+  void add_flip(int own, int other) {
+    const std::size_t first = list_.passes.size();
+    const auto as_srgb = [&](int image) { return list_.straight(list_.converted(image, Colour{})); };
+    own = as_srgb(own);
+    const int map = FlipError{}.plan(list_, own, std::array{as_srgb(other)});
+    add(Kind::flip, ValueReduction{Region::all_of(list_.desc(map))}, {.inputs = {map}});
+    for (Pass& pass : std::span(list_.passes).subspan(first)) pass.purpose = "FLIP";
+  }
+
   template <class Measure>
   int add(Kind kind, const Measure& measure, Pass pass) {
     constexpr ImageDesc holder = holder_of<typename Measure::Sum>;
@@ -118,8 +137,7 @@ PlannedMeasures plan_measures(Expansion& expansion, const Stack& stack, int resu
   Measurements figures{.measures = measures, .subject = expansion.list.desc(stored)};
   planner.describe(unrounded, measures.subject.empty() ? figures.subject.format.sample : expansion.samples[stored],
                    measures);
-  if (!measures.other.empty())
-    figures.misfit = planner.compare(stored, expansion.image_of(measures.other), measures.ssim);
+  if (!measures.other.empty()) figures.misfit = planner.compare(stored, expansion.image_of(measures.other), measures);
   if (measures.every_stage) {
     planner.search(0, std::string(source_name));
     for (const Stage& stage : stack.stages) planner.search(expansion.image_of(stage.name), stage.name);

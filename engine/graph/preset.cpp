@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/embedded.hpp"
+#include "kernels/expression/filter.hpp"
 #include "kernels/user/user_filter.hpp"
 
 namespace tt {
@@ -97,6 +98,8 @@ Stage to_stage(const Json& json, const Path& folder) {
   stage.from = member(json, "from", "");
   stage.bypassed = member(json, "bypassed", false);
   const Json params = member(json, "params", Json::object());
+  // An expression comes first, as it decides which other keys there are.
+  if (const std::string key(expression_key); params.contains(key)) stage.set(key, to_value(params[key], key));
   for (const auto& item : params.items()) stage.set(item.key(), to_value(item.value(), item.key()));
   visit_paths(stage, [&](std::string& path) { path = resolved(folder, path); });
   return stage;

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "kernels/expression/expression.hpp"
+#include "kernels/expression/filter.hpp"
 #include "kernels/user/program.hpp"
 #include "kernels/user/user_filter.hpp"
 
@@ -13,10 +15,12 @@ namespace tt {
 namespace {
 
 /// Takes `text` up to its first unescaped `end` off its front, and returns that with the escapes undone.
-std::string take_until(std::string_view& text, char end) {
+/// With `skips_brackets`, an `end` within round brackets does not count.
+std::string take_until(std::string_view& text, char end, bool skips_brackets = false) {
   std::string taken;
   std::size_t i = 0;
-  for (; i < text.size() && text[i] != end; ++i) {
+  for (int depth = 0; i < text.size() && (text[i] != end || depth > 0); ++i) {
+    if (skips_brackets) depth += static_cast<int>(text[i] == '(') - static_cast<int>(text[i] == ')');
     if (text[i] == '\\' && i + 1 < text.size()) ++i;
     taken += text[i];
   }
@@ -60,8 +64,9 @@ std::string escaped(std::string_view plain) {
 
 void read_settings(Stage& stage, std::string_view text) {
   std::set<std::string> seen;
+  std::vector<std::pair<std::string, std::string>> settings;
   while (!text.empty()) {
-    const std::string setting = take_until(text, ',');
+    const std::string setting = take_until(text, ',', stage.filter->expression != nullptr);
     const std::size_t equals = setting.find('=');
     if (equals == std::string::npos) {
       throw UsageError("'{}' is not KEY=VALUE; a decimal point is '.', and spaces split a list's numbers", setting);
@@ -74,13 +79,12 @@ void read_settings(Stage& stage, std::string_view text) {
       stage.name = value;
     } else if (key == "from") {
       stage.from = value;
-    } else if (keeps_aside(stage, key)) {
-      stage.spare[key] = value;
     } else {
-      const std::size_t index = stage.filter->index_of(key);
-      stage.values[index] = stage.filter->params[index].parse(value);
+      // An expression comes first, as it decides which other keys there are.
+      settings.emplace(key == expression_key ? settings.begin() : settings.end(), key, value);
     }
   }
+  for (const auto& [key, value] : settings) stage.set_text(key, value);
 }
 
 /// Calls `visit` with each name of an image that the stage holds.
@@ -115,8 +119,19 @@ void Stage::set(std::string_view key, const Value& value) {
     return;
   }
   const std::size_t index = filter->index_of(key);
-  filter->params[index].check(value);
-  values[index] = value;
+  const bool is_text = filter->params[index].kind == ParamKind::choice || filter->params[index].kind == ParamKind::text;
+  // Some choices, such as a connectivity, are spelt as numbers.
+  const Value given = is_text && std::holds_alternative<double>(value) && filter->file.empty() ? to_text(value) : value;
+  filter->params[index].check(given);
+  if (filter->expression && key == expression_key) {
+    rebind(expression_filter(std::get<std::string>(given)));
+    spare.clear();
+  }
+  values[index] = given;
+}
+
+void Stage::set_text(std::string_view key, std::string_view text) {
+  set(key, keeps_aside(*this, key) ? Value(std::string(text)) : filter->params[filter->index_of(key)].parse(text));
 }
 
 void Stage::rebind(std::shared_ptr<const FilterInfo> built) {
@@ -137,7 +152,7 @@ void Stage::rebind(std::shared_ptr<const FilterInfo> built) {
 
 bool Stage::operator==(const Stage& other) const {
   const bool same_unbuilt = is_unbuilt(*filter) && is_unbuilt(*other.filter) && filter->file == other.filter->file;
-  return (filter == other.filter || same_unbuilt) &&
+  return (filter == other.filter || same_unbuilt || (filter->expression && other.filter->expression)) &&
          std::tie(name, from, bypassed, values, spare) ==
              std::tie(other.name, other.from, other.bypassed, other.values, other.spare);
 }
@@ -226,10 +241,13 @@ void Stack::remove(std::size_t place) {
   const Stage removed = stages.at(place);
   stages.erase(stages.begin() + static_cast<std::ptrdiff_t>(place));
   const std::string before = place == 0 ? std::string(source_name) : stages[place - 1].name;
+  const std::string replacement = removed.from.empty() ? before : removed.from;
   for (Stage& stage : stages) {
     visit_image_names(stage, [&](std::string& name) {
-      if (name == removed.name) name = removed.from.empty() ? before : removed.from;
+      if (name == removed.name) name = replacement;
     });
+    if (const auto expression = stage.filter->expression; expression && expression->mentions(removed.name))
+      stage.set(expression_key, expression->renamed(removed.name, replacement));
   }
   if (place < stages.size() && stages[place].from.empty()) stages[place].from = removed.from;
 }
@@ -239,10 +257,22 @@ int Stack::find(std::string_view name) const {
   return found == stages.end() ? -1 : static_cast<int>(found - stages.begin());
 }
 
+std::pair<std::size_t, std::string> Stack::find_parameter(std::string_view name) const {
+  const std::size_t dot = name.find('.');
+  const int place = find(name.substr(0, dot));
+  if (dot != std::string_view::npos && place >= 0) return {place, std::string(name.substr(dot + 1))};
+  if (stages.empty()) throw UsageError("'{}' names a stage, but the stack is empty", name);
+  std::vector<std::string> names(stages.size());
+  std::ranges::transform(stages, names.begin(), &Stage::name);
+  throw UsageError("'{}' is not STAGE.KEY for a stage of this stack; {}", name, suggest(name.substr(0, dot), names));
+}
+
 bool Stack::mentions(std::string_view image) const {
   bool found = false;
-  for (const Stage& stage : stages)
+  for (const Stage& stage : stages) {
     visit_image_names(stage, [&](const std::string& name) { found = found || name == image; });
+    found = found || (stage.filter->expression && stage.filter->expression->mentions(image));
+  }
   return found;
 }
 

@@ -53,8 +53,13 @@ struct Stage {
   bool needs_build() const;
 
   /// Throws a `UsageError` for an unknown key, or a value that the parameter cannot take. A kernel file
-  /// that is not built yet takes any.
+  /// that is not built yet takes any. A new expression changes the stage's parameters.
   void set(std::string_view key, const Value& value);
+
+  /// The same for a value as text, as on a command line.
+  void set_text(std::string_view key, std::string_view text);
+
+  ResultScale result_scale() const { return filter->result_scale ? filter->result_scale(values) : ResultScale::unit; }
 
   bool operator==(const Stage& other) const;
 };
@@ -83,7 +88,10 @@ struct Stack {
   /// The place of the stage with this name, or -1.
   int find(std::string_view name) const;
 
-  /// Whether a stage names this image, in `from` or in a parameter.
+  /// The stage and the key that `STAGE.KEY` names. Throws a `UsageError` if there is no such stage.
+  std::pair<std::size_t, std::string> find_parameter(std::string_view name) const;
+
+  /// Whether a stage names this image: in `from`, in a parameter or in an expression.
   bool mentions(std::string_view image) const;
 
   /// Whether a result depends on earlier frames.

@@ -9,7 +9,7 @@ namespace tt {
 namespace {
 
 /// For a search of the source, every stage and the result, beside all the other measures.
-constexpr std::size_t most_bytes = (Stack::max_stages + 3) * sizeof(ValueReduction::Sum) + sizeof(CountValues::Sum) +
+constexpr std::size_t most_bytes = (Stack::max_stages + 4) * sizeof(ValueReduction::Sum) + sizeof(CountValues::Sum) +
                                    sizeof(DifferenceReduction::Sum) + 4 * sizeof(SsimReduction::Sum);
 
 template <class Measure>
@@ -79,6 +79,11 @@ Measurements figures_of(const PlannedMeasures& planned, const char* sums) {
         const SsimReduction::Sum sum = take<SsimReduction>(sums);
         ssim += sum.windows > 0 ? sum.total / sum.windows : NAN;
         ++ssim_channels;
+        break;
+      }
+      case Readout::Kind::flip: {
+        const double mean = statistics_of(take<ValueReduction>(sums), readout).channels[0].mean;
+        if (figures.comparison && std::isfinite(figures.comparison->max_abs)) figures.comparison->flip = mean;
         break;
       }
       case Readout::Kind::search: {

@@ -7,11 +7,11 @@ namespace tt::cpu {
 namespace {
 
 /// The first that covers a pass runs it.
-constexpr std::array table{
-    &pointwise_rows,       &blur_tiles,     &box_lines,    &dilate_lines, &erode_lines, &median_ranks,
-    &bilateral_tiles,      &convolve_tiles, &nlm_tiles,    &tone_counts,  &edge_flood,  &value_reduction,
-    &difference_reduction, &ssim_reduction, &ssim_moments, &value_counts, &user_rows,   &reference_lines,
-    &reference_pixels};
+constexpr std::array table{&pointwise_rows,  &blur_tiles,           &box_lines,        &dilate_lines,  &erode_lines,
+                           &median_ranks,    &bilateral_tiles,      &convolve_tiles,   &nlm_tiles,     &tone_counts,
+                           &edge_flood,      &digit_counts,         &component_labels, &fourier_lines, &lane_taps,
+                           &value_reduction, &difference_reduction, &ssim_reduction,   &ssim_moments,  &value_counts,
+                           &user_rows,       &reference_lines,      &reference_pixels};
 
 }  // namespace
 

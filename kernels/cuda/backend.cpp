@@ -69,8 +69,14 @@ class CudaBackend final : public Backend {
   Target target() const override { return target_; }
 
   void run(const Launch& launch, std::span<const ImageView> images, const std::stop_token& /*stop*/) override {
-    launch.function != nullptr ? launcher_.launch(launch, images, callers_stream_.value_or(stream()))
-                               : cuda::run_user_kernel(launch, images, *this);
+    const StreamHandle queue = callers_stream_.value_or(stream());
+    if (launch.host_call != nullptr) {
+      launch.host_call(launch, images, queue);
+    } else if (launch.function != nullptr) {
+      launcher_.launch(launch, images, queue);
+    } else {
+      cuda::run_user_kernel(launch, images, *this);
+    }
   }
 
   const void* load(const std::string& code, const std::string& entry_point) const override {

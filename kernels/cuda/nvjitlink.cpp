@@ -1,34 +1,25 @@
 // nvJitLink, which assembles PTX that has been edited. It is loaded on first use, as NVRTC is.
-#include <dlfcn.h>
 #include <nvJitLink.h>
 
 #include <array>
 #include <memory>
 
 #include "core/error.hpp"
+#include "kernels/cuda/toolkit_library.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt::rtc {
 namespace {
 
-/// The one that the program was built with or, failing that, the system's.
-void* jit_link_library() {
-  static void* const library = [] {
-    const Path name = fmt::format("libnvJitLink.so.{}", TEXELTAP_CUDA_MAJOR);
-    void* handle = dlopen((TEXELTAP_CUDA_LIBRARIES / name).c_str(), RTLD_NOW);
-    if (handle == nullptr) handle = dlopen(name.c_str(), RTLD_NOW);
-    if (handle == nullptr) throw Error("nvJitLink, from the CUDA toolkit, cannot be loaded: {}", dlerror());
-    return handle;
-  }();
+const cuda::ToolkitLibrary& jit_link() {
+  static const cuda::ToolkitLibrary library("nvJitLink", fmt::format("libnvJitLink.so.{}", TEXELTAP_CUDA_MAJOR));
   return library;
 }
 
 /// Every release has the symbols of the first of its major version.
 template <class Function>
 Function* jit_link_function(const char* name) {
-  void* const symbol = dlsym(jit_link_library(), fmt::format("__{}_{}_0", name, TEXELTAP_CUDA_MAJOR).c_str());
-  if (symbol == nullptr) throw Error("nvJitLink has no {}", name);
-  return reinterpret_cast<Function*>(symbol);
+  return jit_link().find<Function>(fmt::format("__{}_{}_0", name, TEXELTAP_CUDA_MAJOR));
 }
 
 #define TT_JIT_LINK(name) jit_link_function<decltype(name)>(#name)
@@ -52,8 +43,10 @@ Compiled link_ptx(const std::string& text, int capability) {
   };
   if (TT_JIT_LINK(nvJitLinkAddData)(linker, NVJITLINK_INPUT_PTX, text.c_str(), text.size() + 1, "kernel") !=
           NVJITLINK_SUCCESS ||
-      TT_JIT_LINK(nvJitLinkComplete)(linker) != NVJITLINK_SUCCESS)
-    return {.log = fetch(TT_JIT_LINK(nvJitLinkGetErrorLogSize), TT_JIT_LINK(nvJitLinkGetErrorLog)).c_str()};
+      TT_JIT_LINK(nvJitLinkComplete)(linker) != NVJITLINK_SUCCESS) {
+    const std::string log = fetch(TT_JIT_LINK(nvJitLinkGetErrorLogSize), TT_JIT_LINK(nvJitLinkGetErrorLog));
+    return {.log = log.substr(0, log.find('\0'))};
+  }
   return {fetch(TT_JIT_LINK(nvJitLinkGetLinkedCubinSize), TT_JIT_LINK(nvJitLinkGetLinkedCubin))};
 }
 

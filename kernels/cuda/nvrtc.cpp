@@ -7,51 +7,32 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "kernels/cuda/toolkit_library.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt::rtc {
 namespace {
 
-struct Library {
-  void* handle = nullptr;
+struct Library : cuda::ToolkitLibrary {
+  Library() : ToolkitLibrary("NVRTC", fmt::format("libnvrtc.so.{}", TEXELTAP_CUDA_MAJOR)) {
+    int major = 0;
+    int minor = 0;
+    find<decltype(nvrtcVersion)>("nvrtcVersion")(&major, &minor);
+    has_cache = std::pair(major, minor) >= std::pair(12, 9);
+    version = fmt::format("{}.{}", major, minor);
+    // NVRTC asks for its built-ins by name, and does not look beside itself.
+    dlopen((folder() / fmt::format("libnvrtc-builtins.so.{}", version)).c_str(), RTLD_NOW);
+  }
+
   std::string version;
   bool has_cache = false;
-  Path headers;  ///< Its toolkit's, such as cuda_fp16.h.
-
-  template <class Function>
-  Function* find(const char* name) const {
-    void* const symbol = dlsym(handle, name);
-    if (symbol == nullptr) throw Error("NVRTC has no {}", name);
-    return reinterpret_cast<Function*>(symbol);
-  }
+  Path headers = folder().parent_path() / "include";  ///< Its toolkit's, such as cuda_fp16.h.
 };
 
 #define TT_NVRTC(library, name) (library).find<decltype(name)>(#name)
 
-/// The one that the program was built with or, failing that, the system's.
-Library load() {
-  const Path name = fmt::format("libnvrtc.so.{}", TEXELTAP_CUDA_MAJOR);
-  Library library{dlopen((TEXELTAP_CUDA_LIBRARIES / name).c_str(), RTLD_NOW)};
-  if (library.handle == nullptr) library.handle = dlopen(name.c_str(), RTLD_NOW);
-  if (library.handle == nullptr) throw Error("NVRTC, from the CUDA toolkit, cannot be loaded: {}", dlerror());
-  int major = 0;
-  int minor = 0;
-  const auto version = TT_NVRTC(library, nvrtcVersion);
-  version(&major, &minor);
-  library.has_cache = std::pair(major, minor) >= std::pair(12, 9);
-  library.version = fmt::format("{}.{}", major, minor);
-
-  // NVRTC asks for its built-ins by name, and does not look beside itself.
-  Dl_info place{};
-  dladdr(reinterpret_cast<void*>(version), &place);
-  const Path folder = Path(place.dli_fname).parent_path();
-  dlopen((folder / fmt::format("libnvrtc-builtins.so.{}", library.version)).c_str(), RTLD_NOW);
-  library.headers = folder.parent_path() / "include";
-  return library;
-}
-
 const Library& nvrtc() {
-  static const Library library = load();
+  static const Library library;
   return library;
 }
 

@@ -7,21 +7,22 @@ namespace tt::cuda {
 namespace {
 
 /// For passes that are no function of a neighbourhood, and so have no reference kernel.
-constexpr std::array<Selector, 5> required{select_follow_edges, select_count_tones, select_reduction, select_histogram,
-                                           select_user_kernel};
+constexpr auto required =
+    std::to_array<Selector>({select_follow_edges, select_count_tones, select_count_digits, select_components,
+                             select_fourier, select_reduction, select_histogram, select_user_kernel});
 
-constexpr std::array<Selector, 23> tuned{select_pointwise,      select_flip,
-                                         select_strip,          select_narrow_bytes,
-                                         select_sobel_bytes,    select_sobel,
-                                         select_tensor_blur,    select_running_sums,
-                                         select_float_blur,     select_reduce_enlarge,
-                                         select_remap,          select_pick_bytes,
-                                         select_window_fold,    select_median_networks,
-                                         select_median_ranks,   select_bilateral,
-                                         select_convolve,       select_nlm,
-                                         select_thin_edges,     select_tone_curves,
-                                         select_shrink,         select_resample,
-                                         select_byte_difference};
+constexpr auto tuned = std::to_array<Selector>({select_pointwise,       select_flip,
+                                                select_strip,           select_narrow_bytes,
+                                                select_sobel_bytes,     select_sobel,
+                                                select_tensor_blur,     select_running_sums,
+                                                select_float_blur,      select_reduce_enlarge,
+                                                select_remap,           select_pick_bytes,
+                                                select_window_fold,     select_median_networks,
+                                                select_median_ranks,    select_bilateral,
+                                                select_convolve,        select_nlm,
+                                                select_thin_edges,      select_tone_curves,
+                                                select_shrink,          select_resample,
+                                                select_byte_difference, select_demosaic});
 
 }  // namespace
 

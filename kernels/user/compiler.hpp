@@ -54,11 +54,11 @@ class ScratchFolder {
 // The rest is in cuda/. The first call loads its library, or throws an `Error`.
 std::string nvrtc_version();
 
-/// Gives PTX if the options name a virtual architecture. `names` are those of functions and variables whose symbols are
-/// wanted. `headers` can be included by their paths. With `precompile`, the includes that the text starts with are kept
-/// for later calls.
+/// Gives PTX if the options name a virtual architecture. `wanted` names the functions and variables whose symbols to
+/// look up. `headers` can be included by their paths. With `precompile`, the includes that the text starts with are
+/// kept for later calls.
 Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options,
-                            const std::vector<std::string>& names, std::span<const EmbeddedFile> headers = {},
+                            const std::vector<std::string>& wanted, std::span<const EmbeddedFile> headers = {},
                             bool precompile = false);
 
 Compiled link_ptx(const std::string& text, int capability);

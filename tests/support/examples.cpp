@@ -32,6 +32,7 @@ std::vector<NamedFrame> example_inputs(const ImageDesc& source) {
   std::string cube = "LUT_3D_SIZE 3\n";
   for (int i = 0; i < 27; ++i) cube += fmt::format("{} {} {}\n", i * 7 % 11 / 10.0, i % 5 / 4.0, i / 26.0);
   return {{"w", make_frame(plane, [&](int x, int y) { return pixel_at(random, x, y) * 0.5F; })},
+          {"mask", make_frame(plane, [&](int x, int y) { return splat(pixel_at(random, x, y).r > 0.45F ? 1 : 0); })},
           {"x", turned(cosine, -sine, plane.width)},
           {"y", turned(sine, cosine, plane.height)},
           {file_input("/example.cube"), decode_cube(cube)}};

@@ -19,20 +19,29 @@ inline const std::vector<std::string> filter_examples{
     "vignette:amount=0.8",
     "invert",
     "threshold:level=0.2",
+    "threshold:method=otsu",
+    "threshold:method=adaptive,radius=3",
     "tonemap",
     "srgb-decode",
     "srgb-encode",
     "convert-color:to=display-p3",
     "lut:file=/example.cube",
+    "curves:points=0 0.1; 0.3 0.5; 0.8 0.6; 1 1",
+    "curves:red=0.1 0; 0.5 0.7; 0.9 1",
+    "normalize",
+    "normalize:low=2.5,high=90",
+    "normalize:mean=0.2,deviation=2",
     "equalize",
     "clahe:tiles=3,channels=each",
     "grayscale",
     "swizzle:order=bgra",
     "colormap",
     "colormap:map=diverging,low=-0.5",
+    "expr:value=mix(c, w, k) * (r > 2 ? 0 : 1 - x / width / 2),k=0.3",
     "multiply:with=w",
     "blend:with=w,mode=overlay,mask=w",
     "difference:with=w",
+    "flip-error:with=w",
     "gaussian:sigma=2",
     "box:radius=3",
     "bloom:threshold=0.5,sigma=3",
@@ -41,11 +50,16 @@ inline const std::vector<std::string> filter_examples{
     "median",
     "bilateral:radius=2,sigma_color=0.3",
     "nlm:patch=1,search=2,strength=0.3",
+    "guided:with=w",
+    "guided:radius=2,epsilon=0.1",
+    "noise:seed=3",
     "dilate",
+    "dilate:radius=9,shape=disc",
     "erode:radius=1",
     "open:radius=1",
     "close:radius=3",
     "sobel",
+    "laplacian",
     "canny:low=1.2,high=2.2",
     "flip",
     "rotate:angle=17,size=keep",
@@ -56,10 +70,17 @@ inline const std::vector<std::string> filter_examples{
     "temporal-average",
 };
 
-/// These change the size, or need frames that are alike.
+/// These change the size, need frames that are alike, or would blow up the rounding errors of a stage before them.
 inline const std::vector<std::string> lone_examples{
     "resize:scale=0.6,method=lanczos",
+    "resize:like=w",
     "crop:width=1",
+    "pad:size=2,left=3,value=0.3",
+    "demosaic:from=w,pattern=gbrg",
+    "distance:from=mask",
+    "components:from=mask",
+    "components:from=mask,connectivity=4",
+    "spectrum:from=w",
     "flow:with=source",
     "flow-colors:range=2",
     "stitch:with=source,map_x0=x,map_y0=y,weight0=w,map_x1=y,map_y1=x,weight1=w",
@@ -74,8 +95,8 @@ inline std::vector<std::string> all_examples() {
 /// Of the filters with these names, or of all. Throws for an unknown one.
 std::vector<std::string> examples_of(const std::vector<std::string>& filters);
 
-/// The inputs that the examples name, for a source of this size: weights `w` in 0..0.5, the maps `x` and `y` of a
-/// slight rotation, and a colour table.
+/// The inputs that the examples name, for a source of this size: weights `w` in 0..0.5, a `mask`, the maps `x` and `y`
+/// of a slight rotation, and a colour table.
 std::vector<NamedFrame> example_inputs(const ImageDesc& source);
 
 }  // namespace tt::test

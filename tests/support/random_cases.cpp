@@ -75,7 +75,7 @@ std::vector<std::string> random_stack(std::mt19937& random) {
   while (stages.size() < count) {
     std::string stage = random_stage(random);
     const auto is = [&](const char* name) { return stage.starts_with(name); };
-    const bool jumps = is("threshold") || is("canny") || is("equalize") || is("clahe");
+    const bool jumps = is("threshold") || is("canny") || is("equalize") || is("clahe") || is("flip-error");
     if (is("frame-") || is("temporal-") || (jumps && !stages.empty())) continue;
     if (has_border(stage) && random() % 4 == 0)
       stage += fmt::format("{}border={}", stage.find(':') == std::string::npos ? ':' : ',', borders.at(random() % 3));

@@ -17,6 +17,7 @@ struct PathUse {
     open_folder,
     open_input,
     open_reference,
+    open_reference_folder,
     open_overlay,
     find_file,
     load_preset,
@@ -33,13 +34,24 @@ struct PathUse {
   std::shared_ptr<SaveJob> job;         ///< The save that waits for this path, once it has begun.
   std::pair<SourceName, Role> overlay;  ///< For `open_overlay`, the source that it goes on, and what it is.
 
+  bool wants_folder() const { return kind == Kind::open_folder || kind == Kind::open_reference_folder; }
   bool saves() const { return kind >= Kind::save_preset; }
   bool saves_document() const { return saves() && kind != Kind::new_kernel; }
 
   const char* title() const {
-    constexpr std::array titles{"Open a picture",    "Open a folder",         "Choose a file",   "Choose a reference",
-                                "Choose an overlay", "Find the missing file", "Load a preset",   "Open a workspace",
-                                "Save the preset",   "Save the workspace",    "Save the result", "Export as CUDA",
+    constexpr std::array titles{"Open a picture",
+                                "Open a folder",
+                                "Choose a file",
+                                "Choose a reference",
+                                "Choose a folder of references",
+                                "Choose an overlay",
+                                "Find the missing file",
+                                "Load a preset",
+                                "Open a workspace",
+                                "Save the preset",
+                                "Save the workspace",
+                                "Save the result",
+                                "Export as CUDA",
                                 "Write a new kernel"};
     return titles.at(static_cast<int>(kind));
   }
@@ -97,7 +109,9 @@ struct FindNan {};
 /// Keeps what is on show, to compare with.
 struct PinSnapshot {};
 /// With no axes, it cancels the one that is running.
-struct RunSweep { std::vector<SweepAxis> axes; };
+struct RunSweep { std::vector<SweepAxis> axes; std::optional<Figure> aim; };
+/// Scores every open file as the active pane is compared. With no figure, it cancels that.
+struct ScoreSources { std::optional<Figure> figure; };
 /// A sweep of one point: it runs a copy of the stack guarded and, if that is clean, times it without the guard.
 struct TimeUnguarded {};
 /// Gives the stack the values of one of the last sweep's points.
@@ -118,7 +132,8 @@ using Command =
     std::variant<Edit, request::AskForPath, request::UsePath, request::AnswerReplace, request::CancelSaves,
                  request::Open, request::Drop, request::Screenshot, request::Seek, request::Step, request::SeekReceived,
                  request::SetControl, request::Continue, request::Record, request::ListCaptures, request::ListFolder,
-                 request::FindNan, request::PinSnapshot, request::RunSweep, request::TimeUnguarded, request::TakePoint,
-                 request::Recover, request::AllowKernels, request::AllowCapture, request::ClearLog, request::Quit>;
+                 request::FindNan, request::PinSnapshot, request::RunSweep, request::ScoreSources,
+                 request::TimeUnguarded, request::TakePoint, request::Recover, request::AllowKernels,
+                 request::AllowCapture, request::ClearLog, request::Quit>;
 
 }  // namespace tt

@@ -97,11 +97,12 @@ std::string Document::other_image(const Pane& pane) const {
   return std::ranges::count(images(pane), pane.other) > 0 ? pane.other : std::string(source_name);
 }
 
-std::string Document::compared_pictures() const {
+std::string Document::compared_pictures() const { return fmt::format("{}\n{}", source().name.text, scored_against()); }
+
+std::string Document::scored_against() const {
   const std::string other = other_image(pane());
   const std::string reference = other == reference_input ? pane().reference.value_or("").text : "";
-  return fmt::format("{}\n{}\n{}\n{}", source().name.text, other, reference,
-                     other == snapshot_input ? snapshot.content : 0);
+  return fmt::format("{}\n{}\n{}", other, reference, other == snapshot_input ? snapshot.content : 0);
 }
 
 std::map<std::string, SourceName> Document::needed_inputs(const Pane& pane) const {

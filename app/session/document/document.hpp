@@ -90,6 +90,9 @@ struct Document {
   /// Changes when the active pane's source or other image is another.
   std::string compared_pictures() const;
 
+  /// The same for what each source is scored against, whichever of them is active.
+  std::string scored_against() const;
+
   /// The preset's, and those that the pane shows or compares with.
   std::map<std::string, SourceName> needed_inputs(const Pane& pane) const;
 

@@ -37,8 +37,8 @@ void change(Preset& preset, const edit::DuplicateStage& duplicate) {
 
 void change(Preset& preset, const edit::ResetStage& reset) {
   Stage& stage = stage_of(preset, reset.stage);
-  for (const ParamInfo& param : stage.filter->params) {
-    if (!param.gives_image()) stage.set(param.spec.key, param.initial);
+  for (std::size_t i = 0; i < stage.values.size(); ++i) {  // Resetting an expression drops the parameters after it.
+    if (const ParamInfo param = stage.filter->params[i]; !param.gives_image()) stage.set(param.spec.key, param.initial);
   }
 }
 
@@ -56,7 +56,7 @@ void change(Preset& preset, const edit::SetValue& set) {
 
 void change(Preset& preset, const edit::TypeValue& typed) {
   Stage& stage = stage_of(preset, typed.stage);
-  stage.set(typed.key, stage.filter->params[stage.filter->index_of(typed.key)].parse(typed.text));
+  stage.set_text(typed.key, typed.text);
   stage.filter->check(stage.values);
 }
 

@@ -33,6 +33,8 @@ struct Redo {};
 struct OpenSources { std::vector<SourceSpec> sources; bool shows_first = true; };
 /// Activates a pane that shows it, or else shows it in the active pane.
 struct SelectSource { std::size_t place; };
+/// These come first, in this order, and the others follow. Every pane keeps its source.
+struct SortSources { std::vector<SourceName> first; };
 /// A program has sent a new name. It is listed, and takes a pane.
 struct Receive { std::string name; };
 /// A program has sent an overlay. Its picture is listed if it is not yet.
@@ -77,7 +79,7 @@ struct SetSpeed { double speed; };
 using Edit = std::variant<edit::AddStage, edit::RemoveStage, edit::DuplicateStage, edit::ResetStage, edit::MoveStage,
                           edit::Bypass, edit::SetFrom, edit::SetValue, edit::TypeValue, edit::UseSource, edit::Relocate,
                           edit::LoadPreset, edit::Rebind, edit::Undo, edit::Redo, edit::OpenSources, edit::SelectSource,
-                          edit::SetReadOption, edit::CloseSource, edit::ForgetSource, edit::Receive,
+                          edit::SortSources, edit::SetReadOption, edit::CloseSource, edit::ForgetSource, edit::Receive,
                           edit::ReceiveOverlay, edit::SetDisplay, edit::SetFiltered, edit::SetSheet, edit::SetOverlays,
                           edit::AddOverlay, edit::SetView, edit::SetPane, edit::AddPane, edit::ClosePane,
                           edit::SelectPane, edit::Enlarge, edit::Tile, edit::SetInspection, edit::SetSnapshot,

@@ -136,6 +136,15 @@ void change(Document& document, const SelectSource& select) {
   active_pane(document).sheet_view = {};
 }
 
+void change(Document& document, const SortSources& sort) {
+  std::map<SourceName, std::size_t> ranks;
+  for (const SourceName& name : sort.first) ranks.emplace(name, ranks.size());
+  for (const Source& source : document.sources) ranks.emplace(source.name, ranks.size());
+  const std::vector<Source> before = document.sources;
+  std::ranges::sort(document.sources, {}, [&](const Source& source) { return ranks.at(source.name); });
+  for (Pane& pane : document.panes) pane.source = place_of_source(document, before[pane.source].name);
+}
+
 // It takes the place of the untouched demo. It becomes active unless another received picture is, or it is an input.
 void change(Document& document, const Receive& receive) {
   if (place_of_received(document, receive.name) < document.sources.size()) return;

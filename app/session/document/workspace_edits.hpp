@@ -18,6 +18,7 @@ namespace edit {
 
 void change(Document& document, const OpenSources& open);
 void change(Document& document, const SelectSource& select);
+void change(Document& document, const SortSources& sort);
 void change(Document& document, const Receive& receive);
 void change(Document& document, const ReceiveOverlay& receive);
 void change(Document& document, const SetReadOption& set);

@@ -65,7 +65,7 @@ void gather(const Document& document, const Pane& pane, Sources& sources, FrameG
   const auto still = own.order.scene ? nullptr : frames.need(source_name, source.name);
   own.source_unreadable = false;
   if (still) source.refuse_table(*still);
-  for (const auto& [name, given] : inputs) frames.need(name, given);
+  for (const auto& [name, given] : sources.folders.partners(inputs, source)) frames.need(name, given);
   if ((pane.image == snapshot_input || pane.other == snapshot_input) && document.snapshot.owner)
     own.order.frames.push_back({std::string(snapshot_input), document.snapshot});
   const bool compares =
@@ -103,8 +103,9 @@ void follow_streams(const Document& document, Sources& sources) {
   std::vector<SourceName> names;
   for (const Pane& pane : document.panes) {
     const Source& source = document.source_of(pane);
-    const std::map inputs = document.needed_inputs(pane);
+    std::map inputs = document.needed_inputs(pane);
     try {
+      inputs = sources.folders.partners(inputs, source);
       if (!sources.consent.lacking(source, inputs).empty()) continue;
     } catch (const Error&) {
       continue;  // Its order reports that.

@@ -11,6 +11,22 @@ bool shows_changed(const Document& document, const Pane& pane) {
   return image.empty() ? document.filters(pane) : image != source_name;
 }
 
+ResultScale scale_of_shown(const Document& document, const Pane& pane) try {
+  const Stack& stack = document.preset.stack;
+  const std::string image = document.shown_image(pane);
+  int place = image.empty() ? static_cast<int>(stack.stages.size()) - 1 : stack.find(image);
+  while (place >= 0 && stack.stages[place].bypassed) --place;
+  return place >= 0 ? stack.stages[place].result_scale() : ResultScale::unit;
+} catch (const Error&) {
+  return ResultScale::unit;  // Running the stack reports its senseless values.
+}
+
+Display on_own_range(Display display, bool labels) {
+  display.range = Display::Range::automatic;
+  if (labels && display.palette < 0) display.palette = Display::categorical;
+  return display;
+}
+
 /// Overlays are placed on the source, and can follow a change of its size alone.
 bool overlays_fit(const Document& document, const Pane& pane) {
   if (!shows_changed(document, pane)) return true;
@@ -46,6 +62,9 @@ void PaneImages::give_order(const Document& document, const Pane& pane, bool sea
                   .logarithmic = inspecting && inspection.logarithmic_bins,
                   .other = inspection.compares() ? document.other_image(pane) : "",
                   .ssim = inspection.tool == Tool::compare,
+                  .flip = inspection.tool == Tool::compare && !own.playing && !own.follows_scene_time()
+                              ? Measures::Flip::where_it_suits
+                              : Measures::Flip::off,
                   .every_stage = (active && searches_nan) || inspection.stop_on_nan};
   if (inspecting || document.source_of(pane).display.automatic()) own.measures.region = inspection.region;
   if (!own.measures.statistics) own.measures.region.reset();
@@ -104,6 +123,9 @@ Display PaneImages::chosen_display(const Document& document, const Pane& pane) c
       order.order.frames.empty() || order.order.scene ? evaluator.source().desc : order.order.frames[0].frame.desc;
   const Display& own = document.source_of(pane).display;
   const bool changed = !newest.sheet && shows_changed(document, pane);
+  if (const ResultScale scale = changed ? scale_of_shown(document, pane) : ResultScale::unit;
+      scale != ResultScale::unit && own.range == Display::Range::usual)
+    return on_own_range(own, scale == ResultScale::labels);
   // What a stack has painted, such as a colour map, is no longer the source's data.
   if (changed && own.range == Display::Range::usual && evaluator.has_result() && source.colour.is_data() &&
       !shown_image(document, pane).desc.colour.is_data())

@@ -9,6 +9,7 @@
 #include "app/session/evaluation/frame_times.hpp"
 #include "app/session/evaluation/kernel_files.hpp"
 #include "app/session/evaluation/pane_status.hpp"
+#include "app/session/evaluation/scorer.hpp"
 #include "app/session/evaluation/sweeper.hpp"
 #include "app/session/evaluation/thumbnails.hpp"
 #include "app/session/sources/dump_survey.hpp"
@@ -38,8 +39,10 @@ struct Status : WorkspaceStatus {
 
   std::map<SourceName, SourceSummary> summaries;
   std::map<std::string, Thumbnail> stage_thumbnails;
+  std::map<std::string, Histogram> input_histograms;  ///< Of what each `curves` stage reads.
   std::shared_ptr<const Timings> profile;
   std::shared_ptr<const SweepProgress> sweep;
+  std::shared_ptr<const SourceScores> scores;
   std::shared_ptr<const Dump> dump;
   std::shared_ptr<const FolderListing> folder;
 

@@ -39,9 +39,29 @@ bool can_load_again(const Source& source) {
          (source.on_disk() && std::filesystem::is_regular_file(source.name.text, absent));
 }
 
+struct StagePictures {
+  std::map<std::string, Frame> thumbnails;
+  std::map<std::string, Histogram> input_histograms;
+};
+
+/// Each takes a run of the stages before it.
+std::map<std::string, Histogram> histograms_for_curves(const Stack& stack, const RunInputs& inputs,
+                                                       Processor& processor, const std::stop_token& stop) {
+  std::map<std::string, Histogram> histograms;
+  Stack before;
+  for (const Stage& stage : stack.stages) {
+    if (stage.filter->type == &typeid(Curves)) {
+      processor.measure(before, inputs.frames, {.measures = {.subject = stage.from, .histogram = true}}, stop);
+      if (const auto found = processor.figures().poll().value_or(Measurements{}).histogram)
+        histograms[stage.name] = *found;
+    }
+    before.stages.push_back(stage);
+  }
+  return histograms;
+}
+
 /// Runs the stack with a reduced copy of each stage as an extra.
-std::map<std::string, Frame> stage_pictures(const Stack& stack, const RunInputs& inputs, Mode mode,
-                                            const std::stop_token& stop) {
+StagePictures stage_pictures(const Stack& stack, const RunInputs& inputs, Mode mode, const std::stop_token& stop) {
   Stack probed = stack;
   Outputs requested;
   const std::span stages = std::span(stack.stages).first(std::min<std::size_t>(stack.stages.size(), most_stages));
@@ -57,9 +77,9 @@ std::map<std::string, Frame> stage_pictures(const Stack& stack, const RunInputs&
   processor.take_history(inputs.history);
   processor.move_to(inputs.serial, inputs.time);
   const std::vector<Frame> frames = processor.process_all(probed, inputs.frames, requested, stop);
-  std::map<std::string, Frame> pictures;
+  StagePictures pictures{{}, histograms_for_curves(stack, inputs, processor, stop)};
   for (std::size_t i = 0; i < stages.size(); ++i)
-    pictures[stages[i].name] = thumbnail_of(sampled(frames.at(i + 1), mode));
+    pictures.thumbnails[stages[i].name] = thumbnail_of(sampled(frames.at(i + 1), mode));
   return pictures;
 }
 
@@ -155,7 +175,8 @@ void Thumbnails::update_stages(const PaneImages& active, double now, bool patien
     return [this, pictures, next = now + std::max(seconds_between_refreshes, 10 * taken.count())] {
       next_stages_at_ = next;
       stages_.clear();
-      for (int cell = 0; const auto& [name, picture] : pictures) stages_[name] = atlas_.put(cell++, picture);
+      for (int cell = 0; const auto& [name, picture] : pictures.thumbnails) stages_[name] = atlas_.put(cell++, picture);
+      histograms_ = pictures.input_histograms;
     };
   });
 }

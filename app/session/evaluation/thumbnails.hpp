@@ -36,6 +36,9 @@ class Thumbnails {
   std::map<SourceName, SourceSummary> of_sources() const;
   const std::map<std::string, Thumbnail>& of_stages() const { return stages_; }
 
+  /// Of what each `curves` stage reads. They are made along with the stages' thumbnails.
+  const std::map<std::string, Histogram>& input_histograms() const { return histograms_; }
+
  private:
   struct Entry {
     SourceSummary summary;
@@ -56,6 +59,7 @@ class Thumbnails {
   ThumbnailAtlas atlas_;
   std::map<SourceName, Entry> sources_;
   std::map<std::string, Thumbnail> stages_;
+  std::map<std::string, Histogram> histograms_;
   StagesKey stages_key_;  ///< What those were started for.
   Stack seen_stack_;
   double edited_at_ = 0;

@@ -87,6 +87,7 @@ void FileRequests::operator()(const request::UsePath& chosen) {
     case PathUse::Kind::open_input:
       outlets_.execute(edit::UseSource{chosen.use.stage, chosen.use.key, path.string()});
       break;
+    case PathUse::Kind::open_reference_folder:
     case PathUse::Kind::open_reference: outlets_.execute(edit::SetReference{path.string()}); break;
     case PathUse::Kind::open_overlay:
       outlets_.execute(edit::AddOverlay{chosen.use.overlay.first, {chosen.use.overlay.second, path.string()}});

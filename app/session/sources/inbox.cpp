@@ -21,7 +21,7 @@ bool is_mask_under(const Inbox::Kept& frame, const share::Arrival& table) {
 /// `mask` may be null.
 Inbox::Kept held_table(share::Arrival arrival, const Inbox::Kept& mask) {
   static const std::vector<std::string> no_classes;
-  const auto frame = std::make_shared<Inbox::Held>(std::move(arrival));
+  const auto frame = std::make_shared<Inbox::Held>(Inbox::Held{std::move(arrival)});
   const share::Picture& picture = frame->picture;
   frame->shapes.emplace(picture.purpose.role, std::get<ArrayLayout>(picture.layout),
                         static_cast<const unsigned char*>(frame->memory.get()) + picture.first, picture.purpose.texts,

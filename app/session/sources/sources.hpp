@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/common/capture_consent.hpp"
+#include "app/common/folder_pairs.hpp"
 #include "app/session/sources/inbox.hpp"
 #include "app/session/sources/pictures.hpp"
 #include "app/session/sources/playback.hpp"
@@ -19,6 +20,7 @@ struct Sources {
   Playback playback;
   Inbox inbox;
   Sheets sheets;
+  FolderPairs folders;
   std::uint64_t resets = 0;  ///< How often the scene and simulations have been sent back to their start.
   double scene_time = 0;     ///< For a scene that is an input.
 };

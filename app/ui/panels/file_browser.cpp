@@ -113,7 +113,7 @@ void file_browser(Context& ui) {
   bool done = ImGui::Button("Cancel") || key_pressed(ImGuiKey_Escape);
 
   const std::string_view typed = browser.name.data();
-  const bool wants_folder = use.kind == PathUse::Kind::open_folder;
+  const bool wants_folder = use.wants_folder();
   if (entered && !wants_folder && names_folder(listing, typed)) {
     go_to_folder(ui, typed_path(browser), false);
     browser.set_name(use.suggested_name());

@@ -6,6 +6,7 @@
 
 #include "app/ui/fields.hpp"
 #include "app/ui/widgets/widgets.hpp"
+#include "kernels/expression/expression.hpp"
 #include "kernels/user/program.hpp"
 
 namespace tt::ui {
@@ -87,10 +88,12 @@ void colour_control(const Control& control) {
 void matrix_control(const Control& control) {
   constexpr std::size_t most_columns = 7;
   if (control.param.style != ParamStyle::vector) typed_entry(control, -FLT_MIN);
-  if (control.param.style == ParamStyle::mouse) return;
+  if (control.param.style == ParamStyle::mouse || control.stage.filter->type == &typeid(Curves)) return;
   NumberRows rows = std::get<NumberRows>(control.value);
   const std::size_t columns = rows[0].size();
-  if (columns > most_columns || rows.size() > most_columns) return;
+  if ((rows.size() * columns == 1 && control.param.style == ParamStyle::usual) || columns > most_columns ||
+      rows.size() > most_columns)
+    return;
   const float gap = em(0.2F);
   const float width = (ImGui::GetContentRegionAvail().x + gap) / static_cast<float>(columns) - gap;
   const Range range = control.param.spec.range;
@@ -149,11 +152,20 @@ std::string help_of(const ParamInfo& param) {
                      param.spec.help, param.spec.range.low, param.spec.range.high, to_text(param.initial));
 }
 
+/// A name in an expression that stands for an image has no use for its number.
+bool names_image(const Context& ui, std::size_t place, const ParamInfo& param) {
+  if (!ui.document.preset.stack.stages[place].filter->expression || param.kind != ParamKind::real) return false;
+  return std::ranges::count(ui.document.images_before(place), param.spec.key, name_in_expression) > 0;
+}
+
 void controls_of(Context& ui, std::size_t place, bool of_build) {
   const Stage& stage = ui.document.preset.stack.stages[place];
+  const bool has_curves = stage.filter->type == &typeid(Curves);
+  const std::size_t curve = has_curves ? curve_editor(ui, stage) : 0;
   for (std::size_t i = 0; i < stage.values.size(); ++i) {
     const Control control{ui, place, stage, stage.filter->params[i], stage.values[i]};
-    if (control.param.of_build != of_build) continue;
+    if (control.param.of_build != of_build || (has_curves && i != curve) || names_image(ui, place, control.param))
+      continue;
     ImGui::PushID(control.param.spec.key);
     of_build ? label(control.param.spec.key, help_of(control.param), 7)
              : label(control.param.spec.key, help_of(control.param));

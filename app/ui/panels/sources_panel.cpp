@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/common/figure_text.hpp"
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "media/pattern.hpp"
@@ -27,8 +28,15 @@ void source_menu(Context& ui, std::size_t place) {
   ImGui::EndPopup();
 }
 
-/// A thumbnail, the title, and under that the shape. The cross shows while the pointer is over it.
-void source_row(Context& ui, std::size_t place) {
+std::optional<std::string> score_text(const SourceScores* scores, const Source& source) {
+  if (scores == nullptr) return std::nullopt;
+  if (const auto found = scores->scores.find(source.name); found != scores->scores.end())
+    return figure_text(found->second, scores->figure);
+  return scores->errors.contains(source.name) ? std::optional("no score") : std::nullopt;
+}
+
+/// A thumbnail, the title, and under that the score or the shape. The cross shows while the pointer is over it.
+void source_row(Context& ui, std::size_t place, const SourceScores* scores) {
   const Source& source = ui.document.sources[place];
   const auto found = ui.status.summaries.find(source.name);
   const SourceSummary summary = found != ui.status.summaries.end() ? found->second : SourceSummary{};
@@ -57,7 +65,7 @@ void source_row(Context& ui, std::size_t place) {
                elided_path(source.title, room - (closable ? em(1.15F) : 0)).c_str());
   const float font = em(0.9F);
   list.AddText(nullptr, font, {left, corner.y + size.y / 2 + 1}, colour::dim,
-               elided(summary.shape, room * ImGui::GetFontSize() / font).c_str());
+               elided(score_text(scores, source).value_or(summary.shape), room * ImGui::GetFontSize() / font).c_str());
   if (closable)
     draw_icon(list, Icon::close, {corner.x + size.x - em(0.55F), corner.y + size.y / 4},
               on_cross ? colour::text : colour::dim);
@@ -72,7 +80,8 @@ void open_sources(Context& ui) {
       const float top = line * static_cast<float>(ui.pane().source);
       ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top + line - height, top));
     }
-    long_list(std::ssize(ui.document.sources), [&](std::size_t place) { source_row(ui, place); }, line);
+    const SourceScores* const scores = current_scores(ui);
+    long_list(std::ssize(ui.document.sources), [&](std::size_t place) { source_row(ui, place, scores); }, line);
   }
   ImGui::EndChild();
 }

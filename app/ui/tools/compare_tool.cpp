@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "app/common/figure_text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/widgets/widgets.hpp"
@@ -39,13 +41,75 @@ void figures_list(Context& ui, const Comparison& comparison) {
   }
 }
 
+Figure chosen_figure(const Context& ui) {
+  const Measurements* const figures = ui.shown().figures.get();
+  return ui.state.aim.value_or(
+      usual_figure(figures != nullptr ? figures->comparison.value_or(Comparison{}) : Comparison{}));
+}
+
+void scores_outcome(Context& ui, const SourceScores& scores) {
+  const float width = ImGui::GetContentRegionAvail().x;
+  if (scores.summary.count() > 0) {
+    text(
+        elided(fmt::format("Mean of {}: {}", scores.summary.count(), figure_text(scores.summary.mean(), scores.figure)),
+               width));
+    text(elided(fmt::format("Worst: {}, {}", figure_text(scores.summary.worst().comparison, scores.figure),
+                            scores.summary.worst().name),
+                width));
+  }
+  if (!scores.errors.empty())
+    wrapped_text(fmt::format("{} could not be scored: {}", scores.errors.size(), scores.errors.begin()->second), width,
+                 colour::warning);
+}
+
+void score_section(Context& ui) {
+  const SourceScores* const scores = current_scores(ui);
+  figure_choice(ui);
+  if (const SourceScores* const running = ui.status.scores.get(); running != nullptr && running->running) {
+    if (ImGui::Button("Cancel")) ui.emit(request::ScoreSources{});
+    const std::size_t done = running->scores.size() + running->errors.size();
+    ImGui::SameLine();
+    ImGui::ProgressBar(static_cast<float>(done) / static_cast<float>(running->total), {-FLT_MIN, 0},
+                       fmt::format("{} of {}", done, running->total).c_str());
+    return;
+  }
+  if (ImGui::Button("Score all")) ui.emit(request::ScoreSources{chosen_figure(ui)});
+  tooltip("Runs the stack on every open file, and compares each as this one is compared.");
+  if (scores == nullptr) return;
+  ImGui::SameLine();
+  if (ImGui::Button("Sort, and go to the worst")) {
+    ui.emit(edit::SortSources{scores->worst_first()});
+    ui.emit(edit::SelectSource{0});
+  }
+  scores_outcome(ui, *scores);
+}
+
 }  // namespace
+
+void figure_choice(Context& ui) {
+  constexpr std::array<std::string_view, 4> names{"PSNR", "SSIM", "FLIP", "Max"};
+  label("figure", "What counts as better. Max is the largest error. For flow, PSNR stands for the endpoint error.");
+  if (const int clicked = segments("figure", names, static_cast<int>(ui.state.aim.value_or(Figure::psnr)));
+      clicked >= 0)
+    ui.state.aim = clicked > 0 ? std::optional(static_cast<Figure>(clicked)) : std::nullopt;
+}
+
+const SourceScores* current_scores(const Context& ui) {
+  const SourceScores* const scores = ui.status.scores.get();
+  const bool current = scores != nullptr && scores->against == ui.document.scored_against() &&
+                       scores->preset == ui.document.preset_of(ui.pane());
+  return current ? scores : nullptr;
+}
 
 void compare_tool(Context& ui) {
   shown_image_combo(ui);
   other_image_combo(ui);
   view_choice(ui);
   ImGui::Separator();
+  if (std::ranges::count_if(ui.document.sources, &Source::on_disk) > 1) {
+    score_section(ui);
+    ImGui::Separator();
+  }
   const float width = ImGui::GetContentRegionAvail().x;
   const Measurements* const figures = ui.shown().figures.get();
   if (figures != nullptr && !figures->misfit.empty())

@@ -93,7 +93,7 @@ void run_controls(Context& ui) {
     ImGui::ProgressBar(static_cast<float>(progress->done) / static_cast<float>(count), {-FLT_MIN, 0},
                        fmt::format("{} of {}", progress->done, count).c_str());
   } else if (ImGui::Button("Sweep", {em(5), 0})) {
-    request::RunSweep run;
+    request::RunSweep run{.aim = state.aim};
     std::ranges::copy_if(state.axes, std::back_inserter(run.axes),
                          [](const SweepAxis& axis) { return !axis.stage.empty(); });
     ui.emit(run);
@@ -141,15 +141,16 @@ int plotted_against(const State& state, const Sweep& sweep) {
 void scatter(Context& ui, const Sweep& sweep, std::span<const SweepPoint* const> points, const SweepPoint* best) {
   const double budget = ui.state.budget;
   const int by = plotted_against(ui.state, sweep);
-  const bool flow = points[0]->comparison.value_or(Comparison{}).endpoint_error.has_value();
+  const Figure figure = sweep.aim.value_or(usual_figure(points[0]->comparison.value_or(Comparison{})));
+  constexpr std::array titles{"PSNR, dB", "SSIM", "FLIP", "largest error", "endpoint error"};
   std::vector<double> xs;
   std::vector<double> ys;
   for (const SweepPoint* point : points) {
     xs.push_back(by == 0 ? point->milliseconds : point->values[by - 1]);
-    ys.push_back(flow ? -point->quality() : point->quality());
+    ys.push_back(more_is_better(figure) ? point->quality() : -point->quality());
   }
   const Plot plot("sweep", plot_height() + em(0.5F), Axis::around(xs, by == 0 ? "ms" : sweep.axes[by - 1].key),
-                  Axis::around(ys, flow ? "endpoint error" : "PSNR, dB"));
+                  Axis::around(ys, titles.at(static_cast<int>(figure))));
   if (by == 0 && budget > std::ranges::min(xs) && budget < std::ranges::max(xs))
     plot.list().AddLine(plot.at(budget, -INFINITY), plot.at(budget, INFINITY), colour::dim);
 
@@ -239,6 +240,7 @@ void tune_tool(Context& ui) {
   other_image_combo(ui);
   axis_controls(ui.state, first, choices, false);
   axis_controls(ui.state, second, choices, true);
+  figure_choice(ui);
   run_controls(ui);
   if (ui.status.sweep && !ui.status.sweep->sweep.axes.empty()) {
     results(ui, *ui.status.sweep);

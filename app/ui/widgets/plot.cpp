@@ -112,6 +112,11 @@ ImVec2 Plot::at(double x, double y) const {
   return {along(low_.x, high_.x, across_.place(x)), along(high_.y, low_.y, up_.place(y))};
 }
 
+std::pair<double, double> Plot::values_at(ImVec2 place) const {
+  const auto share = [](float at, float from, float to) { return std::clamp((at - from) / (to - from), 0.0F, 1.0F); };
+  return {across_.value_at(share(place.x, low_.x, high_.x)), up_.value_at(share(place.y, high_.y, low_.y))};
+}
+
 void Plot::curve(std::span<const double> values, ImU32 tint) const {
   const float thickness = std::max(em() / 14, 1.0F);
   const auto steps = static_cast<float>(std::max<std::size_t>(values.size(), 2) - 1);

@@ -37,6 +37,9 @@ class Plot {
   /// Values beyond the axes are brought to the edge.
   ImVec2 at(double x, double y) const;
 
+  /// The reverse, for a place on the screen.
+  std::pair<double, double> values_at(ImVec2 place) const;
+
   /// Values at even steps from the left edge to the right. It breaks at those that are not finite.
   void curve(std::span<const double> values, ImU32 tint) const;
 

@@ -61,6 +61,15 @@ class Plan {
     bind(image, packing);
   }
 
+  /// An image in the file's own device memory, which serves every entry of the batch.
+  void table(const auto& symbol, const ImageDesc& desc) {
+    void* address = nullptr;
+    const cudaError_t result = cudaGetSymbolAddress(&address, symbol);
+    require(result == cudaSuccess, result);
+    add_image(desc);
+    views_.back() = {.desc = desc, .data = static_cast<unsigned char*>(address), .pitch = desc.row_size()};
+  }
+
   /// Gives the newest image the caller's memory.
   void bind(const auto& image, Packing packing) {
     ImageView& view = views_.back();

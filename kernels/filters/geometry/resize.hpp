@@ -107,6 +107,7 @@ struct Resize {
   float scale = 0.5F;
   ResizeMethod method = ResizeMethod::bilinear;
   Border border = Border::clamp;
+  Input like{};
 
   static constexpr void describe(auto& param) {
     param(&Resize::width, side_spec("width", "0 follows from the height, keeping the shape."));
@@ -120,6 +121,9 @@ struct Resize {
                             .choices = "nearest|bilinear|bicubic|lanczos",
                             .help = "bicubic is Catmull-Rom, and lanczos has three lobes."});
     param(&Resize::border, border_spec);
+    param(
+        &Resize::like,
+        {.key = "like", .optional = true, .help = "An image whose size is used in place of width, height and scale."});
   }
 
   int plan(auto& passes, int image) const {
@@ -129,8 +133,8 @@ struct Resize {
     const auto side = [&](int given, int old) {
       return given > 0 ? given : static_cast<int>(clamped(old * factor + 0.5, 1.0, 1e9));
     };
-    const Resample::Axis across{input.width, side(width, input.width), method};
-    const Resample::Axis down{input.height, side(height, input.height), method};
+    const Resample::Axis across{input.width, like.given() ? like.desc.width : side(width, input.width), method};
+    const Resample::Axis down{input.height, like.given() ? like.desc.height : side(height, input.height), method};
     if (method == ResizeMethod::nearest)
       return passes.add(PickNearest{across.to, down.to, input.width, input.height}, image);
     return across.from == across.to && down.from == down.to ? image : passes.add(Resample{across, down, border}, image);

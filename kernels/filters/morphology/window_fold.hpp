@@ -23,68 +23,35 @@ struct WindowFold {  // NOLINT(bugprone-crtp-constructor-accessibility): filters
     for (int k = 1 - radius; k <= radius; ++k) folded = Derived::combine(folded, line(i + k));
     return Derived::finish(folded, 2 * radius + 1);
   }
-
-  static constexpr void describe_window(auto& param, double most) {
-    param(&WindowFold::radius, radius_spec(most));
-    param(&WindowFold::border, border_spec);
-  }
 };
 
 struct Box : WindowFold<Box> {
   static constexpr About about{"box", "Blur", "The mean of a square window."};
   static constexpr bool averages = true;
 
-  static constexpr void describe(auto& param) { describe_window(param, 256); }
+  static constexpr void describe(auto& param) {
+    param(&Box::radius, radius_spec(256));
+    param(&Box::border, border_spec);
+  }
+
   TT_HD static Rgba combine(Rgba a, Rgba b) { return a + b; }
   TT_HD static Rgba finish(Rgba sum, int count) { return sum * (1 / static_cast<float>(count)); }
 };
 
 struct Dilate : WindowFold<Dilate> {
-  static constexpr About about{"dilate", "Morphology", "The largest value of each channel in a square window."};
   static constexpr bool picks = true;
 
-  static constexpr void describe(auto& param) { describe_window(param, 128); }
   TT_HD static Rgba combine(Rgba a, Rgba b) {
     return each(a, b, [](float u, float v) { return fast_max(u, v); });
   }
 };
 
 struct Erode : WindowFold<Erode> {
-  static constexpr About about{"erode", "Morphology", "The smallest value of each channel in a square window."};
   static constexpr bool picks = true;
 
-  static constexpr void describe(auto& param) { describe_window(param, 128); }
   TT_HD static Rgba combine(Rgba a, Rgba b) {
     return each(a, b, [](float u, float v) { return fast_min(u, v); });
   }
-};
-
-template <class First, class Second>
-struct TwoFolds {
-  static constexpr bool picks = true;
-  using Passes = List<>;
-  int radius = 2;
-  Border border = Border::clamp;
-
-  static constexpr void describe(auto& param) {
-    param(&TwoFolds::radius, radius_spec(128));
-    param(&TwoFolds::border, border_spec);
-  }
-
-  int reach() const { return 2 * radius; }
-
-  int plan(auto& passes, int image) const {
-    return passes.add(Second{{radius, border}}, passes.add(First{{radius, border}}, image));
-  }
-};
-
-struct Open : TwoFolds<Erode, Dilate> {
-  static constexpr About about{"open", "Morphology",
-                               "Erodes, then dilates: removes bright specks smaller than the window."};
-};
-
-struct Close : TwoFolds<Dilate, Erode> {
-  static constexpr About about{"close", "Morphology", "Dilates, then erodes: fills dark gaps smaller than the window."};
 };
 
 }  // namespace tt

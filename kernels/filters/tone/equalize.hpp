@@ -169,9 +169,14 @@ struct ApplyCurves {
   }
 };
 
-int plan_tone_curves(auto& passes, int image, ToneTiles tiles, auto curve) {
+/// Gives each tile's histogram as a row.
+int plan_tone_counts(auto& passes, int image, ToneTiles tiles) {
   const int bands = clamped(512 / (tiles.count * tiles.count) / passes.entries, 1, lesser(tiles.height, 128));
-  const int counts = passes.add(SumBands{bands}, passes.add(CountTones{tiles, bands}, image));
+  return passes.add(SumBands{bands}, passes.add(CountTones{tiles, bands}, image));
+}
+
+int plan_tone_curves(auto& passes, int image, ToneTiles tiles, auto curve) {
+  const int counts = plan_tone_counts(passes, image, tiles);
   return passes.add(ApplyCurves{tiles}, image, &ApplyCurves::curves, passes.add(curve, counts));
 }
 

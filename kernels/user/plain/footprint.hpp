@@ -41,14 +41,11 @@ class TrialLaunch {
   bool skips_last_pixel() const;
 
   /// The value that a scalar has if its role is `pitch`.
-  long long pitch_of(std::size_t scalar) const {
-    return 1536 * (4099 + 6 * static_cast<long long>(scalar)) + pitch_change;
-  }
+  long long pitch_of(std::size_t scalar) const { return 1536 * (4099 + 6 * static_cast<long long>(scalar)); }
 
   long long width;
   long long height;
   int channels = 3;
-  long long pitch_change = 0;
 
  private:
   ptx::Trace run(const ptx::Thread& thread) const;

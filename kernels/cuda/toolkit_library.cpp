@@ -1,0 +1,25 @@
+#include "kernels/cuda/toolkit_library.hpp"
+
+#include <link.h>
+
+namespace tt::cuda {
+
+ToolkitLibrary::ToolkitLibrary(std::string name, const std::string& file)
+    : name_(std::move(name)), handle_(dlopen((Path(TEXELTAP_CUDA_LIBRARIES) / file).c_str(), RTLD_NOW)) {
+  if (handle_ == nullptr) handle_ = dlopen(file.c_str(), RTLD_NOW);
+  if (handle_ == nullptr) throw Error("{}, from the CUDA toolkit, cannot be loaded: {}", name_, dlerror());
+}
+
+Path ToolkitLibrary::folder() const {
+  const link_map* map = nullptr;
+  dlinfo(handle_, RTLD_DI_LINKMAP, static_cast<void*>(&map));
+  return Path(map->l_name).parent_path();
+}
+
+void* ToolkitLibrary::symbol(const std::string& function) const {
+  void* const found = dlsym(handle_, function.c_str());
+  if (found == nullptr) throw Error("{} has no {}", name_, function);
+  return found;
+}
+
+}  // namespace tt::cuda
