@@ -4,6 +4,7 @@
 #include "bench/plain_kernels.hpp"
 #include "bench/timing.hpp"
 
+#include "core/embedded.hpp"
 #include "core/error.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/source.hpp"
@@ -27,12 +28,20 @@ Frame grading_table() {
   return decode_cube(cube);
 }
 
+Case bounds_case(std::string_view example) {
+  return {.name = fmt::format("bounds-{}", example),
+          .target = {1.1, Target::Unit::times_peer},
+          .run = run_bounds_case,
+          .code = std::string(embedded(fmt::format("examples/kernels/{}.cu", example)))};
+}
+
 }  // namespace
 
 std::vector<Case> all_cases() {
   using enum Target::Unit;
   constexpr ImageDesc floats{3840, 2160, {Sample::f32, 4}};
   constexpr ImageDesc rgb{3840, 2160, {Sample::u8, 3}};
+  constexpr ImageDesc gray{3840, 2160, {Sample::u8, 1}};
   return {
       {.name = "frame", .stages = {"invert"}, .target = {1.15, times_peer}, .in_place = true, .run = run_frame_case},
       {.name = "invert", .stages = {"invert"}, .target = {1.25, copies}, .in_place = true},
@@ -68,7 +77,7 @@ std::vector<Case> all_cases() {
       {.name = "canny",
        .stages = {"canny:low=0.2,high=0.5"},
        .target = {1, times_faster_than_peer},
-       .desc = {3840, 2160, {Sample::u8, 1}},
+       .desc = gray,
        .photograph = true},
       {"nlm", {"nlm:patch=3,search=10,strength=0.3"}, {3000, microseconds}, rgb.with_size(1920, 1080)},
       {"stack",
@@ -129,6 +138,19 @@ std::vector<Case> all_cases() {
        .target = {3.5, times_peer},
        .run = run_guard_case,
        .code = plain_mean},
+      bounds_case("tiled_blur"),
+      bounds_case("separable_blur"),
+      bounds_case("equaliser"),
+      bounds_case("jump_flood"),
+      {"expr", {"expr:value=abs(c * gain - 0.5) + r * g,gain=1.2"}, {1.5, copies}},
+      {"curves", {"curves:points=0 0; 0.25 0.18; 0.75 0.85; 1 1"}, {1.5, copies}},
+      {"normalize", {"normalize:mean=0.4 0.5 0.6 0.5,deviation=0.2 0.3 0.2 0.3"}, {1.5, copies}},
+      {"normalize-f32", {"normalize:mean=0.4 0.5 0.6 0.5,deviation=0.2 0.3 0.2 0.3"}, {1.5, copies}, floats},
+      {"demosaic", {"demosaic"}, {2, times_faster_than_peer}, gray},
+      {"distance", {"distance"}, {1, times_faster_than_peer}, gray, false, true, true},
+      {"components", {"components"}, {1, times_faster_than_peer}, gray, false, true, true},
+      {"guided-4", {"guided:radius=4,with=guide"}, {30, copies}, rgb},
+      {"guided-32", {"guided:radius=32,with=guide"}, {30, copies}, rgb},
       {.name = "panes-9", .target = {2, times_peer}, .desc = {1920, 1080}, .run = run_panes_case},
       {.name = "panes-9-f32", .target = {2, times_peer}, .desc = {1920, 1080, {Sample::f32, 3}}, .run = run_panes_case},
       {.name = "sheet-256", .target = {2, times_peer}, .desc = {1920, 1080}, .run = run_sheet_case},
@@ -142,7 +164,9 @@ std::vector<Case> all_cases() {
 std::vector<Frame> sources_of(const Case& which) {
   std::vector<Frame> frames(rotation);
   if (which.photograph) {
-    const Frame photograph = test::run_on_cpu({"grayscale"}, SourceSpec::parse("sample:").load().frame);
+    std::vector<std::string> stages{"grayscale"};
+    if (which.thresholded) stages.emplace_back("threshold");
+    const Frame photograph = test::run_on_cpu(stages, SourceSpec::parse("sample:").load().frame);
     const auto tiled = [&](int x, int y) {
       return test::pixel_at(photograph, x % photograph.desc.width, y % photograph.desc.height);
     };
@@ -159,10 +183,11 @@ std::vector<Frame> sources_of(const Case& which) {
 
 std::vector<NamedFrame> other_inputs_of(const Case& which, const Frame& source) {
   const Stack stack = parse_stack(which.stages);
-  std::vector<NamedFrame> others = stack.mentions("x") ? test::example_inputs(which.desc) : std::vector<NamedFrame>();
+  std::vector<NamedFrame> others = stack.mentions("y") ? test::example_inputs(which.desc) : std::vector<NamedFrame>();
   std::erase_if(others, [&](const NamedFrame& input) { return !stack.mentions(input.name); });
   if (stack.mentions("moved")) others.push_back({"moved", test::run_on_cpu({"warp:matrix=1 0 2; 0 1 -1"}, source)});
   if (stack.mentions("other")) others.push_back({"other", test::random_frame(which.desc, 100)});
+  if (stack.mentions("guide")) others.push_back({"guide", test::random_frame(which.desc.with_channels(1), 100)});
   if (which.name == "lut") others.push_back({file_input(table_file), grading_table()});
   return others;
 }

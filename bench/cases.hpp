@@ -27,6 +27,7 @@ struct Case;
 /// Times launches between CUDA events.
 Result run_kernel_case(const Case& which);
 Result run_guard_case(const Case& which);
+Result run_bounds_case(const Case& which);
 
 /// These go by the clock, with map, unmap, blit and glFinish.
 Result run_frame_case(const Case& which);
@@ -52,10 +53,11 @@ struct Case {
   Target target;
   ImageDesc desc{3840, 2160};
   bool in_place = false;
-  bool photograph = false;  ///< The built-in one, tiled, in place of random pixels.
+  bool photograph = false;   ///< The built-in one, tiled, in place of random pixels.
+  bool thresholded = false;  ///< That photograph is 1 above a level of 0.5, and 0 elsewhere.
   Result (*run)(const Case&) = run_kernel_case;
   Measures measures;
-  std::string code;  ///< Of a kernel file that gives the same result as `stages`.
+  std::string code;  ///< Of a kernel file. It gives the same result as `stages`, if there are any.
 };
 
 /// Off, the cases run as they do where NVRTC is missing.

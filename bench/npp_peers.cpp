@@ -6,6 +6,7 @@
 
 #include "bench/peers.hpp"
 #include "core/error.hpp"
+#include "tests/support/frames.hpp"
 
 namespace tt::bench {
 namespace {
@@ -190,6 +191,40 @@ PeerRoute canny_route(const Npp& npp, const Stage& stage) {
           }};
 }
 
+/// Results of four bytes a pixel, which do not fit those of a source of one.
+std::shared_ptr<LinearImages> wide_results(const Npp& npp) {
+  return std::make_shared<LinearImages>(std::vector(rotation, test::random_frame({npp.size.width, npp.size.height})));
+}
+
+PeerRoute demosaic_route(const Npp& npp) {
+  return {"NPP CFAToRGBA", [=, wide = wide_results(npp)](int i) {
+            check_npp(nppiCFAToRGBA_8u_C1AC4R_Ctx(
+                bytes(npp.images.source(i)), npp.step, npp.size, {0, 0, npp.size.width, npp.size.height},
+                bytes(wide->result(i)), 4 * npp.step, NPPI_BAYER_RGGB, NPPI_INTER_UNDEFINED, 255, npp.context));
+          }};
+}
+
+PeerRoute distance_route(const Npp& npp) {
+  std::size_t size = 0;
+  check_npp(nppiDistanceTransformPBAGetBufferSize(npp.size, &size));
+  return {"NPP DistanceTransformPBA", [=, wide = wide_results(npp), buffer = workspace(size)](int i) {
+            check_npp(nppiDistanceTransformPBA_8u32f_C1R_Ctx(
+                bytes(npp.images.source(i)), npp.step, 0, 0, nullptr, 0, nullptr, 0, nullptr, 0,
+                static_cast<Npp32f*>(wide->result(i)), 4 * npp.step, npp.size, bytes(buffer->get()), npp.context));
+          }};
+}
+
+/// It is spared the second call, which would number the labels in a row.
+PeerRoute components_route(const Npp& npp) {
+  int size = 0;
+  check_npp(nppiLabelMarkersUFGetBufferSize_32u_C1R(npp.size, &size));
+  return {"NPP LabelMarkersUF", [=, wide = wide_results(npp), buffer = workspace(size)](int i) {
+            check_npp(nppiLabelMarkersUF_8u32u_C1R_Ctx(bytes(npp.images.source(i)), npp.step,
+                                                       static_cast<Npp32u*>(wide->result(i)), 4 * npp.step, npp.size,
+                                                       nppiNormInf, bytes(buffer->get()), npp.context));
+          }};
+}
+
 }  // namespace
 
 std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images, const std::vector<NamedFrame>& others,
@@ -206,6 +241,9 @@ std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images
   if (filter == "convolve") return {convolve_route(npp, std::get<NumberRows>(stage.values[0]))};
   if (filter == "remap") return {remap_route(npp, others)};
   if (filter == "canny") return {canny_route(npp, stage)};
+  if (filter == "demosaic") return {demosaic_route(npp)};
+  if (filter == "distance") return {distance_route(npp)};
+  if (filter == "components") return {components_route(npp)};
   if (filter == "invert") {
     return {{"NPP Not", [=](int i) {
                check_npp(

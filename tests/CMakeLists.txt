@@ -30,7 +30,7 @@ texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp uni
                unit/arrays_test.cpp unit/codecs_test.cpp unit/corpus_test.cpp unit/exr_test.cpp unit/tiff_test.cpp
                unit/motion_test.cpp unit/video_test.cpp unit/measures_test.cpp unit/raw_repair_test.cpp
                unit/code_cache_test.cpp unit/inbox_test.cpp unit/user_kernels_test.cpp unit/frame_stream_test.cpp
-               fuzz/targets.cpp)
+               unit/expression_test.cpp fuzz/targets.cpp)
 target_link_libraries(texeltap-unit-tests PRIVATE tt_app tt_describer opencv JPEG::JPEG PkgConfig::codecs)
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            TEXELTAP_GENERATED_DIR="${PROJECT_BINARY_DIR}/generated")
@@ -51,7 +51,8 @@ set_source_files_properties(window/desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 
 # They drive a session directly, on a headless context.
 texeltap_tests(texeltap-session-tests session/panes_test.cpp session/sheets_test.cpp session/overlays_test.cpp
-               session/programs_test.cpp session/workspace_file_test.cpp session/saving_test.cpp session/fixture.cpp)
+               session/programs_test.cpp session/workspace_file_test.cpp session/saving_test.cpp session/scores_test.cpp
+               session/fixture.cpp)
 target_link_libraries(texeltap-session-tests PRIVATE tt_session)
 target_compile_definitions(texeltap-session-tests PRIVATE TEXELTAP_CUDA=$<BOOL:${TEXELTAP_CUDA}>)
 

@@ -52,7 +52,7 @@ class NumberedOutputs {
   /// Replaces the run of digits around `at` by a slash, which no file name holds.
   static std::string without_digits_at(std::string name, std::size_t at) {
     const std::size_t start = name.find_last_not_of(digits, at) + 1;
-    return name.replace(start, name.find_first_not_of(digits, at) - start, "/");
+    return name.replace(start, name.find_first_not_of(digits, at) - start, 1, '/');
   }
 
   std::multimap<std::string, const NumberedName*> patterns_;

@@ -93,6 +93,12 @@ inline constexpr bool checked_mode = true;
 inline constexpr bool checked_mode = false;
 #endif
 
+#ifdef TT_UNTESTED_BOUNDS
+inline constexpr bool views_test_bounds = false;
+#else
+inline constexpr bool views_test_bounds = true;
+#endif
+
 /// The first access outside an image, in checked mode.
 struct StrayAccess {
   int count;
@@ -118,7 +124,7 @@ struct ViewData {
  protected:
   /// Whether the position is inside the image. Checked mode also reports the first one that is not.
   TT_HD bool in_bounds(int x, int y, bool is_write) const {
-    if (x >= 0 && y >= 0 && x < width && y < height) return true;
+    if (!views_test_bounds || (x >= 0 && y >= 0 && x < width && y < height)) return true;
     if (!checked_mode) return false;
 #ifdef __CUDA_ARCH__
     const bool first = atomicExch(&stray->count, 1) == 0;

@@ -115,8 +115,9 @@ std::vector<ParamInfo> params_of(const KernelProgram& program) {
 /// A file with no struct is compiled all the same, as an error in it says more.
 std::string unit_of(const KernelSource& source, const std::string& text, const Target& target) {
   std::string unit =
-      fmt::format("{}#include \"kernels/sdk/before.hpp\"\n{}{}\n\n{}", target.checked ? "#define TT_CHECKED\n" : "",
-                  line_directive(1, source.path), text, line_directive(1, "texeltap"));
+      fmt::format("{}{}#include \"kernels/sdk/before.hpp\"\n{}{}\n\n{}", target.checked ? "#define TT_CHECKED\n" : "",
+                  target.tests_bounds ? "" : "#define TT_UNTESTED_BOUNDS\n", line_directive(1, source.path), text,
+                  line_directive(1, "texeltap"));
   if (source.filter.empty()) return unit;
   if (!source.kernels.empty()) unit += fmt::format("#define TT_KERNEL {}\n", source.kernels.back());
   return unit +

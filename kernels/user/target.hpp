@@ -12,6 +12,7 @@ struct Target {
   int capability = 0;  ///< The GPU's, as 90 for sm_90, or 0 for the CPU.
   bool checked = false;
   Settings settings;
+  bool tests_bounds = true;  ///< Only the benchmark turns the views' tests off, to time them.
 
   auto operator<=>(const Target&) const = default;
 };

@@ -97,6 +97,16 @@ void plan(const Preset& preset) {
 /// A `-f` on each line.
 void fuzz_stages(std::string_view input) { plan({parse_stack(split(input, "\n"))}); }
 
+/// An expression that is accepted survives its text forms, and runs.
+void fuzz_expression(std::string_view input) {
+  Stack stack = parse_stack({"expr"});
+  stack.stages[0].set("value", std::string(input));
+  require(parse_stage(to_text(stack.stages[0])).values.size() == stack.stages[0].values.size(),
+          "an expression changed on its way through text");
+  const Frame source = random_frame({3, 2, {Sample::u8, 4}, Alpha::straight});
+  Processor(make_cpu_backend()).process(stack, inputs_of(source, example_inputs(source.desc)));
+}
+
 void fuzz_preset(std::string_view input) {
   const Preset preset = preset_from_json(input, "/");
   for (const auto& entry : preset.inputs) ReadOptions::parse(entry.second.options);
@@ -210,6 +220,10 @@ std::vector<FuzzTarget> fuzz_targets() {
         "3x3:p010\n" + data, "2x2:rgba16f-planar:5:3\n" + data, "2x2:gray32f\n" + data, "5x2:rggb10p:12\n" + data,
         "3x2:gbrg12\n" + data}},
       {"stages", fuzz_stages, all_examples()},
+      {"expr",
+       fuzz_expression,
+       {"r - g", "abs(c - w) > 0.1 ? -x ^ 2 : !k && y % 3", "rgb(mix(b, w.r, .5), luma(source), clamp(a, 1e-3, pi))",
+        "((((((((((((((((((((((c))))))))))))))))))))))"}},
       {"preset", fuzz_preset, preset_seeds()},
       {"message", fuzz_message, message_seeds()},
       {"page",

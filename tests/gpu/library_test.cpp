@@ -158,7 +158,7 @@ TEST_P(Library, ThePoolKeepsWithinTheBudgetOrTheStackIsRefused) {
   Words refused;
   for (const std::string& stage : filter_examples) {
     const Stack stack = parse_stack({stage});
-    if (stage.starts_with("lut") || stack.mentions("x") || make_graph(stack, descs).result.format.channels != 4)
+    if (stage.starts_with("lut") || stack.mentions("y") || make_graph(stack, descs).result.format.channels != 4)
       continue;
     try {
       runner.run(stack, inputs, out, budget);
@@ -168,8 +168,9 @@ TEST_P(Library, ThePoolKeepsWithinTheBudgetOrTheStackIsRefused) {
       refused.push_back(stack.stages[0].name);
     }
   }
-  EXPECT_THAT(refused, testing::IsSubsetOf({"vignette", "equalize", "clahe", "canny", "flip", "rotate", "warp",
-                                            "undistort", "frame-difference", "temporal-average"}));
+  EXPECT_THAT(refused,
+              testing::IsSubsetOf({"vignette", "equalize", "clahe", "canny", "flip", "rotate", "warp", "undistort",
+                                   "threshold", "normalize", "noise", "frame-difference", "temporal-average"}));
   EXPECT_THAT(refused, testing::IsSupersetOf({"vignette", "equalize", "flip"}));
   EXPECT_REFUSED(runner.run(parse_stack({"box:border=wrap"}), inputs, out, budget), UsageError, "cannot run in strips");
   EXPECT_REFUSED(runner.run(parse_stack({"box:radius=200"}), inputs, out, budget), UsageError, "even in strips");

@@ -15,6 +15,7 @@ import texeltap
 pytestmark = pytest.mark.skipif("CUDACXX" not in os.environ, reason="exports need a build with CUDA")
 
 PRESETS = Path(__file__).parents[2] / "assets/presets"
+TABLE = Path(__file__).parents[1] / "cases/video-range.cube"
 
 # Stages, then the source's type, channels and axes.
 CASES = {
@@ -24,6 +25,8 @@ CASES = {
     "windows": ("bilateral:radius=3 median:radius=5 convolve box:radius=20 gaussian:sigma=6", "f4", 3, "hwc"),
     "tones": ("clahe equalize srgb-decode convert-color:to=display-p3 swizzle:order=bgr", "u2", 3, "hwc"),
     "geometry": ("resize:scale=1.5 rotate:angle=20 crop:x=3,y=2,width=40,height=30 colormap", "f2", 1, "hwc"),
+    "vision": (f"guided expr:value=c*c+x/width curves lut:file={TABLE} normalize:low=1 pad:size=3", "f4", 3, "hwc"),
+    "masks": ("threshold:method=otsu open:shape=disc distance threshold:level=1.2 components", "u1", 1, "hwc"),
     "inputs": ("multiply:with=w blend:with=w", "f4", 3, "chw"),
 }
 
@@ -91,7 +94,7 @@ def test_parameters_are_live_and_checked(tmp_path_factory):
         numpy.testing.assert_allclose(run(exported, [source], expected), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("stage, cause", [("temporal-average", "earlier frames"), ("k.cu", "kernel file")])
+@pytest.mark.parametrize("stage, cause", [("temporal-average", "earlier frames"), ("k.cu", "kernel file"), ("spectrum", "cuFFT")])
 def test_a_stage_that_cannot_be_exported_is_named(tmp_path, stage, cause):
     subprocess.run(["texeltap", "new-kernel", "k.cu"], cwd=tmp_path, check=True)
     words = ["texeltap", "export", "sample:", "-finvert", f"-f{stage}:name=odd", "-o", "look.cu"]

@@ -88,7 +88,7 @@ TEST(Compiler, WithoutGenerationEveryLaunchIsPrecompiled) {
   for (const std::string& stage : all_examples()) {
     for (const ImageDesc& desc : every_kind(67, 41)) {
       for (const Launch& launch : lowered({"exposure", stage, "invert"}, desc, hopper_target).launches)
-        ASSERT_TRUE(!launch.is_generated() && launch.function != nullptr) << stage;
+        ASSERT_TRUE(!launch.is_generated() && (launch.function != nullptr || launch.host_call != nullptr)) << stage;
     }
   }
 }
@@ -102,6 +102,19 @@ TEST(Compiler, NoSliderAndNoSizeIsPartOfAKernel) {
   };
   EXPECT_EQ(at(1.7, 100), at(2, 555));
   EXPECT_NE(at(2, 100), at(2.1, 100));  // The radius is.
+}
+
+TEST(Compiler, AnExpressionIsFusedAndItsNumbersAreArguments) {
+  const auto at = [](double gain) {
+    return sources_of(
+        lowered({"gaussian", fmt::format("expr:value=c * gain + {0},gain={0}", gain), "curves", "noise"}));
+  };
+  EXPECT_THAT(at(2), ElementsAre(testing::HasSubstr("CompiledFormula<")));
+  EXPECT_EQ(at(2), at(3));
+}
+
+TEST(Compiler, LargeValuesAreSharedOutOverKernels) {
+  for (const Launch& launch : lowered(Words(32, "expr")).launches) EXPECT_LE(launch.generated.values.size(), 17 << 10);
 }
 
 TEST(Compiler, AlignmentIsPartOfAKernel) {
@@ -208,6 +221,9 @@ TEST_P(CompilerFor, GeneratedKernelsCompile) {
   take(lowered({"gaussian:sigma=6", "median:radius=4", "close", "convolve"}, gray, gray, 0, target));
   take(lowered({"bilateral", "median:radius=3", "rotate:size=keep", "canny"}, planes, gray, 0, target));
   take(lowered({"resize"}, dense_layout(Number::f64, Axes::hwc, {2, 602, 400, 3}), bytes, 0, target));
+  take(
+      lowered({"expr:value=c * k + x", "curves:red=0 0; 0.4 0.6; 1 1", "noise", "components"}, bytes, gray, 0, target));
+  take(lowered({"normalize:low=1", "demosaic"}, gray, bytes, 0, target));
   sources.erase("");
   EXPECT_GT(sources.size(), 25);
   for (const std::string& source : sources) EXPECT_THAT(compile_generated(source, GetParam()), StartsWith("\177ELF"));

@@ -47,7 +47,7 @@ Figure chosen_figure(const Context& ui) {
       usual_figure(figures != nullptr ? figures->comparison.value_or(Comparison{}) : Comparison{}));
 }
 
-void scores_outcome(Context& ui, const SourceScores& scores) {
+void scores_outcome(const SourceScores& scores) {
   const float width = ImGui::GetContentRegionAvail().x;
   if (scores.summary.count() > 0) {
     text(
@@ -81,7 +81,7 @@ void score_section(Context& ui) {
     ui.emit(edit::SortSources{scores->worst_first()});
     ui.emit(edit::SelectSource{0});
   }
-  scores_outcome(ui, *scores);
+  scores_outcome(*scores);
 }
 
 }  // namespace
