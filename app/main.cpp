@@ -33,6 +33,6 @@ int main(int argc, char** argv) try {
   tt::flush_output();
   return status;
 } catch (const std::exception& error) {
-  tt::report(tt::message_of(error));
+  tt::report_error(tt::message_of(error));
   return dynamic_cast<const tt::UsageError*>(&error) != nullptr ? 2 : 1;
 }

@@ -210,16 +210,17 @@ void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
 }
 
 void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
-                       const std::optional<Measurements>& figures) {
+                       const std::optional<Measurements>& measurements) {
   Processor cpu(make_cpu_backend());
   cpu.measure(parse_stack(which.stages), inputs, {.measures = which.measures});
-  const Measurements expected = cpu.figures().poll().value_or(Measurements{});
+  const Measurements expected = cpu.measurements().poll().value_or(Measurements{});
   const auto essence = [](const Measurements& all) {
     const double mean = all.statistics ? all.statistics->channels[0].mean : 0;
     return std::tuple(all.histogram.value_or(Histogram{}).channels, std::lround(1e5 * mean),
                       all.comparison.value_or(Comparison{}).differing);
   };
-  if (!figures || essence(*figures) != essence(expected)) throw Error("{}'s figures are not the CPU's", which.name);
+  if (!measurements || essence(*measurements) != essence(expected))
+    throw Error("{}'s figures are not the CPU's", which.name);
 }
 
 }  // namespace tt::bench

@@ -77,7 +77,7 @@ void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
 
 /// The same for the histogram and the means.
 void check_against_cpu(const Case& which, const std::vector<NamedFrame>& inputs,
-                       const std::optional<Measurements>& figures);
+                       const std::optional<Measurements>& measurements);
 
 /// Times each filter over sizes, sample types and channel counts, and lists the steps that are over twice as slow, in
 /// copies, as a neighbour. With no filter named, or with "stacks", it also holds seeded random stacks against their

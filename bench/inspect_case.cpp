@@ -24,14 +24,14 @@ Result run_inspect_case(const Case& which) {
   ValueReader probe;
   std::array inputs{GlInput{std::string(source_name)}};
   std::uint64_t revision = 0;
-  std::optional<Measurements> figures;
+  std::optional<Measurements> measurements;
   std::optional<PixelValues> values;
 
   const auto inspecting_frame = [&](int image) {
     GlProcessor& processor = processors[0];
     inputs[0].image = &inspected[image];
     processor.processor().timer().poll();
-    figures = processor.processor().figures().poll();
+    measurements = processor.processor().measurements().poll();
     const Shown result = shown(processor.run(processor.plan(stack, inputs, requested), inputs));
     values = probe.update(result, ++revision, {Pixel{412, 96}, {{412, 96}}});
     screen.show(processor.extra(0));
@@ -46,7 +46,7 @@ Result run_inspect_case(const Case& which) {
   inspecting_frame(0);
   processors[0].processor().backend().finish();
   inspecting_frame(1);
-  check_against_cpu(which, test::inputs_of(frames[0]), figures);
+  check_against_cpu(which, test::inputs_of(frames[0]), measurements);
   const Rgba* const probed = values ? values->at({412, 96}) : nullptr;
   if (probed == nullptr || std::abs(probed->g + test::pixel_at(frames[0], 412, 96).g - 1) > 1e-6)
     throw Error("the probe read a wrong value");

@@ -50,7 +50,7 @@ double time_stack(const Case& which, const std::vector<Frame>& sources, const st
   check_against_cpu(which, test::inputs_of(sources[0], others), to_frame(static_cast<GlTexture&>(*turns[0].back())));
   processor.backend().finish();
   if (requested.measures.any())
-    check_against_cpu(which, test::inputs_of(sources[0], others), processor.figures().poll());
+    check_against_cpu(which, test::inputs_of(sources[0], others), processor.measurements().poll());
 
   const Mapping mapping(all, stream);
   return time_on_gpu(stream, [&](int turn) { run(mapping, turn); });

@@ -21,8 +21,8 @@ Result run_reload_case(const Case& which) {
   files.capability = probe_cuda().capability;
   files.allowed = {real_path(file)};
   test::LoneEvaluator evaluator(Mode::cuda_interop);
-  Order order{.preset = {parse_stack({file.string() + (which.code.empty() ? ":amount=0" : "")})},
-              .frames = test::inputs_of(frames[0])};
+  RenderRequest request{.preset = {parse_stack({file.string() + (which.code.empty() ? ":amount=0" : "")})},
+                        .frames = test::inputs_of(frames[0])};
 
   const auto save_and_wait = [&](int number) {
     // No cache holds this text, nor the PTX that comes of it, whose lines have moved.
@@ -30,10 +30,10 @@ Result run_reload_case(const Case& which) {
                         << (which.code.empty() ? embedded("examples/kernels/starter.cu") : which.code);
     for (bool rebuilt = false; !rebuilt || !evaluator.settled();
          std::this_thread::sleep_for(std::chrono::microseconds(200))) {
-      for (const auto& sequel : tasks.take_sequels()) sequel();
-      if (auto stack = files.update(order.preset.stack)) {
-        order.preset.stack = std::move(*stack);
-        evaluator.order(order);
+      for (const auto& continuation : tasks.take_continuations()) continuation();
+      if (auto stack = files.update(request.preset.stack)) {
+        request.preset.stack = std::move(*stack);
+        evaluator.request(request);
         rebuilt = true;
       }
       evaluator.update();
@@ -48,7 +48,7 @@ Result run_reload_case(const Case& which) {
     return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
   };
   const double first = timed(0);
-  check_against_cpu(which, order.frames, to_frame(*evaluator.result().texture));
+  check_against_cpu(which, request.frames, to_frame(*evaluator.result().texture));
   std::vector<double> times;
   for (int number = 1; number <= saves; ++number) times.push_back(timed(number));
   return {median(times), "the first build", first, LinearImages(frames).time_copy(cudaStreamPerThread)};

@@ -1,7 +1,7 @@
 // Playing a video as the window does, as fast as it goes, beside FFmpeg decoding it on NVDEC and doing nothing more.
 #include "bench/cases.hpp"
 #include "bench/timing.hpp"
-#include "media/reel.hpp"
+#include "media/prefetcher.hpp"
 #include "media/video.hpp"
 #include "media/video/ffmpeg.hpp"
 #include "tests/support/evaluating.hpp"
@@ -59,15 +59,15 @@ double time_ffmpeg(const Path& path, int threads) {
 }
 
 double time_ours(const Case& which, const Path& path) {
-  Reel reel({SourceSpec::parse(path.string())}, [] {}, Decoding::on_gpu);
+  Prefetcher prefetcher({SourceSpec::parse(path.string())}, [] {}, Decoding::on_gpu);
   test::LoneEvaluator evaluator(Mode::cuda_interop);
-  Order order{.preset = {parse_stack(which.stages)}, .playing = true};
+  RenderRequest request{.preset = {parse_stack(which.stages)}, .playing = true};
   const double us = microseconds_a_frame([&] {
-    const std::optional<Reel::Step> step = reel.wait();
-    if (!step || !step->frames[0].on_device) throw Error("NVDEC gave no frame. {}", reel.state().trouble);
-    order.frames = test::inputs_of(step->frames[0]);
-    order.source_frame = step->frames[0].content;
-    evaluator.order(order);
+    const std::optional<Prefetcher::FrameSet> step = prefetcher.wait();
+    if (!step || !step->frames[0].on_device) throw Error("NVDEC gave no frame. {}", prefetcher.state().read_error);
+    request.frames = test::inputs_of(step->frames[0]);
+    request.source_frame = step->frames[0].content;
+    evaluator.request(request);
     while (!evaluator.settled()) evaluator.update();
     glFinish();
   });

@@ -4,8 +4,8 @@
 
 namespace tt {
 
-cuda::FetchCounts run_self_test(unsigned long long /*fetches*/, bool /*spoiled*/) {
-  throw Error("{}", probe_cuda().obstacle.cause);
+cuda::FetchCounts run_self_test(unsigned long long /*fetches*/, bool /*corrupted*/) {
+  throw Error("{}", probe_cuda().setup_error.cause);
 }
 
 }  // namespace tt

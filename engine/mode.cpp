@@ -10,9 +10,9 @@ std::string ModeChoice::notice() const {
 }
 
 ModeChoice choose_mode(std::optional<Mode> asked, const CudaStatus& cuda,
-                       const std::function<std::optional<Obstacle>()>& probe_interop) {
+                       const std::function<std::optional<SetupError>()>& probe_interop) {
   if (asked == Mode::cpu) return {Mode::cpu};
-  ModeChoice choice{Mode::cpu, cuda.obstacle};
+  ModeChoice choice{Mode::cpu, cuda.setup_error};
   if (cuda.usable && asked == Mode::cuda_copy) return {Mode::cuda_copy};
   if (cuda.usable) {
     choice.fallback = probe_interop();

@@ -20,7 +20,7 @@ constexpr std::string_view name_of(Mode mode) { return mode_names.at(static_cast
 
 struct ModeChoice {
   Mode mode = Mode::cpu;
-  std::optional<Obstacle> fallback;  ///< What stands in the way of a better one.
+  std::optional<SetupError> fallback;  ///< What stands in the way of a better one.
 
   /// The mode, the cause and the remedy. Empty if there was no fallback.
   std::string notice() const;
@@ -29,7 +29,7 @@ struct ModeChoice {
 /// The best mode that works or, if one is asked for, that mode or an `Error`. `probe_interop` is called at most once,
 /// and only if it matters.
 ModeChoice choose_mode(std::optional<Mode> asked, const CudaStatus& cuda,
-                       const std::function<std::optional<Obstacle>()>& probe_interop);
+                       const std::function<std::optional<SetupError>()>& probe_interop);
 
 std::unique_ptr<Backend> make_backend(Mode mode);
 

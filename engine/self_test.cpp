@@ -15,22 +15,22 @@ constexpr ImageDesc tested{2041, 1027, {Sample::u16, 4}};
 /// They take turns, so a value that is left over from either of the last two maps is wrong.
 constexpr int pattern_count = 3;
 
-Frame known_pattern(int pattern, bool spoiled) {
+Frame known_pattern(int pattern, bool corrupted) {
   Frame frame = Frame::allocate(tested);
   const ImageView view = frame.view();
   for (int y = 0; y < tested.height; ++y) {
     for (int x = 0; x < tested.width; ++x) view.row<cuda::Rgba16>(y)[x] = cuda::known_pixel(pattern, x, y);
   }
-  if (spoiled) view.row<cuda::Rgba16>(tested.height - 1)[tested.width - 1].channel[3] ^= 1U;
+  if (corrupted) view.row<cuda::Rgba16>(tested.height - 1)[tested.width - 1].channel[3] ^= 1U;
   return frame;
 }
 
 }  // namespace
 
-cuda::FetchCounts run_self_test(unsigned long long fetches, bool spoiled) {
+cuda::FetchCounts run_self_test(unsigned long long fetches, bool corrupted) {
   std::vector<IntegerTexture> patterns;
   patterns.reserve(pattern_count);
-  for (int pattern = 0; pattern < pattern_count; ++pattern) patterns.emplace_back(known_pattern(pattern, spoiled));
+  for (int pattern = 0; pattern < pattern_count; ++pattern) patterns.emplace_back(known_pattern(pattern, corrupted));
 
   cuda::FetchCounts counts;
   const cuda::Stream stream = cuda::make_stream();

@@ -8,7 +8,7 @@ namespace tt {
 /// GL rewrites an RGBA16UI pixel buffer between maps, and a kernel checks each pixel, until there have been at least
 /// that many fetches. Interop must work in the current context.
 ///
-/// If it is `spoiled`, one pixel of each rewrite is wrong, which shows that the test can fail.
-cuda::FetchCounts run_self_test(unsigned long long fetches, bool spoiled = false);
+/// If it is `corrupted`, one pixel of each rewrite is wrong, which shows that the test can fail.
+cuda::FetchCounts run_self_test(unsigned long long fetches, bool corrupted = false);
 
 }  // namespace tt

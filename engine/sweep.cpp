@@ -174,11 +174,11 @@ SweepPoint SweepRunner::tried(SweepPoint point) {
     const Stack changed = variants_.built(wanted);
     LaunchTimer& timer = processor_.timer();
     processor_.measure(changed, inputs_, {.measures = measures_for(reference_, sweep_.aim)}, stop_);
-    const Measurements figures = processor_.figures().poll().value_or(Measurements{});
+    const Measurements measurements = processor_.measurements().poll().value_or(Measurements{});
     const Timings timings = timer.poll().value_or(Timings{});
     refuse_findings(changed);
-    point.comparison = figures.comparison;
-    point.error = figures.misfit;
+    point.comparison = measurements.comparison;
+    point.error = measurements.comparison_error;
     if (point.comparison && sweep_.aim == Figure::endpoint_error && !point.comparison->endpoint_error)
       throw Error("there is no endpoint error, as the result and the reference are not both flow");
     if (sweep_.varies_only_builds() && (point.is_right() || !sweep_.by_time)) {

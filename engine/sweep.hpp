@@ -46,7 +46,7 @@ struct SweepPoint {
   /// The `merit` of the figure that the sweep aims at. NaN if there is none.
   double quality() const;
 
-  /// Takes in the same point's trial on one picture of a data set. One error spoils the whole.
+  /// Takes in the same point's trial on one picture of a data set. One error makes the whole point fail.
   void add_trial(const std::string& picture, const SweepPoint& trial);
 };
 

@@ -18,7 +18,7 @@ using cuda::check;
 class Registration {
  public:
   explicit Registration(const GlImage& image) {
-    // Never WriteDiscard, which would spoil work in place.
+    // Never WriteDiscard, which would corrupt work in place.
     check(image.is_texture()
               ? cudaGraphicsGLRegisterImage(resource_.out(), image.name(), GL_TEXTURE_2D,
                                             cudaGraphicsRegisterFlagsSurfaceLoadStore)
@@ -144,7 +144,7 @@ const char* interop_remedy() {
 
 }  // namespace
 
-std::optional<Obstacle> probe_interop() {
+std::optional<SetupError> probe_interop() {
   try {
     const ImageDesc desc{.width = 16, .height = 16};
     GlTexture texture(desc);
@@ -154,7 +154,7 @@ std::optional<Obstacle> probe_interop() {
     for (const GlImage* const image : images) mapping.view(*image);
     return std::nullopt;
   } catch (const Error& error) {
-    return Obstacle{fmt::format("OpenGL runs on {}, and {}", gl_renderer(), error.what()), interop_remedy()};
+    return SetupError{fmt::format("OpenGL runs on {}, and {}", gl_renderer(), error.what()), interop_remedy()};
   }
 }
 

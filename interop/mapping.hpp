@@ -66,6 +66,6 @@ class Mapping {
 
 /// Registers and maps a texture and a pixel buffer in the current context, to see whether that works. CUDA must be
 /// usable.
-std::optional<Obstacle> probe_interop();
+std::optional<SetupError> probe_interop();
 
 }  // namespace tt

@@ -133,5 +133,5 @@ std::optional<int> texeltap::Describer::device_of(const Image& image) {
   }
   const tt::CudaStatus status = tt::probe_cuda();
   throw tt::UsageError("this array is on a CUDA device, but {}; move it to the CPU",
-                       status.usable ? "CUDA does not know its address" : status.obstacle.cause);
+                       status.usable ? "CUDA does not know its address" : status.setup_error.cause);
 }

@@ -132,7 +132,8 @@ bool fits(Rgba c, Sample sample) {
   return in_range(c.r) && in_range(c.g) && in_range(c.b) && in_range(c.a);
 }
 
-Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view format, std::vector<std::string>& losses) {
+Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view format,
+                std::vector<std::string>& warnings) {
   if (frame.desc == desc) return frame;
   const ImageView from = frame.view();
   Frame result = Frame::allocate(desc);
@@ -158,11 +159,11 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
     });
   }
   if (clipped > 0) {
-    losses.push_back(fmt::format("{} pixels outside {} were clipped; f32 in .exr, .tif or .npy would keep them",
-                                 clipped, is_float(desc.format.sample) ? "the range of f16" : "0..1"));
+    warnings.push_back(fmt::format("{} pixels outside {} were clipped; f32 in .exr, .tif or .npy would keep them",
+                                   clipped, is_float(desc.format.sample) ? "the range of f16" : "0..1"));
   }
   if (!opaque && desc.format.channels % 2 != 0)
-    losses.push_back(fmt::format("{} has no alpha, so the last channel was left out", format));
+    warnings.push_back(fmt::format("{} has no alpha, so the last channel was left out", format));
   return result;
 }
 
@@ -171,27 +172,27 @@ std::vector<std::string> write_with(const Frame& frame, FileType type, const Sav
                                     const std::function<void(const Writing&)>& encode) {
   const Writer& writer = writer_of(type);
   const ImageDesc desc = desc_in_file(type, frame.desc, options);
-  std::vector<std::string> losses;
-  const Frame picture = converted(unpacked(frame), desc, writer.name, losses);
+  std::vector<std::string> warnings;
+  const Frame picture = converted(unpacked(frame), desc, writer.name, warnings);
 
   const bool needs_profile = writer.tags != Tags::none && writer.tags != Tags::light && !desc.colour.is_data() &&
                              !desc.colour.hdr() && desc.colour != Colour{};
   const std::string profile = needs_profile ? profile_for(desc.colour, desc.gray()) : "";
   try {
     const Metadata metadata =
-        writer.tags == Tags::none ? Metadata{} : for_saving(options.metadata, options.metadata_policy, losses);
+        writer.tags == Tags::none ? Metadata{} : for_saving(options.metadata, options.metadata_policy, warnings);
     const auto is_referencing = [](const Tag& tag) { return tag.directory == Tag::Directory::geotiff; };
     if (type != FileType::tiff && std::ranges::any_of(options.metadata.tags, is_referencing))
-      losses.emplace_back("its georeferencing was left out; .tif would keep it");
+      warnings.emplace_back("its georeferencing was left out; .tif would keep it");
     encode({picture.view(), profile, options.preset, metadata, options.metadata_policy, 0,
-            [&](std::string loss) { losses.push_back(std::move(loss)); }});
+            [&](std::string warning) { warnings.push_back(std::move(warning)); }});
   } catch (const ProfileRefused&) {
     SaveOptions in_srgb = options;
     in_srgb.colour = ColourPolicy::srgb;
-    losses = write_with(frame, type, in_srgb, encode);
-    losses.push_back(fmt::format("it was converted to sRGB, as {} finds fault with its colour profile", writer.name));
+    warnings = write_with(frame, type, in_srgb, encode);
+    warnings.push_back(fmt::format("it was converted to sRGB, as {} finds fault with its colour profile", writer.name));
   }
-  return losses;
+  return warnings;
 }
 
 }  // namespace
@@ -228,7 +229,7 @@ bool encoder_converts(std::optional<FileType> type, const ImageDesc& desc, const
 
 Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options) {
   Encoded encoded;
-  encoded.losses = write_with(frame, type, options, [&](const Writing& writing) {
+  encoded.warnings = write_with(frame, type, options, [&](const Writing& writing) {
     encoded.bytes = type == FileType::exr && !options.layers_from.empty()
                         ? encode_exr_layer(writing, *ByteSource::open(options.layers_from))
                         : writer_of(type).encode(writing);
@@ -242,20 +243,20 @@ SeriesWriter::SeriesWriter(const Path& file, const Path& target, const std::vect
 SeriesWriter::~SeriesWriter() = default;
 
 void SeriesWriter::add(const Frame& frame, double duration, const SaveOptions& options) {
-  const std::vector<std::string> losses = write_with(frame, type_, options, [&](Writing writing) {
+  const std::vector<std::string> warnings = write_with(frame, type_, options, [&](Writing writing) {
     writing.duration = duration;
     encoder_->add(writing);
   });
-  losses_.add(losses);
+  warnings_.add(warnings);
 }
 
 std::vector<std::string> SeriesWriter::finish() {
   encoder_->finish();
-  return losses_.all();
+  return warnings_.all();
 }
 
-Frame to_video_colours(const Frame& frame, const SaveOptions& options, std::vector<std::string>& losses) {
-  return converted(unpacked(frame), desc_in_video(frame.desc, options), "video", losses);
+Frame to_video_colours(const Frame& frame, const SaveOptions& options, std::vector<std::string>& warnings) {
+  return converted(unpacked(frame), desc_in_video(frame.desc, options), "video", warnings);
 }
 
 }  // namespace tt

@@ -9,8 +9,8 @@
 #include "core/files.hpp"
 #include "core/frame.hpp"
 #include "media/bytes.hpp"
-#include "media/losses.hpp"
 #include "media/metadata.hpp"
+#include "media/warnings.hpp"
 
 namespace tt {
 
@@ -47,7 +47,7 @@ struct SaveOptions {
 
 struct Encoded {
   std::string bytes;
-  std::vector<std::string> losses;  ///< What the file could not hold.
+  std::vector<std::string> warnings;  ///< What the file could not hold.
 };
 
 /// Whether the encoder changes values before it rounds them, and so should be given floats. With no type, for a video.
@@ -76,10 +76,10 @@ class SeriesWriter {
   FileType type_;
   ByteSink file_;
   std::unique_ptr<SeriesEncoder> encoder_;
-  Losses losses_;
+  WarningSet warnings_;
 };
 
 /// In rgb8, or rgb16 for `u16` and HDR, and in an encoding that a video can be tagged with.
-Frame to_video_colours(const Frame& frame, const SaveOptions& options, std::vector<std::string>& losses);
+Frame to_video_colours(const Frame& frame, const SaveOptions& options, std::vector<std::string>& warnings);
 
 }  // namespace tt

@@ -36,7 +36,7 @@ bool carries_over(const Tag& tag, MetadataPolicy policy) {
 
 }  // namespace
 
-Metadata for_saving(Metadata metadata, MetadataPolicy policy, std::vector<std::string>& losses) {
+Metadata for_saving(Metadata metadata, MetadataPolicy policy, std::vector<std::string>& warnings) {
   if (policy == MetadataPolicy::none) return {.pixel_aspect = metadata.pixel_aspect};
   std::set<Private> withheld;
   const auto is_withheld = [&](std::optional<Private> kind) {
@@ -52,9 +52,9 @@ Metadata for_saving(Metadata metadata, MetadataPolicy policy, std::vector<std::s
           xmp_without(metadata.xmp, [&](const std::string& name) { return is_withheld(private_kind(name)); });
   } catch (const Error& error) {
     metadata.xmp.clear();
-    losses.push_back(fmt::format("the source's XMP was left out, as {}", error.what()));
+    warnings.push_back(fmt::format("the source's XMP was left out, as {}", error.what()));
   }
-  if (!withheld.empty()) losses.push_back(withheld_message(withheld));
+  if (!withheld.empty()) warnings.push_back(withheld_message(withheld));
   return metadata;
 }
 

@@ -76,6 +76,6 @@ inline std::string withheld_message(const std::set<Private>& kinds) {
 }
 
 /// What goes into a result's file. It never has a preview, an orientation, or tags on how the source was stored.
-Metadata for_saving(Metadata metadata, MetadataPolicy policy, std::vector<std::string>& losses);
+Metadata for_saving(Metadata metadata, MetadataPolicy policy, std::vector<std::string>& warnings);
 
 }  // namespace tt

@@ -56,7 +56,7 @@ std::vector<std::string> Recorder::finish(bool whole) {
   }
   thread_.join();
   if (failure_) fail();
-  return losses_.all();
+  return warnings_.all();
 }
 
 void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop) try {
@@ -68,9 +68,9 @@ void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop)
     frames_.pop_front();
     changed_.notify_all();
     lock.unlock();
-    std::vector<std::string> losses;
-    timed.frame = to_video_colours(timed.frame, settings.saving, losses);
-    losses_.add(losses);
+    std::vector<std::string> warnings;
+    timed.frame = to_video_colours(timed.frame, settings.saving, warnings);
+    warnings_.add(warnings);
     writer->write(timed);
     empty = false;
     lock.lock();
@@ -78,7 +78,7 @@ void Recorder::serve(const VideoSettings& settings, const std::stop_token& stop)
   }
   if (!whole_) return;
   if (empty) throw Error("cannot write {}: there were no frames", settings.target.string());
-  losses_.add(writer->finish(*whole_));
+  warnings_.add(writer->finish(*whole_));
 } catch (...) {
   const std::lock_guard lock(mutex_);
   failure_ = std::current_exception();

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "core/draft.hpp"
-#include "media/losses.hpp"
 #include "media/video.hpp"
+#include "media/warnings.hpp"
 
 namespace tt {
 
@@ -48,7 +48,7 @@ class Recorder {
   std::deque<TimedFrame> frames_;
   std::optional<bool> whole_;  ///< Set once no more frames will come.
   std::exception_ptr failure_;
-  Losses losses_;
+  WarningSet warnings_;
   std::jthread thread_;
 };
 

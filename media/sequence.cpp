@@ -34,9 +34,9 @@ class Sequence final : public FrameStream {
         return TimedFrame{picture.frame, starts_[number], starts_[number + 1] - starts_[number], missing,
                           std::make_shared<Metadata>(picture.metadata)};
       } catch (const Error& error) {
-        if (trouble.find(error.what()) == std::string::npos && ++failures_ <= most_named)
-          trouble += (trouble.empty() ? "" : "\n") + std::string(error.what());
-        if (failures_ == most_named + 1) trouble += "\nand more frames cannot be read";
+        if (read_error.find(error.what()) == std::string::npos && ++failures_ <= most_named)
+          read_error += (read_error.empty() ? "" : "\n") + std::string(error.what());
+        if (failures_ == most_named + 1) read_error += "\nand more frames cannot be read";
       }
     }
     return std::nullopt;

@@ -1,4 +1,5 @@
-// Streams of pictures that are read one at a time. One that cannot be read is left out, and is the stream's trouble.
+// Streams of pictures that are read one at a time. One that cannot be read is left out, and is the stream's
+// `read_error`.
 #pragma once
 
 #include <memory>

@@ -6,6 +6,7 @@
 #include "core/embedded.hpp"
 #include "core/error.hpp"
 #include "core/param.hpp"
+#include "media/camera.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/icc.hpp"
 #include "media/image_file.hpp"
@@ -129,7 +130,8 @@ std::unique_ptr<FrameStream> SourceSpec::open(Decoding decoding) const {
   if (kind == Kind::capture) {
     stream = open_capture(capture, reading.rate.value_or(60));
   } else if (kind == Kind::camera) {
-    stream = video_module().open_device("v4l2", fmt::format("/dev/video{}", camera), reading.yuv);
+    const std::string device = fmt::format("/dev/video{}", camera);
+    stream = video_module().open_device("v4l2", device, preferred_camera_format(device), reading.yuv);
   } else {
     stream = video_module().open_file(name.text, decoding, reading.yuv);
   }
@@ -180,7 +182,7 @@ Picture SourceSpec::load(const Admit& admit) const {
   if (streams() && kind != Kind::series) {
     const std::unique_ptr<FrameStream> stream = open();
     const std::optional<TimedFrame> first = stream->next();
-    if (!first) throw Error("{}", stream->trouble);
+    if (!first) throw Error("{}", stream->read_error);
     return {.frame = first->frame,
             .format = stream->motion.format,
             .metadata = {.pixel_aspect = stream->motion.pixel_aspect},

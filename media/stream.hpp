@@ -60,7 +60,7 @@ class FrameStream {
   Motion motion;
   std::string profile;             ///< A video's ICC profile.
   std::optional<Colour> encoding;  ///< Takes the place of its frames' own.
-  std::string trouble;             ///< Where and why frames have been spoilt or missing, if any have.
+  std::string read_error;          ///< Where and why frames were damaged or missing, if any have.
 
  private:
   virtual std::optional<TimedFrame> read(const std::stop_token& stop) = 0;

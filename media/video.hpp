@@ -39,7 +39,7 @@ struct VideoModule {
 
   /// Through one of libavdevice's input formats, such as "v4l2".
   std::unique_ptr<FrameStream> (*open_device)(const std::string& format, const std::string& device,
-                                              std::optional<YuvMatrix> matrix);
+                                              const std::string& input_format, std::optional<YuvMatrix> matrix);
 
   std::unique_ptr<VideoWriter> (*open_writer)(const VideoSettings& settings);
 };

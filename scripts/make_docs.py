@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Prints the generated parts of the manual, from JSON on standard input.
 
-build/texeltap filters --json | scripts/make_docs.py filters > docs/filters.md
+build/texeltap filters --json | scripts/make_docs.py filters > docs/filters.md    # and see make_pictures.py
 ./run bench --json > bench.json
 scripts/make_docs.py table < bench.json                          # for docs/performance.md
 scripts/make_docs.py chart < bench.json > docs/performance.svg
@@ -14,6 +14,8 @@ import json
 import sys
 from collections.abc import Iterator
 from typing import Any
+
+from filter_examples import command_for
 
 Entry = dict[str, Any]
 
@@ -37,7 +39,8 @@ def default(param: Entry) -> str:
 def filters(entries: list[Entry]) -> Iterator[str]:
     yield "# Filters\n"
     yield "<!-- Generated from the filters' own descriptions by scripts/make_docs.py. -->\n"
-    yield "[Pixels](pixels.md) has the rules that all of them follow, and what `border` means."
+    yield "[Pixels](pixels.md) has the rules that all of them follow, and what `border` means. Each picture shows the"
+    yield "example's source on the left, and its result on the right."
     for group, members in itertools.groupby(entries, key=lambda entry: str(entry["group"])):
         yield f"\n## {group}"
         for entry in members:
@@ -45,6 +48,10 @@ def filters(entries: list[Entry]) -> Iterator[str]:
             params = [param for param in entry["params"] if param["key"] != "border"]
             if len(params) < len(entry["params"]):
                 yield "It takes `border`."
+            if entry["name"] == "expr":
+                yield "[Expressions](expressions.md) describes the language."
+            yield f"\n![Before and after {entry['name']}](filters/{entry['name']}.webp)\n"
+            yield f"```sh\n{command_for(entry['name'])}\n```"
             if params:
                 yield "\n| Key | Default | Takes | Meaning |\n|---|---|---|---|"
             for param in params:

@@ -28,7 +28,12 @@ toolkit_wheels=(
   nvidia-nvjitlink==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-nvtx==13.0.85
   nvidia-cufft==12.0.0.61
 )
-toolkit_driver=580
+# Those headers clash with glibc 2.42 and later. Driver 580 runs this toolkit's machine code, but not its PTX.
+toolkit_wheels_for_new_glibc=(
+  nvidia-{cuda-nvcc,nvvm,cuda-crt,cuda-nvrtc,nvjitlink,cuda-runtime,cuda-cccl,nvtx}"==13.2.86" nvidia-cufft==12.2.0.57
+)
+cuda12_driver=525
+cuda13_driver=580
 npp_wheel=nvidia-npp==13.0.1.2
 nanobind_wheel=nanobind==3.1.0
 jupyter_wheels=(jupyterlab==4.4.10 jupyter-server-proxy==4.4.0)

@@ -6,10 +6,12 @@
 . "$root/scripts/packages.sh"
 build=$root/build
 wheels=$root/.toolkit
+# shellcheck source=scripts/toolchain.sh
+. "$root/scripts/toolchain.sh"
 
 say() { printf 'run: %s\n' "$*" >&2; }
 die() {
-  say "$@"
+  printf 'error: %s\n' "$*" >&2
   exit 1
 }
 
@@ -51,54 +53,40 @@ fetch_jupyter() {
   "$wheels/jupyter/bin/pip" install --quiet --no-warn-conflicts "${jupyter_wheels[@]}" >&2 || die "pip could not fetch them"
 }
 
-# Prints the path of an nvcc of 12.1 or later, if there is one.
-find_nvcc() {
-  local nvcc
-  for nvcc in "${CUDACXX:-}" nvcc /usr/local/cuda/bin/nvcc; do
-    if [[ $("$nvcc" --version 2>/dev/null) =~ release\ ([0-9]+)\.([0-9]+) ]] &&
-      ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 1201)); then
-      command -v "$nvcc"
-      return
-    fi
-  done
-}
-
-fetch_toolkit() {
-  local toolkit=$wheels/nvidia/cu13 driver
-  driver=$(nvidia-smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null || true)
-  if [[ $driver =~ ^([0-9]+)\. ]] && ((BASH_REMATCH[1] < toolkit_driver)); then
-    say "there is no nvcc 12.1 or later, and NVIDIA's wheels need driver $toolkit_driver; this machine has ${BASH_REMATCH[1]}."
-    die "update the driver, or install a toolkit that it supports (12.1 or later), or build without CUDA: TEXELTAP_CUDA=OFF ./run"
-  fi
-  if [[ ! -e $toolkit/lib64 || ! -f $toolkit/include/cufft.h ]]; then
-    fetch_wheels "${toolkit_wheels[@]}"
-    ln -sf libcudart.so.13 "$toolkit/lib/libcudart.so" # CMake looks for these two.
-    ln -sfn lib "$toolkit/lib64"
-  fi
-  echo "$toolkit/bin/nvcc"
-}
-
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt" 2>/dev/null || true; }
+
+wants_cuda() {
+  local cuda=${TEXELTAP_CUDA:-$(cached TEXELTAP_CUDA)}
+  echo "${cuda:-ON}"
+}
+
+# It first refuses a system on which the build cannot work, unless there is such a build already.
+need_build_packages() {
+  [[ -f $build/build.ninja && $(cached TEXELTAP_CUDA) == "$(wants_cuda)" ]] || check_system "$(wants_cuda)"
+  need_packages "${build_packages[@]}" "$@"
+}
 
 # configure [NAME=VALUE...] runs CMake unless the build already has these values.
 configure() {
-  local cuda=${TEXELTAP_CUDA:-$(cached TEXELTAP_CUDA)} setting nvcc options=()
-  for setting in "TEXELTAP_CUDA=${cuda:=ON}" "$@"; do
+  local setting toolchain options=()
+  for setting in "TEXELTAP_CUDA=$(wants_cuda)" "$@"; do
     [[ -f $build/build.ninja && $(cached "${setting%%=*}") == "${setting#*=}" ]] || options+=("-D$setting")
   done
   ((${#options[@]})) || return 0
   [[ -f $build/build.ninja ]] || options=(-DTEXELTAP_TESTS=OFF "${options[@]}")
-  if [[ $cuda == ON && -z $(cached CMAKE_CUDA_COMPILER) ]]; then
-    nvcc=$(find_nvcc)
-    [[ $nvcc ]] || nvcc=$(fetch_toolkit)
-    options+=("-DCMAKE_CUDA_COMPILER=$nvcc")
+  if [[ $(wants_cuda) == ON && (! -f $build/build.ninja || -z $(cached CMAKE_CUDA_COMPILER)) ]]; then
+    toolchain=$(choose_toolchain)
+    mapfile -t -O "${#options[@]}" options <<<"$toolchain"
   fi
-  cmake -S "$root" --preset default --log-level=WARNING "${options[@]}" >&2
+  cmake -S "$root" --preset default --log-level=WARNING "${options[@]}" >&2 && return
+  # CMake would keep the compilers that it failed with.
+  rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles" "$build/build.ninja"
+  die "CMake could not configure the build; the next ./run starts afresh"
 }
 
 # The same, with all that the tests need.
 configure_tests() {
-  need_packages "${build_packages[@]}" "${test_packages[@]}"
+  need_build_packages "${test_packages[@]}"
   [[ -d $wheels/nanobind ]] || fetch_wheels "$nanobind_wheel"
   [[ -d $wheels/flip ]] || wheels=$wheels/flip fetch_wheels "$flip_wheel"
   [[ -x $wheels/jupyter/bin/jupyter-lab ]] || fetch_jupyter

@@ -41,7 +41,7 @@ target_link_libraries(texeltap-bench-cpu PRIVATE tt_support opencv OpenMP::OpenM
 texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/desktop.cpp window/evaluator_test.cpp
                window/window_test.cpp window/batch_test.cpp window/folders_test.cpp window/limits_test.cpp
                window/capture_test.cpp window/clip_test.cpp window/playback_test.cpp window/figures_test.cpp
-               window/kernels_test.cpp window/received_test.cpp window/tools_test.cpp window/hardship_test.cpp
+               window/kernels_test.cpp window/received_test.cpp window/tools_test.cpp window/stress_test.cpp
                window/overwrite_test.cpp window/saving_test.cpp window/series_test.cpp window/exact_test.cpp
                window/colour_test.cpp window/formats_test.cpp window/metadata_test.cpp)
 target_link_libraries(texeltap-window-tests PRIVATE tt_app PkgConfig::codecs PNG::PNG X11::X11)
@@ -56,7 +56,7 @@ texeltap_tests(texeltap-session-tests session/panes_test.cpp session/sheets_test
 target_link_libraries(texeltap-session-tests PRIVATE tt_session)
 target_compile_definitions(texeltap-session-tests PRIVATE TEXELTAP_CUDA=$<BOOL:${TEXELTAP_CUDA}>)
 
-add_executable(texeltap-soak soak/check.cpp soak/main.cpp soak/usage.cpp soak/whims.cpp)
+add_executable(texeltap-soak soak/check.cpp soak/main.cpp soak/usage.cpp soak/random_edits.cpp)
 target_link_libraries(texeltap-soak PRIVATE tt_support tt_app)
 target_compile_definitions(texeltap-soak PRIVATE GLFW_INCLUDE_NONE)
 add_dependencies(texeltap-soak texeltap)

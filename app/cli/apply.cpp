@@ -85,18 +85,18 @@ class FileBatch {
       progress_.done();
       return;
     }
-    Feed feed = Feed::of(output.source, picture.frame);
-    const ImageDesc desc = runner.result_desc(feed);
+    FrameInput frame_input = FrameInput::of(output.source, picture.frame);
+    const ImageDesc desc = runner.result_desc(frame_input);
     Encoding encoding = Encoding::of(output, picture, desc, arguments_);
     const FileType type = file_type_for(output.path);
     refuse_rounded(output, picture.frame, runner);
     job.share->take(
         2 * desc.with_sample(encoding.wanted.value_or(desc.format.sample)).byte_size());  // The result, and its file.
-    Frame result = runner.run(feed, encoding.wanted);
+    Frame result = runner.run(frame_input, encoding.wanted);
     const int frames = arguments_.animates() && !output.source.moves() ? arguments_.frames.value_or(1) : 1;
     for (int frame = 1; frame < frames; ++frame) {  // One picture gets the last.
-      std::tie(feed.follows, feed.time) = std::pair(true, frame / Scene::frame_rate);
-      result = runner.run(feed, encoding.wanted);
+      std::tie(frame_input.follows, frame_input.time) = std::pair(true, frame / Scene::frame_rate);
+      result = runner.run(frame_input, encoding.wanted);
     }
 
     const bool keeps_layers = picture.format == "OpenEXR" && picture.parts.count > 1 && type == FileType::exr &&
@@ -104,7 +104,7 @@ class FileBatch {
                               std::filesystem::is_regular_file(output.source.name.text);
     tell_about(output.source, picture, keeps_layers ? picture.parts.count : 1);
     if (output.source.streams() && output.source.on_disk() && picture.parts.count == 1)
-      progress_.say(fmt::format("{} is a video, and only its first frame was written", output.source.name.text));
+      progress_.warn(fmt::format("{} is a video, and only its first frame was written", output.source.name.text));
     if (keeps_layers) encoding.options.layers_from = output.source.name.text;
     const auto encode = [=, this, &output](std::unique_ptr<ByteBudget::Share> /*share*/, Frame frame) {
       attempt(output, [&] { write(output, encode_image(std::exchange(frame, {}), type, encoding.options)); });
@@ -113,15 +113,15 @@ class FileBatch {
   }
 
   void tell_about(const SourceSpec& source, const Picture& picture, long long parts_used) {
-    for (const std::string& notice : std::exchange(notices_, {})) progress_.say(notice);
-    for (const std::string& notice : notices_about(source, picture, parts_used)) progress_.say(notice);
+    for (const std::string& notice : std::exchange(notices_, {})) progress_.warn(notice);
+    for (const std::string& notice : notices_about(source, picture, parts_used)) progress_.warn(notice);
   }
 
   void write(const Output& output, const Encoded& encoded) {
     interrupt_.shielded([&] {
       const Path path = output.write(output.path, encoded.bytes);
-      if (path != output.path) progress_.say(renamed_message(output.path, path));
-      for (const std::string& loss : encoded.losses) progress_.say(fmt::format("{}: {}", path.string(), loss));
+      if (path != output.path) progress_.warn(renamed_message(output.path, path));
+      for (const std::string& warning : encoded.warnings) progress_.warn(fmt::format("{}: {}", path.string(), warning));
       progress_.done();
     });
   }
@@ -172,9 +172,9 @@ void report_skipped(std::vector<Path> paths) {
                          std::filesystem::is_directory(path, unreadable) ? "/" : "");
   }
   if (paths.size() > most_named) names += fmt::format(" and {} more", paths.size() - most_named);
-  report(fmt::format("skipped {} {}: {}", paths.size(),
-                     paths.size() == 1 ? "entry that is no picture or video" : "entries that are no pictures or videos",
-                     names));
+  report_warning(fmt::format(
+      "skipped {} {}: {}", paths.size(),
+      paths.size() == 1 ? "entry that is no picture or video" : "entries that are no pictures or videos", names));
 }
 
 }  // namespace
@@ -182,12 +182,12 @@ void report_skipped(std::vector<Path> paths) {
 int run_apply(const Arguments& arguments) {
   std::vector<Output> outputs = list_outputs(arguments);
   report_skipped(arguments.skipped);
-  std::ranges::for_each(clear_abandoned_drafts(outputs.at(0).path.parent_path()), report);
+  std::ranges::for_each(clear_abandoned_drafts(outputs.at(0).path.parent_path()), report_warning);
   if (arguments.skip_existing) {
     const std::size_t all = outputs.size();
     const std::size_t skipped =
         std::erase_if(outputs, [](const Output& output) { return !output.numbered && name_is_taken(output.path); });
-    if (skipped > 0) report(fmt::format("skipped {} of {} files, which already exist", skipped, all));
+    if (skipped > 0) report_warning(fmt::format("skipped {} of {} files, which already exist", skipped, all));
   }
   return outputs.empty() || FileBatch(arguments, std::move(outputs)).run() ? 0 : 1;
 }

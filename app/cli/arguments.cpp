@@ -1,5 +1,7 @@
 #include "app/cli/arguments.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 #include <set>
@@ -115,7 +117,7 @@ void report_unset_names(const FlagValues& values, const Arguments& arguments) {
                          std::ranges::any_of(preset.inputs, [&](const auto& input) { return is_it(input.first); }) ||
                          std::ranges::count(arguments.axes, key, &SweepAxis::key) > 0;
       if (!known && stages[i].values[index] == param.initial && values.stages[i].find(key + '=') == std::string::npos)
-        report(fmt::format(
+        report_warning(fmt::format(
             "{0}: '{1}' is no input or stage, so it is a parameter, and 1; give {1}=NUMBER or --input {1}=FILE",
             stages[i].name, key));
     }
@@ -250,7 +252,7 @@ void interpret(const FlagValues& values, Arguments& arguments) {
   if (values.metadata)
     arguments.metadata = static_cast<MetadataPolicy>(
         1 + place_among("--metadata", *values.metadata, std::array<std::string_view, 2>{"all", "none"}));
-  if (values.aim) arguments.aim = static_cast<Figure>(place_among("figure", *values.aim, figure_names));
+  if (values.aim) arguments.aim = static_cast<Figure>(place_among("metric", *values.aim, figure_names));
   if (values.size) arguments.window_size = parse_size(*values.size);
   if (arguments.frames && *arguments.frames < 1)
     throw UsageError("--frames must be at least 1, not {}", *arguments.frames);

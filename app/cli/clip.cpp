@@ -7,13 +7,13 @@
 #include "app/common/moving_sources.hpp"
 #include "core/error.hpp"
 #include "core/exact.hpp"
-#include "media/losses.hpp"
 #include "media/recorder.hpp"
+#include "media/warnings.hpp"
 
 namespace tt {
 namespace {
 
-/// The feeds of a moving source or input, each in turn.
+/// The inputs for the frames of a video or a live source, each in turn.
 class Clip {
  public:
   Clip(const Arguments& arguments, const Output& output, const Picture& first, const HeadlessRunner& runner)
@@ -26,10 +26,10 @@ class Clip {
         moving_(MovingSources::of(source_, runner.input_names())) {
     if (source_.kind == SourceSpec::Kind::series) add_series_as_long(first.parts.series);
     if (moving_.sources.empty()) return;
-    reel_.emplace(moving_.sources);
-    step_ = reel_->wait();
-    if (!step_) throw Error("{}", trouble());
-    motion_ = reel_->state().motion.value_or(motion_);
+    prefetcher_.emplace(moving_.sources);
+    step_ = prefetcher_->wait();
+    if (!step_) throw Error("{}", read_error());
+    motion_ = prefetcher_->state().motion.value_or(motion_);
   }
 
   /// 0 if it is not known.
@@ -42,7 +42,7 @@ class Clip {
 
   VideoSettings settings_for(const Path& target) const {
     const bool from_video =
-        reel_ && moving_.sources[0].kind == SourceSpec::Kind::video && !moving_.sources[0].is_animation();
+        prefetcher_ && moving_.sources[0].kind == SourceSpec::Kind::video && !moving_.sources[0].is_animation();
     return {.target = target,
             .source = from_video ? moving_.sources[0].name.text : "",
             .rate = motion_.rate,
@@ -50,38 +50,38 @@ class Clip {
             .live = motion_.live};
   }
 
-  std::optional<Feed> next() {
+  std::optional<FrameInput> next() {
     if (most_ && count_ >= *most_) return std::nullopt;
-    if (reel_ && count_ > 0) step_ = reel_->wait();
+    if (prefetcher_ && count_ > 0) step_ = prefetcher_->wait();
     if (step_) count_ += step_->missing;
     if (whole() || (most_ && count_ >= *most_)) return std::nullopt;
-    Feed feed = Feed::of(source_, still_);
-    feed.follows = count_ > 0 && motion_.in_time;
-    feed.time = step_ ? step_->time : static_cast<double>(count_) / motion_.rate;
-    feed.duration = step_ ? step_->duration : 1 / motion_.rate;
-    if (step_) std::ranges::move(moving_.named(*step_), std::back_inserter(feed.frames));
-    for (const auto& input : feed.frames) {
+    FrameInput frame_input = FrameInput::of(source_, still_);
+    frame_input.follows = count_ > 0 && motion_.in_time;
+    frame_input.time = step_ ? step_->time : static_cast<double>(count_) / motion_.rate;
+    frame_input.duration = step_ ? step_->duration : 1 / motion_.rate;
+    if (step_) std::ranges::move(moving_.named(*step_), std::back_inserter(frame_input.frames));
+    for (const auto& input : frame_input.frames) {
       input.name == source_name ? refuse_rounded(output_, input.frame, runner_)
                                 : tt::refuse_rounded(input.name, input.frame);
     }
-    if (!motion_.in_time && !is_video_name(output_.path)) feed.time = 0;
+    if (!motion_.in_time && !is_video_name(output_.path)) frame_input.time = 0;
     ++count_;
-    return feed;
+    return frame_input;
   }
 
-  /// The last feed's source, with its own metadata if it has any.
+  /// The last frame's source, with its own metadata if it has any.
   Picture picture(const Picture& first) const {
     if (!step_ || !source_.streams()) return first;
     return {.frame = step_->frames[0],
             .metadata = step_->metadata ? *step_->metadata : Metadata{.pixel_aspect = motion_.pixel_aspect}};
   }
 
-  /// That of the last feed. Frames that could not be read are counted.
+  /// That of the last frame. Frames that could not be read are counted.
   long long number() const { return count_ - 1; }
 
   /// Whether the source has been read to its end.
-  bool whole() const { return reel_ && !step_; }
-  std::string trouble() const { return reel_ ? reel_->state().trouble : ""; }
+  bool whole() const { return prefetcher_ && !step_; }
+  std::string read_error() const { return prefetcher_ ? prefetcher_->state().read_error : ""; }
 
  private:
   void add_series_as_long(long long length) {
@@ -101,8 +101,8 @@ class Clip {
   double still_aspect_;
   std::optional<int> most_;
   MovingSources moving_;
-  std::optional<Reel> reel_;
-  std::optional<Reel::Step> step_;
+  std::optional<Prefetcher> prefetcher_;
+  std::optional<Prefetcher::FrameSet> step_;
   Motion motion_{.rate = Scene::frame_rate};
   long long count_ = 0;
 };
@@ -111,7 +111,7 @@ void name_draft(Draft& draft, const Output& output, Progress& progress) {
   if (output.replaces) {
     draft.replace_target();
   } else if (const Path written = draft.take_free_name(); written != output.path) {
-    progress.say(renamed_message(output.path, written));
+    progress.warn(renamed_message(output.path, written));
   }
 }
 
@@ -121,14 +121,15 @@ void write_series(Clip& clip, const Arguments& arguments, const Output& output, 
   Progress progress(clip.length(), "pictures");
   Draft draft(output.path);
   SeriesWriter writer(draft.path(), output.path, output.series.value_or(std::vector<long long>()));
-  while (const std::optional<Feed> feed = clip.next()) {
-    if (interrupt.pending() || !clip.trouble().empty()) return;
-    const Encoding encoding = Encoding::of(output, clip.picture(first), runner.result_desc(*feed), arguments);
-    writer.add(runner.run(*feed, encoding.wanted), feed->duration, encoding.options);
+  while (const std::optional<FrameInput> frame_input = clip.next()) {
+    if (interrupt.pending() || !clip.read_error().empty()) return;
+    const Encoding encoding = Encoding::of(output, clip.picture(first), runner.result_desc(*frame_input), arguments);
+    writer.add(runner.run(*frame_input, encoding.wanted), frame_input->duration, encoding.options);
     progress.done();
   }
-  if (!clip.trouble().empty()) return;
-  for (const std::string& loss : writer.finish()) progress.say(fmt::format("{}: {}", output.path.string(), loss));
+  if (!clip.read_error().empty()) return;
+  for (const std::string& warning : writer.finish())
+    progress.warn(fmt::format("{}: {}", output.path.string(), warning));
   name_draft(draft, output, progress);
 }
 
@@ -136,9 +137,9 @@ void write_video(Clip& clip, const Arguments& arguments, const Output& output, H
                  Interrupt& interrupt) {
   const Path& path = output.path;
   Progress progress(clip.length(), "frames");
-  std::optional<Feed> feed = clip.next();
-  if (!feed) throw Error("cannot write {}: there were no frames", path.string());
-  const Encoding encoding = Encoding::of(output, {}, runner.result_desc(*feed), arguments);
+  std::optional<FrameInput> frame_input = clip.next();
+  if (!frame_input) throw Error("cannot write {}: there were no frames", path.string());
+  const Encoding encoding = Encoding::of(output, {}, runner.result_desc(*frame_input), arguments);
   VideoSettings settings = clip.settings_for(path);
   settings.saving = encoding.options;
   // Under its own name, --skip-existing would take an unfinished video for a finished one.
@@ -146,8 +147,8 @@ void write_video(Clip& clip, const Arguments& arguments, const Output& output, H
   std::exception_ptr failure;
   int count = 0;
   try {
-    for (; feed; feed = interrupt.pending() ? std::nullopt : clip.next()) {
-      recorder.add({runner.run(*feed, encoding.wanted), feed->time, feed->duration});
+    for (; frame_input; frame_input = interrupt.pending() ? std::nullopt : clip.next()) {
+      recorder.add({runner.run(*frame_input, encoding.wanted), frame_input->time, frame_input->duration});
       ++count;
       progress.done();
     }
@@ -156,14 +157,14 @@ void write_video(Clip& clip, const Arguments& arguments, const Output& output, H
     failure = std::current_exception();
   }
   const bool stopped = interrupt.pending();
-  for (const std::string& loss : recorder.finish(clip.whole()))
-    progress.say(fmt::format("{}: {}", path.string(), loss));
+  for (const std::string& warning : recorder.finish(clip.whole()))
+    progress.warn(fmt::format("{}: {}", path.string(), warning));
   if (failure || stopped) {
-    progress.say(
+    progress.warn(
         fmt::format("the video is unfinished: {} holds the first {} frames", recorder.keep_partial().string(), count));
-  } else if (!clip.trouble().empty()) {
-    progress.say(fmt::format("the video is incomplete: {} holds the {} frames that could be read",
-                             recorder.keep_partial().string(), count));
+  } else if (!clip.read_error().empty()) {
+    progress.warn(fmt::format("the video is incomplete: {} holds the {} frames that could be read",
+                              recorder.keep_partial().string(), count));
   } else {
     name_draft(recorder.draft(), output, progress);
   }
@@ -175,39 +176,40 @@ void write_pictures(Clip& clip, const Arguments& arguments, const Output& output
   constexpr std::size_t most_writing = 8;
   Progress progress(clip.length(), "frames");
   std::mutex warning;
-  Losses losses;
+  WarningSet warnings;
   std::deque<std::future<void>> writing;
   const auto wait_until = [&](std::size_t left) {
     for (; writing.size() > left; writing.pop_front()) writing.front().get();
   };
   const bool needs_every_frame = arguments.preset.stack.temporal() || arguments.preset.stack.reads_time();
   long long skipped = 0;
-  while (const std::optional<Feed> feed = clip.next()) {
+  while (const std::optional<FrameInput> frame_input = clip.next()) {
     const Path path = names.with(clip.number());
-    const Encoding encoding = Encoding::of(output, clip.picture(first), runner.result_desc(*feed), arguments);
+    const Encoding encoding = Encoding::of(output, clip.picture(first), runner.result_desc(*frame_input), arguments);
     if (arguments.skip_existing && name_is_taken(path)) {
-      if (needs_every_frame) runner.run(*feed, encoding.wanted);
+      if (needs_every_frame) runner.run(*frame_input, encoding.wanted);
       ++skipped;
       progress.done();
       continue;
     }
     wait_until(most_writing - 1);
-    writing.push_back(std::async(std::launch::async, [&, path, encoding, result = runner.run(*feed, encoding.wanted)] {
-      const Encoded encoded = encode_image(result, file_type_for(path), encoding.options);
-      interrupt.shielded([&] {
-        if (const Path written = output.write(path, encoded.bytes); written != path)
-          progress.say(renamed_message(path, written));
-      });
-      const std::lock_guard lock(warning);
-      for (const std::string& loss : losses.add(encoded.losses))
-        progress.say(fmt::format("{}: {}", path.string(), loss));
-      progress.done();
-    }));
+    writing.push_back(
+        std::async(std::launch::async, [&, path, encoding, result = runner.run(*frame_input, encoding.wanted)] {
+          const Encoded encoded = encode_image(result, file_type_for(path), encoding.options);
+          interrupt.shielded([&] {
+            if (const Path written = output.write(path, encoded.bytes); written != path)
+              progress.warn(renamed_message(path, written));
+          });
+          const std::lock_guard lock(warning);
+          for (const std::string& warning : warnings.add(encoded.warnings))
+            progress.warn(fmt::format("{}: {}", path.string(), warning));
+          progress.done();
+        }));
   }
   wait_until(0);
   if (skipped > 0)
-    progress.say(fmt::format("skipped {} of {} frames of {}, which already exist", skipped, clip.number() + 1,
-                             output.source.name.text));
+    progress.warn(fmt::format("skipped {} of {} frames of {}, which already exist", skipped, clip.number() + 1,
+                              output.source.name.text));
 }
 
 }  // namespace
@@ -228,7 +230,7 @@ void apply_to_clip(const Arguments& arguments, const Output& output, const Pictu
   } else {
     interrupt.shielded([&] { write_video(clip, arguments, output, runner, interrupt); });
   }
-  if (const std::string trouble = clip.trouble(); !trouble.empty()) throw Error("{}", trouble);
+  if (const std::string read_error = clip.read_error(); !read_error.empty()) throw Error("{}", read_error);
 }
 
 }  // namespace tt

@@ -9,10 +9,10 @@ namespace {
 
 void report_unlike(const ImageDesc& a, const ImageDesc& b) {
   if (a.format.channels != b.format.channels)
-    report_once(fmt::format("the channels differ: {} and {}", name_of(a.format), name_of(b.format)));
+    warn_once(fmt::format("the channels differ: {} and {}", name_of(a.format), name_of(b.format)));
   if (needs_conversion(b.colour, a.colour))
-    report_once(fmt::format("the second was converted from {} to {}; --color keep compares stored values",
-                            name_of(b.colour), name_of(a.colour)));
+    warn_once(fmt::format("the second was converted from {} to {}; --color keep compares stored values",
+                          name_of(b.colour), name_of(a.colour)));
 }
 
 /// The figures of all pixels together, as if they were one picture.
@@ -72,7 +72,7 @@ class CompareRun {
       std::ranges::copy(missed_limits(pooled_, arguments_), std::back_inserter(failures));
     }
     flush_output();
-    std::ranges::for_each(failures, report);
+    std::ranges::for_each(failures, report_error);
     return failures.empty() ? 0 : 1;
   }
 
@@ -84,16 +84,17 @@ class CompareRun {
     measures.flip = std::max(measures.flip, Measures::Flip::where_it_suits);
     runner_.processor().measure(stack, item.frames, {.measures = measures});
     refuse_findings(stack);
-    Measurements figures = runner_.processor().figures().poll().value_or(Measurements{});
-    if (!figures.comparison) {
+    Measurements measurements = runner_.processor().measurements().poll().value_or(Measurements{});
+    if (!measurements.comparison) {
       throw Error("cannot compare {} with {}{}: {}", item.source_path, item.reference_path,
-                  item.frame > 0 ? fmt::format(" at frame {}", item.frame.value_or(0)) : "", figures.misfit);
+                  item.frame > 0 ? fmt::format(" at frame {}", item.frame.value_or(0)) : "",
+                  measurements.comparison_error);
     }
     const Frame& other = item.frames.back().frame;
-    report_unlike(figures.subject, other.desc);
-    if (stack.stages.empty() && !needs_conversion(other.desc.colour, figures.subject.colour))
-      compare_exactly(item.frames[0].frame, other, *figures.comparison);
-    return *figures.comparison;
+    report_unlike(measurements.subject, other.desc);
+    if (stack.stages.empty() && !needs_conversion(other.desc.colour, measurements.subject.colour))
+      compare_exactly(item.frames[0].frame, other, *measurements.comparison);
+    return *measurements.comparison;
   }
 
   void add(const DataItem& item) {

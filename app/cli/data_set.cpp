@@ -87,17 +87,17 @@ void DataSet::read_source(const SourceSpec& source, const Visit& visit) {
     other.emplace(SourceSpec::parse(pairs_.partner(arguments_.reference.name, source)));
   const bool one_frame = agree_on_frames(own, other ? &*other : nullptr);
   MovingInputs moving(runner_.input_names(), own);
-  std::ranges::for_each(runner_.take_notices(), report_once);
+  std::ranges::for_each(runner_.take_notices(), warn_once);
 
   const long long most = one_frame ? 1 : arguments_.frames.value_or(std::numeric_limits<int>::max());
   for (long long number = 0; number < most; ++number) {
     const std::optional<TimedFrame> timed = own.next(runner_);
     const std::optional<TimedFrame> wanted = timed && other ? other->next(runner_) : std::nullopt;
     if (!timed || (other && !wanted)) break;
-    Feed feed = Feed::of(source, timed->frame);
-    std::ranges::copy(moving.next(runner_), std::back_inserter(feed.frames));
-    std::tie(feed.time, feed.follows) = std::pair(timed->time, number > 0 && own.in_time());
-    DataItem item = item_of(feed, wanted ? std::optional(wanted->frame) : std::nullopt);
+    FrameInput frame_input = FrameInput::of(source, timed->frame);
+    std::ranges::copy(moving.next(runner_), std::back_inserter(frame_input.frames));
+    std::tie(frame_input.time, frame_input.follows) = std::pair(timed->time, number > 0 && own.in_time());
+    DataItem item = item_of(frame_input, wanted ? std::optional(wanted->frame) : std::nullopt);
     if (arguments_.has_folder()) item.file = Path(source.name.text).filename().string();
     if (!one_frame) item.frame = number;
     std::tie(item.source_path, item.reference_path) = std::pair(own.name(), other ? other->name() : "");
@@ -110,14 +110,14 @@ void DataSet::read_source(const SourceSpec& source, const Visit& visit) {
                                            own.name(), lengths.first, other->name(), lengths.second));
 }
 
-DataItem DataSet::item_of(const Feed& feed, std::optional<Frame> reference) {
-  runner_.move_to(feed);
-  DataItem item{.frames = runner_.frames_of(feed)};
+DataItem DataSet::item_of(const FrameInput& frame_input, std::optional<Frame> reference) {
+  runner_.move_to(frame_input);
+  DataItem item{.frames = runner_.frames_of(frame_input)};
   if (!reference) return item;
   if (runner_.is_idle()) {
     if (match_kitti_flow(item.frames[0].frame, *reference))
-      report_once("the picture of 16 bits was read as KITTI's flow");
-  } else if (may_be_kitti_flow(reference->desc) && runner_.result_desc(feed).holds_vectors()) {
+      warn_once("the picture of 16 bits was read as KITTI's flow");
+  } else if (may_be_kitti_flow(reference->desc) && runner_.result_desc(frame_input).holds_vectors()) {
     reference = kitti_flow(*reference);
   }
   if (arguments_.colour == ColourPolicy::keep) reference->desc.colour = plain_data;

@@ -36,7 +36,7 @@ class DataSet {
 
  private:
   void read_source(const SourceSpec& source, const Visit& visit);
-  DataItem item_of(const Feed& feed, std::optional<Frame> reference);
+  DataItem item_of(const FrameInput& frame_input, std::optional<Frame> reference);
 
   const Arguments& arguments_;
   HeadlessRunner& runner_;

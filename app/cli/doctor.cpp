@@ -48,6 +48,23 @@ Json nvrtc_finding() try {
           {"summary", fmt::format("none, so only the precompiled kernels run: {}", error.what())}};
 }
 
+/// A driver may start CUDA and still be unable to run this build's kernels, as when they were built for another GPU.
+CudaStatus with_kernel_tried(CudaStatus cuda) {
+  if (!cuda.usable) return cuda;
+  try {
+    const std::array inputs{NamedFrame{std::string(source_name), SourceSpec::parse("pattern:noise:8x8").load().frame}};
+    const auto first_pixel = [&](Mode mode) {
+      return *Processor(make_backend(mode)).process(parse_stack({"invert"}), inputs).view().row<std::uint32_t>(0);
+    };
+    if (first_pixel(Mode::cuda_copy) != first_pixel(Mode::cpu)) throw Error("it gave a wrong result");
+  } catch (const Error& error) {
+    cuda.usable = false;
+    cuda.setup_error = {fmt::format("a test kernel failed on {}: {}", cuda.device, error.what()),
+                        "delete build/ and start ./run on this machine, or update the driver"};
+  }
+  return cuda;
+}
+
 Json self_test(const Json& findings) try {
   constexpr unsigned long long fetches = 1'000'000'000;
   if (findings["mode"] != name_of(Mode::cuda_interop)) throw Error("it needs the cuda-interop mode");
@@ -79,7 +96,7 @@ void print_findings(const Json& findings) {
 
 int run_doctor(const Arguments& arguments) {
   const AnyContext context;
-  const CudaStatus cuda = probe_cuda();
+  const CudaStatus cuda = with_kernel_tried(probe_cuda());
   Json findings{
       {"version", TEXELTAP_VERSION},
       {"gl_context", context.kind},
@@ -89,12 +106,12 @@ int run_doctor(const Arguments& arguments) {
       {"driver", text_or_null(cuda.driver)},
       {"nvrtc", nvrtc_finding()},
       {"mode", nullptr},
-      {"reason", arguments.mode ? "it was asked for" : "CUDA registered and mapped GL's objects"},
+      {"reason", arguments.mode ? "it was asked for" : "CUDA ran a kernel, and registered and mapped GL's objects"},
       {"remedy", nullptr}};
   try {
     const ModeChoice choice = choose_mode(arguments.mode, cuda, [&] {
       return context.exists() ? probe_interop()
-                              : Obstacle{"there is no OpenGL context", "install a GPU driver with EGL"};
+                              : SetupError{"there is no OpenGL context", "install a GPU driver with EGL"};
     });
     findings["mode"] = name_of(choice.mode);
     if (choice.fallback) findings.update({{"reason", choice.fallback->cause}, {"remedy", choice.fallback->remedy}});

@@ -115,7 +115,7 @@ void add_reference_option(CLI::App& app, FlagValues& values, const char* help) {
 
 void add_score_options(CLI::App& app, FlagValues& values, Arguments& arguments, const char* aim_help) {
   app.add_option("--aim", values.aim, fmt::format("{}: psnr, ssim, flip, max_abs or endpoint_error", aim_help))
-      ->type_name("FIGURE");
+      ->type_name("METRIC");
   add_frames_option(app, arguments, "Use at most this many frames of each video");
 }
 
@@ -153,11 +153,11 @@ void add_sweep_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
       ->allow_extra_args(false)
       ->type_name("STAGE.PARAM=FROM:TO:STEPS");
   add_reference_option(app, values, "What the result should be; for a kernel's build, by default what it is now");
-  add_score_options(app, values, arguments, "The figure to make best");
+  add_score_options(app, values, arguments, "The metric to optimise");
   app.add_option("--evaluations", arguments.evaluations,
                  "Search for the best within this many points, in place of a grid; :STEPS may then be left out")
       ->type_name("N");
-  app.add_option("--rows", values.rows, "Save the best point's figures for each file or frame")->type_name("FILE.csv");
+  app.add_option("--rows", values.rows, "Save the best point's scores for each file or frame")->type_name("FILE.csv");
   app.add_option("-o,--output", arguments.output, "A .csv or .json file; by default, CSV is printed")
       ->type_name("TABLE");
   app.add_flag("--json", arguments.json, "Print JSON")->excludes("-o");
@@ -210,7 +210,7 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
               "Measure the difference between two pictures, videos or folders, with integers as 0..1. A stack is "
               "applied to A first.");
       add_stack_options(app, values, arguments);
-      add_score_options(app, values, arguments, "The figure that decides which file or frame is the worst");
+      add_score_options(app, values, arguments, "The metric that decides which file or frame is the worst");
       app.add_flag("--json", arguments.json, "Print JSON");
       app.add_option("--color", values.colour,
                      "keep compares stored values, where B would be converted to A's encoding")

@@ -30,7 +30,7 @@ bool FrameReader::has_layers() const {
 
 void FrameReader::take_first_only() {
   if (!source_.moves()) return;
-  report_once(
+  warn_once(
       fmt::format("{} is {}, and only its first frame is used", name(), source_.endless() ? "endless" : "a video"));
   first_only_ = true;
 }
@@ -39,7 +39,7 @@ std::optional<TimedFrame> FrameReader::next(HeadlessRunner& runner) {
   if (first_only_ && taken_ > 0) return std::nullopt;
   if (!stream_) return taken_ < count_ ? std::optional(TimedFrame{next_part(runner)}) : std::nullopt;
   std::optional<TimedFrame> timed = stream_->next();
-  if (!stream_->trouble.empty() && !(first_only_ && timed)) throw Error("{}", stream_->trouble);
+  if (!stream_->read_error.empty() && !(first_only_ && timed)) throw Error("{}", stream_->read_error);
   taken_ += timed ? 1 : 0;
   return timed;
 }
@@ -48,9 +48,9 @@ Frame FrameReader::next_part(HeadlessRunner& runner) {
   const long long number = taken_++;
   const long long part = source_.reading.index + (imaginary_ ? number / 2 : number);
   if (imaginary_ && number % 2 == 1) return imaginary_->read(part).frame;
-  if (source_.kind == SourceSpec::Kind::scene) return runner.frames_of(Feed::of(source_, {})).at(0).frame;
+  if (source_.kind == SourceSpec::Kind::scene) return runner.frames_of(FrameInput::of(source_, {})).at(0).frame;
   const Picture picture = file_ ? file_->read(part) : source_.load();
-  if (number == 0) std::ranges::for_each(notices_about(source_, picture, count_), report_once);
+  if (number == 0) std::ranges::for_each(notices_about(source_, picture, count_), warn_once);
   return picture.frame;
 }
 

@@ -9,9 +9,9 @@
 
 namespace tt {
 
-Feed Feed::of(const SourceSpec& source, const Frame& still) {
+FrameInput FrameInput::of(const SourceSpec& source, const Frame& still) {
   if (source.kind == SourceSpec::Kind::scene) return {.scene = source.size};
-  return still.owner ? Feed{.frames = {{std::string(source_name), still}}} : Feed{};
+  return still.owner ? FrameInput{.frames = {{std::string(source_name), still}}} : FrameInput{};
 }
 
 HeadlessRunner::HeadlessRunner(const Arguments& arguments, std::set<long long> series)
@@ -56,49 +56,49 @@ void HeadlessRunner::pair_inputs_with(const SourceSpec& source) {
   }
 }
 
-ImageDesc HeadlessRunner::result_desc(const Feed& feed) const {
-  std::vector<InputDesc> descs = feed.scene ? Scene::descs(*feed.scene) : std::vector<InputDesc>{};
-  for (const NamedFrame& input : with_inputs(feed.frames)) descs.push_back({input.name, input.frame.desc});
+ImageDesc HeadlessRunner::result_desc(const FrameInput& frame_input) const {
+  std::vector<InputDesc> descs = frame_input.scene ? Scene::descs(*frame_input.scene) : std::vector<InputDesc>{};
+  for (const NamedFrame& input : with_inputs(frame_input.frames)) descs.push_back({input.name, input.frame.desc});
   for (const auto& [name, size] : scene_inputs_) descs.push_back({name, Scene::descs(size)[0].desc});
   return make_graph(stack_, descs, {}).result;
 }
 
-void HeadlessRunner::move_to(const Feed& feed) {
-  serial_ += feed.follows ? 1 : 2;
-  frame_ = feed.follows ? frame_ + 1 : 0;
-  processor().move_to(serial_, {static_cast<float>(feed.time), frame_});
+void HeadlessRunner::move_to(const FrameInput& frame_input) {
+  serial_ += frame_input.follows ? 1 : 2;
+  frame_ = frame_input.follows ? frame_ + 1 : 0;
+  processor().move_to(serial_, {static_cast<float>(frame_input.time), frame_});
 }
 
-Frame HeadlessRunner::run(const Feed& feed, std::optional<Sample> depth) {
-  move_to(feed);
-  Frame result = run_stack(feed, {.depth = depth, .in_place = true});
+Frame HeadlessRunner::run(const FrameInput& frame_input, std::optional<Sample> depth) {
+  move_to(frame_input);
+  Frame result = run_stack(frame_input, {.depth = depth, .in_place = true});
   refuse_findings(stack_);
   return result;
 }
 
-Frame HeadlessRunner::run_stack(const Feed& feed, const Outputs& requested) {
-  if (!gl_) return processor_->process(stack_, frames_of(feed), requested);
-  const std::vector<NamedFrame> frames = prepare(feed);
-  if (feed.scene) return run_on_gl(scene_->textures(), frames, requested);
+Frame HeadlessRunner::run_stack(const FrameInput& frame_input, const Outputs& requested) {
+  if (!gl_) return processor_->process(stack_, frames_of(frame_input), requested);
+  const std::vector<NamedFrame> frames = prepare(frame_input);
+  if (frame_input.scene) return run_on_gl(scene_->textures(), frames, requested);
   GlTexture texture = to_texture(frames.at(0).frame);
   return run_on_gl({{std::string(source_name), &texture}}, std::span(frames).subspan(1), requested);
 }
 
-std::vector<NamedFrame> HeadlessRunner::frames_of(const Feed& feed) {
-  std::vector<NamedFrame> frames = prepare(feed);
-  if (!feed.scene) return frames;
+std::vector<NamedFrame> HeadlessRunner::frames_of(const FrameInput& frame_input) {
+  std::vector<NamedFrame> frames = prepare(frame_input);
+  if (!frame_input.scene) return frames;
   const std::vector<NamedFrame> drawn = scene_->read_back(stack_);
   frames.insert(frames.begin(), drawn.begin(), drawn.end());
   return frames;
 }
 
-std::vector<NamedFrame> HeadlessRunner::prepare(const Feed& feed) {
-  std::vector<NamedFrame> frames = with_inputs(feed.frames);
-  if (feed.scene || !scene_inputs_.empty()) need_gl();
-  for (const auto& [name, size] : scene_inputs_) frames.push_back({name, scenes_.at(name, size, feed.time)});
-  if (feed.scene) {
-    if (!scene_ || scene_->size() != feed.scene) scene_ = std::make_unique<Scene>(*feed.scene);
-    scene_->draw(feed.time);
+std::vector<NamedFrame> HeadlessRunner::prepare(const FrameInput& frame_input) {
+  std::vector<NamedFrame> frames = with_inputs(frame_input.frames);
+  if (frame_input.scene || !scene_inputs_.empty()) need_gl();
+  for (const auto& [name, size] : scene_inputs_) frames.push_back({name, scenes_.at(name, size, frame_input.time)});
+  if (frame_input.scene) {
+    if (!scene_ || scene_->size() != frame_input.scene) scene_ = std::make_unique<Scene>(*frame_input.scene);
+    scene_->draw(frame_input.time);
   }
   return frames;
 }

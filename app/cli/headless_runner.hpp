@@ -14,22 +14,22 @@
 namespace tt {
 
 /// What one run reads, beside the inputs that stand still.
-struct Feed {
+struct FrameInput {
   std::optional<Size> scene;       ///< Set if the scene is the source.
-  std::vector<NamedFrame> frames;  ///< The source, unless that is the scene, and the inputs that move.
+  std::vector<NamedFrame> frames;  ///< The source, unless that is the scene, and the inputs that are videos.
   double time = 0;
   double duration = 0;
   bool follows = false;  ///< It is the frame after the last run's.
 
   /// `still` may be empty.
-  static Feed of(const SourceSpec& source, const Frame& still);
+  static FrameInput of(const SourceSpec& source, const Frame& still);
 };
 
 /// Runs the command line's stack with no window, and with a GL context only where the mode or the source needs one.
 /// It belongs to the thread that made it.
 class HeadlessRunner {
  public:
-  /// Chooses the mode, and loads the named inputs: of one that moves, its first frame. `series` has the lengths of the
+  /// Chooses the mode, and loads the named inputs: of a video, its first frame. `series` has the lengths of the
   /// sources that run part by part, with which inputs of the same length are indexed.
   explicit HeadlessRunner(const Arguments& arguments, std::set<long long> series = {});
 
@@ -42,26 +42,26 @@ class HeadlessRunner {
   /// What the user should be told: a fallback, and notes on the inputs.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
 
-  ImageDesc result_desc(const Feed& feed) const;
+  ImageDesc result_desc(const FrameInput& frame_input) const;
 
   /// Whether it would only copy its source.
   bool is_idle() const { return std::ranges::all_of(stack_.stages, &Stage::bypassed); }
-  Frame run(const Feed& feed, std::optional<Sample> depth);
+  Frame run(const FrameInput& frame_input, std::optional<Sample> depth);
 
-  /// Tells temporal stages and users' kernels that this feed comes next. `run` does so itself.
-  void move_to(const Feed& feed);
+  /// Tells temporal stages and users' kernels that this input comes next. `run` does so itself.
+  void move_to(const FrameInput& frame_input);
 
   /// All that the stack reads, in host memory, and what runs it from there.
-  std::vector<NamedFrame> frames_of(const Feed& feed);
+  std::vector<NamedFrame> frames_of(const FrameInput& frame_input);
   Processor& processor() { return gl_ ? gl_->processor() : *processor_; }
 
  private:
   void load_input(const std::string& name, const SourceName& file);
   void need_gl();
-  Frame run_stack(const Feed& feed, const Outputs& requested);
+  Frame run_stack(const FrameInput& frame_input, const Outputs& requested);
 
   /// Draws the scene, and gives all else that the stack reads.
-  std::vector<NamedFrame> prepare(const Feed& feed);
+  std::vector<NamedFrame> prepare(const FrameInput& frame_input);
   std::vector<NamedFrame> with_inputs(std::vector<NamedFrame> frames) const;
   Frame run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Outputs& requested);
 

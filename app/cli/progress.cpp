@@ -15,10 +15,10 @@ Progress::Progress(std::size_t total, std::string noun)
 
 Progress::~Progress() { erase(); }
 
-void Progress::say(const std::string& message) {
+void Progress::warn(const std::string& message) {
   const std::lock_guard lock(mutex_);
   erase();
-  report(message);
+  report_warning(message);
 }
 
 void Progress::done() {
@@ -37,9 +37,9 @@ bool Progress::finish() {
   const std::lock_guard lock(mutex_);
   erase();
   if (total_ > 1 && done_ + failures_.size() < total_)
-    report(fmt::format("stopped after {} of {} {}", done_, total_, noun_));
-  if (!failures_.empty()) report(fmt::format("{} of {} {} failed:", failures_.size(), total_, noun_));
-  for (const std::string& failure : failures_) report(failure);
+    report_error(fmt::format("stopped after {} of {} {}", done_, total_, noun_));
+  if (!failures_.empty()) report_error(fmt::format("{} of {} {} failed:", failures_.size(), total_, noun_));
+  for (const std::string& failure : failures_) report_error(failure);
   return done_ == total_;
 }
 

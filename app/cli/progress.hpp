@@ -16,7 +16,7 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress();
 
-  void say(const std::string& message);
+  void warn(const std::string& message);
   void done();
 
   /// It is listed by `finish`.

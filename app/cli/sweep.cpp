@@ -55,7 +55,7 @@ class DataSetTrials {
     runner_.processor().generate_kernels(Generation::at_once);
   }
 
-  /// The data set is read once for all the points, unless the stack remembers frames and so needs them in a row.
+  /// The data set is read once for all the points, unless the stack is temporal and so needs its frames in a row.
   void try_points(std::span<SweepPoint> points, Progress& progress) {
     const std::size_t at_once = sweep_.stack.temporal() ? 1 : points.size();
     for (; !points.empty(); points = points.subspan(at_once)) {
@@ -149,11 +149,11 @@ int run_sweep(const Arguments& arguments) {
   if (best == nullptr) explain_no_best(sweep, arguments.budget);
   if (const auto failed =
           std::ranges::count_if(sweep.points, [](const SweepPoint& point) { return !point.comparison; }))
-    report(fmt::format("{} of {} points could not be tried; the table says why", failed, sweep.points.size()));
-  report(fmt::format("the best is {}, with {}", sweep.describe(*best), outcome_text(*best)));
+    report_warning(fmt::format("{} of {} points could not be tried; the table says why", failed, sweep.points.size()));
+  report_note(fmt::format("the best is {}, with {}", sweep.describe(*best), outcome_text(*best)));
   if (const Score& worst = best->scores.worst(); best->scores.count() > 1) {
-    report(fmt::format("that is the mean of {}; the worst is {}, with {}", best->scores.count(), worst.name,
-                       figure_text(worst.comparison, sweep.aim.value_or(usual_figure(worst.comparison)))));
+    report_note(fmt::format("that is the mean of {}; the worst is {}, with {}", best->scores.count(), worst.name,
+                            figure_text(worst.comparison, sweep.aim.value_or(usual_figure(worst.comparison)))));
   }
   if (!arguments.best.empty()) {
     const Preset preset{sweep.applied(*best, sweep.stack), arguments.preset.inputs};

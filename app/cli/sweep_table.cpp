@@ -30,13 +30,13 @@ std::string csv_of(const Sweep& sweep, const SweepPoint* best) {
   if (data_set) csv += fmt::format("worst_{},worst_name,", figure_names.at(static_cast<int>(aim)));
   csv += sweep.by_time ? "right,ms,best,error\n" : "ms,best,error\n";
   for (const SweepPoint& point : sweep.points) {
-    const Comparison figures = point.comparison.value_or(Comparison{.max_abs = NAN});
+    const Comparison measurements = point.comparison.value_or(Comparison{.max_abs = NAN});
     for (std::size_t i = 0; i < sweep.axes.size(); ++i) {
       const std::string text = sweep.axes[i].text_of(point.values[i]);
       csv += (text == to_text(point.values[i]) ? text : text_cell(text)) + ',';
     }
-    for (const Figure figure : columns) csv += number_cell(value_of(figures, figure)) + ',';
-    const Score worst = point.comparison ? point.scores.worst() : Score{"", figures};
+    for (const Figure figure : columns) csv += number_cell(value_of(measurements, figure)) + ',';
+    const Score worst = point.comparison ? point.scores.worst() : Score{"", measurements};
     if (data_set) csv += fmt::format("{},{},", number_cell(value_of(worst.comparison, aim)), text_cell(worst.name));
     if (sweep.by_time) csv += fmt::format("{:d},", point.is_right());
     csv += fmt::format("{},{:d},{}\n", number_cell(point.comparison ? point.milliseconds : NAN), &point == best,

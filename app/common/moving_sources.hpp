@@ -4,7 +4,7 @@
 
 #include "engine/graph/preset.hpp"
 #include "engine/runtime/processor.hpp"
-#include "media/reel.hpp"
+#include "media/prefetcher.hpp"
 
 namespace tt {
 
@@ -34,7 +34,7 @@ struct MovingSources {
     return moving;
   }
 
-  std::vector<NamedFrame> named(const Reel::Step& step) const {
+  std::vector<NamedFrame> named(const Prefetcher::FrameSet& step) const {
     std::vector<NamedFrame> frames(names.size());
     for (std::size_t i = 0; i < frames.size(); ++i) frames[i] = {names[i], step.frames.at(i)};
     return frames;

@@ -9,16 +9,20 @@
 
 namespace tt {
 
-/// Prints "texeltap: `message`" to standard error.
-inline void report(std::string_view message) { std::fputs(fmt::format("texeltap: {}\n", message).c_str(), stderr); }
+/// Each prints a line to standard error, after "error: ", "warning: " or "note: ".
+inline void report_error(std::string_view message) { std::fputs(fmt::format("error: {}\n", message).c_str(), stderr); }
+inline void report_warning(std::string_view message) {
+  std::fputs(fmt::format("warning: {}\n", message).c_str(), stderr);
+}
+inline void report_note(std::string_view message) { std::fputs(fmt::format("note: {}\n", message).c_str(), stderr); }
 
-/// The same, unless it has been said before, as it is when a data set is read again. For one thread only.
-inline void report_once(const std::string& message) {
+/// A warning that is not repeated when a data set is read again. For one thread only.
+inline void warn_once(const std::string& message) {
   constexpr std::size_t most_remembered = 1000;
-  static std::set<std::string> said;
-  if (said.contains(message)) return;
-  if (said.size() < most_remembered) said.insert(message);
-  report(message);
+  static std::set<std::string> given;
+  if (given.contains(message)) return;
+  if (given.size() < most_remembered) given.insert(message);
+  report_warning(message);
 }
 
 }  // namespace tt

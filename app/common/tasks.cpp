@@ -2,32 +2,32 @@
 
 namespace tt {
 
-void Tasks::start(std::function<Sequel(const std::stop_token&)> work) {
+void Tasks::start(std::function<Continuation(const std::stop_token&)> work) {
   Task& task = tasks_.emplace_back();
   task.thread = std::jthread([this, &task, work = std::move(work)](const std::stop_token& stop) {
-    Sequel sequel;
+    Continuation continuation;
     try {
-      sequel = work(stop);
+      continuation = work(stop);
     } catch (...) {
-      sequel = [error = std::current_exception()] { std::rethrow_exception(error); };
+      continuation = [error = std::current_exception()] { std::rethrow_exception(error); };
     }
     {
       const std::lock_guard lock(mutex_);
-      task.sequel = std::move(sequel);
+      task.continuation = std::move(continuation);
     }
     wake_();
   });
 }
 
-std::vector<Tasks::Sequel> Tasks::take_sequels() {
-  std::vector<Sequel> sequels;
+std::vector<Tasks::Continuation> Tasks::take_continuations() {
+  std::vector<Continuation> continuations;
   const std::lock_guard lock(mutex_);
   tasks_.remove_if([&](Task& task) {
-    if (!task.sequel) return false;
-    sequels.push_back(std::move(task.sequel));
+    if (!task.continuation) return false;
+    continuations.push_back(std::move(task.continuation));
     return true;
   });
-  return sequels;
+  return continuations;
 }
 
 }  // namespace tt

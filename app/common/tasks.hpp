@@ -13,19 +13,19 @@ namespace tt {
 /// thread.
 class Tasks {
  public:
-  using Sequel = std::function<void()>;
+  using Continuation = std::function<void()>;
 
-  /// `wake` is called, on any thread, when there is a sequel to take.
+  /// `wake` is called, on any thread, when there is a continuation to take.
   explicit Tasks(std::function<void()> wake) : wake_(std::move(wake)) {}
 
-  /// If `work` throws, its sequel throws the same. The destructor asks all work to stop, and waits for it.
-  void start(std::function<Sequel(const std::stop_token&)> work);
+  /// If `work` throws, its continuation throws the same. The destructor asks all work to stop, and waits for it.
+  void start(std::function<Continuation(const std::stop_token&)> work);
 
-  std::vector<Sequel> take_sequels();
+  std::vector<Continuation> take_continuations();
 
  private:
   struct Task {
-    Sequel sequel;
+    Continuation continuation;
     std::jthread thread;
   };
   std::function<void()> wake_;

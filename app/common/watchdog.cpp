@@ -19,13 +19,13 @@ Watchdog::Watchdog(std::optional<std::chrono::seconds> patience, std::function<v
     std::unique_lock lock(mutex);
     std::condition_variable_any never;
     while (!never.wait_for(lock, stop, std::chrono::milliseconds(50), [&] { return stop.stop_requested(); })) {
-      if (const auto fault = RunningKernel::trouble(patience)) act(*fault);
+      if (const auto fault = RunningKernel::failure(patience)) act(*fault);
     }
   });
 }
 
 void Watchdog::give_up(const KernelFault& fault) {
-  report(fmt::format("{} {}", fault.file.string(), fault.cause));
+  report_error(fmt::format("{} {}", fault.file.string(), fault.cause));
   std::_Exit(1);
 }
 

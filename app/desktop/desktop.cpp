@@ -15,7 +15,7 @@ class Desktop final : public GuiHost {
         keeps_size_(!size && start.guilty.empty()),
         window_(size, true,
                 start.window.width > 0 ? std::optional(Size{start.window.width, start.window.height}) : std::nullopt),
-        gui_(start.panels, window_.content_scale(), window_.framebuffer_scale()) {
+        gui_(start.panels, scales_.first, scales_.second) {
     if (!start.guilty.empty()) window_.move_to({start.window.x, start.window.y});
   }
 
@@ -38,7 +38,11 @@ class Desktop final : public GuiHost {
     } else {
       seconds ? glfwWaitEventsTimeout(*seconds) : glfwWaitEvents();
     }
-    return input_.is_new();
+    // On Wayland, a window learns its scale only once it is on a screen.
+    const std::pair scales{window_.content_scale(), window_.framebuffer_scale()};
+    const bool rescaled = scales.second > 0 && std::exchange(scales_, scales).first != scales.first;
+    if (rescaled) Gui::set_scale(scales.first, scales.second);
+    return input_.is_new() || rescaled;
   }
 
   bool has_queued_input() const override { return !window_.keys.empty(); }
@@ -58,7 +62,7 @@ class Desktop final : public GuiHost {
 
   void present(const std::string& title) override {
     window_.set_title(title);
-    glfwSwapBuffers(window_.handle());
+    window_.swap();
   }
 
   std::optional<Size> size_to_remember() const override {
@@ -68,6 +72,7 @@ class Desktop final : public GuiHost {
  private:
   bool keeps_size_;
   Window window_;
+  std::pair<float, float> scales_{window_.content_scale(), window_.framebuffer_scale()};
   Gui gui_;
   WindowInput input_{window_};
 };

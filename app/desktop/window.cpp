@@ -3,6 +3,7 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "app/session/host.hpp"
@@ -18,6 +19,15 @@ std::string last_glfw_error() {
   return description != nullptr ? description : "GLFW gave no reason";
 }
 
+/// There, sizes are in the compositor's logical units, and a hidden window gets no vertical sync.
+bool on_wayland() {
+#ifdef GLFW_PLATFORM_WAYLAND
+  return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+  return false;
+#endif
+}
+
 Size size_for_screen(std::optional<Size> usual) {
   Size size = usual.value_or(usual_window_size);
   if (GLFWmonitor* const monitor = glfwGetPrimaryMonitor()) {
@@ -25,6 +35,11 @@ Size size_for_screen(std::optional<Size> usual) {
     float scale = 1;
     glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &screen.width, &screen.height);
     glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    if (on_wayland()) {
+      screen = {static_cast<int>(static_cast<float>(screen.width) / scale),
+                static_cast<int>(static_cast<float>(screen.height) / scale)};
+      scale = 1;
+    }
     const auto limited = [&](int length, int room) {
       const auto wanted = usual ? std::max(length, 320) : static_cast<int>(static_cast<float>(length) * scale);
       return room > 0 ? std::min(wanted, usual ? room : room * 9 / 10) : wanted;
@@ -60,10 +75,13 @@ void Window::open(Size size, bool visible) {
   glfwWindowHint(GLFW_VISIBLE, visible ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHintString(GLFW_X11_CLASS_NAME, "texeltap");
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "texeltap");
+#ifdef GLFW_WAYLAND_APP_ID
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, "texeltap");
+#endif
   window_ = glfwCreateWindow(size.width, size.height, "texeltap", nullptr, nullptr);
   if (window_ == nullptr) throw Error("no window with OpenGL 3.3 could be opened ({})", last_glfw_error());
   glfwMakeContextCurrent(window_);
-  glfwSwapInterval(1);
+  glfwSwapInterval(on_wayland() ? 0 : 1);  // A swap that waited for a hidden window would stop the frame loop.
   load_gl(glfwGetProcAddress);
   glDisable(GL_DITHER);
 }
@@ -116,6 +134,16 @@ bool Window::minimised() const { return glfwGetWindowAttrib(window_, GLFW_ICONIF
 void Window::set_title(const std::string& title) {
   if (title != title_) glfwSetWindowTitle(window_, title.c_str());
   title_ = title;
+}
+
+void Window::swap() {
+  glfwSwapBuffers(window_);
+  if (!on_wayland()) return;
+  GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+  const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+  const double period = 1.0 / (mode != nullptr && mode->refreshRate > 0 ? mode->refreshRate : 60);
+  next_swap_ = std::max(next_swap_ + period, glfwGetTime());
+  std::this_thread::sleep_for(std::chrono::duration<double>(next_swap_ - glfwGetTime()));
 }
 
 void Window::wake() { glfwPostEmptyEvent(); }

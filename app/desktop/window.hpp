@@ -44,6 +44,9 @@ class Window {
   bool minimised() const;
   void set_title(const std::string& title);
 
+  /// Shows the frame, and returns no more often than the screen refreshes.
+  void swap();
+
   /// Ends a wait for events. Any thread may call it.
   static void wake();
 
@@ -58,6 +61,7 @@ class Window {
 
   GLFWwindow* window_ = nullptr;
   std::string title_;
+  double next_swap_ = 0;
   bool dropped_repeat_ = false;  ///< So is the character that follows it.
 };
 

@@ -15,7 +15,7 @@ constexpr std::chrono::seconds patience_at_exit{5};
 /// A read from a pipe or a dead network drive cannot be cancelled.
 void exit_unless_done_soon(std::future<void> done) {
   if (done.wait_for(patience_at_exit) == std::future_status::ready) return;
-  report("gave up waiting for work in the background; nothing was being saved");
+  report_warning("gave up waiting for work in the background; nothing was being saved");
   std::_Exit(0);
 }
 
@@ -50,7 +50,7 @@ void GuiHost::run(Session& session, const Pilot& pilot) {
 }
 
 void GuiHost::notify(const std::string& text, Tone tone) {
-  Termination::requested() && tone != Tone::news ? report(text) : gui().notify(text, tone);
+  Termination::requested() && tone != Tone::news ? report_error(text) : gui().notify(text, tone);
   stirred_ = true;
 }
 
@@ -92,7 +92,7 @@ void GuiHost::remember_layout(const Document& document) try {
     settings.tool = document.inspection.tool;
   });
 } catch (const Error& error) {
-  report(error.what());
+  report_warning(error.what());
 }
 
 void run_hosted(const SessionOptions& options, const Handover& start, const Pilot& pilot,

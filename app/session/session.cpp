@@ -46,11 +46,11 @@ Session::Session(Host& host, SessionOptions options, const Handover& start, cons
   thumbnails_ = std::make_unique<Thumbnails>(tasks_, mode);
   if (!unattended() || shows_received(document_)) sources_.inbox.listen(mode == Mode::cuda_interop);
   if (!unattended()) greet(!start.guilty.empty());
-  give_order();
+  make_request();
 }
 
 void Session::greet(bool restarted) {
-  if (!restarted && status_.mode.fallback) report(status_.mode.notice());
+  if (!restarted && status_.mode.fallback) report_warning(status_.mode.notice());
   files_.remember(options_.given);
   tasks_.start([this](const std::stop_token& /*stop*/) {
     return [this, messages = clear_abandoned_drafts({})] {
@@ -80,14 +80,14 @@ std::function<void(const std::string&)> Session::teller(Tone tone) {
 
 void Session::follow_tasks() {
   if (!attempt([&] { saver_.update(); })) quitting_ = gives_up_saves_ = false;
-  for (const auto& sequel : tasks_.take_sequels()) {
-    if (!attempt(sequel)) quitting_ = gives_up_saves_ = false;
+  for (const auto& continuation : tasks_.take_continuations()) {
+    if (!attempt(continuation)) quitting_ = gives_up_saves_ = false;
   }
 }
 
 bool Session::animating() const {
   return playing() &&
-         workspace_->any([](const PaneImages& pane) { return pane.order.has_scene && pane.error().empty(); });
+         workspace_->any([](const PaneImages& pane) { return pane.request.has_scene && pane.error().empty(); });
 }
 
 void Session::tick(const Viewport& viewport) {
@@ -108,8 +108,8 @@ void Session::tick(const Viewport& viewport) {
   if (animating() && !held)
     scene_time_ = unattended() ? frames_counted_ / Scene::frame_rate : scene_time_ + std::min(elapsed, 0.25);
   // Like any source, the scene moves on only once all panes are through.
-  if (!workspace_->working_apart()) sources_.scene_time = scene_time_;
-  give_order();
+  if (!workspace_->working_async()) sources_.scene_time = scene_time_;
+  make_request();
   workspace_->run(sources_.scene_time);
 
   const bool new_picture = std::exchange(results_seen_, workspace_->results()) != workspace_->results();
@@ -123,7 +123,7 @@ void Session::tick(const Viewport& viewport) {
 void Session::advance_sources(double now, bool held) {
   const bool room = recording_.has_room();
   if (room) attempt([&] { record(now); });
-  const bool ready = !workspace_->working_apart() && !workspace_->awaits_trimmings() && room && !held;
+  const bool ready = !workspace_->working_async() && !workspace_->awaits_layers() && room && !held;
   const bool every_frame = recording_.active() || document_.preset.stack.temporal() || document_.inspection.stop_on_nan;
   sources_.playback.update({playing() && !unattended(), document_.loop, document_.speed, every_frame}, now, ready);
   if (sources_.playback.finished() && document_.playing) execute(edit::Play{false});
@@ -132,8 +132,8 @@ void Session::advance_sources(double now, bool held) {
 
 void Session::follow_inbox(bool ready) {
   const Inbox::News news = sources_.inbox.update(document_.playing, ready);
-  for (const std::string& complaint : news.complaints) host_.notify(complaint, Tone::error);
-  for (const share::Picture& picture : news.names) {
+  for (const std::string& logged_error : news.warnings) host_.notify(logged_error, Tone::error);
+  for (const share::PictureMessage& picture : news.names) {
     const share::Purpose& purpose = picture.purpose;
     if (purpose.role == Role::picture) {
       execute(edit::Receive{picture.name});
@@ -148,10 +148,10 @@ void Session::record(double now) {
   if (!recording_.active() || workspace_->empty()) return;
   const PaneImages& pane = workspace_->active();
   const Shown& result = pane.evaluator.result();
-  if (!pane.error().empty() || result.texture == nullptr || !pane.evaluator.settled() || pane.order.loading) return;
-  const bool of_file = pane.order.plays && status_.position && !status_.position->motion.live;
-  const Reel::Step* const step = of_file ? sources_.playback.current() : nullptr;
-  const std::uint64_t revision = step != nullptr ? pane.order.order.source_frame : pane.evaluator.revision();
+  if (!pane.error().empty() || result.texture == nullptr || !pane.evaluator.settled() || pane.request.loading) return;
+  const bool of_file = pane.request.plays && status_.position && !status_.position->motion.live;
+  const Prefetcher::FrameSet* const step = of_file ? sources_.playback.current() : nullptr;
+  const std::uint64_t revision = step != nullptr ? pane.request.request.source_frame : pane.evaluator.revision();
   if (std::exchange(recorded_revision_, revision) == revision) return;
   recording_.add(frame_of(result), step != nullptr ? std::optional(step->duration) : std::nullopt, now);
 }
@@ -160,21 +160,21 @@ bool Session::a_shot_needs_this_frame() {
   const Playback& playback = sources_.playback;
   const bool has_frame =
       !playback.moving_on() &&
-      (playback.current() != nullptr || !workspace_->any([](const PaneImages& pane) { return pane.order.waiting; }));
-  return shots_.ordered() || (shots_.document() != nullptr && has_frame);
+      (playback.current() != nullptr || !workspace_->any([](const PaneImages& pane) { return pane.request.waiting; }));
+  return shots_.requested() || (shots_.document() != nullptr && has_frame);
 }
 
 /// A save that waits goes before the present document.
-void Session::give_order() {
-  Document* const to_save = shots_.ordered() ? nullptr : shots_.document();
+void Session::make_request() {
+  Document* const to_save = shots_.requested() ? nullptr : shots_.document();
   Stack* const stack = to_save != nullptr ? &to_save->preset.stack : nullptr;
   if (kernels_.update([&] { return host_.place(); }, viewport_.panels, recording_.active(), stack) && !unattended())
     recovery_.save_now(document_);
-  if (shots_.ordered()) return;
-  workspace_->order(to_save != nullptr ? *to_save : document_, sources_, kernels_.state(), nan_search_.finding());
+  if (shots_.requested()) return;
+  workspace_->request(to_save != nullptr ? *to_save : document_, sources_, kernels_.state(), nan_search_.finding());
   if (to_save != nullptr && !sources_.playback.moving_on() && !workspace_->loading() &&
       !workspace_->awaits_source_range())
-    shots_.note_ordered();
+    shots_.note_requested();
 }
 
 WindowLook Session::look() const {
@@ -208,7 +208,7 @@ void Session::finish_frame() {
 
 void Session::count_frame() {
   // A picture's frames count from when its times are known, so that the screenshot has them.
-  if (workspace_->working_apart() && !animating()) return;
+  if (workspace_->working_async() && !animating()) return;
   if (frames_counted_ == 0 && !animating() && (workspace_->any(&PaneImages::waiting) || frames_left_ > 0)) return;
   if (++frames_counted_ != options_.frames.value_or(1)) {
     sources_.playback.step(1);
@@ -216,7 +216,7 @@ void Session::count_frame() {
   }
   if (!options_.screenshot.empty()) {
     saver_.name(begin_shot(Shot::window), options_.screenshot, true);
-    shots_.note_ordered();  // It is of this very frame.
+    shots_.note_requested();  // It is of this very frame.
   }
   carry_out(request::Quit{});
 }
@@ -230,18 +230,18 @@ Saver::Job Session::begin_shot(Shot shot) {
 }
 
 Saver::Job Session::begin_export() {
-  const PaneOrder& pane = workspace_->active().order;
+  const PaneRequest& pane = workspace_->active().request;
   if (pane.loading || !pane.error.empty()) throw Error("the stack cannot be exported until its images have loaded");
   Saver::Job job = saver_.begin(document_, SaveJob::Content::cuda);
-  for (const InputDesc& input : pane.order.scene ? Scene::descs(*pane.order.scene) : std::vector<InputDesc>())
+  for (const InputDesc& input : pane.request.scene ? Scene::descs(*pane.request.scene) : std::vector<InputDesc>())
     job->exported.push_back({input.name, input.desc, as_number(input.desc.format.sample)});
-  std::ranges::transform(pane.order.frames, std::back_inserter(job->exported), ExportedImage::of);
+  std::ranges::transform(pane.request.frames, std::back_inserter(job->exported), ExportedImage::of);
   return job;
 }
 
 std::optional<double> Session::next_deadline() {
-  const bool waits_for_data = workspace_->any([](const PaneImages& pane) { return pane.order.loading; });
-  const bool more_to_draw = (animating() || unattended()) && !workspace_->working_apart() && !waits_for_data;
+  const bool waits_for_data = workspace_->any([](const PaneImages& pane) { return pane.request.loading; });
+  const bool more_to_draw = (animating() || unattended()) && !workspace_->working_async() && !waits_for_data;
   slept_ = frames_left_ == 0 && !more_to_draw && !workspace_->any(&PaneImages::waiting) && !saver_.wants_update();
   frames_left_ = std::max(frames_left_ - 1, 0);
   if (!slept_) return 0;
@@ -279,8 +279,8 @@ void Session::close(bool keep_document) {
   recovery_.discard_own();
   kernels_.close();
   if (!unattended()) return;
-  if (status_.mode.fallback) report(status_.mode.notice());
-  if (!sources_.playback.trouble().empty()) report(sources_.playback.trouble());
+  if (status_.mode.fallback) report_warning(status_.mode.notice());
+  if (!sources_.playback.read_error().empty()) report_warning(sources_.playback.read_error());
 }
 
 }  // namespace tt

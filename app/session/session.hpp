@@ -91,7 +91,7 @@ class Session {
   void follow_inbox(bool ready);
   void record(double now);
   bool a_shot_needs_this_frame();
-  void give_order();
+  void make_request();
   void count_frame();
   WindowLook look() const;
   Saver::Job begin_shot(Shot shot);
@@ -109,7 +109,7 @@ class Session {
   void carry_out(const request::Screenshot& screenshot);
   void carry_out(const request::CancelSaves& cancel);
   void carry_out(const request::Seek& seek);
-  void carry_out(const request::Step& step);
+  void carry_out(const request::StepFrame& step);
   void carry_out(const request::SeekReceived& seek);
   void carry_out(const request::SetControl& set);
   void carry_out(const request::Continue& go_on);

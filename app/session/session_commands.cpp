@@ -33,7 +33,7 @@ void Session::carry_out(const request::Seek& seek) {
   });
 }
 
-void Session::carry_out(const request::Step& step) {
+void Session::carry_out(const request::StepFrame& step) {
   execute(edit::Play{false});
   shots_.when_free([this, step] {
     sources_.playback.step(step.direction);
@@ -101,7 +101,7 @@ void Session::carry_out(const request::TimeUnguarded& /*time*/) { start_sweep({}
 void Session::start_sweep(const request::RunSweep& run) {
   PaneImages& pane = workspace_->active();
   if (shots_.holds_back(document_)) throw Error("a sweep cannot start until the save that is waiting is done");
-  if (pane.order.loading || !pane.order.error.empty())
+  if (pane.request.loading || !pane.request.error.empty())
     throw Error("a sweep cannot start until all its pictures are loaded");
   if (!document_.source().filtered) throw Error("a sweep needs the stack to apply to {}", document_.source().title);
   Sweep sweep(document_.preset.stack, run.axes, run.aim);

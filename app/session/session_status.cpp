@@ -12,9 +12,9 @@ std::string summary_of(const Document& document) {
   return fmt::format("{} with {} stage{}", document.source().label(), stages, stages == 1 ? "" : "s");
 }
 
-std::vector<std::shared_ptr<const void>> figures_in(const std::vector<PaneStatus>& panes) {
+std::vector<std::shared_ptr<const void>> measurements_in(const std::vector<PaneStatus>& panes) {
   std::vector<std::shared_ptr<const void>> all;
-  for (const PaneStatus& pane : panes) all.insert(all.end(), {pane.figures, pane.tiles});
+  for (const PaneStatus& pane : panes) all.insert(all.end(), {pane.measurements, pane.tiles});
   return all;
 }
 
@@ -31,11 +31,12 @@ void Session::publish(Value& shown, const std::type_identity_t<Value>& value) {
 void Session::update_status(double now, bool moving) {
   bool arrived = false;
   attempt([&] { arrived = workspace_->read_values(document_, viewport_.wanted); });
-  const auto figures_before = figures_in(status_.panes);
+  const auto figures_before = measurements_in(status_.panes);
   status_.panes = workspace_->status(document_);
   const PaneImages& active = workspace_->active();
   arrived = std::exchange(status_.profile, active.evaluator.profile()) != active.evaluator.profile() || arrived;
-  if ((arrived || figures_before != figures_in(status_.panes)) && !moving) frames_left_ = std::max(frames_left_, 2);
+  if ((arrived || figures_before != measurements_in(status_.panes)) && !moving)
+    frames_left_ = std::max(frames_left_, 2);
 
   for (const PaneStatus& pane : status_.panes) {
     if (unattended() && !pane.error.empty()) throw Error("{}", pane.error);
@@ -46,7 +47,7 @@ void Session::update_status(double now, bool moving) {
   }
   status_.unallowed_captures = workspace_->unallowed_captures();
   publish(status_.error, active.error());
-  publish(status_.caveat, status_.pane(document_.pane().id).caveat);
+  publish(status_.warning, status_.pane(document_.pane().id).warning);
   status_.missing_file = status_.error.empty() ? Path() : document_.missing_file();
   status_.times = active.evaluator.times();
   if (kernels_.report(status_)) stir();
@@ -54,12 +55,12 @@ void Session::update_status(double now, bool moving) {
   const Source& source = document_.source();
   publish(status_.dump, source.kind == SourceSpec::Kind::received
                             ? survey_.update(source, sources_.inbox.current({source.sent_name}))
-                            : survey_.update(source, active.order.source_unreadable));
+                            : survey_.update(source, active.request.source_unreadable));
   status_.position = sources_.playback.position();
   status_.timeline = sources_.inbox.position();
   const share::Receiver* const receiver = sources_.inbox.receiver();
   publish(status_.programs, receiver != nullptr ? receiver->programs() : std::vector<share::Program>());
-  status_.has_scene = workspace_->any([](const PaneImages& pane) { return pane.order.has_scene; });
+  status_.has_scene = workspace_->any([](const PaneImages& pane) { return pane.request.has_scene; });
   status_.scene_frame = workspace_->active().evaluator.time().frame;
   status_.flickers_to_other = std::fmod(now, 2 * flicker_seconds) > flicker_seconds;
 

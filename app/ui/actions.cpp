@@ -92,8 +92,8 @@ Action tool(std::string_view menu, const char* label, int key, int modifiers = 0
           key,
           modifiers,
           [](Context& ui) {
-            const bool on_show = ui.document.inspection.tool == Which && ui.state.panels && ui.state.stack_open;
-            ui.set(&Inspection::tool, on_show ? Tool::none : Which);
+            const bool displayed = ui.document.inspection.tool == Which && ui.state.panels && ui.state.stack_open;
+            ui.set(&Inspection::tool, displayed ? Tool::none : Which);
             ui.state.panels = ui.state.stack_open = true;
           },
           nullptr,
@@ -165,8 +165,8 @@ void copy_value(Context& ui) {
 }
 
 std::optional<Pixel> worst_pixel(const Context& ui) {
-  const Measurements* const figures = ui.shown().figures.get();
-  return figures != nullptr && figures->comparison ? figures->comparison->worst : std::nullopt;
+  const Measurements* const measurements = ui.shown().measurements.get();
+  return measurements != nullptr && measurements->comparison ? measurements->comparison->worst : std::nullopt;
 }
 
 template <auto Request>
@@ -300,8 +300,8 @@ std::vector<Action> make_actions() {
 
       {"Playback", "Play", ' ', 0, [](Context& ui) { ui.emit(edit::Play{!ui.document.playing}); }, has_timeline,
        [](const Context& ui) { return ui.document.playing; }},
-      {"Playback", "Next frame", '.', 0, [](Context& ui) { ui.emit(request::Step{1}); }, can_step},
-      {"Playback", "Previous frame", ',', 0, [](Context& ui) { ui.emit(request::Step{-1}); }, can_step},
+      {"Playback", "Next frame", '.', 0, [](Context& ui) { ui.emit(request::StepFrame{1}); }, can_step},
+      {"Playback", "Previous frame", ',', 0, [](Context& ui) { ui.emit(request::StepFrame{-1}); }, can_step},
       {"Playback", "To the start", key::home, 0, [](Context& ui) { ui.emit(request::Seek{0}); }, has_start},
       {"Playback", "Loop", 'L', 0, [](Context& ui) { ui.emit(edit::Loop{!ui.document.loop}); }, has_frames,
        [](const Context& ui) { return ui.document.loop; }},

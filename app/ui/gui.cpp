@@ -29,12 +29,12 @@ Gui::~Gui() {
   ImGui::DestroyContext();
 }
 
-void Gui::set_scale(float content_scale) {
+void Gui::set_scale(float content_scale, float framebuffer_scale) {
   ImGui_ImplOpenGL3_NewFrame();  // It makes the back end's objects, if this comes before the first frame.
   ImGui_ImplOpenGL3_DestroyFontsTexture();
   ImGui::GetIO().Fonts->Clear();
   ImGui::GetStyle() = ImGuiStyle();
-  ui::set_theme(content_scale, 1);
+  ui::set_theme(content_scale, framebuffer_scale);
   ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 

@@ -16,8 +16,8 @@ class Gui {
   Gui& operator=(const Gui&) = delete;
   ~Gui();
 
-  /// For a display whose units are its pixels. It is called between frames.
-  static void set_scale(float content_scale);
+  /// Changes them, between frames.
+  static void set_scale(float content_scale, float framebuffer_scale = 1);
 
   /// Lays out a frame, and gives what the user asked for in it. `take_input` is called first.
   std::vector<Command> build(const Document& document, const Status& status,

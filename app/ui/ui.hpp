@@ -158,7 +158,7 @@ void vector_legend(Context& ui, ImVec2 corner);
 /// The controls of the stage at `place`, generated from its filter's description.
 void param_controls(Context& ui, std::size_t place);
 
-/// For a stage of `curves`. Returns the place of the parameter whose curve is on show.
+/// For a stage of `curves`. Returns the place of the parameter whose curve is displayed.
 std::size_t curve_editor(Context& ui, const Stage& stage);
 
 void kernel_details(Context& ui, std::size_t place);

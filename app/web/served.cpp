@@ -11,7 +11,7 @@
 namespace tt::web {
 namespace {
 
-/// No monitor paces the frames, so these do. Input is answered sooner than what moves by itself.
+/// No monitor paces the frames, so these do. Input is answered sooner than playback is.
 constexpr double seconds_per_frame = 1.0 / 60;
 constexpr double seconds_per_frame_on_input = 0.004;
 constexpr double seconds_per_unwatched_frame = 0.1;
@@ -37,7 +37,7 @@ class Served final : public OffscreenHost {
   void on_start() override {
     advertisement_.emplace(service_);
     if (restarted_) return;
-    report(directions_to(service_));
+    report_note(directions_to(service_));
     fmt::print("{}\n", service_.url_with_token());
     std::fflush(stdout);
   }

@@ -7,11 +7,11 @@ namespace tt {
 
 CudaStatus probe_cuda() {
   CudaStatus status;
-  status.obstacle = {"this build has no CUDA", "build with -DTEXELTAP_CUDA=ON"};
+  status.setup_error = {"this build has no CUDA", "build with -DTEXELTAP_CUDA=ON"};
   return status;
 }
 
-int current_device() { throw Error("{}", probe_cuda().obstacle.cause); }
+int current_device() { throw Error("{}", probe_cuda().setup_error.cause); }
 long long device_memory_in_use() { return 0; }
 
 void TraceRange::push(const char* /*name*/) {}

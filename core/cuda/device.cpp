@@ -16,7 +16,7 @@ std::string driver_text(int cuda_version) {
   return fmt::format("{}{}for CUDA {}", release, release.empty() ? "" : ", ", version_text(cuda_version));
 }
 
-Obstacle obstacle_for(cudaError_t error, int driver) {
+SetupError setup_error_for(cudaError_t error, int driver) {
   if (driver == 0)
     return {"no NVIDIA driver is installed", "install NVIDIA's driver if this machine has an NVIDIA GPU"};
   if (error == cudaErrorInsufficientDriver) {
@@ -43,14 +43,14 @@ CudaStatus probe_cuda() {
   if (error == cudaSuccess) error = cudaGetDeviceProperties(&properties, device);
   if (error != cudaSuccess) {
     cudaGetLastError();
-    status.obstacle = obstacle_for(error, driver);
+    status.setup_error = setup_error_for(error, driver);
     return status;
   }
   status.device = properties.name;
   status.capability = properties.major * 10 + properties.minor;
   status.usable = status.capability >= 75;
   if (!status.usable) {
-    status.obstacle = {fmt::format("{} is sm_{}", status.device, status.capability), "use a GPU of sm_75 or later"};
+    status.setup_error = {fmt::format("{} is sm_{}", status.device, status.capability), "use a GPU of sm_75 or later"};
   }
   return status;
 }

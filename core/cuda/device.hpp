@@ -10,17 +10,17 @@ namespace tt {
 using StreamHandle = CUstream_st*;
 
 /// Why something cannot be used, and what would help.
-struct Obstacle {
+struct SetupError {
   std::string cause;
   std::string remedy;
 };
 
 struct CudaStatus {
   bool usable = false;
-  std::string device;  ///< Its name; empty if there is none.
-  int capability = 0;  ///< 90 for sm_90.
-  std::string driver;  ///< Empty if there is none.
-  Obstacle obstacle;   ///< Set unless `usable`.
+  std::string device;      ///< Its name; empty if there is none.
+  int capability = 0;      ///< 90 for sm_90.
+  std::string driver;      ///< Empty if there is none.
+  SetupError setup_error;  ///< Set unless `usable`.
 };
 
 /// Starts CUDA on the calling thread's device, which takes some tenths of a second the first time.

@@ -19,7 +19,7 @@ void refuse_unexportable(const Stack& stack) {
   for (const Stage& stage : stack.stages) {
     const auto refuse = [&](const char* reason) { throw Error("{} cannot be exported: {}", stage.name, reason); };
     if (!stage.filter->file.empty()) refuse("it is a kernel file, which nvcc builds as it is");
-    if (Stack{{stage}}.temporal()) refuse("it remembers earlier frames");
+    if (Stack{{stage}}.temporal()) refuse("it is a temporal filter, which reads earlier frames");
     if (stage.filter->type == &typeid(Spectrum)) refuse("it needs cuFFT");
   }
 }

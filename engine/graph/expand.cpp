@@ -24,7 +24,9 @@ ContentId key_of(const Stage& stage, std::span<const int> reads, std::span<const
 
 int image_named(const std::string& name, std::string_view key, const ImageNames& known, const Stack& stack) {
   if (const auto found = known.find(name); found != known.end()) return found->second;
-  if (name.empty()) throw UsageError("{} needs an image: name an input, an earlier stage or source", key);
+  if (name.empty())
+    throw UsageError(
+        "the parameter '{0}' needs an image: give --input w=FILE and {0}=w, or name an earlier stage or source", key);
   if (stack.find(name) >= 0) throw UsageError("{}={} names a stage that does not come before this one", key, name);
   std::vector<std::string> names;
   for (const auto& entry : known) {

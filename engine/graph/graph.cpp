@@ -62,9 +62,9 @@ void add_outputs(Graph& graph, Expansion& expansion, const Stack& stack, std::sp
   }
   if (!requested.difference_from.empty()) {
     const int subject = requested.measures.subject.empty() ? result : expansion.image_of(requested.measures.subject);
-    if (const auto gaps = plan_difference(list, subject, expansion.image_of(requested.difference_from))) {
-      outputs.emplace_back(*gaps, Place::extra, graph.extras.size());
-      graph.extras.push_back(list.desc(*gaps));
+    if (const auto difference = plan_difference(list, subject, expansion.image_of(requested.difference_from))) {
+      outputs.emplace_back(*difference, Place::extra, graph.extras.size());
+      graph.extras.push_back(list.desc(*difference));
     }
   }
   if (requested.profile) outputs.emplace_back(add_copy(list, 0, source_copy_name), Place::scratch, 0);

@@ -80,7 +80,7 @@ struct Measurements {
   std::optional<Statistics> statistics;  ///< None for a region that lies outside the image.
   std::optional<Histogram> histogram;
   std::optional<Comparison> comparison;
-  std::string misfit;  ///< Why there is no comparison.
+  std::string comparison_error;  ///< Why there is no comparison.
   std::optional<BadImage> first_bad_image;
 };
 

@@ -134,16 +134,17 @@ PlannedMeasures plan_measures(Expansion& expansion, const Stack& stack, int resu
   MeasurePlanner planner(expansion.list);
   const int stored = measures.subject.empty() ? result : expansion.image_of(measures.subject);
   const int unrounded = measures.subject.empty() ? expansion.last_image : stored;
-  Measurements figures{.measures = measures, .subject = expansion.list.desc(stored)};
-  planner.describe(unrounded, measures.subject.empty() ? figures.subject.format.sample : expansion.samples[stored],
+  Measurements measurements{.measures = measures, .subject = expansion.list.desc(stored)};
+  planner.describe(unrounded, measures.subject.empty() ? measurements.subject.format.sample : expansion.samples[stored],
                    measures);
-  if (!measures.other.empty()) figures.misfit = planner.compare(stored, expansion.image_of(measures.other), measures);
+  if (!measures.other.empty())
+    measurements.comparison_error = planner.compare(stored, expansion.image_of(measures.other), measures);
   if (measures.every_stage) {
     planner.search(0, std::string(source_name));
     for (const Stage& stage : stack.stages) planner.search(expansion.image_of(stage.name), stage.name);
     if (expansion.list.desc(result).format.sample == Sample::f16) planner.search(result, "");  // Rounding may overflow.
   }
-  return {std::move(figures), std::move(planner.readouts)};
+  return {std::move(measurements), std::move(planner.readouts)};
 }
 
 }  // namespace tt

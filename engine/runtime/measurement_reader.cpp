@@ -33,15 +33,15 @@ Statistics statistics_of(const ValueReduction::Sum& sum, const Readout& readout)
   Statistics statistics{readout.region, {}, sum.bad_pixels, pixel_of(sum.first_bad, readout.measured)};
   for (int channel = 0; channel < readout.measured.format.channels; ++channel) {
     const ValueReduction::Lane& lane = sum.lanes[lane_of_channel(readout.measured, channel)];
-    auto& figures =
+    auto& measurements =
         statistics.channels.emplace_back(Statistics::Channel{.nans = lane.nans, .infinities = lane.infinities});
     const auto count = static_cast<double>(readout.region.pixels() - lane.nans - lane.infinities);
     if (count == 0) continue;
     const double mean = lane.sum / count;
-    figures.least = lane.least;
-    figures.most = lane.most;
-    figures.mean = mean + lane.shift;
-    figures.deviation = lane.least < lane.most ? std::sqrt(std::max(lane.squares / count - mean * mean, 0.0)) : 0;
+    measurements.least = lane.least;
+    measurements.most = lane.most;
+    measurements.mean = mean + lane.shift;
+    measurements.deviation = lane.least < lane.most ? std::sqrt(std::max(lane.squares / count - mean * mean, 0.0)) : 0;
   }
   return statistics;
 }
@@ -64,16 +64,20 @@ Comparison comparison_of(const DifferenceReduction::Sum& sum, const Readout& rea
   return comparison;
 }
 
-Measurements figures_of(const PlannedMeasures& planned, const char* sums) {
-  Measurements figures = planned.blank;
+Measurements measurements_of(const PlannedMeasures& planned, const char* sums) {
+  Measurements measurements = planned.blank;
   double ssim = 0;
   int ssim_channels = 0;
   for (const Readout& readout : planned.readouts) {
     switch (readout.kind) {
-      case Readout::Kind::statistics: figures.statistics = statistics_of(take<ValueReduction>(sums), readout); break;
-      case Readout::Kind::histogram: figures.histogram = histogram_of(take<CountValues>(sums), readout.measured); break;
+      case Readout::Kind::statistics:
+        measurements.statistics = statistics_of(take<ValueReduction>(sums), readout);
+        break;
+      case Readout::Kind::histogram:
+        measurements.histogram = histogram_of(take<CountValues>(sums), readout.measured);
+        break;
       case Readout::Kind::differences:
-        figures.comparison = comparison_of(take<DifferenceReduction>(sums), readout);
+        measurements.comparison = comparison_of(take<DifferenceReduction>(sums), readout);
         break;
       case Readout::Kind::ssim: {
         const SsimReduction::Sum sum = take<SsimReduction>(sums);
@@ -83,19 +87,20 @@ Measurements figures_of(const PlannedMeasures& planned, const char* sums) {
       }
       case Readout::Kind::flip: {
         const double mean = statistics_of(take<ValueReduction>(sums), readout).channels[0].mean;
-        if (figures.comparison && std::isfinite(figures.comparison->max_abs)) figures.comparison->flip = mean;
+        if (measurements.comparison && std::isfinite(measurements.comparison->max_abs))
+          measurements.comparison->flip = mean;
         break;
       }
       case Readout::Kind::search: {
         const ValueReduction::Sum sum = take<ValueReduction>(sums);
-        if (const auto first = pixel_of(sum.first_bad, readout.measured); first && !figures.first_bad_image)
-          figures.first_bad_image = {readout.name, sum.bad_pixels, *first};
+        if (const auto first = pixel_of(sum.first_bad, readout.measured); first && !measurements.first_bad_image)
+          measurements.first_bad_image = {readout.name, sum.bad_pixels, *first};
       }
     }
   }
-  if (figures.comparison && std::isfinite(figures.comparison->max_abs) && ssim_channels > 0)
-    figures.comparison->ssim = ssim / ssim_channels;
-  return figures;
+  if (measurements.comparison && std::isfinite(measurements.comparison->max_abs) && ssim_channels > 0)
+    measurements.comparison->ssim = ssim / ssim_channels;
+  return measurements;
 }
 
 }  // namespace
@@ -122,7 +127,7 @@ std::optional<Measurements> MeasurementReader::poll() {
     Run& run = runs_.at((newest_ + runs_.size() - age) % runs_.size());
     if (!run.queued || !run.watch->reached(0)) continue;
     run.queued = false;
-    if (!newest) newest = figures_of(run.planned, static_cast<const char*>(run.sums.get()));
+    if (!newest) newest = measurements_of(run.planned, static_cast<const char*>(run.sums.get()));
   }
   return newest;
 }

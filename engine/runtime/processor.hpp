@@ -96,7 +96,7 @@ class Processor {
   /// From the first call on, runs are timed.
   LaunchTimer& timer();
 
-  MeasurementReader& figures() { return executor_.measurements; }
+  MeasurementReader& measurements() { return executor_.measurements; }
   Backend& backend() { return *executor_.backend; }
   const Cache& cache() const { return executor_.cache; }
   const Program& program() const { return program_; }

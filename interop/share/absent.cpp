@@ -5,7 +5,7 @@
 namespace tt::share {
 namespace {
 
-[[noreturn]] void refuse() { throw Error("{}", probe_cuda().obstacle.cause); }
+[[noreturn]] void refuse() { throw Error("{}", probe_cuda().setup_error.cause); }
 
 }  // namespace
 

@@ -6,7 +6,7 @@
 
 namespace tt::share {
 
-Controls::Reading Controls::read(const Control& control) {
+Controls::ControlValue Controls::read(const Control& control) {
   const std::lock_guard lock(mutex_);
   auto found = std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.control.name == control.name; });
   const bool changed = found == entries_.end() || found->control != control;

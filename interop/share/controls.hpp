@@ -9,13 +9,13 @@ namespace tt::share {
 /// A sender's controls, and the values that the window has given them. Any thread may use it.
 class Controls {
  public:
-  struct Reading {
+  struct ControlValue {
     double value = 0;
     bool changed = false;  ///< The control is new or different, so the viewer has to be told.
   };
 
   /// Throws a `UsageError` if the control makes no sense, or is one too many.
-  Reading read(const Control& control);
+  ControlValue read(const Control& control);
 
   /// Tells the viewer of those that it does not know yet. Returns whether it had room for all.
   bool announce(const Descriptor& socket);

@@ -24,7 +24,7 @@ static void fields(auto& wire, Layout& layout) {
   if (wire.reads) layout = RawLayout::parse(text);
 }
 
-static void fields(auto& wire, Picture& picture) {
+static void fields(auto& wire, PictureMessage& picture) {
   Purpose& purpose = picture.purpose;
   wire(picture.name, picture.layout, picture.first, picture.bytes, picture.buffer, picture.capacity, picture.on_device,
        picture.encoding);
@@ -79,7 +79,7 @@ void check_image(const Purpose& purpose, const Layout& layout) {
   check_overlay_image(purpose.role, pictures.count(), pictures.channels.size);
 }
 
-void check_message(const Picture& picture) {
+void check_message(const PictureMessage& picture) {
   if (picture.encoding > NamedEncoding::data || picture.purpose.role > Role::lines)
     throw Error("its encoding or its role is of no known kind");
   check_name(picture.name);

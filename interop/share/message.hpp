@@ -1,8 +1,9 @@
 // What a sender and the viewer say to each other. Each message starts with a signature, the version, its type and its
 // length. Both sides must have the same version.
 //
-// The viewer opens with `Hello`. A sender lends a buffer with a `Picture`, which carries the buffer's descriptor, and
-// writes to it again only after `Release`. The viewer says `Hello` again if it could not reach a buffer on the GPU.
+// The viewer opens with `Hello`. A sender lends a buffer with a `PictureMessage`, which carries the buffer's
+// descriptor, and writes to it again only after `Release`. The viewer says `Hello` again if it could not reach a buffer
+// on the GPU.
 #pragma once
 
 #include <array>
@@ -51,7 +52,7 @@ struct Key {
   auto operator<=>(const Key&) const = default;
 };
 
-struct Picture {
+struct PictureMessage {
   std::string name;
   Layout layout;
   long long first = 0;       ///< Of an array's first element, or where a raw layout's offset counts from.
@@ -63,7 +64,7 @@ struct Picture {
   Purpose purpose;
 
   Key key() const { return {name, purpose.on}; }
-  bool operator==(const Picture&) const = default;
+  bool operator==(const PictureMessage&) const = default;
 };
 
 struct Release {
@@ -109,14 +110,14 @@ struct Continue {
   bool operator==(const Continue&) const = default;
 };
 
-using Message = std::variant<Hello, Picture, Release, Commit, Control, SetControl, Pause, Continue>;
+using Message = std::variant<Hello, PictureMessage, Release, Commit, Control, SetControl, Pause, Continue>;
 
 // Each throws a `UsageError` that says what is wrong.
 void check_name(std::string_view name);
 void check_purpose(const Purpose& purpose, const Layout& layout);
 void check_control(const Control& control);
 
-/// The bytes that a layout takes up, counted from `Picture::first`. Throws a `UsageError` if they fit no memory.
+/// The bytes that a layout takes up, counted from `PictureMessage::first`. Throws a `UsageError` if they fit no memory.
 ArrayLayout::Extent extent_of(const Layout& layout);
 
 std::string to_bytes(const Message& message);

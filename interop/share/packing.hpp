@@ -14,7 +14,7 @@ struct Packing {
   long long height = 1;
   long long pitch = 0;
 
-  // What is then in the buffer, as in `Picture`.
+  // What is then in the buffer, as in `PictureMessage`.
   Layout layout;
   long long first = 0;
 

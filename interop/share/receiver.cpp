@@ -20,7 +20,7 @@ constexpr std::size_t most_mapped = 128;
 constexpr std::size_t most_uncommitted = 256;
 
 /// The buffer is read, not mapped, so nothing that its sender does to it can raise a signal here.
-std::shared_ptr<void> copy_on_host(const Picture& picture, const Descriptor& buffer) {
+std::shared_ptr<void> copy_on_host(const PictureMessage& picture, const Descriptor& buffer) {
   if (picture.bytes == 0) return nullptr;
   struct stat status{};
   if (fstat(buffer.get(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size < picture.bytes)
@@ -44,7 +44,7 @@ Receiver::Receiver(bool on_gpu, Outlets outlets)
 
 Receiver::~Receiver() {
   thread_.request_stop();
-  bell_.ring();
+  wake_up_.ring();
 }
 
 std::vector<Program> Receiver::programs() const {
@@ -60,14 +60,14 @@ void Receiver::set_control(std::uint64_t program, const SetControl& set) {
   for (Program::Setting& setting : programs_[program].settings) {
     if (setting.control.name == set.name) setting.chosen = unsent_[program].values[set.name] = set.value;
   }
-  bell_.ring();
+  wake_up_.ring();
 }
 
 void Receiver::let_continue(std::uint64_t program) {
   const std::lock_guard lock(mutex_);
   if (programs_.contains(program) && programs_[program].pause != 0)
     unsent_[program].pause = std::exchange(programs_[program].pause, 0);
-  bell_.ring();
+  wake_up_.ring();
 }
 
 void Receiver::serve(const std::stop_token& stop) try {
@@ -75,11 +75,11 @@ void Receiver::serve(const std::stop_token& stop) try {
   while (!stop.stop_requested()) {
     if (!lock_) lock_ = try_lock(folder / "viewer.lock");
     if (lock_ && !listener_) listener_ = listen_in(folder);
-    std::vector waited{pollfd{bell_.get(), POLLIN}, pollfd{listener_.get(), POLLIN}};
+    std::vector waited{pollfd{wake_up_.get(), POLLIN}, pollfd{listener_.get(), POLLIN}};
     for (Peer& peer : peers_)
       waited.push_back({peer.socket.get(), static_cast<short>(answer(peer) ? POLLIN : POLLIN | POLLOUT)});
     if (poll(waited.data(), waited.size(), lock_ ? -1 : milliseconds_to_take_over) <= 0 || !listener_) continue;
-    bell_.silence();
+    wake_up_.silence();
     while (Descriptor socket = accept_sender(listener_)) admit(std::move(socket));
     for (Peer& peer : peers_) {
       hear(peer);
@@ -89,7 +89,7 @@ void Receiver::serve(const std::stop_token& stop) try {
     std::this_thread::sleep_for(between_rounds);
   }
 } catch (const std::exception& error) {
-  outlets_.complain(fmt::format("No program can show pictures here: {}", message_of(error)));
+  outlets_.warn(fmt::format("No program can show pictures here: {}", message_of(error)));
 }
 
 void Receiver::admit(Descriptor socket) {
@@ -113,11 +113,11 @@ void Receiver::hear(Peer& peer) try {
     peer.gone = true;
   }
   for (const auto& [message, attached] : deliveries) {
-    const auto* const picture = std::get_if<Picture>(&message);
+    const auto* const picture = std::get_if<PictureMessage>(&message);
     picture != nullptr ? take(peer, *picture, attached) : note(peer, message);
   }
 } catch (const std::exception& error) {
-  outlets_.complain(fmt::format("A program's picture was refused: {}", message_of(error)));
+  outlets_.warn(fmt::format("A program's picture was refused: {}", message_of(error)));
   peer.gone = true;
 }
 
@@ -174,14 +174,14 @@ void Receiver::Peer::tell(const Message& message) try {
   gone = true;
 }
 
-void Receiver::take(Peer& peer, Picture picture, const Descriptor& buffer) {
+void Receiver::take(Peer& peer, PictureMessage picture, const Descriptor& buffer) {
   if (picture.on_device && !peer.on_gpu) return;  // It was lent before the second hello, and will come again.
   std::shared_ptr<void> memory;
   try {
     memory = picture.on_device ? copy_on_device(peer, picture, buffer) : copy_on_host(picture, buffer);
   } catch (const Error& error) {
     if (!picture.on_device) throw;
-    outlets_.complain(fmt::format("'{}' comes through host memory, as {}", picture.name, error.what()));
+    outlets_.warn(fmt::format("'{}' comes through host memory, as {}", picture.name, error.what()));
     peer.on_gpu = false;
     peer.tell(Hello{});
     return;
@@ -209,7 +209,7 @@ const std::string& Receiver::name_for(Peer& peer, const std::string& own) {
   return peer.names[own] = taken ? fmt::format("{} ({})", own, process_of(peer.socket)) : own;
 }
 
-std::shared_ptr<void> Receiver::copy_on_device(Peer& peer, const Picture& picture, const Descriptor& buffer) {
+std::shared_ptr<void> Receiver::copy_on_device(Peer& peer, const PictureMessage& picture, const Descriptor& buffer) {
   const auto known = std::ranges::find_if(peer.mapped, [&](const Mapped& mapped) {
     return mapped.buffer == picture.buffer && mapped.capacity == picture.capacity;
   });

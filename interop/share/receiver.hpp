@@ -14,7 +14,7 @@ namespace tt::share {
 /// A picture that has been copied out of its sender's buffer. Its names are the viewer's: where another running program
 /// had one first, it ends in the sender's process id.
 struct Arrival {
-  Picture picture;
+  PictureMessage picture;
   std::shared_ptr<void> memory;
   bool new_name = false;     ///< Its sender has not used this name before.
   std::uint64_t sender = 0;  ///< `Program::id`.
@@ -44,7 +44,7 @@ class Receiver {
   /// All are called on that thread.
   struct Outlets {
     std::function<void(std::vector<Arrival>)> take;  ///< Those that belong together.
-    std::function<void(const std::string&)> complain;
+    std::function<void(const std::string&)> warn;
     std::function<void()> programs_changed = [] {};
   };
 
@@ -86,12 +86,12 @@ class Receiver {
   void admit(Descriptor socket);
   void hear(Peer& peer);
   void note(Peer& peer, const Message& message);
-  void take(Peer& peer, Picture picture, const Descriptor& buffer);
+  void take(Peer& peer, PictureMessage picture, const Descriptor& buffer);
   void commit(Peer& peer) const;
   bool answer(Peer& peer);
   void dismiss(Peer& peer);
   const std::string& name_for(Peer& peer, const std::string& own);
-  std::shared_ptr<void> copy_on_device(Peer& peer, const Picture& picture, const Descriptor& buffer);
+  std::shared_ptr<void> copy_on_device(Peer& peer, const PictureMessage& picture, const Descriptor& buffer);
 
   Outlets outlets_;
   std::unique_ptr<DeviceReader> reader_;
@@ -103,7 +103,7 @@ class Receiver {
   mutable std::mutex mutex_;  ///< For the two below.
   std::map<std::uint64_t, Program> programs_;
   std::map<std::uint64_t, Unsent> unsent_;
-  Bell bell_;
+  WakeUpEvent wake_up_;
   std::jthread thread_;
 };
 

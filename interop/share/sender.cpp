@@ -21,7 +21,7 @@ constexpr std::chrono::milliseconds between_interrupt_checks{50};
 
 Sender::~Sender() {
   thread_.request_stop();
-  bell_.ring();
+  wake_up_.ring();
 }
 
 void Sender::send(const std::string& name, const Pixels& pixels, std::optional<int> device, StreamHandle stream) {
@@ -32,13 +32,13 @@ void Sender::send(const std::string& name, const Pixels& pixels, std::optional<i
   looked_for_viewer_ = looked_for_viewer_ || socket_;
   if (!looked_for_viewer_ || !thread_.joinable()) return;
   if (auto outgrown = rings_.fill(name, pixels, device, stream)) outgrown_.push_back(std::move(outgrown));
-  bell_.ring();
+  wake_up_.ring();
 }
 
 void Sender::flush(std::chrono::steady_clock::time_point until) {
   std::unique_lock lock(mutex_);
   ++flushing_;
-  bell_.ring();
+  wake_up_.ring();
   progressed_.wait_until(lock, until,
                          [&] { return !(socket_ || expecting_viewer_) || !(rings_.waits() || uncommitted_); });
   --flushing_;
@@ -49,7 +49,7 @@ double Sender::value_of(const Control& control) {
   if (!changed) return value;
   const std::lock_guard lock(mutex_);
   connect();
-  bell_.ring();
+  wake_up_.ring();
   return value;
 }
 
@@ -59,7 +59,7 @@ void Sender::pause(const std::function<bool()>& interrupted) {
   if (continued_ == pauses_) ++pauses_;
   const std::uint64_t number = pauses_;
   ++paused_threads_;
-  bell_.ring();
+  wake_up_.ring();
   const auto over = [&] { return continued_ >= number || !(socket_ || expecting_viewer_); };
   for (bool stopped = false; !stopped && !progressed_.wait_for(lock, between_interrupt_checks, over);) {
     lock.unlock();
@@ -67,7 +67,7 @@ void Sender::pause(const std::function<bool()>& interrupted) {
     lock.lock();
   }
   if (--paused_threads_ == 0) continued_ = pauses_;
-  bell_.ring();
+  wake_up_.ring();
 }
 
 /// Starts the thread, which goes on looking for a viewer if there is none yet.
@@ -104,7 +104,7 @@ void Sender::serve(const std::stop_token& stop) {
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
   while (!stop.stop_requested()) {
-    bell_.silence();
+    wake_up_.silence();
     std::unique_lock lock(mutex_);
     bool busy = false;
     try {
@@ -118,7 +118,7 @@ void Sender::serve(const std::stop_token& stop) {
       hang_up();
     }
     forget_oldest(lock);
-    std::array waited{pollfd{bell_.get(), POLLIN}, pollfd{socket_.get(), POLLIN}};
+    std::array waited{pollfd{wake_up_.get(), POLLIN}, pollfd{socket_.get(), POLLIN}};
     const int idle = socket_ ? -1 : milliseconds_to_reconnect;
     const auto outgrown = std::exchange(outgrown_, {});
     lock.unlock();
@@ -182,17 +182,17 @@ bool Sender::speak(std::unique_lock<std::mutex>& lock) {
 /// Returns whether it has to be tried again soon.
 bool Sender::lend(const Key& key, Ring& ring, std::unique_lock<std::mutex>& lock) {
   const DeviceId viewer = viewer_device_.value_or(DeviceId{});
-  std::optional<std::pair<Picture, int>> loan;
-  std::string trouble;
+  std::optional<std::pair<PictureMessage, int>> loan;
+  std::string failure;
   lock.unlock();
   try {
     if (ring.claimed.filled()) loan = ring.claimed.lend(key.name, viewer);
   } catch (const std::exception& error) {
-    trouble = error.what();
+    failure = error.what();
   }
   lock.lock();
-  if (!trouble.empty()) {
-    warn(fmt::format("'{}' was not shown: {}", key.name, trouble));
+  if (!failure.empty()) {
+    warn(fmt::format("'{}' was not shown: {}", key.name, failure));
     ring.state = Ring::State::empty;
   } else if (loan && try_send(socket_, loan->first, loan->second)) {
     ring.state = Ring::State::lent;
@@ -224,7 +224,7 @@ void Sender::hang_up() {
 
 void Sender::warn(const std::string& text) {
   if (warned_.size() < most_warnings && warned_.insert(text).second)
-    std::fprintf(stderr, "texeltap::show: %s\n", text.c_str());
+    std::fprintf(stderr, "warning: texeltap::show: %s\n", text.c_str());
 }
 
 }  // namespace tt::share

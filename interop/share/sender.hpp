@@ -18,7 +18,7 @@ class Sender {
   explicit Sender(Path viewer) : viewer_program_(std::move(viewer)) {}
   ~Sender();
 
-  /// Throws if the picture is at fault. Trouble with the viewer is a warning, and each is given once.
+  /// Throws if the picture is at fault. A failure to reach the viewer is a warning, and each is given once.
   void send(const std::string& name, const Pixels& pixels, std::optional<int> device, StreamHandle stream);
 
   /// Waits until the viewer has the last pictures, unless there is none to be had.
@@ -63,7 +63,7 @@ class Sender {
   std::uint64_t told_pause_ = 0;  ///< What the viewer was last told.
   int paused_threads_ = 0;
   std::set<std::string> warned_;
-  Bell bell_;
+  WakeUpEvent wake_up_;
   std::jthread thread_;
 };
 

@@ -35,7 +35,7 @@ std::unique_ptr<DeviceBuffer> Slot::fill(const Pixels& pixels, std::optional<int
   return other;
 }
 
-std::pair<Picture, int> Slot::lend(const std::string& name, const DeviceId& viewer) {
+std::pair<PictureMessage, int> Slot::lend(const std::string& name, const DeviceId& viewer) {
   const long long bytes = packing_.bytes();
   const bool viewer_reads_on_host = is_table(purpose_.role) || purpose_.complex;
   if (on_device_ && !viewer_reads_on_host && device_->descriptor && device_->device_id == viewer)

@@ -27,7 +27,7 @@ class Slot {
   bool has_step() const { return purpose_.step.has_value(); }
 
   /// The message and the descriptor for a viewer that reads the memory of `viewer`. It may have to fetch the picture.
-  std::pair<Picture, int> lend(const std::string& name, const DeviceId& viewer);
+  std::pair<PictureMessage, int> lend(const std::string& name, const DeviceId& viewer);
 
  private:
   char* host_memory(long long bytes);

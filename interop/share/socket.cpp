@@ -56,10 +56,10 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-Bell::Bell() : event_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
-void Bell::ring() const { eventfd_write(event_.get(), 1); }
+WakeUpEvent::WakeUpEvent() : event_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {}
+void WakeUpEvent::ring() const { eventfd_write(event_.get(), 1); }
 
-void Bell::silence() const {
+void WakeUpEvent::silence() const {
   eventfd_t count = 0;
   eventfd_read(event_.get(), &count);
 }

@@ -30,9 +30,9 @@ class Descriptor {
 };
 
 /// Wakes a thread that polls it.
-class Bell {
+class WakeUpEvent {
  public:
-  Bell();
+  WakeUpEvent();
   void ring() const;
   void silence() const;
   int get() const { return event_.get(); }

@@ -30,8 +30,8 @@ std::shared_ptr<void> load(const KernelProgram& program, RunningKernel& running)
 }
 
 void run(const BoundLaunch& launch) {
-  StrayAccess stray{};
-  const UserArguments arguments(launch, &stray);
+  OutOfBoundsAccess out_of_bounds{};
+  const UserArguments arguments(launch, &out_of_bounds);
   const KernelProgram& program = *arguments.call.program;
   if (program.target.capability != 0) throw Error("{} was compiled for a GPU", program.file.string());
   RunningKernel running(program.file);

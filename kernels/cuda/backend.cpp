@@ -157,7 +157,7 @@ class CudaBackend final : public Backend {
     long long size;
   };
 
-  struct Reading {
+  struct PendingRead {
     std::shared_ptr<const void> owner;
     cuda::Event done;
   };
@@ -176,10 +176,10 @@ class CudaBackend final : public Backend {
   /// Keeps memory from being freed or used again while a kernel that has been queued may still be reading it.
   void hold_until_done(const std::shared_ptr<const void>& owner) override {
     if (!owner) return;
-    for (Reading& reading : readings_) {
+    for (PendingRead& reading : readings_) {
       if (reading.owner && cudaEventQuery(reading.done.get()) != cudaErrorNotReady) reading.owner.reset();
     }
-    auto free = std::ranges::find(readings_, nullptr, &Reading::owner);
+    auto free = std::ranges::find(readings_, nullptr, &PendingRead::owner);
     if (free == readings_.end()) free = readings_.emplace(free);
     free->owner = owner;
     if (!free->done) cudaEventCreateWithFlags(free->done.out(), cudaEventDisableTiming);
@@ -229,7 +229,7 @@ class CudaBackend final : public Backend {
   std::optional<StreamHandle> callers_stream_;
   cuda::Event ordering_ = cuda::make_event(cudaEventDisableTiming);
   std::vector<std::shared_ptr<Pinned>> pinned_;
-  std::vector<Reading> readings_;
+  std::vector<PendingRead> readings_;
 };
 
 }  // namespace

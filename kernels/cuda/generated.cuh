@@ -217,7 +217,7 @@ struct ImageParameters {
 
 /// All that follows from a reader's `stored`, `lanes`, `border` and `premultiply`.
 template <class Self>
-struct Reading {
+struct ReaderBase {
   TT_DEVICE const Self& self() const { return static_cast<const Self&>(*this); }
 
   TT_DEVICE Rgba interpret(Rgba stored) const {
@@ -236,7 +236,7 @@ struct Reading {
 };
 
 template <class Image, Border TheBorder, bool Premultiply, class TheParameters>
-struct Source : Reading<Source<Image, TheBorder, Premultiply, TheParameters>> {
+struct Source : ReaderBase<Source<Image, TheBorder, Premultiply, TheParameters>> {
   using Quad = typename Image::Quad;
   static constexpr Lanes lanes = Image::lanes;
   static constexpr Border border = TheBorder;
@@ -287,7 +287,7 @@ struct Source : Reading<Source<Image, TheBorder, Premultiply, TheParameters>> {
     return reinterpret_cast<T*>(Image::place(context).row(y));
   }
 
-  struct Parameter : Reading<Parameter> {
+  struct Parameter : ReaderBase<Parameter> {
     const Context& context;
     int slot;
     const ImageView& view;

@@ -100,7 +100,7 @@ inline constexpr bool views_test_bounds = true;
 #endif
 
 /// The first access outside an image, in checked mode.
-struct StrayAccess {
+struct OutOfBoundsAccess {
   int count;
   int image;  ///< 0 for the stage's input, then the others in their order, and -1 for the result.
   int x;
@@ -111,7 +111,7 @@ struct StrayAccess {
 /// What all views hold.
 struct ViewData {
   Reader reader{};
-  StrayAccess* stray = nullptr;
+  OutOfBoundsAccess* out_of_bounds = nullptr;
   int image = 0;
   bool has_border = false;  ///< The filter has one, so reading outside is meant.
   int width = 0;
@@ -127,11 +127,11 @@ struct ViewData {
     if (!views_test_bounds || (x >= 0 && y >= 0 && x < width && y < height)) return true;
     if (!checked_mode) return false;
 #ifdef __CUDA_ARCH__
-    const bool first = atomicExch(&stray->count, 1) == 0;
+    const bool first = atomicExch(&out_of_bounds->count, 1) == 0;
 #else
-    const bool first = __atomic_exchange_n(&stray->count, 1, __ATOMIC_RELAXED) == 0;
+    const bool first = __atomic_exchange_n(&out_of_bounds->count, 1, __ATOMIC_RELAXED) == 0;
 #endif
-    if (first) *stray = {1, image, x, y, is_write};
+    if (first) *out_of_bounds = {1, image, x, y, is_write};
     return false;
   }
 };

@@ -1,5 +1,7 @@
 #include "kernels/user/compiler.hpp"
 
+#include <fmt/ranges.h>
+
 #include <unistd.h>
 
 #include <algorithm>

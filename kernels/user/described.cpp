@@ -1,5 +1,7 @@
 #include "kernels/user/described.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <set>
 

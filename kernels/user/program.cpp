@@ -62,14 +62,14 @@ std::optional<KernelReport> KernelProgram::report(int stage) const {
   return found == reports_.end() ? std::nullopt : std::optional(found->second);
 }
 
-UserArguments::UserArguments(const BoundLaunch& launch, StrayAccess* stray)
+UserArguments::UserArguments(const BoundLaunch& launch, OutOfBoundsAccess* out_of_bounds)
     : call(*launch.as<UserCall>()), filter(call.filter) {
-  *stray = {};
+  *out_of_bounds = {};
   const bool has_border = call.program->field(Kind::border) != nullptr;
   const auto view_of = [&](const Reader& reader, int image, bool given) {
     ViewData view;
     view.reader = reader;
-    view.stray = stray;
+    view.out_of_bounds = out_of_bounds;
     view.image = image;
     view.has_border = has_border;
     view.width = reader.view.desc.width;
@@ -94,12 +94,13 @@ void UserArguments::fill_views() {
 }
 
 std::string UserArguments::stray_text() const {
-  const StrayAccess& stray = *out.stray;
-  if (stray.count == 0) return {};
-  const bool of_input = stray.image >= 0 && stray.image < std::ssize(images);
-  const ViewData& view = of_input ? images[stray.image] : out;
-  return fmt::format("it {} ({}, {}) of {}, which is {}x{}", stray.is_write ? "writes" : "reads", stray.x, stray.y,
-                     of_input ? call.names[stray.image] : "its result", view.width, view.height);
+  const OutOfBoundsAccess& out_of_bounds = *out.out_of_bounds;
+  if (out_of_bounds.count == 0) return {};
+  const bool of_input = out_of_bounds.image >= 0 && out_of_bounds.image < std::ssize(images);
+  const ViewData& view = of_input ? images[out_of_bounds.image] : out;
+  return fmt::format("it {} ({}, {}) of {}, which is {}x{}", out_of_bounds.is_write ? "writes" : "reads",
+                     out_of_bounds.x, out_of_bounds.y, of_input ? call.names[out_of_bounds.image] : "its result",
+                     view.width, view.height);
 }
 
 OwnMemories::OwnMemories(const KernelProgram& program, const ImageDesc& result) {

@@ -96,8 +96,8 @@ struct BoundLaunch;
 
 /// What both back ends give a user's kernel.
 struct UserArguments {
-  /// `stray` is memory that the kernel can write.
-  UserArguments(const BoundLaunch& launch, StrayAccess* stray);
+  /// `out_of_bounds` is memory that the kernel can write.
+  UserArguments(const BoundLaunch& launch, OutOfBoundsAccess* out_of_bounds);
 
   /// Puts `images` and `out` into a `__global__` filter's views.
   void fill_views();

@@ -77,7 +77,7 @@ void RunningKernel::catch_crashes() {
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigaction(number, &action, nullptr);
 }
 
-std::optional<KernelFault> RunningKernel::trouble(std::optional<std::chrono::seconds> patience) {
+std::optional<KernelFault> RunningKernel::failure(std::optional<std::chrono::seconds> patience) {
   const std::lock_guard lock(mutex);
   for (const RunningKernel* const kernel : running) {
     if (kernel->signal_ != 0) return KernelFault{kernel->file_, cause_of(kernel->signal_)};

@@ -36,11 +36,11 @@ class RunningKernel {
   /// For a GPU's fault. It records it, and throws an `Error`.
   [[noreturn]] void fail(const std::string& cause) const;
 
-  /// From now on, a thread that crashes in a kernel's code stops for ever, and `trouble` tells of it.
+  /// From now on, a thread that crashes in a kernel's code stops for ever, and `failure` tells of it.
   static void catch_crashes();
 
   /// A kernel that has faulted, or has made no progress within `patience`. The process cannot go on after either.
-  static std::optional<KernelFault> trouble(std::optional<std::chrono::seconds> patience);
+  static std::optional<KernelFault> failure(std::optional<std::chrono::seconds> patience);
 
  private:
   using Clock = std::chrono::steady_clock;

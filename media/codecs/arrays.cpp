@@ -1,5 +1,7 @@
 #include "media/codecs/arrays.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "media/codecs/samples.hpp"

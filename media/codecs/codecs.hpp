@@ -63,9 +63,10 @@ struct Writing {
   std::string_view profile;
   std::string_view preset;
   Metadata metadata;
-  MetadataPolicy policy = MetadataPolicy::usual;                               ///< It has been applied to `metadata`.
-  double duration = 0;                                                         ///< Of a frame of an animation.
-  std::function<void(std::string)> lose = [](const std::string& /*loss*/) {};  ///< Is told what the file cannot hold.
+  MetadataPolicy policy = MetadataPolicy::usual;  ///< It has been applied to `metadata`.
+  double duration = 0;                            ///< Of a frame of an animation.
+  std::function<void(std::string)> warn = [](const std::string& /*warning*/) {
+  };  ///< Is told what the file cannot hold.
 };
 
 /// Thrown by an encoder whose library will not take the profile.

@@ -94,7 +94,7 @@ Imf::Header with_metadata(const Imf::Header& given, const Writing& writing) {
     if (kind && writing.policy == MetadataPolicy::usual) withheld.insert(*kind);
     if (kind || text) header.erase(attribute.name());
   }
-  if (!withheld.empty()) writing.lose(withheld_message(withheld));
+  if (!withheld.empty()) writing.warn(withheld_message(withheld));
   const Metadata& metadata = writing.metadata;
   header.pixelAspectRatio() = static_cast<float>(metadata.pixel_aspect);
   if (metadata.dpi > 0) Imf::addXDensity(header, static_cast<float>(metadata.dpi));

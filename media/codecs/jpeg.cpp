@@ -139,7 +139,7 @@ void set_density(jpeg_compress_struct& jpeg, const Metadata& metadata) {
 void write_segment(jpeg_compress_struct& jpeg, std::string_view lead, const std::string& data, const Writing& writing) {
   const std::string whole = std::string(lead) + data;
   if (whole.size() > 65533) {
-    writing.lose(fmt::format("its {} was left out, as JPEG holds 64 KiB of it", lead == xmp_lead ? "XMP" : "EXIF"));
+    writing.warn(fmt::format("its {} was left out, as JPEG holds 64 KiB of it", lead == xmp_lead ? "XMP" : "EXIF"));
   } else if (!data.empty()) {
     jpeg_write_marker(&jpeg, exif_marker, reinterpret_cast<const JOCTET*>(whole.data()), whole.size());
   }

@@ -24,13 +24,13 @@ T field(std::string_view bytes, std::size_t at) {
   return value;
 }
 
-struct Feed {
+struct FrameInput {
   std::string_view rest;
   const char* stbs_buffer = nullptr;  ///< Where the first read goes. Only such reads ask for more than is needed.
   bool starved = false;
 
   static int read(void* self, char* to, int size) {
-    Feed& feed = *static_cast<Feed*>(self);
+    FrameInput& feed = *static_cast<FrameInput*>(self);
     if (feed.stbs_buffer == nullptr) feed.stbs_buffer = to;
     const auto given = static_cast<int>(feed.rest.copy(to, size));
     feed.rest.remove_prefix(given);
@@ -41,7 +41,7 @@ struct Feed {
   }
 
   static void skip(void* self, int size) {
-    Feed& feed = *static_cast<Feed*>(self);
+    FrameInput& feed = *static_cast<FrameInput*>(self);
     feed.starved = feed.starved || static_cast<std::size_t>(size) > feed.rest.size();
     feed.rest.remove_prefix(std::min<std::size_t>(size, feed.rest.size()));
   }
@@ -49,7 +49,7 @@ struct Feed {
   static int at_end(void* /*self*/) { return 0; }
 };
 
-constexpr stbi_io_callbacks callbacks{Feed::read, Feed::skip, Feed::at_end};
+constexpr stbi_io_callbacks callbacks{FrameInput::read, FrameInput::skip, FrameInput::at_end};
 
 /// `least_pixel_size` is the fewest bytes that a pixel can take in the file.
 template <class T>
@@ -58,7 +58,7 @@ void load(Reading& reading, T* (*load_with)(const stbi_io_callbacks*, void*, int
   int width = 0;
   int height = 0;
   int channels = 0;
-  Feed header{reading.bytes};
+  FrameInput header{reading.bytes};
   const bool known = stbi_info_from_callbacks(&callbacks, &header, &width, &height, &channels) != 0;
   if (header.starved) reading.cut_short();
   if (!known)
@@ -69,7 +69,7 @@ void load(Reading& reading, T* (*load_with)(const stbi_io_callbacks*, void*, int
   constexpr Number number = sizeof(T) == 1 ? Number::u8 : Number::f32;
   const ImageView view =
       reading.allocate(width, rows, stored_as(number), channels, channels % 2 == 0 ? Alpha::straight : Alpha::none);
-  Feed whole{reading.bytes};
+  FrameInput whole{reading.bytes};
   const Handle<T*, stbi_image_free> pixels(load_with(&callbacks, &whole, &width, &height, nullptr, channels));
   if (whole.starved) reading.cut_short();
   if (!pixels) throw Error("stb_image cannot read this {}: {}", reading.picture.format, stbi_failure_reason());

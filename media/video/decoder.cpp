@@ -64,8 +64,8 @@ Decoder::Decoder(Input input, std::string name, Decoding decoding, std::optional
   if (input_->pb == nullptr)
     codec_->thread_type = FF_THREAD_SLICE;  // Each frame thread would delay a camera by a frame.
   check(avcodec_open2(codec_.get(), nullptr, nullptr), what);
-  if (const std::string complaint = take_complaint(); !complaint.empty())
-    trouble_ = fmt::format("{} is damaged: {}", name_, complaint);
+  if (const std::string logged_error = take_logged_error(); !logged_error.empty())
+    read_error_ = fmt::format("{} is damaged: {}", name_, logged_error);
 }
 
 Motion Decoder::motion() const {
@@ -99,7 +99,7 @@ void Decoder::feed() {
     return;
   }
   if (code < 0 && code != AVERROR_EOF) note(cause_of(code));
-  if (const std::string complaint = take_complaint(); !complaint.empty()) note(complaint);
+  if (const std::string logged_error = take_logged_error(); !logged_error.empty()) note(logged_error);
   if (demuxer_.lost_data()) note("some of its data is missing");
   if (code < 0) {
     check_end();
@@ -131,7 +131,7 @@ void Decoder::check_end() {
 }
 
 void Decoder::note(std::string_view cause) {
-  if (trouble_.empty()) trouble_ = fmt::format("{} is damaged at about {:.2f} s: {}", name_, next_time_, cause);
+  if (read_error_.empty()) read_error_ = fmt::format("{} is damaged at about {:.2f} s: {}", name_, next_time_, cause);
 }
 
 bool Decoder::jump(double time) {
@@ -139,7 +139,7 @@ bool Decoder::jump(double time) {
   const std::int64_t stamp = start_of(*stream_) + std::llround(time / av_q2d(stream_->time_base));
   if (!demuxer_.jump(*stream_, stamp)) return false;
   avcodec_flush_buffers(codec_.get());
-  take_complaint();
+  take_logged_error();
   drained_ = false;
   return true;
 }

@@ -32,7 +32,7 @@ class Decoder {
   Frame to_frame(const AVFrame& picture);
 
   /// Where the first damage was met, and what it was.
-  const std::string& trouble() const { return trouble_; }
+  const std::string& read_error() const { return read_error_; }
 
  private:
   void feed();
@@ -55,7 +55,7 @@ class Decoder {
   double read_until_ = 0;  ///< The end of the latest packet of any stream, on the file's own clock.
   int peak_nits_ = 0;      ///< Only key frames may state it.
   bool drained_ = false;
-  std::string trouble_;
+  std::string read_error_;
 };
 
 }  // namespace tt::video

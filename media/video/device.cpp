@@ -35,7 +35,7 @@ class Device final : public FrameStream {
     const Decoded taken = std::exchange(newest_, {});
     lock.unlock();
     if (taken.picture) return TimedFrame{decoder_.to_frame(*taken.picture), taken.time, taken.duration};
-    trouble = fmt::format("{} has stopped sending frames", name_);
+    read_error = fmt::format("{} has stopped sending frames", name_);
     return std::nullopt;
   }
 
@@ -62,11 +62,11 @@ class Device final : public FrameStream {
 }  // namespace
 
 std::unique_ptr<FrameStream> open_device(const std::string& format, const std::string& device,
-                                         std::optional<YuvMatrix> matrix) {
+                                         const std::string& input_format, std::optional<YuvMatrix> matrix) {
   avdevice_register_all();
   const AVInputFormat* const found = av_find_input_format(format.c_str());
   if (found == nullptr) throw Error("cannot read {}: FFmpeg was built without {}", device, format);
-  return std::make_unique<Device>(open_input(device, found, device), device, matrix);
+  return std::make_unique<Device>(open_input(device, found, device, input_format), device, matrix);
 }
 
 }  // namespace tt::video

@@ -10,15 +10,15 @@
 namespace tt::video {
 namespace {
 
-thread_local std::string complaint;
+thread_local std::string logged_error;
 
 void on_message(void* sender, int level, const char* format, std::va_list values) {
   const bool from_container = sender != nullptr && *static_cast<const AVClass**>(sender) == avformat_get_class();
-  if (level > AV_LOG_ERROR || !from_container || !complaint.empty()) return;
+  if (level > AV_LOG_ERROR || !from_container || !logged_error.empty()) return;
   std::array<char, 256> line{};
   std::vsnprintf(line.data(), line.size(), format, values);
-  complaint = line.data();
-  complaint.erase(complaint.find_last_not_of(".\n") + 1);
+  logged_error = line.data();
+  logged_error.erase(logged_error.find_last_not_of(".\n") + 1);
 }
 
 }  // namespace
@@ -28,12 +28,12 @@ void take_over_log() {
   std::call_once(once, av_log_set_callback, on_message);
 }
 
-std::string take_complaint() { return std::exchange(complaint, {}); }
+std::string take_logged_error() { return std::exchange(logged_error, {}); }
 
 std::string cause_of(int code) {
   std::array<char, AV_ERROR_MAX_STRING_SIZE> text{};
   av_strerror(code, text.data(), text.size());
-  const std::string detail = take_complaint();
+  const std::string detail = take_logged_error();
   return detail.empty() || detail.ends_with(text.data()) ? text.data() : fmt::format("{} ({})", text.data(), detail);
 }
 
@@ -43,16 +43,21 @@ int check(int code, std::string_view what) {
   return code;
 }
 
-Input open_input(const std::string& url, const AVInputFormat* format, std::string_view name) {
+Input open_input(const std::string& url, const AVInputFormat* format, std::string_view name,
+                 const std::string& input_format) {
   take_over_log();
-  take_complaint();
+  take_logged_error();
   const std::string what = fmt::format("cannot read {}", name);
   AVFormatContext* opened = avformat_alloc_context();
   opened->protocol_whitelist = av_strdup("file");
   if (format != nullptr) opened->flags |= AVFMT_FLAG_NONBLOCK;  // So that reading a silent camera can be given up.
-  check(avformat_open_input(&opened, url.c_str(), format, nullptr), what);
+  AVDictionary* options = nullptr;
+  if (!input_format.empty()) av_dict_set(&options, "input_format", input_format.c_str(), 0);
+  const int opening = avformat_open_input(&opened, url.c_str(), format, &options);
+  av_dict_free(&options);
+  check(opening, what);
   Input input(opened);
-  take_complaint();  // A header that could be read has its faults, if any, in metadata such as chapters.
+  take_logged_error();  // A header that could be read has its faults, if any, in metadata such as chapters.
   if (format == nullptr) {
     check(avformat_find_stream_info(opened, nullptr), what);
     return input;

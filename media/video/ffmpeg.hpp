@@ -26,13 +26,13 @@ using Codec = std::unique_ptr<AVCodecContext, Freer<avcodec_free_context>>;
 using Packet = std::unique_ptr<AVPacket, Freer<av_packet_free>>;
 using Picture = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
 
-/// Keeps FFmpeg's messages off the terminal, for `take_complaint`.
+/// Keeps FFmpeg's messages off the terminal, for `take_logged_error`.
 void take_over_log();
 
 /// The first error that a container's reader has logged on this thread since the last call.
-std::string take_complaint();
+std::string take_logged_error();
 
-/// The text for an error code, with the complaint if there is one.
+/// The text for an error code, with the logged error if there is one.
 std::string cause_of(int code);
 
 /// Throws "`what`: cause" for an error code, and passes on any other.
@@ -45,7 +45,8 @@ inline std::string url_of(const Path& path) { return "file:" + path.string(); }
 inline constexpr std::chrono::seconds device_patience{10};
 
 /// Whatever it refers to, as a playlist does, can only be a local file too. `format` is null unless it is a device.
-Input open_input(const std::string& url, const AVInputFormat* format, std::string_view name);
+Input open_input(const std::string& url, const AVInputFormat* format, std::string_view name,
+                 const std::string& input_format = "");
 
 inline std::span<AVStream*> streams_of(const AVFormatContext& file) { return {file.streams, file.nb_streams}; }
 

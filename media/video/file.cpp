@@ -40,11 +40,11 @@ class VideoFile final : public FrameStream {
 
  private:
   std::optional<TimedFrame> read(const std::stop_token& /*stop*/) override {
-    if (trouble.empty()) trouble = decoder_->trouble();
+    if (read_error.empty()) read_error = decoder_->read_error();
     if (!now_.picture) return std::nullopt;
     TimedFrame timed{decoder_->to_frame(*now_.picture), now_.time,
                      after_.picture ? after_.time - now_.time : now_.duration};
-    if (!trouble.empty() && expected_time_)
+    if (!read_error.empty() && expected_time_)
       timed.missing = std::max(std::llround((now_.time - *expected_time_) * motion.rate), 0LL);
     expected_time_ = now_.time + now_.duration;
     // A header's length may be that of the audio, or of a part.

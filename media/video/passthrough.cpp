@@ -17,14 +17,15 @@ bool is_outdated(std::string_view key) {
 
 }  // namespace
 
-Passthrough::Passthrough(Input source, AVFormatContext& output, MetadataPolicy policy, std::vector<std::string>& losses)
+Passthrough::Passthrough(Input source, AVFormatContext& output, MetadataPolicy policy,
+                         std::vector<std::string>& warnings)
     : source_(std::move(source)), output_(output), policy_(policy), targets_(source_.file().nb_streams) {
   for (const AVStream* from : streams_of(source_.file())) {
     try {
       add_stream(*from);
     } catch (const Error& error) {
-      losses.push_back(fmt::format("the {} {} was left out, as {}", avcodec_get_name(from->codecpar->codec_id),
-                                   av_get_media_type_string(from->codecpar->codec_type), error.what()));
+      warnings.push_back(fmt::format("the {} {} was left out, as {}", avcodec_get_name(from->codecpar->codec_id),
+                                     av_get_media_type_string(from->codecpar->codec_type), error.what()));
     }
   }
   const AVStream& video = *video_of(source_.file());
@@ -34,7 +35,7 @@ Passthrough::Passthrough(Input source, AVFormatContext& output, MetadataPolicy p
   copy_tags(source_.file().metadata, &output.metadata);
   copy_tags(video.metadata, &output.streams[0]->metadata);
   copy_chapters();
-  if (!withheld_.empty()) losses.push_back(withheld_message(withheld_));
+  if (!withheld_.empty()) warnings.push_back(withheld_message(withheld_));
 }
 
 void Passthrough::add_stream(const AVStream& from) {

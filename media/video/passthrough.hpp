@@ -13,8 +13,8 @@ namespace tt::video {
 /// subtitles and their fonts, chapters, and tags.
 class Passthrough {
  public:
-  /// `output` has its video stream, and no header yet. What it cannot hold, or is not to, is named in `losses`.
-  Passthrough(Input source, AVFormatContext& output, MetadataPolicy policy, std::vector<std::string>& losses);
+  /// `output` has its video stream, and no header yet. What it cannot hold, or is not to, is named in `warnings`.
+  Passthrough(Input source, AVFormatContext& output, MetadataPolicy policy, std::vector<std::string>& warnings);
 
   /// How many seconds into the file the video starts.
   double video_start() const { return video_start_; }

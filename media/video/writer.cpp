@@ -61,7 +61,7 @@ class Writer final : public VideoWriter {
     const ImageDesc& desc = timed.frame.desc;
     if (avcodec_is_open(codec_.get()) == 0) start(desc);
     if (size_of(desc) != Size{codec_->width, codec_->height} && !std::exchange(resized_, true))
-      losses_.push_back(
+      warnings_.push_back(
           fmt::format("frames of other sizes were scaled to the first one's, {}x{}", codec_->width, codec_->height));
 
     const Picture yuv = describe_picture(codec_->width, codec_->height, codec_->pix_fmt);
@@ -87,7 +87,7 @@ class Writer final : public VideoWriter {
     if (others_) check(others_->finish(), what_);
     check(av_write_trailer(output_.get()), what_);
     check(avio_closep(&output_.get()->pb), what_);
-    return losses_;
+    return warnings_;
   }
 
  private:
@@ -114,7 +114,7 @@ class Writer final : public VideoWriter {
       top_field_first_ = is_top_field_first(*first.picture);
       field_rows_ = first.picture->height;
     }
-    others_.emplace(std::move(source), *output_.get(), settings_.saving.metadata_policy, losses_);
+    others_.emplace(std::move(source), *output_.get(), settings_.saving.metadata_policy, warnings_);
   }
 
   Frame at_own_size(const Frame& frame) {
@@ -150,7 +150,7 @@ class Writer final : public VideoWriter {
   void keep_fields(int rows) {
     if (rows != field_rows_ || rows % 4 != 0 || codec_->codec_id != AV_CODEC_ID_H264) {
       if (std::exchange(top_field_first_, std::nullopt))
-        losses_.emplace_back("its source is interlaced, and it is progressive");
+        warnings_.emplace_back("its source is interlaced, and it is progressive");
       return;
     }
     codec_->flags |= AV_CODEC_FLAG_INTERLACED_DCT;
@@ -202,7 +202,7 @@ class Writer final : public VideoWriter {
   std::optional<bool> top_field_first_;  ///< Set if it is interlaced.
   int field_rows_ = 0;                   ///< Of a source that is.
   bool resized_ = false;
-  std::vector<std::string> losses_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace

@@ -103,7 +103,7 @@ class Capture final : public FrameStream {
     const auto geometry =
         display_.ask(xcb_get_geometry, xcb_get_geometry_reply, target_.window.value_or(display_.root()));
     if (!geometry) {
-      trouble = target_.window ? "the captured window has been closed" : "the captured display has gone";
+      read_error = target_.window ? "the captured window has been closed" : "the captured display has gone";
       return std::nullopt;
     }
     // A window that is minimised, or changing its size just now, keeps its last picture.

@@ -62,9 +62,9 @@ void fuzz_tags(std::string_view input) {
   const ReadOptions options;
   Reading reading{*file, options};
   exif::read_tiff(reading);
-  std::vector<std::string> losses;
+  std::vector<std::string> warnings;
   reading.picture.metadata.xmp.clear();
-  exif::block_of(for_saving(reading.picture.metadata, MetadataPolicy::all, losses));
+  exif::block_of(for_saving(reading.picture.metadata, MetadataPolicy::all, warnings));
   for (const PngChunk& chunk : PngChunk::list(*file, "IEND"))
     require(chunk.offset + chunk.size <= file->size(), "a chunk lies outside its file");
   if (reading.picture.metadata.tags.empty()) throw Error("it has no tags");
@@ -132,7 +132,7 @@ void check_bounds(const share::Layout& layout, long long first, long long bytes)
 
 void fuzz_message(std::string_view input) {
   const share::Message message = share::parse_message(input);
-  const auto* const picture = std::get_if<share::Picture>(&message);
+  const auto* const picture = std::get_if<share::PictureMessage>(&message);
   require(share::to_bytes(share::parse_message(share::to_bytes(message))) == share::to_bytes(message),
           "a message changed on its way through bytes");
   if (picture == nullptr || share::extent_of(picture->layout).high == 0) return;
@@ -165,17 +165,17 @@ std::vector<std::string> message_seeds() {
   return {share::to_bytes(share::Hello{}),
           share::to_bytes(share::Release{{"a"}}),
           share::to_bytes(share::Control{"c", share::Control::Kind::choice, 0, 1, 0, {"x", "y"}}),
-          share::to_bytes(share::Picture{"b",
-                                         ArrayLayout{Number::f32, {{1, 16}, {4, 4}}},
-                                         0,
-                                         16,
-                                         1,
-                                         16,
-                                         false,
-                                         {},
-                                         {Role::boxes, "a", 3, 0, {}, {"car"}}}),
-          share::to_bytes(share::Picture{"a", RawLayout::parse("3x3:nv12:8"), 0, 64, 1, 64}),
-          share::to_bytes(share::Picture{"a", slice, 1600, 20000, 1, 20000, true})};
+          share::to_bytes(share::PictureMessage{"b",
+                                                ArrayLayout{Number::f32, {{1, 16}, {4, 4}}},
+                                                0,
+                                                16,
+                                                1,
+                                                16,
+                                                false,
+                                                {},
+                                                {Role::boxes, "a", 3, 0, {}, {"car"}}}),
+          share::to_bytes(share::PictureMessage{"a", RawLayout::parse("3x3:nv12:8"), 0, 64, 1, 64}),
+          share::to_bytes(share::PictureMessage{"a", slice, 1600, 20000, 1, 20000, true})};
 }
 
 std::vector<std::string> preset_seeds() {

@@ -16,8 +16,8 @@ class GpuTest : public testing::Test {
   void SetUp() override {
     TT_NEED_CUDA()
     context_ = std::make_unique<HeadlessContext>();
-    if (const auto obstacle = probe_interop()) {
-      TT_SKIP_GPU_TEST(obstacle->cause);
+    if (const auto setup_error = probe_interop()) {
+      TT_SKIP_GPU_TEST(setup_error->cause);
     }
   }
 

@@ -20,9 +20,10 @@ void expect_same(const Measurements& gpu, const Measurements& cpu) {
                                    close_to(deviation, 1e-9), nans, infinities));
   }
   EXPECT_EQ(required(gpu.histogram).channels, required(cpu.histogram).channels);
-  const auto [pixels, differing, max_abs, worst, psnr, ssim, endpoint_error] = required(cpu.comparison);
+  const auto [pixels, differing, max_abs, worst, psnr, ssim, endpoint_error, flip] = required(cpu.comparison);
   EXPECT_THAT(required(gpu.comparison), testing::FieldsAre(pixels, differing, max_abs, worst, close_to(psnr, 1e-6),
-                                                           close_to(ssim, 1e-5), testing::_));
+                                                           close_to(ssim, 1e-5), testing::_, testing::_));
+  EXPECT_THAT(required(gpu.comparison).flip.value_or(-1), close_to(flip.value_or(-1), 1e-4));
   EXPECT_THAT(required(gpu.comparison).endpoint_error.value_or(-1), close_to(endpoint_error.value_or(-1), 1e-6));
   EXPECT_EQ(gpu.first_bad_image.has_value(), cpu.first_bad_image.has_value());
 }
@@ -30,20 +31,24 @@ void expect_same(const Measurements& gpu, const Measurements& cpu) {
 void expect_agreement(const Frame& frame, std::optional<Region> region) {
   SCOPED_TRACE(name_of(frame.desc));
   const auto inputs = inputs_of(frame, {{"b", random_frame(frame.desc, 2)}});
-  const Outputs requested{
-      .measures = {
-          .statistics = true, .histogram = true, .region = region, .other = "b", .ssim = true, .every_stage = true}};
+  const Outputs requested{.measures = {.statistics = true,
+                                       .histogram = true,
+                                       .region = region,
+                                       .other = "b",
+                                       .ssim = true,
+                                       .flip = Measures::Flip::where_it_suits,
+                                       .every_stage = true}};
   Processor cpu(make_cpu_backend());
   cpu.measure({}, inputs, requested);
-  const Measurements expected = required(cpu.figures().poll());
+  const Measurements expected = required(cpu.measurements().poll());
 
   Processor copying(make_cuda_backend());
   copying.measure({}, inputs, requested);
-  expect_same(required(copying.figures().poll()), expected);
+  expect_same(required(copying.measurements().poll()), expected);
   GlProcessor gl;
   run_through_gl(gl, {}, inputs, requested);
   gl.processor().backend().finish();
-  expect_same(required(gl.processor().figures().poll()), expected);
+  expect_same(required(gl.processor().measurements().poll()), expected);
 }
 
 TEST_F(Measuring, AgreesInEveryFormatAndAtOddSizes) {

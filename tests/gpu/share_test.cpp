@@ -25,11 +25,11 @@ class Sharing : public InEitherMemory {
       const std::lock_guard lock(mutex);
       std::ranges::move(together, std::back_inserter(arrivals));
     };
-    const auto complain = [this](const std::string& text) {
+    const auto warn = [this](const std::string& text) {
       const std::lock_guard lock(mutex);
-      complaints += text;
+      warnings += text;
     };
-    receiver.emplace(on_gpu, share::Receiver::Outlets{take, complain});
+    receiver.emplace(on_gpu, share::Receiver::Outlets{take, warn});
     ASSERT_TRUE(eventually([] { return static_cast<bool>(share::connect_to_viewer(share::meeting_folder())); }));
   }
 
@@ -50,14 +50,14 @@ class Sharing : public InEitherMemory {
   bool complains_of(const std::string& words) {
     return eventually([&] {
       const std::lock_guard lock(mutex);
-      return complaints.find(words) != std::string::npos;
+      return warnings.find(words) != std::string::npos;
     });
   }
 
   const TemporaryFolder folder;
   std::mutex mutex;
   std::vector<share::Arrival> arrivals;
-  std::string complaints;
+  std::string warnings;
   std::optional<share::Receiver> receiver;
   share::Sender sender{"false"};
 };
@@ -126,8 +126,8 @@ TEST_P(Sharing, ABadMessageIsRefusedByNameAndOthersGoOn) {
   listen(GetParam());
   const share::Descriptor file(memfd_create("short", 0));
   ASSERT_EQ(ftruncate(file.get(), 10), 0);
-  const share::Picture good{"b", RawLayout::parse("10x10:gray8"), 0, 100, 1, 100};
-  const auto offer = [&](const share::Picture& picture) {
+  const share::PictureMessage good{"b", RawLayout::parse("10x10:gray8"), 0, 100, 1, 100};
+  const auto offer = [&](const share::PictureMessage& picture) {
     share::Descriptor socket = share::connect_to_viewer(share::meeting_folder());
     share::try_send(socket, picture, file.get());
     return socket;

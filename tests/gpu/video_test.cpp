@@ -119,7 +119,7 @@ TEST_F(Nvdec, LeavesToSoftwareWhatItCannotDecode) {
     const Frame frame = required(stream->next()).frame;
     ASSERT_FALSE(frame.on_device || stream->motion.on_gpu) << how;
     EXPECT_EQ(max_difference(frame, required(open("a.mkv", Decoding::software)->next()).frame), 0) << how;
-    EXPECT_EQ(stream->trouble, "") << how;
+    EXPECT_EQ(stream->read_error, "") << how;
   }
 }
 

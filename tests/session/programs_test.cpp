@@ -31,7 +31,7 @@ TEST_P(Programs, OneTimelineStepsAllNamesAndOverlays) {
     EXPECT_EQ(value_at(0, {}).r, step);
     EXPECT_EQ(value_at(1, {}).r, -step);
     EXPECT_EQ(status_of(0).overlays.at(0).shapes->row(0)[0], step);
-    execute(request::Step{-1});
+    execute(request::StepFrame{-1});
   }
   send_step(6);
   EXPECT_EQ(value_at(0, {}).r, 1) << "it stays where the user has gone";
@@ -44,7 +44,7 @@ TEST_P(Programs, ALowerStepStartsANewRun) {
   send_step(8);
   send_step(9);
   send("a", Tensor::flat(8, 8, 0.5), {.step = 0});
-  settle([&] { return session().status().timeline == Inbox::Position{0, 1, 0}; });
+  settle([&] { return session().status().timeline == Inbox::TimelinePosition{0, 1, 0}; });
   EXPECT_EQ(status_of(0).stamp, (Inbox::Stamp{0, false}));
   EXPECT_EQ(status_of(1).stamp, (Inbox::Stamp{9, true}));
 }

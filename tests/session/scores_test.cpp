@@ -33,8 +33,10 @@ TEST_P(Scores, AFolderIsPairedByNameScoredAndSorted) {
   EXPECT_THAT(titles(), testing::ElementsAre("a.png"));
   execute(edit::SelectSource{1});
   EXPECT_THAT(titles(), testing::ElementsAre("b.png"));
-  settle([&] { return status_of(0).figures && status_of(0).figures->comparison.value_or(Comparison{}).psnr < 23; });
-  EXPECT_NEAR(required(status_of(0).figures->comparison).psnr, 22.1102, 1e-3);
+  settle([&] {
+    return status_of(0).measurements && status_of(0).measurements->comparison.value_or(Comparison{}).psnr < 23;
+  });
+  EXPECT_NEAR(required(status_of(0).measurements->comparison).psnr, 22.1102, 1e-3);
 }
 
 TEST_P(Scores, LabelsAndDistancesOpenOnTheirOwnScale) {

@@ -1,4 +1,6 @@
 // Drives the real viewer with random commands. It checks the result at intervals, and that nothing leaks.
+#include <fmt/ranges.h>
+
 #include <GLFW/glfw3.h>
 
 #include <CLI/CLI.hpp>
@@ -7,8 +9,8 @@
 #include "app/cli/view.hpp"
 #include "app/desktop/window.hpp"
 #include "tests/soak/check.hpp"
+#include "tests/soak/random_edits.hpp"
 #include "tests/soak/usage.hpp"
-#include "tests/soak/whims.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/frames.hpp"
 #include "tests/support/sandbox.hpp"
@@ -101,7 +103,7 @@ class Soak {
   }
 
   int frames_;
-  Whims whims_;
+  RandomEdits whims_;
   int frame_ = 0;
   int commands_ = 0;
   int screenshots_ = 0;

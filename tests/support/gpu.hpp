@@ -13,5 +13,5 @@
 
 #define TT_NEED_CUDA()                                                            \
   if (const tt::CudaStatus cuda_status = tt::probe_cuda(); !cuda_status.usable) { \
-    TT_SKIP_GPU_TEST(cuda_status.obstacle.cause);                                 \
+    TT_SKIP_GPU_TEST(cuda_status.setup_error.cause);                              \
   }

@@ -121,13 +121,13 @@ TEST(Codecs, WarnWhereValuesClipOrAlphaIsLost) {
                                   [](int x, int) { return splat(x == 0 ? 0.18F : 7e4F); });
   const Encoded encoded = encode_image(bright, FileType::png, {.depth = Sample::u8});
   EXPECT_EQ(decode_image(encoded.bytes).view().data[0], 118);
-  EXPECT_THAT(encoded.losses, ElementsAre(HasSubstr("1 pixels outside 0..1")));
-  EXPECT_THAT(encode_image(bright, FileType::exr, {.depth = Sample::f16}).losses,
+  EXPECT_THAT(encoded.warnings, ElementsAre(HasSubstr("1 pixels outside 0..1")));
+  EXPECT_THAT(encode_image(bright, FileType::exr, {.depth = Sample::f16}).warnings,
               ElementsAre(HasSubstr("range of f16")));
-  EXPECT_THAT(encode_image(bright, FileType::exr).losses, ElementsAre());
+  EXPECT_THAT(encode_image(bright, FileType::exr).warnings, ElementsAre());
   const Frame clear = random_frame({4, 4, {Sample::u8, 4}, Alpha::straight});
   for (const FileType type : {FileType::jpeg, FileType::pfm})
-    EXPECT_THAT(encode_image(clear, type).losses, ElementsAre(HasSubstr("no alpha")));
+    EXPECT_THAT(encode_image(clear, type).warnings, ElementsAre(HasSubstr("no alpha")));
   EXPECT_REFUSED(encode_image(clear, FileType::flo), Error, "two channels");
 }
 

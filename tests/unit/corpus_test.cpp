@@ -171,7 +171,7 @@ TEST_F(Corpus, NanAndInfinityAreCountedAndLeaveTheRangeFinite) {
   }
   Processor processor(make_cpu_backend());
   processor.measure({}, inputs_of(rings), {.measures = {.statistics = true}});
-  const Statistics::Channel red = required(required(processor.figures().poll()).statistics).channels.at(0);
+  const Statistics::Channel red = required(required(processor.measurements().poll()).statistics).channels.at(0);
   EXPECT_GT(bad, 0);
   EXPECT_EQ(red.nans + red.infinities, bad);
   EXPECT_EQ(red.most, most);

@@ -77,7 +77,7 @@ TEST(Inbox, ANewRunStartsTheTimelineAfreshAndMarksWhatIsLeftOfTheOld) {
   inbox.add({stepped("a", 7), stepped("b", 7)});
   inbox.add({stepped("a", 7, 1)});
   inbox.update(true, true);
-  EXPECT_EQ(inbox.position(), (Inbox::Position{0, 1, 7}));
+  EXPECT_EQ(inbox.position(), (Inbox::TimelinePosition{0, 1, 7}));
   EXPECT_EQ(inbox.stamp({"a"}), (Inbox::Stamp{7, false}));
   EXPECT_EQ(inbox.stamp({"b"}), (Inbox::Stamp{7, true}));
 }

@@ -15,22 +15,22 @@ namespace {
 using Words = std::vector<std::string>;
 constexpr ImageDesc floats{40, 30, {Sample::f32, 1}};
 
-Measurements figures_of(const Words& stages, const std::vector<NamedFrame>& inputs, const Measures& measures) {
+Measurements measurements_of(const Words& stages, const std::vector<NamedFrame>& inputs, const Measures& measures) {
   Processor processor(make_cpu_backend());
   processor.measure(parse_stack(stages), inputs, {.measures = measures});
-  return required(processor.figures().poll());
+  return required(processor.measurements().poll());
 }
 
 Statistics statistics_of(const Frame& frame, const Words& stages = {}, std::optional<Region> region = {}) {
-  return required(figures_of(stages, inputs_of(frame), {.statistics = true, .region = region}).statistics);
+  return required(measurements_of(stages, inputs_of(frame), {.statistics = true, .region = region}).statistics);
 }
 
 Histogram histogram_of(const Frame& frame, bool logarithmic = false) {
-  return required(figures_of({}, inputs_of(frame), {.histogram = true, .logarithmic = logarithmic}).histogram);
+  return required(measurements_of({}, inputs_of(frame), {.histogram = true, .logarithmic = logarithmic}).histogram);
 }
 
 Comparison compared(const Frame& a, const Frame& b) {
-  return required(figures_of({}, inputs_of(a, {{"b", b}}), {.other = "b", .ssim = true}).comparison);
+  return required(measurements_of({}, inputs_of(a, {{"b", b}}), {.other = "b", .ssim = true}).comparison);
 }
 
 Frame with_pixel(const Frame& frame, Pixel place, Rgba value) {
@@ -89,7 +89,7 @@ TEST(Statistics, CountNanAndInfinityAndLeaveThemOut) {
   EXPECT_THAT(all.channels[0], testing::FieldsAre(0.25, 0.25, 0.25, 0, 1, 2));
   EXPECT_EQ(statistics_of(frame, {}, Region{1, 1, 39, 29}).first_bad, (Pixel{30, 3}));
   EXPECT_TRUE(std::isnan(statistics_of(frame, {}, Region{7, 20, 1, 1}).channels[0].mean));
-  EXPECT_FALSE(figures_of({}, inputs_of(frame), {.statistics = true, .region = Region{50, 0, 5, 5}}).statistics);
+  EXPECT_FALSE(measurements_of({}, inputs_of(frame), {.statistics = true, .region = Region{50, 0, 5, 5}}).statistics);
 }
 
 TEST(Statistics, KeepASmallDeviationBesideALargeMean) {
@@ -159,18 +159,20 @@ TEST(Comparison, CountsPixelsAndFindsTheWorst) {
     EXPECT_EQ(comparison.differing, 2);
     EXPECT_EQ(comparison.worst, (Pixel{41, 66}));
     EXPECT_EQ(comparison.max_abs, 1);
-    EXPECT_THAT(compared(black, black), testing::FieldsAre(3500, 0, 0, std::nullopt, INFINITY, 1, testing::_));
+    EXPECT_THAT(compared(black, black),
+                testing::FieldsAre(3500, 0, 0, std::nullopt, INFINITY, 1, testing::_, std::nullopt));
   }
 }
 
 TEST(Comparison, NanEqualsNanAndNothingElse) {
   const Frame plain = random_frame(floats);
   const Frame holed = with_pixel(plain, {20, 9}, splat(NAN));
-  EXPECT_THAT(compared(holed, holed), testing::FieldsAre(1200, 0, 0, std::nullopt, INFINITY, 1, std::nullopt));
+  EXPECT_THAT(compared(holed, holed),
+              testing::FieldsAre(1200, 0, 0, std::nullopt, INFINITY, 1, std::nullopt, std::nullopt));
   for (const Frame& other : {plain, with_pixel(plain, {20, 9}, splat(INFINITY))}) {
     for (const Comparison& comparison : {compared(holed, other), compared(other, holed)}) {
       EXPECT_THAT(comparison, testing::FieldsAre(1200, 1, INFINITY, Pixel{20, 9}, testing::IsNan(), testing::IsNan(),
-                                                 std::nullopt));
+                                                 std::nullopt, std::nullopt));
     }
   }
 }
@@ -184,7 +186,7 @@ TEST(Comparison, GoesByValueAcrossTypesAndChannels) {
   EXPECT_EQ(
       compared(straight, constant({9, 9, {Sample::f32, 4}, Alpha::premultiplied}, {0.5F, 0.5F, 0, 0.5F})).differing, 0);
   EXPECT_EQ(compared(straight, constant({9, 9, {Sample::f32, 3}}, {1, 1, 0, 1})).max_abs, 0.5);
-  EXPECT_EQ(figures_of({}, inputs_of(grey, {{"b", straight}}), {.other = "b"}).misfit,
+  EXPECT_EQ(measurements_of({}, inputs_of(grey, {{"b", straight}}), {.other = "b"}).comparison_error,
             "the sizes differ: 20x9 and 9x9");
 }
 
@@ -200,13 +202,13 @@ TEST(NanSearch, NamesTheFirstStageEvenIfItIsFusedOrHealedLater) {
   const Frame source = random_frame(floats.with_sample(Sample::u8));
   const Frame weights = with_pixel(constant(floats, splat(1)), {5, 6}, splat(NAN));
   const Measures search{.every_stage = true};
-  const Measurements figures =
-      figures_of({"exposure", "multiply:with=w", "contrast", "median"}, inputs_of(source, {{"w", weights}}), search);
-  EXPECT_THAT(required(figures.first_bad_image), testing::FieldsAre("multiply", 1, Pixel{5, 6}));
-  EXPECT_EQ(required(figures_of({"invert"}, inputs_of(weights), search).first_bad_image).name, "source");
-  EXPECT_FALSE(figures_of(Words(Stack::max_stages, "invert"), inputs_of(source), search).first_bad_image);
+  const Measurements measurements = measurements_of({"exposure", "multiply:with=w", "contrast", "median"},
+                                                    inputs_of(source, {{"w", weights}}), search);
+  EXPECT_THAT(required(measurements.first_bad_image), testing::FieldsAre("multiply", 1, Pixel{5, 6}));
+  EXPECT_EQ(required(measurements_of({"invert"}, inputs_of(weights), search).first_bad_image).name, "source");
+  EXPECT_FALSE(measurements_of(Words(Stack::max_stages, "invert"), inputs_of(source), search).first_bad_image);
   const Frame halves = constant(floats.with_sample(Sample::f16), splat(60000));
-  EXPECT_EQ(required(figures_of({"exposure:stops=1"}, inputs_of(halves), search).first_bad_image).name, "");
+  EXPECT_EQ(required(measurements_of({"exposure:stops=1"}, inputs_of(halves), search).first_bad_image).name, "");
 }
 
 TEST(NanSearch, DoesNotHoldEveryStageAtOnce) {
@@ -268,10 +270,10 @@ TEST(Sweep, RefusesWhatCannotBeVaried) {
 
 TEST(Sweep, TheBestFitsTheBudget) {
   Sweep sweep(parse_stack({"gaussian"}), {SweepAxis::parse("gaussian.sigma=1:4:4")});
-  sweep.points = {{{1}, Comparison{.psnr = 30}, 1},
-                  {{2}, Comparison{.psnr = 35}, 3},
-                  {{3}, Comparison{}, 0.1},
-                  {{4}, Comparison{.psnr = 30}, 0.5}};
+  sweep.points = {{{1}, {}, Comparison{.psnr = 30}, {}, 1},
+                  {{2}, {}, Comparison{.psnr = 35}, {}, 3},
+                  {{3}, {}, Comparison{}, {}, 0.1},
+                  {{4}, {}, Comparison{.psnr = 30}, {}, 0.5}};
   EXPECT_EQ(sweep.best({}), &sweep.points[1]);
   EXPECT_EQ(sweep.best(2), &sweep.points[3]);
   EXPECT_EQ(sweep.best(0.2), nullptr);

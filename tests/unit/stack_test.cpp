@@ -117,10 +117,10 @@ TEST(Preset, BuiltInOnesRunAndChangeThePicture) {
 }
 
 TEST(Mode, FallsBackOnlyUnlessItWasAskedFor) {
-  const CudaStatus none{.obstacle = {"no driver", "get one"}};
+  const CudaStatus none{.setup_error = {"no driver", "get one"}};
   const CudaStatus usable{.usable = true};
-  const auto works = [] { return std::optional<Obstacle>(); };
-  const auto fails = [] { return std::optional<Obstacle>({"another GPU", "offload"}); };
+  const auto works = [] { return std::optional<SetupError>(); };
+  const auto fails = [] { return std::optional<SetupError>({"another GPU", "offload"}); };
   EXPECT_EQ(choose_mode({}, usable, works).mode, Mode::cuda_interop);
   EXPECT_EQ(choose_mode({}, usable, fails).notice(), "using cuda-copy mode: another GPU. Remedy: offload.");
   EXPECT_EQ(choose_mode({}, none, works).notice(), "using cpu mode: no driver. Remedy: get one.");

@@ -197,7 +197,7 @@ TEST_F(UserKernel, TheCacheGoesByContentIncludesToo) {
 }
 
 TEST_F(UserKernel, CheckedModeReportsAReadOutsideUnlessThereIsABorder) {
-  const auto stray = [&](const char* members, const char* settings) {
+  const auto out_of_bounds = [&](const char* members, const char* settings) {
     const Stage stage = folder.stage(fmt::format("struct F {{ {} TT_HD Rgba operator()(const auto& image, int x, int "
                                                  "y) const {{ return image(x + (y == 7), y); }} }};",
                                                  members),
@@ -205,9 +205,9 @@ TEST_F(UserKernel, CheckedModeReportsAReadOutsideUnlessThereIsABorder) {
     run(stage, picture);
     return required(stage.filter->program->report(0)).finding;
   };
-  EXPECT_EQ(stray("", "checked=on"), "it reads (67, 7) of its input, which is 67x41");
-  EXPECT_EQ(stray("", ""), "");
-  EXPECT_EQ(stray("Border border = Border::wrap;", "checked=on"), "");
+  EXPECT_EQ(out_of_bounds("", "checked=on"), "it reads (67, 7) of its input, which is 67x41");
+  EXPECT_EQ(out_of_bounds("", ""), "");
+  EXPECT_EQ(out_of_bounds("Border border = Border::wrap;", "checked=on"), "");
 }
 
 TEST(PitchedView, TestsBoundsWithoutCheckedMode) {

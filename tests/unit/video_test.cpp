@@ -1,5 +1,7 @@
 #include "media/video.hpp"
+#include "media/camera.hpp"
 
+#include <linux/videodev2.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
 
@@ -9,7 +11,7 @@
 
 #include "core/format_table.hpp"
 #include "core/handle.hpp"
-#include "media/reel.hpp"
+#include "media/prefetcher.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/videos.hpp"
@@ -101,7 +103,7 @@ TEST_F(Video, SeeksToTheExactFrame) {
     }
     stream->seek(99, {});
     EXPECT_EQ(next_number(*stream), 49);
-    EXPECT_EQ(stream->trouble, "");
+    EXPECT_EQ(stream->read_error, "");
   }
 }
 
@@ -111,7 +113,7 @@ TEST_F(Video, ChangesSizeInMidStream) {
   write_file(folder / "both.ts", read_file(folder / "a.ts") + read_file(folder / "b.ts"));
   const auto stream = source("both.ts").open();
   const std::vector<TimedFrame> frames = all_of(*stream);
-  EXPECT_EQ(stream->trouble, "");
+  EXPECT_EQ(stream->read_error, "");
   ASSERT_EQ(frames.size(), 100);
   EXPECT_EQ(name_of(frames[49].frame.desc), "64x48 rgb8");
   EXPECT_EQ(name_of(frames[99].frame.desc), "96x32 rgb8");
@@ -128,7 +130,7 @@ TEST_F(Video, ACutOrDamagedFilePlaysWhatIsThereAndSaysWhere) {
       write_file(folder / name, bytes);
       const auto stream = source(name).open();
       EXPECT_GT(all_of(*stream).size(), 10);
-      EXPECT_THAT(stream->trouble, testing::ContainsRegex(name + " is damaged at about [01]\\.[0-9]+ s: ."));
+      EXPECT_THAT(stream->read_error, testing::ContainsRegex(name + " is damaged at about [01]\\.[0-9]+ s: ."));
     }
   }
 }
@@ -153,7 +155,7 @@ TEST_F(Video, AFaultInItsChaptersIsNoDamage) {
   write_file(folder / "a.mp4", bytes);
   const auto stream = source("a.mp4").open();
   EXPECT_EQ(all_of(*stream).size(), 50);
-  EXPECT_EQ(stream->trouble, "");
+  EXPECT_EQ(stream->read_error, "");
 }
 
 TEST_F(Video, NamesWhatIsMissing) {
@@ -191,31 +193,53 @@ TEST_F(Video, APlaylistReachesOnlyLocalFiles) {
   EXPECT_EQ(accept(listener.get(), nullptr, nullptr), -1);
 }
 
+TEST(Camera, MjpegIsChosenOnlyWhereItIsFaster) {
+  const auto chosen = [](unsigned raw_rate, unsigned mjpeg_rate) {
+    return preferred_camera_format([=](unsigned long request, void* argument) {
+      if (request == VIDIOC_G_FMT) static_cast<v4l2_format*>(argument)->fmt.pix = {1920, 1080};
+      if (auto* const format = static_cast<v4l2_fmtdesc*>(argument); request == VIDIOC_ENUM_FMT) {
+        format->pixelformat = format->index == 0 ? V4L2_PIX_FMT_YUYV : V4L2_PIX_FMT_MJPEG;
+        format->flags = format->index == 0 ? 0 : V4L2_FMT_FLAG_COMPRESSED;
+        return format->index < 2;
+      }
+      if (auto* const query = static_cast<v4l2_frmivalenum*>(argument); request == VIDIOC_ENUM_FRAMEINTERVALS) {
+        query->type = V4L2_FRMIVAL_TYPE_DISCRETE;
+        query->discrete = {1 + query->index, query->pixel_format == V4L2_PIX_FMT_MJPEG ? mjpeg_rate : raw_rate};
+        return query->index < 2 && query->width == 1920;
+      }
+      return true;
+    });
+  };
+  EXPECT_EQ(chosen(5, 30), "mjpeg");
+  EXPECT_EQ(chosen(30, 30), "");
+  EXPECT_EQ(chosen(30, 0), "");
+}
+
 TEST_F(Video, ADeviceGivesItsNewestFrame) {
-  const auto device = video_module().open_device("lavfi", split(counting, " ").back(), {});
+  const auto device = video_module().open_device("lavfi", split(counting, " ").back(), "", {});
   EXPECT_TRUE(device->motion.live);
   std::this_thread::sleep_for(std::chrono::milliseconds(300));
   const std::vector<TimedFrame> frames = all_of(*device);
   ASSERT_THAT(frames.size(), testing::AllOf(testing::Gt(0), testing::Lt(50)));
   EXPECT_EQ(number_of(frames.back().frame), 49);
-  EXPECT_THAT(device->trouble, HasSubstr("stopped sending"));
+  EXPECT_THAT(device->read_error, HasSubstr("stopped sending"));
 }
 
 TEST_F(Video, SourcesStayInStepByTime) {
   ffmpeg(folder, counting + " a.mp4");
   ffmpeg(folder, counting + ",setpts=PTS/2 -r 50 fast.mkv");
   ffmpeg(folder, counting + ",setpts=PTS*2 -r 12.5 slow.mp4");
-  Reel reel({source("a.mp4"), source("fast.mkv"), source("slow.mp4")});
+  Prefetcher prefetcher({source("a.mp4"), source("fast.mkv"), source("slow.mp4")});
   const auto expect_next = [&](int n) {
-    const std::vector<Frame> frames = reel.wait().value_or(Reel::Step{}).frames;
+    const std::vector<Frame> frames = prefetcher.wait().value_or(Prefetcher::FrameSet{}).frames;
     ASSERT_EQ(frames.size(), 3);
     EXPECT_EQ(number_of(frames[0]), n);
     EXPECT_EQ(number_of(frames[1]), std::min(2 * n, 49));
     EXPECT_EQ(number_of(frames[2]), n / 2);
   };
   for (int n = 0; n < 50; ++n) expect_next(n);
-  EXPECT_FALSE(reel.wait());
-  reel.seek(0.45);
+  EXPECT_FALSE(prefetcher.wait());
+  prefetcher.seek(0.45);
   for (const int n : {11, 12}) expect_next(n);
 }
 

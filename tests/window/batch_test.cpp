@@ -46,8 +46,8 @@ TEST_F(Batch, GoesOnPastBadFilesAndListsThemAtTheEnd) {
   const Finished finished =
       run({"apply", "in", "--input", "w=w.npy", "-f", "multiply:with=w", "-o", "out", "--mode", "cpu"});
   EXPECT_EQ(finished.status, 1);
-  EXPECT_THAT(finished.err, testing::MatchesRegex(
-                                "texeltap: 2 of 4 files failed:\n.*in/1.png: damaged PNG.*\n.*in/2.png: .*9x9.*\n"));
+  EXPECT_THAT(finished.err,
+              testing::MatchesRegex("error: 2 of 4 files failed:\n.*in/1.png: damaged PNG.*\n.*in/2.png: .*9x9.*\n"));
   EXPECT_THAT(folder.names("out"), ElementsAre("0.png", "3.png"));
 }
 

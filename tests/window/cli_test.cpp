@@ -150,7 +150,7 @@ TEST_F(Cli, AModeThatWasAskedForFailsAndAFallbackIsReportedOnce) {
     EXPECT_THAT(finished.err, HasSubstr("mode cannot be used"));
   }
   const Finished fallback = run({"apply", "in.png", "w.npy", "-o", "results/"}, no_gpu);
-  EXPECT_THAT(fallback.err, testing::MatchesRegex("texeltap: using cpu mode: [^\n]+ Remedy: [^\n]+\n"));
+  EXPECT_THAT(fallback.err, testing::MatchesRegex("warning: using cpu mode: [^\n]+ Remedy: [^\n]+\n"));
   const auto doctor = nlohmann::json::parse(run({"doctor", "--json"}, no_gpu).out);
   EXPECT_EQ(doctor["mode"], "cpu");
   EXPECT_TRUE(doctor["gl_renderer"].is_string());

@@ -21,16 +21,16 @@ void expect_slow_work_runs_apart_and_is_cancelled(Mode mode) {
       return evaluator.settled();
     });
   };
-  evaluator.order({.preset = {parse_stack({"invert"})}, .frames = inputs_of(frame)});
+  evaluator.request({.preset = {parse_stack({"invert"})}, .frames = inputs_of(frame)});
   ASSERT_TRUE(settle());
 
-  evaluator.order(
+  evaluator.request(
       {.preset = {parse_stack(Words(Stack::max_stages, "nlm:patch=1,search=3"))}, .frames = inputs_of(frame)});
   evaluator.update();
-  EXPECT_TRUE(evaluator.working_apart());
+  EXPECT_TRUE(evaluator.working_async());
   EXPECT_EQ(max_difference(to_frame(*evaluator.result().texture), run_on_cpu({"invert"}, frame)), 0);
 
-  evaluator.order({.preset = {parse_stack({"threshold"})}, .frames = inputs_of(frame)});
+  evaluator.request({.preset = {parse_stack({"threshold"})}, .frames = inputs_of(frame)});
   ASSERT_TRUE(settle());
   EXPECT_EQ(max_difference(to_frame(*evaluator.result().texture), run_on_cpu({"threshold"}, frame)), 0);
 }
@@ -54,9 +54,9 @@ TEST(Evaluator, ATemporalStageRemembersAcrossBothRoutes) {
     const bool on_worker = number == 3 || number == 4;
     const Stack stack = parse_stack(on_worker ? slow : Words{slow[0]});
     const Frame frame = random_frame({3840, 2160}, number);
-    evaluator.order({.preset = {stack}, .frames = inputs_of(frame), .source_frame = frame.content});
+    evaluator.request({.preset = {stack}, .frames = inputs_of(frame), .source_frame = frame.content});
     evaluator.update();
-    ASSERT_EQ(evaluator.working_apart(), on_worker) << "frame " << number;
+    ASSERT_EQ(evaluator.working_async(), on_worker) << "frame " << number;
     ASSERT_TRUE(eventually([&] {
       evaluator.update();
       return evaluator.settled();

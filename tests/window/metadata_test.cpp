@@ -132,9 +132,9 @@ TEST_F(Tags, ABigTiffKeepsThem) {
 
 TEST_F(Tags, ALaterFrameWarnsOfWhatTheFirstDidNotLose) {
   python("[np.save(f'f{i}.npy', np.full((4, 4, 3), v, np.float32)) for i, v in enumerate((0.5, 2, 3))]");
-  Losses losses;
-  EXPECT_EQ(losses.add({"3 pixels were clipped"}).size(), 1);
-  EXPECT_THAT(losses.add({"12 pixels were clipped", "it has no alpha"}), testing::ElementsAre("it has no alpha"));
+  WarningSet warnings;
+  EXPECT_EQ(warnings.add({"3 pixels were clipped"}).size(), 1);
+  EXPECT_THAT(warnings.add({"12 pixels were clipped", "it has no alpha"}), testing::ElementsAre("it has no alpha"));
   EXPECT_THAT(succeed("apply f%d.npy --frames 3 -o o%d.png").err, HasSubstr("16 pixels outside 0..1 were clipped"));
 }
 

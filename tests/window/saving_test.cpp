@@ -205,13 +205,13 @@ TEST(Replacement, SaysWhatWouldBeLost) {
   write_file(folder / "p.json", preset);
   write_file(folder / "notes.png", "text");
   const Document document = Document::of({SourceSpec::parse((folder / "in.png").string())});
-  for (const auto& [name, loss, surprising] : {std::tuple{"batch.npy", "All 5 pictures in it", true},
-                                               {"link.png", "it is a source", true},
-                                               {"shot.png", "4x3 rgb8 picture and its preset of 2 stages", false},
-                                               {"p.json", "Its preset of 2 stages", false},
-                                               {"notes.png", "Its contents", false}}) {
+  for (const auto& [name, warning, surprising] : {std::tuple{"batch.npy", "All 5 pictures in it", true},
+                                                  {"link.png", "it is a source", true},
+                                                  {"shot.png", "4x3 rgb8 picture and its preset of 2 stages", false},
+                                                  {"p.json", "Its preset of 2 stages", false},
+                                                  {"notes.png", "Its contents", false}}) {
     const Replacement replacement = Replacement::of(folder / name, document);
-    EXPECT_THAT(replacement.loss, HasSubstr(loss));
+    EXPECT_THAT(replacement.warning, HasSubstr(warning));
     EXPECT_EQ(replacement.surprising, surprising) << name;
   }
 }

@@ -225,7 +225,7 @@ TEST_F(Viewer, UnattendedItSavesTheWindowOrFails) {
     start(words);
     const Finished finished = program->wait();
     EXPECT_EQ(finished.status, 1);
-    EXPECT_THAT(finished.err, testing::ContainsRegex("texeltap: cannot (read bad|write no/window).png"));
+    EXPECT_THAT(finished.err, testing::ContainsRegex("error: cannot (read bad|write no/window).png"));
   }
 }
 
@@ -236,7 +236,7 @@ TEST_F(Viewer, OpenGlThatCudaCannotShareIsNamedOnceAndCopiesServe) {
   open({"in.png", "--size", "320x240", "--mode", "auto", "-f", "gaussian"});
   EXPECT_LE(max_difference(result(), run_on_cpu({"gaussian"}, picture)), one_level);
   EXPECT_THAT(quit().err,
-              testing::MatchesRegex("texeltap: using cuda-copy mode: [^\n]+(llvm|soft)pipe[^\n]+PRIME[^\n]+\n"));
+              testing::MatchesRegex("warning: using cuda-copy mode: [^\n]+(llvm|soft)pipe[^\n]+PRIME[^\n]+\n"));
 }
 
 TEST_F(Viewer, CudaCopyModeShowsTheSamePicture) {

@@ -91,7 +91,7 @@ struct Screenshot { Shot shot; };
 /// To 0, it also resets the scene and simulations.
 struct Seek { double time; };
 /// Pauses, and goes one frame on or back.
-struct Step { int direction; };
+struct StepFrame { int direction; };
 /// Pauses, and goes to a place on the timeline of what programs have sent: 0 is the newest.
 struct SeekReceived { int age; };
 /// Sets a control of a program, which is known by `share::Program::id`.
@@ -106,7 +106,7 @@ struct ListCaptures {};
 struct ListFolder { Path folder; };
 /// Shows the first stage that holds NaN or infinity.
 struct FindNan {};
-/// Keeps what is on show, to compare with.
+/// Keeps what is displayed, to compare with.
 struct PinSnapshot {};
 /// With no axes, it cancels the one that is running.
 struct RunSweep { std::vector<SweepAxis> axes; std::optional<Figure> aim; };
@@ -130,9 +130,9 @@ struct Quit {};
 
 using Command =
     std::variant<Edit, request::AskForPath, request::UsePath, request::AnswerReplace, request::CancelSaves,
-                 request::Open, request::Drop, request::Screenshot, request::Seek, request::Step, request::SeekReceived,
-                 request::SetControl, request::Continue, request::Record, request::ListCaptures, request::ListFolder,
-                 request::FindNan, request::PinSnapshot, request::RunSweep, request::ScoreSources,
+                 request::Open, request::Drop, request::Screenshot, request::Seek, request::StepFrame,
+                 request::SeekReceived, request::SetControl, request::Continue, request::Record, request::ListCaptures,
+                 request::ListFolder, request::FindNan, request::PinSnapshot, request::RunSweep, request::ScoreSources,
                  request::TimeUnguarded, request::TakePoint, request::Recover, request::AllowKernels,
                  request::AllowCapture, request::ClearLog, request::Quit>;
 

@@ -57,17 +57,17 @@ Replacement Replacement::of(const Path& path, const Document& document) {
   const std::optional<Picture> picture = picture_in(path);
   const std::string preset = preset_text(path);
   if (picture && picture->parts.count > 1) {
-    replacement.loss = fmt::format("All {} pictures in it ({}) will be lost. The new file holds only one.",
-                                   picture->parts.count, part_names(*picture));
+    replacement.warning = fmt::format("All {} pictures in it ({}) will be lost. The new file holds only one.",
+                                      picture->parts.count, part_names(*picture));
     replacement.surprising = true;
   } else if (picture) {
-    replacement.loss = fmt::format("Its {} picture{} will be lost.", name_of(picture->frame.desc),
-                                   preset.empty() ? "" : " and its " + preset);
+    replacement.warning = fmt::format("Its {} picture{} will be lost.", name_of(picture->frame.desc),
+                                      preset.empty() ? "" : " and its " + preset);
   } else {
-    replacement.loss = fmt::format("Its {} will be lost.", preset.empty() ? "contents" : preset);
+    replacement.warning = fmt::format("Its {} will be lost.", preset.empty() ? "contents" : preset);
   }
   if (const auto role = role_in(document, path)) {
-    replacement.loss += fmt::format("\nThis window reads the file: it is {}.", *role);
+    replacement.warning += fmt::format("\nThis window reads the file: it is {}.", *role);
     replacement.surprising = true;
   }
   return replacement;

@@ -10,7 +10,7 @@ namespace tt {
 /// What a save would destroy by replacing a file.
 struct Replacement {
   Path path;
-  std::string loss;  ///< In full sentences.
+  std::string warning;  ///< In full sentences.
 
   /// More is lost than a file dialog's own question implies: further pictures, or a file that the document reads.
   bool surprising = false;

@@ -1,5 +1,7 @@
 #include "app/session/document/restart.hpp"
 
+#include <fmt/ranges.h>
+
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>

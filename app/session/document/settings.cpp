@@ -42,8 +42,7 @@ Settings read_settings(const Path& file) try {
   read_layout(json, settings);
   return settings;
 } catch (const std::exception& error) {
-  throw Error("cannot read {}, so nothing is remembered until it is mended or removed: {}", file.string(),
-              error.what());
+  throw Error("cannot read {}, so no settings are saved until it is fixed or removed: {}", file.string(), error.what());
 }
 
 void write_settings(const Path& file, const Settings& settings) {

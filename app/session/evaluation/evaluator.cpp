@@ -24,24 +24,24 @@ bool may_be_slow(const Pass& pass) {
 /// The names of a plan's extras, in their order.
 std::vector<std::string> extras_of(const Outputs& requested) {
   std::vector names = requested.extras;
-  names.emplace_back(Evaluator::gaps_name);
+  names.emplace_back(Evaluator::difference_name);
   return names;
 }
 
 }  // namespace
 
-bool Order::same_as(const Order& other) const {
+bool RenderRequest::same_as(const RenderRequest& other) const {
   const auto content = [](const NamedFrame& input) { return input.frame.content; };
   return preset == other.preset && scene == other.scene && measures == other.measures && this->other == other.other &&
-         gaps == other.gaps && profile == other.profile &&
+         difference == other.difference && profile == other.profile &&
          std::ranges::equal(frames, other.frames, {}, content, content);
 }
 
-Outputs Order::requested() const {
+Outputs RenderRequest::requested() const {
   Outputs requested{.edited_stage = edited_stage,
                     .in_place = scene && !shows(source_name),
                     .measures = measures,
-                    .difference_from = gaps ? other : "",
+                    .difference_from = difference ? other : "",
                     .caches_subject = measures.region && !playing,
                     .profile = profile};
   for (const std::string& image : std::set{measures.subject, other}) {
@@ -50,7 +50,7 @@ Outputs Order::requested() const {
   return requested;
 }
 
-bool Order::plays_on(const Order& before) const {
+bool RenderRequest::plays_on(const RenderRequest& before) const {
   return playing && source_frame != before.source_frame && jumps == before.jumps && preset == before.preset &&
          scene == before.scene;
 }
@@ -66,26 +66,27 @@ GlProcessor& Evaluator::gl() {
   return *gl_;
 }
 
-void Evaluator::order(const Order& order) {
-  if (order_number_ > 0 && order.same_as(order_)) return;
-  shows_preset_ = (shows_preset_ || settled_) && order.plays_on(order_);
-  may_repeat_ = !order.plays_on(order_);
-  order_ = order;
-  ++order_number_;
+void Evaluator::request(const RenderRequest& request) {
+  if (request_number_ > 0 && request.same_as(request_)) return;
+  shows_preset_ = (shows_preset_ || settled_) && request.plays_on(request_);
+  may_repeat_ = !request.plays_on(request_);
+  request_ = request;
+  ++request_number_;
   due_ = true;
   settled_ = false;
   lacked_memory_ = 0;
-  if (!order.measures.any()) figures_.reset();
-  if (!order.profile) profile_.reset();
-  std::erase_if(times_, [&](const auto& time) { return order.preset.stack.find(time.first) < 0; });
+  if (!request.measures.any()) measurements_.reset();
+  if (!request.profile) profile_.reset();
+  std::erase_if(times_, [&](const auto& time) { return request.preset.stack.find(time.first) < 0; });
 }
 
 void Evaluator::set_scene_time(double seconds) {
-  if (std::exchange(scene_time_, seconds) != seconds && order_.follows_scene_time() && error_.empty()) due_ = true;
+  if (std::exchange(scene_time_, seconds) != seconds && request_.follows_scene_time() && error_.empty()) due_ = true;
 }
 
 bool Evaluator::wants_update() const {
-  return (due_ && !running_) || (gl_ && (gl_->processor().timer().waiting() || gl_->processor().figures().waiting()));
+  return (due_ && !running_) ||
+         (gl_ && (gl_->processor().timer().waiting() || gl_->processor().measurements().waiting()));
 }
 
 Shown Evaluator::image(const std::string& name) const {
@@ -95,36 +96,36 @@ Shown Evaluator::image(const std::string& name) const {
 }
 
 std::shared_ptr<const Frame> Evaluator::exact(const std::string& name) const {
-  const bool unfiltered = name.empty() && std::ranges::all_of(order_.preset.stack.stages, &Stage::bypassed);
+  const bool unfiltered = name.empty() && std::ranges::all_of(request_.preset.stack.stages, &Stage::bypassed);
   const auto found =
-      std::ranges::find(order_.frames, unfiltered ? source_name : std::string_view(name), &NamedFrame::name);
-  return found != order_.frames.end() ? found->frame.exact : nullptr;
+      std::ranges::find(request_.frames, unfiltered ? source_name : std::string_view(name), &NamedFrame::name);
+  return found != request_.frames.end() ? found->frame.exact : nullptr;
 }
 
 std::vector<NamedFrame> Evaluator::host_inputs() {
   std::vector<NamedFrame> inputs;
   if (scene_) {
     scene_->draw(scene_time_);
-    const bool inspects_depth = order_.shows(depth_input) || order_.measures.other == depth_input;
-    inputs = scene_->read_back(order_.preset.stack, inspects_depth);
+    const bool inspects_depth = request_.shows(depth_input) || request_.measures.other == depth_input;
+    inputs = scene_->read_back(request_.preset.stack, inspects_depth);
   }
-  inputs.insert(inputs.end(), order_.frames.begin(), order_.frames.end());
+  inputs.insert(inputs.end(), request_.frames.begin(), request_.frames.end());
   return inputs;
 }
 
 void Evaluator::poll() try {
   if (const auto timings = gl_ ? gl_->processor().timer().poll() : std::nullopt) note(*timings);
-  if (gl_) note(gl_->processor().figures().poll());
+  if (gl_) note(gl_->processor().measurements().poll());
   // Once more, for the times of the generated kernels.
   if (gl_ && ran_on_gl_ && gl_->processor().has_new_kernels() && error_.empty()) due_ = true;
   if (!running_) return;
-  if (running_->order_number != order_number_ && Clock::now() - running_->started > grace) worker_.cancel();
+  if (running_->request_number != request_number_ && Clock::now() - running_->started > grace) worker_.cancel();
   auto outcome = worker_.take_outcome();
   if (!outcome) return;
   if (outcome->history) gl().processor().take_history(std::move(*outcome->history));
   const Running job = std::move(*running_);
   running_.reset();
-  finish_apart(job, *outcome);
+  finish_async(job, *outcome);
 } catch (const std::exception& error) {
   fail(message_of(error));
 }
@@ -147,36 +148,36 @@ void Evaluator::evaluate(MappedWork& work) {
   advance_serial();
   prepare_source();
   const auto is_idle = [](const Stage& stage) { return stage.bypassed && stage.from.empty(); };
-  if (std::ranges::all_of(order_.preset.stack.stages, is_idle) && order_.requested().extras.empty() && !order_.gaps &&
-      !order_.measures.any() && !order_.profile) {
+  if (std::ranges::all_of(request_.preset.stack.stages, is_idle) && request_.requested().extras.empty() &&
+      !request_.difference && !request_.measures.any() && !request_.profile) {
     if (scene_) scene_->draw(scene_time_);
     if (scene_) source_ = shown(scene_->colour());
     show({}, ordered_inputs());
     settled_ = true;
   } else if (!try_on_gl(work)) {
-    start_apart();
+    start_async();
   }
 }
 
 void Evaluator::advance_serial() {
-  const std::tuple now{order_.source_frame, order_.jumps, order_.follows_scene_time() ? scene_time_ : 0};
-  // Once nothing moves, no further frame would ever replace what is remembered.
-  const bool moves = order_.source_frame != 0 || order_.follows_scene_time();
-  const bool follows = moves && order_.jumps == std::get<1>(evaluated_at_) && moved_;
+  const std::tuple now{request_.source_frame, request_.jumps, request_.follows_scene_time() ? scene_time_ : 0};
+  // Without a video or a live source, no further frame would ever replace the temporal history.
+  const bool moves = request_.source_frame != 0 || request_.follows_scene_time();
+  const bool follows = moves && request_.jumps == std::get<1>(evaluated_at_) && moved_;
   moved_ = moves;
   if (now != evaluated_at_) serial_ += follows ? 1 : 2;
-  time_ = order_.time.value_or(
+  time_ = request_.time.value_or(
       Time{static_cast<float>(scene_time_), follows ? time_.frame + (now != evaluated_at_ ? 1 : 0) : 0});
   evaluated_at_ = now;
 }
 
 void Evaluator::prepare_source() {
-  const ContentId content = order_.scene ? moving_content : order_.frames.at(0).frame.content;
-  const bool same_scene = order_.scene == (scene_ ? std::optional(scene_->size()) : std::nullopt);
+  const ContentId content = request_.scene ? moving_content : request_.frames.at(0).frame.content;
+  const bool same_scene = request_.scene == (scene_ ? std::optional(scene_->size()) : std::nullopt);
   if (source_.texture != nullptr && content == source_content_ && same_scene) return;
 
   // While a video plays, the last result stays up until the next is there.
-  const bool plays_on = order_.source_frame != 0 && !order_.scene && !scene_;
+  const bool plays_on = request_.source_frame != 0 && !request_.scene && !scene_;
   source_ = {};
   if (!plays_on) {
     result_ = {};
@@ -185,12 +186,12 @@ void Evaluator::prepare_source() {
   }
   scene_.reset();
   revision_ = new_content_id();
-  if (order_.scene) {
-    scene_ = std::make_unique<Scene>(*order_.scene);
+  if (request_.scene) {
+    scene_ = std::make_unique<Scene>(*request_.scene);
     scene_->draw(scene_time_);
     source_ = shown(scene_->colour());
   } else {
-    source_ = source_texture_.upload(order_.frames[0].frame);
+    source_ = source_texture_.upload(request_.frames[0].frame);
   }
   source_content_ = content;
 }
@@ -222,11 +223,11 @@ const Program* Evaluator::plan_on_gl() {
   } else {
     gl_inputs_.assign(1, {std::string(source_name), &source_texture_.texture(), source_content_});
   }
-  input_buffers_.append(std::span(order_.frames).subspan(scene_ ? 0 : 1), gl_inputs_);
+  input_buffers_.append(std::span(request_.frames).subspan(scene_ ? 0 : 1), gl_inputs_);
   gl_->processor().move_to(serial_, time_);
 
   if (scene_) scene_->draw(scene_time_);
-  const Program& plan = gl_->plan(order_.preset.stack, gl_inputs_, order_.requested());
+  const Program& plan = gl_->plan(request_.preset.stack, gl_inputs_, request_.requested());
   if (plan.cost() * microseconds_per_read_ > slow_microseconds) return nullptr;
   if (std::ranges::any_of(plan.passes, may_be_slow)) return nullptr;
   const auto too_large = [](const ImageDesc& desc) {
@@ -237,8 +238,8 @@ const Program* Evaluator::plan_on_gl() {
 
 void Evaluator::run_on_gl(const Program& plan, const Mapping& mapping) {
   show(shown(gl_->run(plan, gl_inputs_, mapping)), ordered_inputs());
-  if (order_.preset.stack.temporal()) result_inputs_.history = gl_->processor().executor().history;
-  const std::vector<std::string> names = extras_of(order_.requested());
+  if (request_.preset.stack.temporal()) result_inputs_.history = gl_->processor().executor().history;
+  const std::vector<std::string> names = extras_of(request_.requested());
   for (std::size_t i = 0; i < plan.extras.size(); ++i) extras_[names.at(i)] = shown(gl_->extra(i));
   if (scene_) source_ = shown(scene_->colour());
   settled_ = ran_on_gl_ = true;
@@ -255,10 +256,10 @@ void Evaluator::fail_on_gl(const std::exception& error) {
   due_ = true;
 }
 
-void Evaluator::start_apart() {
-  Worker::Job job{order_.preset.stack, host_inputs(), order_.requested(), serial_, time_};
-  running_ = Running{job.inputs[0].frame, extras_of(job.requested), order_number_, Clock::now(), ordered_inputs()};
-  if (mode_ == Mode::cuda_interop) {  // What temporal stages remember goes with the frame, whichever thread runs that.
+void Evaluator::start_async() {
+  Worker::Job job{request_.preset.stack, host_inputs(), request_.requested(), serial_, time_};
+  running_ = Running{job.inputs[0].frame, extras_of(job.requested), request_number_, Clock::now(), ordered_inputs()};
+  if (mode_ == Mode::cuda_interop) {  // The temporal history goes with the frame, whichever thread runs that.
     if (lacked_memory_ > 1) input_buffers_ = {};
     gl().processor().backend().finish();
     job.history = gl_->processor().give_history();
@@ -266,11 +267,11 @@ void Evaluator::start_apart() {
   worker_.start(std::move(job));
 }
 
-void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome) {
-  const bool newest = job.order_number == order_number_;
-  if (newest && outcome.out_of_memory && gl_ && std::exchange(made_room_for_, order_number_) != order_number_) {
+void Evaluator::finish_async(const Running& job, const Worker::Outcome& outcome) {
+  const bool newest = job.request_number == request_number_;
+  if (newest && outcome.out_of_memory && gl_ && std::exchange(made_room_for_, request_number_) != request_number_) {
     gl_->processor().free_memory();
-    start_apart();
+    start_async();
     return;
   }
   if (newest && !outcome.error.empty()) fail(outcome.error);
@@ -281,8 +282,8 @@ void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome)
   result_inputs_.history = outcome.recalled;
   for (std::size_t i = 0; i + 1 < outcome.frames.size(); ++i)
     extras_[job.extras.at(i)] = extra_textures_.at(i).upload(outcome.frames.at(i + 1));
-  note(outcome.figures);
-  if (scene_ && order_.shows(source_name)) {  // The scene itself will have moved on by the time that this is drawn.
+  note(outcome.measurements);
+  if (scene_ && request_.shows(source_name)) {  // The scene itself will have moved on by the time that this is drawn.
     source_ = shown(scene_->colour());
     source_ = source_texture_.upload(job.source);
   }
@@ -290,12 +291,12 @@ void Evaluator::finish_apart(const Running& job, const Worker::Outcome& outcome)
   if (outcome.timings) note(*outcome.timings);
 }
 
-void Evaluator::note(std::optional<Measurements> figures) {
-  if (figures && order_.measures.any()) figures_ = std::make_shared<Measurements>(std::move(*figures));
+void Evaluator::note(std::optional<Measurements> measurements) {
+  if (measurements && request_.measures.any()) measurements_ = std::make_shared<Measurements>(std::move(*measurements));
 }
 
 void Evaluator::note(const Timings& timings) {
-  if (order_.profile && !timings.launches.empty() && !timings.provisional)
+  if (request_.profile && !timings.launches.empty() && !timings.provisional)
     profile_ = std::make_shared<Timings>(timings);
   if (timings.provisional) profile_.reset();
   for (const StageTime& time : timings.stages) times_[time.stage] = time;
@@ -310,7 +311,7 @@ void Evaluator::note(const Timings& timings) {
 }
 
 RunInputs Evaluator::ordered_inputs() const {
-  return {order_.scene ? std::vector<NamedFrame>() : order_.frames, serial_, time_};
+  return {request_.scene ? std::vector<NamedFrame>() : request_.frames, serial_, time_};
 }
 
 void Evaluator::show(const Shown& result, RunInputs inputs) {
@@ -323,7 +324,7 @@ void Evaluator::show(const Shown& result, RunInputs inputs) {
 
 void Evaluator::fail(std::string error) {
   error_ = std::move(error);
-  figures_.reset();
+  measurements_.reset();
   settled_ = true;
   revision_ = new_content_id();
   ++results_;

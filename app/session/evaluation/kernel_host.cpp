@@ -55,7 +55,7 @@ void KernelHost::on_fault(const KernelFault& fault) {
     if (log_) log_->release();
     restart(handover, setup_.asked_mode);
   } catch (const std::exception& error) {
-    tt::report(message_of(error));
+    report_error(message_of(error));
     Watchdog::give_up(fault);
   }
 }

@@ -38,7 +38,7 @@ class KernelHost {
   const KernelsState& state() const { return files_.state(); }
 
   /// A fault can take OpenGL's context with it. The window must then leave its end to the watchdog.
-  static bool about_to_restart() { return RunningKernel::trouble(patience).has_value(); }
+  static bool about_to_restart() { return RunningKernel::failure(patience).has_value(); }
 
   /// From now on, a fault ends the program.
   void close() { closing_ = true; }

@@ -19,11 +19,11 @@ bool NanSearch::follow(const Evaluator& evaluator, bool moving) {
   if (!evaluator.error().empty()) finding_ = false;
   if (!finding_ && !document_.inspection.stop_on_nan) return false;
   if (evaluator.measuring()) return true;
-  const std::shared_ptr<const Measurements>& figures = evaluator.figures();
-  if (!figures || !figures->measures.every_stage) return evaluator.error().empty();
-  const bool fresh = std::exchange(searched_, figures) != figures;
+  const std::shared_ptr<const Measurements>& measurements = evaluator.measurements();
+  if (!measurements || !measurements->measures.every_stage) return evaluator.error().empty();
+  const bool fresh = std::exchange(searched_, measurements) != measurements;
   const bool asked = std::exchange(finding_, false);
-  const std::optional<BadImage> bad = figures->first_bad_image;
+  const std::optional<BadImage> bad = measurements->first_bad_image;
   if (!bad) {
     if (asked) outlets_.tell("No stage holds NaN or infinity.");
     return false;

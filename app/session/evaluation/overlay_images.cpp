@@ -4,17 +4,18 @@
 
 namespace tt {
 
-void OverlayImages::show(const OverlayOrder& order) try {
-  order_ = order;
-  if (std::exchange(uploaded_, {order.content, order.settings.role}) == std::pair(order.content, order.settings.role))
+void OverlayImages::show(const OverlayOrder& request) try {
+  request_ = request;
+  if (std::exchange(uploaded_, {request.content, request.settings.role}) ==
+      std::pair(request.content, request.settings.role))
     return;
   error_.clear();
   values_ = colours_ = {};
-  if (order.heat) heat_.show(*order.heat);
-  if (order.image.owner) values_ = texture_.upload(order.image);
-  if (order.shapes) values_ = texture_.upload(order.shapes->coordinates);
-  if (order.shapes && !order.shapes->labels.empty()) colours_ = colours_texture_.upload(order.shapes->colours);
-  if (order.shapes && values_.step * colours_.step > 1) throw OutOfMemory("OpenGL has no room for it");
+  if (request.heat) heat_.show(*request.heat);
+  if (request.image.owner) values_ = texture_.upload(request.image);
+  if (request.shapes) values_ = texture_.upload(request.shapes->coordinates);
+  if (request.shapes && !request.shapes->labels.empty()) colours_ = colours_texture_.upload(request.shapes->colours);
+  if (request.shapes && values_.step * colours_.step > 1) throw OutOfMemory("OpenGL has no room for it");
 } catch (const Error& error) {
   values_ = {};
   error_ = error.what();
@@ -30,29 +31,29 @@ void OverlayImages::start(MappedWork& work) {
 }
 
 bool OverlayImages::read_values(const WantedPixels& wanted, const ImageDesc& picture) {
-  const Shown own = order_.shapes ? Shown{} : image();
+  const Shown own = request_.shapes ? Shown{} : image();
   WantedPixels under;
   if (own.texture != nullptr) {
     if (wanted.pointed) under.pointed = same_place(*wanted.pointed, picture, own.desc);
     for (const Pixel pixel : wanted.all) under.all.push_back(same_place(pixel, picture, own.desc));
   }
-  std::optional<PixelValues> values = reader_.update(own, order_.content, under);
+  std::optional<PixelValues> values = reader_.update(own, request_.content, under);
   if (values) read_ = std::move(*values);
   return values.has_value();
 }
 
 std::optional<OverlayContent> OverlayImages::content(Size extent) const {
-  if (image().texture == nullptr || (order_.shapes && order_.shapes->count == 0)) return std::nullopt;
-  const Overlay& settings = order_.settings;
+  if (image().texture == nullptr || (request_.shapes && request_.shapes->count == 0)) return std::nullopt;
+  const Overlay& settings = request_.settings;
   OverlayContent content{.role = settings.role,
-                         .content = order_.content,
+                         .content = request_.content,
                          .values = image().texture,
-                         .extra = order_.heat ? heat_.ranges_texture() : colours_.texture,
+                         .extra = request_.heat ? heat_.ranges_texture() : colours_.texture,
                          .extent = extent,
-                         .count = order_.shapes ? order_.shapes->count : 0,
-                         .plain_colour = order_.shapes ? order_.shapes->plain_colour : 0,
-                         .range = order_.range,
-                         .draws_zero = order_.names && draws_label_zero(*order_.names),
+                         .count = request_.shapes ? request_.shapes->count : 0,
+                         .plain_colour = request_.shapes ? request_.shapes->plain_colour : 0,
+                         .range = request_.range,
+                         .draws_zero = request_.names && draws_label_zero(*request_.names),
                          .outline = settings.outline,
                          .opacity = settings.opacity,
                          .scale = settings.scale / image().step};
@@ -63,15 +64,15 @@ std::optional<OverlayContent> OverlayImages::content(Size extent) const {
 }
 
 OverlayStatus OverlayImages::status() const {
-  OverlayStatus status{order_.settings, order_.error, order_.stamp};
-  if (status.error.empty()) status.error = order_.heat ? heat_.error() : error_;
+  OverlayStatus status{request_.settings, request_.error, request_.stamp};
+  if (status.error.empty()) status.error = request_.heat ? heat_.error() : error_;
   if (image().texture == nullptr) return status;
-  status.shapes = order_.shapes;
+  status.shapes = request_.shapes;
   if (!status.shapes) status.image = image().desc;
-  status.names = order_.names;
+  status.names = request_.names;
   status.values = read_;
-  status.range = order_.range;
-  if (const auto& ranges = heat_.ranges(); order_.heat && !status.range && ranges) {
+  status.range = request_.range;
+  if (const auto& ranges = heat_.ranges(); request_.heat && !status.range && ranges) {
     const double unit = label_unit(image().desc.format.sample);
     status.range = {unit * ranges->at(0).low, unit * ranges->at(0).high};
   }

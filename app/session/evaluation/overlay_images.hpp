@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/session/evaluation/orders.hpp"
 #include "app/session/evaluation/pane_status.hpp"
+#include "app/session/evaluation/requests.hpp"
 #include "app/session/render/overlay_painter.hpp"
 
 namespace tt {
@@ -10,7 +10,7 @@ namespace tt {
 class OverlayImages {
  public:
   /// Uploads what has changed.
-  void show(const OverlayOrder& order);
+  void show(const OverlayOrder& request);
 
   // As for `SheetTexture`.
   void start(MappedWork& work);
@@ -25,9 +25,9 @@ class OverlayImages {
   OverlayStatus status() const;
 
  private:
-  Shown image() const { return order_.heat ? heat_.pixels() : values_; }
+  Shown image() const { return request_.heat ? heat_.pixels() : values_; }
 
-  OverlayOrder order_;
+  OverlayOrder request_;
   std::pair<ContentId, Role> uploaded_;
   std::string error_;
   FrameTexture texture_;

@@ -45,16 +45,16 @@ std::optional<ImageDesc> desc_of(const Shown& image) {
 
 }  // namespace
 
-void PaneImages::give_order(const Document& document, const Pane& pane, bool searches_nan) {
-  if (order.loading || !order.error.empty()) return;
+void PaneImages::make_request(const Document& document, const Pane& pane, bool searches_nan) {
+  if (request.loading || !request.error.empty()) return;
   const bool active = &pane == &document.pane();
   const Inspection inspection = active ? document.inspection : Inspection{};
   const bool inspecting = inspection.tool == Tool::inspect;
-  ordered_ = order.trimmings;
+  requested_layers_ = request.layers;
   measures_range_ = chosen_display(document, pane).automatic() && !has_own_range(document, pane);
-  Order& own = order.order;
+  RenderRequest& own = request.request;
   own.other = pane.view.versus != Versus::off ? document.other_image(pane) : "";
-  own.gaps = pane.view.versus == Versus::difference;
+  own.difference = pane.view.versus == Versus::difference;
   own.profile = inspection.tool == Tool::profile;
   own.measures = {.subject = document.shown_image(pane),
                   .statistics = inspecting || measures_range_,
@@ -68,12 +68,12 @@ void PaneImages::give_order(const Document& document, const Pane& pane, bool sea
                   .every_stage = (active && searches_nan) || inspection.stop_on_nan};
   if (inspecting || document.source_of(pane).display.automatic()) own.measures.region = inspection.region;
   if (!own.measures.statistics) own.measures.region.reset();
-  evaluator.order(own);
+  evaluator.request(own);
 }
 
 void PaneImages::poll() {
   evaluator.poll();
-  show_trimmings();
+  show_layers();
   sheet_.poll();
   summary_.poll();
   for (OverlayImages& overlay : overlays_) overlay.poll();
@@ -81,17 +81,17 @@ void PaneImages::poll() {
 
 void PaneImages::start(MappedWork& work) {
   evaluator.start(work);
-  show_trimmings();
+  show_layers();
   sheet_.start(work);
   summary_.start(work);
   for (OverlayImages& overlay : overlays_) overlay.start(work);
 }
 
 // While the worker has the picture, the last one stays up, and so do its overlays and its step.
-void PaneImages::show_trimmings() {
-  if (!ordered_ || (evaluator.behind() && evaluator.has_result())) return;
-  shown_ = std::move(*ordered_);
-  ordered_.reset();
+void PaneImages::show_layers() {
+  if (!requested_layers_ || (evaluator.behind() && evaluator.has_result())) return;
+  shown_ = std::move(*requested_layers_);
+  requested_layers_.reset();
   shown_.sheet ? sheet_.show(*shown_.sheet) : void(sheet_ = {});
   shown_.summary ? summary_.show(*shown_.summary) : void(summary_ = {});
   overlays_.resize(shown_.overlays.size());
@@ -107,9 +107,9 @@ Shown PaneImages::other_image(const Document& document, const Pane& pane) const 
   return pane.view.versus != Versus::off ? evaluator.image(document.other_image(pane)) : Shown{};
 }
 
-/// One that was found in host memory is known before it is on show.
+/// One that was found in host memory is known before it is displayed.
 const TileRange* PaneImages::source_range() const {
-  const Trimmings& newest = ordered_ ? *ordered_ : shown_;
+  const PaneLayers& newest = requested_layers_ ? *requested_layers_ : shown_;
   const std::optional<SheetSource>& source = newest.sheet ? newest.sheet : newest.summary;
   if (!source) return nullptr;
   if (source->made) return source->made->ranges.view().row<TileRange>(0);
@@ -118,9 +118,10 @@ const TileRange* PaneImages::source_range() const {
 }
 
 Display PaneImages::chosen_display(const Document& document, const Pane& pane) const {
-  const Trimmings& newest = ordered_ ? *ordered_ : shown_;
-  const ImageDesc source =
-      order.order.frames.empty() || order.order.scene ? evaluator.source().desc : order.order.frames[0].frame.desc;
+  const PaneLayers& newest = requested_layers_ ? *requested_layers_ : shown_;
+  const ImageDesc source = request.request.frames.empty() || request.request.scene
+                               ? evaluator.source().desc
+                               : request.request.frames[0].frame.desc;
   const Display& own = document.source_of(pane).display;
   const bool changed = !newest.sheet && shows_changed(document, pane);
   if (const ResultScale scale = changed ? scale_of_shown(document, pane) : ResultScale::unit;
@@ -135,7 +136,7 @@ Display PaneImages::chosen_display(const Document& document, const Pane& pane) c
 
 /// Whether `source_range` is that of what is shown, so that the evaluator need not measure it.
 bool PaneImages::has_own_range(const Document& document, const Pane& pane) const {
-  const Trimmings& newest = ordered_ ? *ordered_ : shown_;
+  const PaneLayers& newest = requested_layers_ ? *requested_layers_ : shown_;
   return newest.sheet ||
          (newest.summary && !shows_changed(document, pane) && document.source_of(pane).display.channel < 0);
 }
@@ -144,7 +145,8 @@ Display PaneImages::display(const Document& document, const Pane& pane) const {
   const ImageDesc shown = shows_sheet() ? sheet_.pixels().desc : shown_image(document, pane).desc;
   Display display = chosen_display(document, pane);
   if (display.channel >= shown.format.channels) display.channel = -1;
-  if (!has_own_range(document, pane)) return with_range(display, range_in(evaluator.figures().get(), display, shown));
+  if (!has_own_range(document, pane))
+    return with_range(display, range_in(evaluator.measurements().get(), display, shown));
   const TileRange* const range = source_range();
   return with_range(display, range != nullptr ? std::optional(*range) : std::nullopt);
 }
@@ -183,24 +185,24 @@ bool PaneImages::finding_range() const {
 }
 
 bool PaneImages::awaits_source_range() const {
-  const Trimmings& newest = ordered_ ? *ordered_ : shown_;
+  const PaneLayers& newest = requested_layers_ ? *requested_layers_ : shown_;
   return newest.summary && source_range() == nullptr && summary_.error().empty() && error().empty();
 }
 
 PaneStatus PaneImages::status(const Document& document, const Pane& pane) const {
   const Shown shown = shown_image(document, pane);
-  PaneStatus status{{pane.id, desc_of(shown), order.pixel_aspect}};
+  PaneStatus status{{pane.id, desc_of(shown), request.pixel_aspect}};
   if (shows_sheet()) status.sheet = sheet_.layout();
-  status.picture = order.error.empty() ? order.picture : nullptr;
+  status.picture = request.error.empty() ? request.picture : nullptr;
   status.source = evaluator.source().desc;
   status.other = desc_of(other_image(document, pane));
   status.display = display(document, pane);
   status.values = values_;
-  status.figures = evaluator.figures();
+  status.measurements = evaluator.measurements();
   status.error = error();
-  status.caveat = order.caveat.empty() && shown_.sheet ? sheet_.error() : order.caveat;
-  if (const int step = evaluator.result().step; status.caveat.empty() && step > 1)
-    status.caveat =
+  status.warning = request.warning.empty() && shown_.sheet ? sheet_.error() : request.warning;
+  if (const int step = evaluator.result().step; status.warning.empty() && step > 1)
+    status.warning =
         fmt::format("Too large for OpenGL, so shown at 1/{} of its size. It is filtered and saved whole.", step);
   status.stamp = shown_.stamp;
   status.entries = shown_.entries;
@@ -221,7 +223,7 @@ Canvas::PaneContent PaneImages::content(const Document& document, const Pane& pa
   }
   content.shown = shown_image(document, pane);
   content.other = other_image(document, pane);
-  content.gaps = evaluator.image(Evaluator::gaps_name);
+  content.difference = evaluator.image(Evaluator::difference_name);
   content.revision = evaluator.revision();
   if (flickers && pane.view.versus == Versus::flicker && content.other.texture != nullptr)
     std::swap(content.shown, content.other);

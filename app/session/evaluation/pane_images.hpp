@@ -13,8 +13,8 @@ class PaneImages {
   PaneImages(Mode mode, std::function<void()> wake, Generation generation)
       : evaluator(mode, std::move(wake), generation) {}
 
-  /// Gives the evaluator the pane's order, if that is complete.
-  void give_order(const Document& document, const Pane& pane, bool searches_nan);
+  /// Gives the evaluator the pane's request, if that is complete.
+  void make_request(const Document& document, const Pane& pane, bool searches_nan);
 
   // As for the `Evaluator`.
   void poll();
@@ -26,7 +26,7 @@ class PaneImages {
   /// Whether something will arrive from the GPU soon.
   bool waiting() const;
 
-  /// Whether the display's range is not yet that of the images on show.
+  /// Whether the display's range is not yet that of the images on screen.
   bool finding_range() const;
   bool awaits_source_range() const;
 
@@ -34,14 +34,14 @@ class PaneImages {
   Canvas::PaneContent content(const Document& document, const Pane& pane, const PaneLayout& layout,
                               bool flickers) const;
 
-  /// Why the pane does not show its order's result, if so.
-  std::string error() const { return order.error.empty() && !order.loading ? evaluator.error() : order.error; }
+  /// Why the pane does not show its request's result, if so.
+  std::string error() const { return request.error.empty() && !request.loading ? evaluator.error() : request.error; }
 
-  PaneOrder order;
+  PaneRequest request;
   Evaluator evaluator;
 
  private:
-  void show_trimmings();
+  void show_layers();
   Shown shown_image(const Document& document, const Pane& pane) const;
   Shown other_image(const Document& document, const Pane& pane) const;
   const TileRange* source_range() const;
@@ -50,8 +50,9 @@ class PaneImages {
   bool has_own_range(const Document& document, const Pane& pane) const;
   bool shows_sheet() const { return shown_.sheet && sheet_.pixels().texture != nullptr; }
 
-  std::optional<Trimmings> ordered_;  ///< Those of the evaluator's order, until it has the images that go with them.
-  Trimmings shown_;
+  std::optional<PaneLayers>
+      requested_layers_;  ///< Those of the evaluator's request, until it has the images that go with them.
+  PaneLayers shown_;
   bool measures_range_ = false;
   SheetTexture sheet_;
   SheetTexture summary_;

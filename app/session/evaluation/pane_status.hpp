@@ -25,9 +25,9 @@ struct PaneStatus : PaneShape {
   std::optional<ImageDesc> other;     ///< While the view holds a second image.
   Display display;                    ///< The source's, with its range worked out.
   std::array<PixelValues, 2> values;  ///< Of the shown image or the sheet, and of the other image.
-  std::shared_ptr<const Measurements> figures;
+  std::shared_ptr<const Measurements> measurements;
   std::string error;
-  std::string caveat;
+  std::string warning;
   Inbox::Stamp stamp;
 
   long long entries = 0;                                ///< Of a batch that can be shown as a sheet.
@@ -39,7 +39,7 @@ struct PaneStatus : PaneShape {
 
 struct WorkspaceStatus {
   std::vector<PaneStatus> panes;
-  std::optional<Inbox::Position> timeline;  ///< Of what programs have sent.
+  std::optional<Inbox::TimelinePosition> timeline;  ///< Of what programs have sent.
   bool flickers_to_other = false;
 
   /// A blank one for a pane that has not been evaluated yet.

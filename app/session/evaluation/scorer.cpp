@@ -54,9 +54,9 @@ class FileScoring {
     processor_.move_to(serial_ += 2);  // No file follows from the one before.
     processor_.measure(stack_, frames, {.measures = job_.measures}, stop);
     refuse_findings(stack_);
-    const Measurements figures = processor_.figures().poll().value_or(Measurements{});
-    if (!figures.comparison) throw Error("{}", figures.misfit);
-    return *figures.comparison;
+    const Measurements measurements = processor_.measurements().poll().value_or(Measurements{});
+    if (!measurements.comparison) throw Error("{}", measurements.comparison_error);
+    return *measurements.comparison;
   }
 
  private:

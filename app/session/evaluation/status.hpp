@@ -30,7 +30,7 @@ struct Status : WorkspaceStatus {
   std::map<std::string, StageTime> times;
   std::string error;                       ///< Why the picture is not the stack's result, for as long as that holds.
   Path missing_file;                       ///< One of the stack's, while there is an error.
-  std::string caveat;                      ///< How the picture falls short of the files, for as long as it does.
+  std::string warning;                     ///< How the picture falls short of the files, for as long as it does.
   std::string busy;                        ///< What has been taking a while.
   std::string saving;                      ///< Which saves have been waiting for a while.
   std::optional<Replacement> replacement;  ///< The file that the user is being asked about.
@@ -49,7 +49,7 @@ struct Status : WorkspaceStatus {
   KernelsState kernels;
   std::vector<std::string> kernel_log;
 
-  std::optional<Playback::Position> position;
+  std::optional<Playback::PlayPosition> position;
   std::vector<share::Program> programs;  ///< Those that are connected.
   bool has_scene = false;                ///< Or a simulation.
   int scene_frame = 0;

@@ -52,7 +52,7 @@ std::map<std::string, Histogram> histograms_for_curves(const Stack& stack, const
   for (const Stage& stage : stack.stages) {
     if (stage.filter->type == &typeid(Curves)) {
       processor.measure(before, inputs.frames, {.measures = {.subject = stage.from, .histogram = true}}, stop);
-      if (const auto found = processor.figures().poll().value_or(Measurements{}).histogram)
+      if (const auto found = processor.measurements().poll().value_or(Measurements{}).histogram)
         histograms[stage.name] = *found;
     }
     before.stages.push_back(stage);
@@ -88,7 +88,7 @@ StagePictures stage_pictures(const Stack& stack, const RunInputs& inputs, Mode m
 bool Thumbnails::update(const Document& document, const PaneImages& active, Sources& sources, const Wanted& wanted,
                         double now, bool patient) {
   postponed_ = false;
-  if (std::exchange(seen_stack_, active.order.order.preset.stack) != active.order.order.preset.stack) {
+  if (std::exchange(seen_stack_, active.request.request.preset.stack) != active.request.request.preset.stack) {
     edited_at_ = now;
     next_stages_at_ = 0;
     stages_key_ = {};
@@ -150,9 +150,9 @@ Thumbnails::Entry& Thumbnails::new_entry(const SourceName& name) {
 
 void Thumbnails::update_stages(const PaneImages& active, double now, bool patient) {
   const Evaluator& evaluator = active.evaluator;
-  if (active.order.loading || !active.error().empty() || !(evaluator.settled() || evaluator.shows_preset())) return;
+  if (active.request.loading || !active.error().empty() || !(evaluator.settled() || evaluator.shows_preset())) return;
   RunInputs inputs = evaluator.result_inputs();
-  StagesKey key{seen_stack_, active.order.source, {}};
+  StagesKey key{seen_stack_, active.request.source, {}};
   for (const NamedFrame& input : inputs.frames) std::get<2>(key).push_back(input.frame.content);
   if (key == stages_key_ || evaluator.source().desc.pixels() > most_pixels_for_stages) return;
   if (busy_ || (patient && (now - edited_at_ < seconds_after_an_edit || now < next_stages_at_))) {
@@ -160,11 +160,11 @@ void Thumbnails::update_stages(const PaneImages& active, double now, bool patien
     return;
   }
   stages_key_ = key;
-  if (const Order& order = active.order.order; order.scene) {
-    Scene scene(*order.scene);
+  if (const RenderRequest& request = active.request.request; request.scene) {
+    Scene scene(*request.scene);
     scene.draw(inputs.time.seconds);
     inputs.frames = scene.read_back(seen_stack_);
-    inputs.frames.insert(inputs.frames.end(), order.frames.begin(), order.frames.end());
+    inputs.frames.insert(inputs.frames.end(), request.frames.begin(), request.frames.end());
   }
   cancel_ = {};
   start([this, inputs, now, stack = seen_stack_, cancel = cancel_](const std::stop_token& stop) mutable {
@@ -182,10 +182,10 @@ void Thumbnails::update_stages(const PaneImages& active, double now, bool patien
 }
 
 /// One that fails is left blank: the pane that shows the same picture reports the cause.
-void Thumbnails::start(std::function<Tasks::Sequel(const std::stop_token&)> work) {
+void Thumbnails::start(std::function<Tasks::Continuation(const std::stop_token&)> work) {
   busy_ = true;
   tasks_.start([this, work = std::move(work)](const std::stop_token& stop) {
-    Tasks::Sequel finish;
+    Tasks::Continuation finish;
     try {
       finish = work(stop);
     } catch (...) {

@@ -52,7 +52,7 @@ class Thumbnails {
   void update_source(const Source& source, Sources& sources, double now);
   void update_stages(const PaneImages& active, double now, bool patient);
   Entry& new_entry(const SourceName& name);
-  void start(std::function<Tasks::Sequel(const std::stop_token&)> work);
+  void start(std::function<Tasks::Continuation(const std::stop_token&)> work);
 
   Tasks& tasks_;
   Mode mode_;

@@ -13,29 +13,29 @@ constexpr float overshoot = 0.01F;
 
 }  // namespace
 
-Display without_usual(Display display, const Trimmings& trimmings, const TileRange* source_range,
-                      const ImageDesc& source, bool changed) {
+Display without_usual(Display display, const PaneLayers& layers, const TileRange* source_range, const ImageDesc& source,
+                      bool changed) {
   if (display.range != Display::Range::usual) return display;
   const TileRange range =
       source_range != nullptr && source.colour.is_data() && !source.holds_vectors() ? *source_range : TileRange{};
   const bool small_integers = !is_float(source.format.sample) && source.format.channels == 1 && !changed &&
                               range.high > 0 && range.high * label_unit(source.format.sample) < highest_label;
-  const bool labels = trimmings.holds_counts || small_integers;
-  const auto [low, high] = trimmings.sent_range.value_or(std::array{0.0, 1.0});
+  const bool labels = layers.holds_counts || small_integers;
+  const auto [low, high] = layers.sent_range.value_or(std::array{0.0, 1.0});
   // A sender gives the range as its array holds the values.
-  const double unit = trimmings.sent_range ? label_unit(source.format.sample) : 1;
+  const double unit = layers.sent_range ? label_unit(source.format.sample) : 1;
   display.low = low / unit;
   display.high = high / unit;
   const bool outside = range.low < -overshoot || range.high > 1 + overshoot;
   const bool follows = labels || outside || display.palette == Display::diverging;
-  display.range = follows && !trimmings.sent_range ? Display::Range::automatic : Display::Range::fixed;
+  display.range = follows && !layers.sent_range ? Display::Range::automatic : Display::Range::fixed;
   if (labels && display.palette < 0 && source.format.channels == 1) display.palette = 0;
   return display;
 }
 
-std::optional<TileRange> range_in(const Measurements* figures, const Display& display, const ImageDesc& shown) {
-  if (figures == nullptr || !figures->statistics) return std::nullopt;
-  const auto& channels = figures->statistics->channels;
+std::optional<TileRange> range_in(const Measurements* measurements, const Display& display, const ImageDesc& shown) {
+  if (measurements == nullptr || !measurements->statistics) return std::nullopt;
+  const auto& channels = measurements->statistics->channels;
   TileRange range;
   for (int i = 0; i < std::ssize(channels); ++i) {
     if (display.channel >= 0 ? i != display.channel : i >= ranged_channels(shown)) continue;

@@ -11,7 +11,7 @@
 
 namespace tt {
 
-/// Runs stacks apart from the UI thread, one at a time, from host memory to host memory.
+/// Runs stacks off the UI thread, one at a time, from host memory to host memory.
 class Worker {
  public:
   struct Job {
@@ -27,7 +27,7 @@ class Worker {
   struct Outcome {
     std::vector<Frame> frames;  ///< The result, then the extras.
     std::optional<Timings> timings;
-    std::optional<Measurements> figures;
+    std::optional<Measurements> measurements;
     std::string error;
     bool out_of_memory = false;
     History recalled;  ///< A copy of the history that the frames were computed with.

@@ -8,17 +8,17 @@ void Workspace::poll() {
   for (PaneImages& pane : std::views::values(panes_)) pane.poll();
 }
 
-void Workspace::order(const Document& document, Sources& sources, const KernelsState& kernels, bool searches_nan) {
+void Workspace::request(const Document& document, Sources& sources, const KernelsState& kernels, bool searches_nan) {
   std::erase_if(panes_, [&](const auto& entry) { return document.find_pane(entry.first) == nullptr; });
   active_ = document.pane().id;
   follow_streams(document, sources);
   for (const Pane& pane : document.panes) {
     PaneImages& images = panes_.try_emplace(pane.id, mode_, wake_, generation_).first->second;
-    update_order(document, pane, sources, images.order);
+    update_request(document, pane, sources, images.request);
     const bool filtered = document.source_of(pane).filtered;
-    if (filtered && kernels.loading && kernels.blocker.empty()) images.order.loading = true;
-    images.give_order(document, pane, searches_nan);
-    if (filtered && !kernels.blocker.empty()) images.order.error = kernels.blocker;
+    if (filtered && kernels.loading && kernels.blocker.empty()) images.request.loading = true;
+    images.make_request(document, pane, searches_nan);
+    if (filtered && !kernels.blocker.empty()) images.request.error = kernels.blocker;
   }
   drop_unused(document, sources);
 }
@@ -31,39 +31,39 @@ void Workspace::run(double scene_time) {
   work_.run();
 }
 
-bool Workspace::working_apart() const {
-  return any([](const PaneImages& pane) { return pane.evaluator.working_apart(); });
+bool Workspace::working_async() const {
+  return any([](const PaneImages& pane) { return pane.evaluator.working_async(); });
 }
 
 bool Workspace::loading() const {
-  return any([](const PaneImages& pane) { return pane.order.loading && !pane.order.waiting; });
+  return any([](const PaneImages& pane) { return pane.request.loading && !pane.request.waiting; });
 }
 
 std::vector<std::string> Workspace::unallowed_captures() const {
   std::set<std::string> all;
   for (const PaneImages& pane : std::views::values(panes_))
-    all.insert(pane.order.unallowed_captures.begin(), pane.order.unallowed_captures.end());
+    all.insert(pane.request.unallowed_captures.begin(), pane.request.unallowed_captures.end());
   return {all.begin(), all.end()};
 }
 
-bool Workspace::awaits_trimmings() const {
-  return any([](const PaneImages& pane) { return pane.order.awaits_trimmings; });
+bool Workspace::awaits_layers() const {
+  return any([](const PaneImages& pane) { return pane.request.awaits_layers; });
 }
 
 bool Workspace::awaits_source_range() const { return any(&PaneImages::awaits_source_range); }
 
 bool Workspace::settled(bool patient) const {
   return !panes_.empty() && !any([&](const PaneImages& pane) {
-    const PaneOrder& order = pane.order;
-    return order.error.empty() && (patient || !order.waiting) && (order.loading || !pane.evaluator.settled());
+    const PaneRequest& request = pane.request;
+    return request.error.empty() && (patient || !request.waiting) && (request.loading || !pane.evaluator.settled());
   });
 }
 
 bool Workspace::ready_for_a_shot() const {
   return !panes_.empty() && !any([](const PaneImages& pane) {
-    if (!pane.order.error.empty() || pane.order.waiting) return false;
-    const bool settled = pane.evaluator.settled() && (pane.order.has_scene || !pane.finding_range());
-    return pane.order.loading || (!pane.evaluator.shows_preset() && !settled);
+    if (!pane.request.error.empty() || pane.request.waiting) return false;
+    const bool settled = pane.evaluator.settled() && (pane.request.has_scene || !pane.finding_range());
+    return pane.request.loading || (!pane.evaluator.shows_preset() && !settled);
   });
 }
 

@@ -7,7 +7,7 @@
 
 namespace tt {
 
-/// The images of a document's panes. A frame is `poll`, `order`, `run`, and all its CUDA work shares one map.
+/// The images of a document's panes. A frame is `poll`, `request`, `run`, and all its CUDA work shares one map.
 class Workspace {
  public:
   Workspace(Mode mode, std::function<void()> wake, Generation generation)
@@ -19,13 +19,13 @@ class Workspace {
   /// Takes in finished work.
   void poll();
 
-  /// Makes and drops panes as the document has them, and gives each its order.
-  void order(const Document& document, Sources& sources, const KernelsState& kernels, bool searches_nan);
+  /// Makes and drops panes as the document has them, and gives each its request.
+  void request(const Document& document, Sources& sources, const KernelsState& kernels, bool searches_nan);
 
   /// Starts all that is due, and waits for none of it.
   void run(double scene_time);
 
-  // The rest is about the document of the last `order`, and valid once there has been one.
+  // The rest is about the document of the last `request`, and valid once there has been one.
 
   PaneImages& active() { return panes_.at(active_); }
   const PaneImages& active() const { return panes_.at(active_); }
@@ -33,22 +33,22 @@ class Workspace {
   bool any(const auto& holds) const {
     return std::ranges::any_of(panes_, [&](const auto& entry) { return std::invoke(holds, entry.second); });
   }
-  bool working_apart() const;
+  bool working_async() const;
   bool loading() const;
   bool empty() const { return panes_.empty(); }
   std::vector<std::string> unallowed_captures() const;
 
   /// Whether a pane has its frames, and waits for a sheet or an overlay that goes with them.
-  bool awaits_trimmings() const;
+  bool awaits_layers() const;
 
-  /// Whether a pane's order may still change, once the GPU has told its source's range.
+  /// Whether a pane's request may still change, once the GPU has told its source's range.
   bool awaits_source_range() const;
 
   /// Whether each pane has its picture or an error. With `patient`, one that waits for a program does not count as
   /// settled.
   bool settled(bool patient) const;
 
-  /// The same, but during playback the frame on show will do, and otherwise the display's range must be known too.
+  /// The same, but during playback the frame on screen will do, and otherwise the display's range must be known too.
   bool ready_for_a_shot() const;
 
   /// Changes with each new picture or error of any pane.
@@ -58,7 +58,7 @@ class Workspace {
   /// Returns whether new values have arrived.
   bool read_values(const Document& document, const std::map<int, WantedPixels>& wanted);
 
-  /// Panes that the last `order` did not have are left out.
+  /// Panes that the last `request` did not have are left out.
   std::vector<PaneStatus> status(const Document& document) const;
   Canvas::Content content(const Document& document, std::span<const PaneLayout> layouts, bool flickers) const;
 

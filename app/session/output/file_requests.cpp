@@ -12,7 +12,7 @@
 
 namespace tt {
 
-Tasks::Sequel FileRequests::then(Command command) const {
+Tasks::Continuation FileRequests::then(Command command) const {
   return [this, command = std::move(command)] { outlets_.execute(command); };
 }
 
@@ -20,7 +20,7 @@ void FileRequests::operator()(const request::AskForPath& ask) {
   if (!dialog_.expired()) return;
   const auto open = std::make_shared<bool>();
   dialog_ = open;
-  tasks_.start([this, open, use = with_job(ask.use)](const std::stop_token& stop) -> Tasks::Sequel {
+  tasks_.start([this, open, use = with_job(ask.use)](const std::stop_token& stop) -> Tasks::Continuation {
     const auto answer = outlets_.ask_for_path(use, stop);
     if (!answer) return [this, use] { outlets_.prompt_for_path(use); };
     return answer->path.empty() ? [] {} : then(request::UsePath{use, answer->path, answer->confirmed});
@@ -155,7 +155,7 @@ void FileRequests::operator()(const request::Drop& drop) {
     (*this)(open);
     return;
   }
-  tasks_.start([this, open, path = drop.paths[0]](const std::stop_token&) -> Tasks::Sequel {
+  tasks_.start([this, open, path = drop.paths[0]](const std::stop_token&) -> Tasks::Continuation {
     const auto preset = preset_in_file(path);
     if (!preset) return then(open);
     return [this, path, restored = *preset] {

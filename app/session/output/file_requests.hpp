@@ -49,7 +49,7 @@ class FileRequests {
   /// Begins the save that the path is for, unless it has begun.
   PathUse with_job(PathUse use) const;
   void save_as(const request::UsePath& chosen);
-  Tasks::Sequel then(Command command) const;
+  Tasks::Continuation then(Command command) const;
   void open_workspace(const Path& path);
   void add_table(const Path& path) const;
   void add_kernel(const Path& path) const;

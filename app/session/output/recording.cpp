@@ -20,9 +20,9 @@ void Recording::stop() {
     std::string message;
     std::exception_ptr failure;
     try {
-      const std::vector<std::string> losses = recorder->finish(true);
+      const std::vector<std::string> warnings = recorder->finish(true);
       path = recorder->draft().take_free_name();
-      message = saved_message(path, losses);
+      message = saved_message(path, warnings);
     } catch (const std::exception& error) {
       failure = std::make_exception_ptr(SaveFailed("The recording failed: {}", message_of(error)));
     }

@@ -27,7 +27,7 @@ std::string own_ending() { return fmt::format("-{}.json", getpid()); }
 Document document_in(const Path& file) try {
   return document_from_json(Json::parse(read_file(file)));
 } catch (const std::exception& error) {
-  throw Error("cannot read {}, which a window left behind; mend or remove it: {}", file.string(), error.what());
+  throw Error("cannot read {}, which a window left behind; fix or remove it: {}", file.string(), error.what());
 }
 
 }  // namespace

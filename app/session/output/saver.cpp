@@ -22,7 +22,7 @@ Encoded encode_picture(const SaveJob& job) {
   try {
     preset.remember(encoded.bytes);
   } catch (const Error& error) {
-    encoded.losses.push_back(fmt::format("Its stack will have to ask where its files are: {}", error.what()));
+    encoded.warnings.push_back(fmt::format("Its stack will have to ask where its files are: {}", error.what()));
   }
   return encoded;
 }
@@ -33,9 +33,9 @@ Encoded encode_job(const SaveJob& job) {
   if (job.content == SaveJob::Content::cuda)
     return {export_stack(job.document.preset.stack, job.exported, 1, job.path.stem().string())};
   Encoded encoded{workspace_text(job.document, real_path(job.path).parent_path())};
-  if (job.document.snapshot.owner) encoded.losses.emplace_back("The snapshot is not in it: save that as a picture.");
+  if (job.document.snapshot.owner) encoded.warnings.emplace_back("The snapshot is not in it: save that as a picture.");
   if (std::ranges::count(job.document.sources, SourceSpec::Kind::received, &Source::kind) > 0)
-    encoded.losses.emplace_back("What programs have shown is in it by name, and appears when they show it again.");
+    encoded.warnings.emplace_back("What programs have shown is in it by name, and appears when they show it again.");
   return encoded;
 }
 
@@ -44,7 +44,7 @@ std::pair<Path, std::string> write(const SaveJob& job) {
   const Encoded encoded = encode_job(job);
   if (job.replaces) write_file(job.path, encoded.bytes);
   const Path path = job.replaces ? job.path : write_new_file(job.path, encoded.bytes);
-  return {path, saved_message(path, encoded.losses)};
+  return {path, saved_message(path, encoded.warnings)};
 }
 
 }  // namespace
@@ -56,9 +56,9 @@ Path dated_name(std::string_view extension) {
   return std::filesystem::absolute(fmt::format("texeltap-{:%Y%m%d-%H%M%S}{}", local, extension));
 }
 
-std::string saved_message(const Path& path, const std::vector<std::string>& losses) {
+std::string saved_message(const Path& path, const std::vector<std::string>& warnings) {
   std::string message = fmt::format("Saved {}", path.string());
-  for (const std::string& loss : losses) message += '\n' + loss;
+  for (const std::string& warning : warnings) message += '\n' + warning;
   return message;
 }
 

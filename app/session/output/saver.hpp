@@ -21,7 +21,7 @@ class SaveFailed : public Error {
 /// For a screenshot or a recording, in the working folder.
 Path dated_name(std::string_view extension);
 
-std::string saved_message(const Path& path, const std::vector<std::string>& losses);
+std::string saved_message(const Path& path, const std::vector<std::string>& warnings);
 
 /// Where word of a finished file goes.
 struct SaveOutlets {

@@ -11,7 +11,7 @@ namespace {
 constexpr int usual_width = 2000;
 
 void refuse_without_result(const PaneImages& pane) {
-  const std::string cause = pane.order.waiting ? pane.order.caveat : pane.error();
+  const std::string cause = pane.request.waiting ? pane.request.warning : pane.error();
   if (!cause.empty()) throw Error("there is no result to save: {}", cause);
 }
 
@@ -54,9 +54,9 @@ void ShotReader::read_result(const Saver::Job& job, const PaneImages& pane) {
   if (const SourceSpec& source = document.source(); source.kind == SourceSpec::Kind::video && !source.is_animation())
     job->colour = ColourPolicy::from_video;
   const Shown& result = pane.evaluator.result();
-  const std::shared_ptr<const Picture>& picture = pane.order.picture;
+  const std::shared_ptr<const Picture>& picture = pane.request.picture;
   job->metadata = picture ? result_metadata(*picture, document.preset.stack, result.desc)
-                          : Metadata{.pixel_aspect = pane.order.pixel_aspect};
+                          : Metadata{.pixel_aspect = pane.request.pixel_aspect};
   job->inputs = pane.evaluator.result_inputs();
   job->mode = pane.evaluator.mode();
   if (picture) job->bare_four_channels = picture->bare_four_channels;

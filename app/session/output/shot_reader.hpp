@@ -25,7 +25,7 @@ struct WindowLook {
   Area picture_area;
   int caption_height = 0;
   double line_scale = 1;
-  std::optional<Inbox::Position> timeline;
+  std::optional<Inbox::TimelinePosition> timeline;
   bool flickers_to_other = false;
   GLuint framebuffer = 0;
   std::function<void()> draw_ui;  ///< Over the bound framebuffer.

@@ -83,7 +83,7 @@ void Shots::update(const Document& present, std::unique_ptr<Workspace>& workspac
   while (!queue_.empty() && abandoned(queue_.front())) pop();
   if (background_ && abandoned(*background_)) background_.reset();
 
-  if (!background_ && ordered() && holds_back(present) && !workspace->ready_for_a_shot() &&
+  if (!background_ && requested() && holds_back(present) && !workspace->ready_for_a_shot() &&
       !queue_.front().document.preset.stack.temporal()) {
     background_ = pop();
     background_->workspace = std::exchange(workspace, workspace->blank());
@@ -107,7 +107,7 @@ bool Shots::take(const Workspace& shown, const WindowLook& look) {
   }
   if (queue_.empty()) return background_done;
   Group& group = queue_.front();
-  if (!group.ordered || !shown.ready_for_a_shot()) return background_done;
+  if (!group.requested || !shown.ready_for_a_shot()) return background_done;
   group.finished = true;
   // A screenshot of the window must not show that the window waits for it.
   if (std::exchange(group.announced, false)) return true;

@@ -41,9 +41,9 @@ class Shots {
   /// Whether that keeps the window from showing the `present` document.
   bool holds_back(const Document& present) const;
 
-  /// Once the workspace has that document's complete order, it must not be given another.
-  void note_ordered() { queue_.front().ordered = true; }
-  bool ordered() const { return !queue_.empty() && queue_.front().ordered; }
+  /// Once the workspace has that document's complete request, it must not be given another.
+  void note_requested() { queue_.front().requested = true; }
+  bool requested() const { return !queue_.empty() && queue_.front().requested; }
 
   /// Reads the shots whose results are there, once the window has been drawn and before the swap. Returns whether
   /// another frame is needed.
@@ -66,7 +66,7 @@ class Shots {
     double asked_at = 0;
     std::vector<Request> requests;
     std::vector<std::function<void()>> moves;  ///< Asked for after these shots.
-    bool ordered = false;
+    bool requested = false;
     std::unique_ptr<Workspace> workspace;  ///< In the background.
     double scene_time = 0;
     bool announced = false;

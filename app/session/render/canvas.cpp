@@ -44,7 +44,8 @@ void Canvas::draw_pane(const PaneContent& pane, const Content& content) {
     return;
   }
   const Shown& other = pane.other.texture != nullptr ? pane.other : pane.shown;
-  const Shown& own = layout.view.versus == Versus::difference && pane.gaps.texture != nullptr ? pane.gaps : pane.shown;
+  const Shown& own =
+      layout.view.versus == Versus::difference && pane.difference.texture != nullptr ? pane.difference : pane.shown;
   for (const bool of_other : {true, false}) {
     const Shown& picture = of_other ? other : own;
     const Size size = layout.grid ? layout.picture : size_of(picture.desc);
@@ -94,7 +95,7 @@ void Canvas::set_image(const Shown& picture, const PaneContent& pane) {
   const ImageDesc& desc = picture.desc;
   const View& view = pane.layout.view;
   const Display& display = pane.display;
-  const bool subtracts = picture == pane.gaps;
+  const bool subtracts = picture == pane.difference;
   const bool colours = !subtracts && display.channel < 0 && display.palette < 0;
   const bool gap_of_alpha =
       subtracts && display.channel == 1 && pane.shown.desc.alpha != Alpha::none && pane.shown.desc.format.channels == 2;

@@ -24,7 +24,7 @@ class Canvas {
     PaneLayout layout;
     Shown shown;                 ///< With a grid, the contact sheet.
     Shown other;                 ///< What the view holds it against, if anything.
-    Shown gaps;                  ///< Between the two.
+    Shown difference;            ///< Between the two.
     std::uint64_t revision = 0;  ///< No other content has it.
     Display display;             ///< With its range worked out.
     const GlTexture* tile_ranges = nullptr;

@@ -35,7 +35,7 @@ struct PixelValues {
   }
 };
 
-/// Reads single pixels of what is on show. A shader gathers them from the texture, and they come back through a pixel
+/// Reads single pixels of what is displayed. A shader gathers them from the texture, and they come back through a pixel
 /// buffer a frame later, so neither does the stack run again nor does anything wait.
 class ValueReader {
  public:

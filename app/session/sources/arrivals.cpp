@@ -72,7 +72,7 @@ Frame entry_of(const share::Arrival& arrival, const ArrayLayout& array, long lon
 }
 
 Picture read_arrival(const share::Arrival& arrival, const ReadOptions& options) {
-  const share::Picture& sent = arrival.picture;
+  const share::PictureMessage& sent = arrival.picture;
   if (options.mosaic) throw Error("Bayer layouts are for files; read '{}' as gray8 or gray16", sent.name);
   const auto* const array = options.raw ? nullptr : std::get_if<ArrayLayout>(&sent.layout);
   std::optional<RawLayout> raw = options.raw;
@@ -95,7 +95,7 @@ Picture read_arrival(const share::Arrival& arrival, const ReadOptions& options) 
   return loaded;
 }
 
-std::optional<RawLayout> raw_layout_of(const share::Picture& picture) {
+std::optional<RawLayout> raw_layout_of(const share::PictureMessage& picture) {
   if (const auto* const raw = std::get_if<RawLayout>(&picture.layout)) return *raw;
   const auto& array = std::get<ArrayLayout>(picture.layout);
   const ArrayPictures all = array.pictures();

@@ -13,6 +13,6 @@ Picture read_arrival(const share::Arrival& arrival, const ReadOptions& options);
 Frame entry_of(const share::Arrival& arrival, const ArrayLayout& array, long long index, const ReadOptions& options);
 
 /// The sender's layout, if a dump could have it.
-std::optional<RawLayout> raw_layout_of(const share::Picture& picture);
+std::optional<RawLayout> raw_layout_of(const share::PictureMessage& picture);
 
 }  // namespace tt

@@ -26,7 +26,7 @@ class DumpSurvey {
   /// Null for any other source, and until it is known.
   std::shared_ptr<const Dump> update(const SourceSpec& source, bool unreadable);
 
-  /// The same for a received picture, whose bytes are looked at only while its layout is being mended.
+  /// The same for a received picture, whose bytes are looked at only while its layout is being edited.
   std::shared_ptr<const Dump> update(const SourceSpec& source, const Inbox::Kept& arrival);
 
  private:

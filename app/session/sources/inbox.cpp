@@ -22,7 +22,7 @@ bool is_mask_under(const Inbox::Kept& frame, const share::Arrival& table) {
 Inbox::Kept held_table(share::Arrival arrival, const Inbox::Kept& mask) {
   static const std::vector<std::string> no_classes;
   const auto frame = std::make_shared<Inbox::Held>(Inbox::Held{std::move(arrival)});
-  const share::Picture& picture = frame->picture;
+  const share::PictureMessage& picture = frame->picture;
   frame->shapes.emplace(picture.purpose.role, std::get<ArrayLayout>(picture.layout),
                         static_cast<const unsigned char*>(frame->memory.get()) + picture.first, picture.purpose.texts,
                         mask ? mask->picture.purpose.texts : no_classes);
@@ -33,12 +33,12 @@ Inbox::Kept held_table(share::Arrival arrival, const Inbox::Kept& mask) {
 }  // namespace
 
 void Inbox::listen(bool on_gpu) {
-  const auto complain = [this](const std::string& text) {
+  const auto warn = [this](const std::string& text) {
     const std::lock_guard lock(mutex_);
-    if (std::ranges::count(news_.complaints, text) == 0) news_.complaints.push_back(text);
+    if (std::ranges::count(news_.warnings, text) == 0) news_.warnings.push_back(text);
     wake_();
   };
-  receiver_.emplace(on_gpu, share::Receiver::Outlets{std::bind_front(&Inbox::add, this), complain, wake_});
+  receiver_.emplace(on_gpu, share::Receiver::Outlets{std::bind_front(&Inbox::add, this), warn, wake_});
 }
 
 void Inbox::add(std::vector<share::Arrival> arrivals) {
@@ -146,9 +146,9 @@ void Inbox::seek(int age) {
   age_ = age;
 }
 
-std::optional<Inbox::Position> Inbox::position() const {
+std::optional<Inbox::TimelinePosition> Inbox::position() const {
   if (on_show_.empty()) return std::nullopt;
-  Position position{age_, count_};
+  TimelinePosition position{age_, count_};
   if (!steps_.empty()) position.step = steps_[std::min<std::size_t>(age_, steps_.size() - 1)];
   return position;
 }
@@ -159,7 +159,7 @@ Inbox::Kept Inbox::current(const share::Key& key) const {
   const auto& [frames, serial, earlier_run] = found->second.history;
   if (earlier_run) return frames[0];
   if (!step_of(frames[0])) return frames[std::min<std::size_t>(age_, frames.size() - 1)];
-  const std::optional<long long> step = position().value_or(Position{}).step;
+  const std::optional<long long> step = position().value_or(TimelinePosition{}).step;
   return *std::find_if(frames.begin(), frames.end() - 1, [&](const Kept& frame) { return step_of(frame) <= step; });
 }
 

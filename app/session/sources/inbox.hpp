@@ -26,14 +26,14 @@ class Inbox {
 
   /// A place on the timeline. Names with steps show their last frame at or before its step, and any others the frame
   /// that is `age` older than their newest.
-  struct Position {
+  struct TimelinePosition {
     int age = 0;  ///< 0 for the newest.
     int count = 0;
     std::optional<long long> step;
-    bool operator==(const Position&) const = default;
+    bool operator==(const TimelinePosition&) const = default;
   };
 
-  /// When a frame on show was made.
+  /// When a frame on screen was made.
   struct Stamp {
     std::optional<long long> step;
     bool earlier_run = false;  ///< Another name of its run has since begun a new one.
@@ -41,8 +41,8 @@ class Inbox {
   };
 
   struct News {
-    std::vector<share::Picture> names;  ///< That a sender has used for the first time.
-    std::vector<std::string> complaints;
+    std::vector<share::PictureMessage> names;  ///< That a sender has used for the first time.
+    std::vector<std::string> warnings;
   };
 
   explicit Inbox(std::function<void()> wake, long long budget = byte_budget)
@@ -50,7 +50,7 @@ class Inbox {
 
   void listen(bool on_gpu);
 
-  /// From any thread. They come on show together. Over the budget, old frames go first, and then the names that have
+  /// From any thread. They are displayed together. Over the budget, old frames go first, and then the names that have
   /// been silent longest.
   void add(std::vector<share::Arrival> arrivals);
 
@@ -59,7 +59,7 @@ class Inbox {
   void seek(int age);
 
   /// Nothing until a frame has come.
-  std::optional<Position> position() const;
+  std::optional<TimelinePosition> position() const;
 
   /// Null until one has come.
   Kept current(const share::Key& key) const;

@@ -31,7 +31,7 @@ void Pictures::expect(const SourceName& source) {
   if (entry.due() && loading_ == 0 && !entry.too_large_to_expect) load(source, true);
 }
 
-std::string Pictures::trouble(const SourceName& source) const {
+std::string Pictures::read_error(const SourceName& source) const {
   const auto found = entries_.find(source);
   return found != entries_.end() && found->second.picture ? found->second.error : "";
 }

@@ -28,7 +28,7 @@ class Pictures {
   void expect(const SourceName& source);
 
   /// Why `get` gives an older picture than the file holds, if it does.
-  std::string trouble(const SourceName& source) const;
+  std::string read_error(const SourceName& source) const;
 
   /// Drops all that nobody has asked for since the last call. Asking again reads it afresh.
   void drop_unused();

@@ -29,13 +29,13 @@ void Playback::follow(const std::vector<SourceName>& names) {
   if (moving == moving_) return;
   const bool same_lead = !moving.empty() && !moving_.empty() && moving[0] == moving_[0];
   moving_ = std::move(moving);
-  reel_ = moving_.empty() ? nullptr : std::make_unique<Reel>(moving_, wake_, decoding);
-  if (reel_ && same_lead && current_) reel_->seek(current_->time);
+  prefetcher_ = moving_.empty() ? nullptr : std::make_unique<Prefetcher>(moving_, wake_, decoding);
+  if (prefetcher_ && same_lead && current_) prefetcher_->seek(current_->time);
   state_ = {};
   current_.reset();
   seek_.reset();
   finished_ = false;
-  awaited_ = jumping_ = reel_ != nullptr;
+  awaited_ = jumping_ = prefetcher_ != nullptr;
 }
 
 void Playback::seek(double time) {
@@ -53,37 +53,37 @@ void Playback::step(int direction) {
 void Playback::update(const Pace& pace, double now, bool ready) {
   due_in_.reset();
   if (finished_ && pace.playing) seek(0);
-  if (!reel_ || !ready) return;
+  if (!prefetcher_ || !ready) return;
   const double elapsed = now - last_update_.value_or(now);
   last_update_ = pace.playing ? std::optional(now) : std::nullopt;
-  reel_->rest(!pace.playing && !awaited_);
-  state_ = reel_->state();
+  prefetcher_->rest(!pace.playing && !awaited_);
+  state_ = prefetcher_->state();
   if (awaited_) {
-    awaited_ = !take(*reel_) && !state_.ended;
+    awaited_ = !take(*prefetcher_) && !state_.ended;
     if (current_) clock_ = current_->time;
     if (!awaited_) due_in_ = 0;
   } else if (pace.playing && !seek_) {
-    play(*reel_, pace, elapsed);
+    play(*prefetcher_, pace, elapsed);
   }
   if (seek_ && !awaited_) {
-    reel_->seek(*seek_);
+    prefetcher_->seek(*seek_);
     seek_.reset();
     awaited_ = jumping_ = true;
   }
 }
 
-bool Playback::take(Reel& reel) {
-  std::optional<Reel::Step> step = reel.take();
+bool Playback::take(Prefetcher& prefetcher) {
+  std::optional<Prefetcher::FrameSet> step = prefetcher.take();
   if (!step) return false;
   current_ = std::move(step);
   jumps_ += std::exchange(jumping_, false) ? 1 : 0;
-  state_ = reel.state();
+  state_ = prefetcher.state();
   return true;
 }
 
-void Playback::play(Reel& reel, const Pace& pace, double elapsed) {
+void Playback::play(Prefetcher& prefetcher, const Pace& pace, double elapsed) {
   if (!current_ || !state_.motion || state_.motion->live) {
-    take(reel);
+    take(prefetcher);
     return;
   }
   const double end = current_->time + current_->duration;
@@ -94,13 +94,13 @@ void Playback::play(Reel& reel, const Pace& pace, double elapsed) {
     return;
   }
   for (bool more = true; more && state_.next_time && *state_.next_time <= clock_;)
-    more = take(reel) && !pace.every_frame;
+    more = take(prefetcher) && !pace.every_frame;
   if (state_.next_time || state_.ended) due_in_ = std::max(state_.next_time.value_or(end) - clock_, 0.0) / pace.speed;
 }
 
 const Frame* Playback::frame_of(const SourceName& name) const {
   if (current_) return &current_->frames.at(std::ranges::find(moving_, name, &SourceSpec::name) - moving_.begin());
-  if (state_.ended) throw Error("{}", state_.trouble);
+  if (state_.ended) throw Error("{}", state_.read_error);
   return nullptr;
 }
 
@@ -109,9 +109,9 @@ double Playback::pixel_aspect(const SourceName& name) const {
                   : 1;
 }
 
-std::optional<Playback::Position> Playback::position() const {
+std::optional<Playback::PlayPosition> Playback::position() const {
   if (!state_.motion || !current_) return std::nullopt;
-  return Position{*state_.motion, current_->time};
+  return PlayPosition{*state_.motion, current_->time};
 }
 
 }  // namespace tt

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "media/reel.hpp"
+#include "media/prefetcher.hpp"
 
 namespace tt {
 
-/// Paces the document's moving sources by their timestamps, and holds the frames that are on show.
+/// Paces the document's moving sources by their timestamps, and holds the frames that are displayed.
 class Playback {
  public:
   struct Pace {
@@ -17,7 +17,7 @@ class Playback {
   };
 
   /// What the timeline shows.
-  struct Position {
+  struct PlayPosition {
     Motion motion;
     double time = 0;
   };
@@ -55,22 +55,22 @@ class Playback {
   std::uint64_t jumps() const { return jumps_; }
 
   /// Null while there is none.
-  const Reel::Step* current() const { return current_ ? &*current_ : nullptr; }
-  std::optional<Position> position() const;
-  const std::string& trouble() const { return state_.trouble; }
+  const Prefetcher::FrameSet* current() const { return current_ ? &*current_ : nullptr; }
+  std::optional<PlayPosition> position() const;
+  const std::string& read_error() const { return state_.read_error; }
 
   Decoding decoding = Decoding::software;
 
  private:
-  bool take(Reel& reel);
-  void play(Reel& reel, const Pace& pace, double elapsed);
+  bool take(Prefetcher& prefetcher);
+  void play(Prefetcher& prefetcher, const Pace& pace, double elapsed);
 
   std::function<void()> wake_;
   std::vector<SourceName> followed_;
   std::vector<SourceSpec> moving_;
-  std::unique_ptr<Reel> reel_;
-  Reel::State state_;
-  std::optional<Reel::Step> current_;
+  std::unique_ptr<Prefetcher> prefetcher_;
+  Prefetcher::State state_;
+  std::optional<Prefetcher::FrameSet> current_;
   std::optional<double> seek_;  ///< One seek ends before the next starts, so that a drag shows frames.
   bool awaited_ = false;
   bool jumping_ = false;

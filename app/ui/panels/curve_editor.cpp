@@ -101,7 +101,7 @@ std::size_t curve_editor(Context& ui, const Stage& stage) {
   NumberRows rows = stored;
   {
     const Plot plot("curve editor", std::min(0.6F * ImGui::GetContentRegionAvail().x, em(14)), {0, 1, false, "in"},
-                    {0, 1, false, "out"});
+                    {0, 1, false, "out"}, em(0.4F));
     if (const auto found = ui.status.input_histograms.find(stage.name); found != ui.status.input_histograms.end())
       draw_histogram(plot, found->second, chosen - 1);
     const int highlighted = follow_pointer(ui.state, plot, rows);

@@ -1,4 +1,6 @@
 // What a user's kernel adds to the window: figures in its stage, and a log.
+#include <fmt/ranges.h>
+
 #include "app/common/figure_text.hpp"
 #include "app/session/evaluation/kernel_log.hpp"
 #include "app/ui/ui.hpp"

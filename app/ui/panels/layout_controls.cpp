@@ -1,4 +1,4 @@
-// Mends the layout of a raw dump.
+// Edits the pixel layout of a raw dump.
 #include "app/ui/fields.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "media/raw_repair.hpp"

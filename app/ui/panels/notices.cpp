@@ -1,5 +1,5 @@
 // Messages over the picture: a standing one at its top, and passing ones at its bottom.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>
@@ -120,7 +120,7 @@ void notices(Context& ui, ImVec2 corner, ImVec2 size) {
     top += em(0.5F) + ask_to_allow(ui, {middle, top}, size.x);
   } else if (!ui.status.unallowed_captures.empty()) {
     top += em(0.5F) + ask_to_capture(ui, {middle, top}, size.x);
-  } else if (const std::string& standing = error.empty() && ui.status.panes.size() < 2 ? ui.status.caveat : error;
+  } else if (const std::string& standing = error.empty() && ui.status.panes.size() < 2 ? ui.status.warning : error;
              !standing.empty()) {
     top += em(0.5F) +
            box("standing", standing, error.empty() ? colour::field : colour::error, {middle, top}, 0, size.x, clicked);

@@ -15,7 +15,7 @@ void replace_prompt(Context& ui) {
 
   const float width = ImGui::GetContentRegionAvail().x;
   wrapped_text(fmt::format("Replace {}?", replacement.path.string()), width);
-  wrapped_text(replacement.loss, width, replacement.surprising ? colour::recording : colour::dim);
+  wrapped_text(replacement.warning, width, replacement.surprising ? colour::recording : colour::dim);
   ImGui::Spacing();
 
   // The Enter that gave the name may still be held, and must not answer this too.

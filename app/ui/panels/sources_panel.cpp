@@ -59,9 +59,9 @@ void source_row(Context& ui, std::size_t place, const SourceScores* scores) {
   draw_thumbnail(summary.thumbnail, corner, size.y);
   const float left = corner.x + size.y + em(0.4F);
   const float room = corner.x + size.x - left;
-  const bool on_show = std::ranges::count(ui.document.panes, place, &Pane::source) > 0;
+  const bool displayed = std::ranges::count(ui.document.panes, place, &Pane::source) > 0;
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddText({left, corner.y}, on_show ? colour::text : colour::unshown,
+  list.AddText({left, corner.y}, displayed ? colour::text : colour::unshown,
                elided_path(source.title, room - (closable ? em(1.15F) : 0)).c_str());
   const float font = em(0.9F);
   list.AddText(nullptr, font, {left, corner.y + size.y / 2 + 1}, colour::dim,

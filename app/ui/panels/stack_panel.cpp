@@ -78,15 +78,15 @@ void stage_thumbnail(Context& ui, const Stage& stage) {
   const Thumbnail thumbnail = found != ui.status.stage_thumbnails.end() ? found->second : Thumbnail{};
   const float side = ImGui::GetFrameHeight();
   const ImVec2 corner = ImGui::GetCursorScreenPos();
-  const bool on_show = ui.document.shown_image(ui.pane()) == stage.name;
-  if (ImGui::InvisibleButton("thumbnail", {side, side})) ui.set(&Pane::image, on_show ? "" : stage.name);
+  const bool displayed = ui.document.shown_image(ui.pane()) == stage.name;
+  if (ImGui::InvisibleButton("thumbnail", {side, side})) ui.set(&Pane::image, displayed ? "" : stage.name);
   draw_thumbnail(thumbnail, {corner.x + 1, corner.y + 1}, side - 2);
-  if (on_show) ImGui::GetWindowDrawList()->AddRect(corner, {corner.x + side, corner.y + side}, colour::accent, 2);
+  if (displayed) ImGui::GetWindowDrawList()->AddRect(corner, {corner.x + side, corner.y + side}, colour::accent, 2);
   if (ImGui::IsItemHovered() && !ImGui::IsAnyItemActive()) {
     ImGui::BeginTooltip();
     draw_thumbnail(thumbnail, ImGui::GetCursorScreenPos(), em(7));
     ImGui::Dummy({em(7), em(7)});
-    text(on_show ? "Click for the result" : "Click to show it", colour::dim);
+    text(displayed ? "Click for the result" : "Click to show it", colour::dim);
     ImGui::EndTooltip();
   }
   ImGui::SameLine(0, em(0.4F));

@@ -17,7 +17,7 @@ std::string pointer_words(const PaneStatus& pane, bool with_other) {
   return fmt::format("{}{}{}", pointed_text(pane), against.empty() ? "" : "  against  ", against);
 }
 
-std::string figures(const Context& ui, bool with_other) {
+std::string measurements(const Context& ui, bool with_other) {
   const Status& status = ui.status;
   std::string line;
   const auto add = [&](const std::string& part) { line += (line.empty() ? "" : "     ") + part; };
@@ -37,8 +37,8 @@ std::string figures(const Context& ui, bool with_other) {
 void status_bar(Context& ui) {
   const ModeChoice& mode = ui.status.mode;
   const std::string rate = fmt::format("{:.0f} fps", ui.status.frame_times.rate());
-  std::string right = figures(ui, true);
-  if (ImGui::CalcTextSize(right.c_str()).x > ImGui::GetWindowWidth() - em(13)) right = figures(ui, false);
+  std::string right = measurements(ui, true);
+  if (ImGui::CalcTextSize(right.c_str()).x > ImGui::GetWindowWidth() - em(13)) right = measurements(ui, false);
   if (ui.status.recorded && ImGui::CalcTextSize(right.c_str()).x > ImGui::GetWindowWidth() - em(16)) right.clear();
   const float rate_width = em(4.2F);  // Fixed, so that the other figures stand still.
   const float right_width = ImGui::CalcTextSize(right.c_str()).x + rate_width;

@@ -1,4 +1,4 @@
-// The strip under the picture, for what moves.
+// The strip under the picture, for video and live sources.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -31,12 +31,12 @@ void speed_control(Context& ui) {
 }
 
 void step_buttons(Context& ui) {
-  if (button("back", Icon::step_back, "Previous frame (,)")) ui.emit(request::Step{-1});
-  if (button("on", Icon::step_on, "Next frame (.)")) ui.emit(request::Step{1});
+  if (button("back", Icon::step_back, "Previous frame (,)")) ui.emit(request::StepFrame{-1});
+  if (button("on", Icon::step_on, "Next frame (.)")) ui.emit(request::StepFrame{1});
 }
 
 /// `room` is left free at its right.
-void file_controls(Context& ui, const Playback::Position& position, float room) {
+void file_controls(Context& ui, const Playback::PlayPosition& position, float room) {
   step_buttons(ui);
   if (button("loop", Icon::loop, "Loop (L)", ui.document.loop ? colour::accent : 0))
     ui.emit(edit::Loop{!ui.document.loop});
@@ -59,7 +59,7 @@ void file_controls(Context& ui, const Playback::Position& position, float room) 
 }
 
 /// One slider for all that programs have sent.
-void received_controls(Context& ui, const Inbox::Position& position, float room) {
+void received_controls(Context& ui, const Inbox::TimelinePosition& position, float room) {
   step_buttons(ui);
   if (is_paused(ui)) {
     if (bool lit = true; toggle_button("Continue", lit)) ui.emit(request::Continue{});
@@ -99,10 +99,10 @@ void timeline(Context& ui) {
   if (ui.status.position && !ui.status.position->motion.live) {
     file_controls(ui, *ui.status.position, record_width);
   } else if (ui.status.timeline || is_paused(ui)) {
-    received_controls(ui, ui.status.timeline.value_or(Inbox::Position{}), record_width);
+    received_controls(ui, ui.status.timeline.value_or(Inbox::TimelinePosition{}), record_width);
   } else if (ui.status.has_scene) {
     if (button("reset", Icon::loop, "Back to the start (Home)")) ui.emit(request::Seek{0});
-    if (button("on", Icon::step_on, "Next frame (.)")) ui.emit(request::Step{1});
+    if (button("on", Icon::step_on, "Next frame (.)")) ui.emit(request::StepFrame{1});
     heading(fmt::format("frame {}", ui.status.scene_frame));
   } else {
     heading(playing ? "live" : "paused");

@@ -61,10 +61,10 @@ void marks(const Painter& painter, const Projection& projection, bool of_other) 
     painter.tag(std::to_string(number++), {at.x + radius, at.y - radius - em()});
   }
   // Integers store NaN as 0, and a lone texel may fall between the screen's pixels.
-  const Measurements* const figures = painter.status.figures.get();
-  if (figures != nullptr && figures->statistics && figures->statistics->first_bad && !of_other &&
+  const Measurements* const measurements = painter.status.measurements.get();
+  if (measurements != nullptr && measurements->statistics && measurements->statistics->first_bad && !of_other &&
       painter.status.display.marks)
-    list.AddCircle(middle_of(*figures->statistics->first_bad), radius + em(0.4F), colour::nan, 0, em(0.12F));
+    list.AddCircle(middle_of(*measurements->statistics->first_bad), radius + em(0.4F), colour::nan, 0, em(0.12F));
 }
 
 /// Where the pointer would be in a pane that is linked to the one that it is over.
@@ -114,9 +114,9 @@ void over_picture(const Painter& painter, const ImageDesc& shown, bool pointer_e
 }
 
 /// With one pane, a notice has these words.
-void trouble(const Painter& painter) {
+void read_error(const Painter& painter) {
   const bool fails = !painter.status.error.empty();
-  const std::string& words = fails ? painter.status.error : painter.status.caveat;
+  const std::string& words = fails ? painter.status.error : painter.status.warning;
   if (words.empty() || painter.all.document.panes.size() < 2 || (fails && painter.active() && painter.all.live)) return;
   const ImVec2 low = painter.low_of(painter.layout.area);
   const float pad = em(0.4F);
@@ -162,7 +162,7 @@ void annotate(ImDrawList& list, const Annotations& annotations, float pixels_per
       over_picture(painter, *painter.status.shown, annotations.live && hovered_pane != layout.id);
     }
     legends(painter);
-    trouble(painter);
+    read_error(painter);
     list.PopClipRect();
     list.PushClipRect(painter.low_of(layout.caption), painter.high_of(layout.area));
     caption(painter);

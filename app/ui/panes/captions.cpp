@@ -60,7 +60,7 @@ std::string stamp_words(const Inbox::Stamp& stamp) {
 
 /// Names whatever on this pane is not of the timeline's step.
 std::string other_steps(const Painter& painter) {
-  const std::optional<long long> step = painter.all.status.timeline.value_or(Inbox::Position{}).step;
+  const std::optional<long long> step = painter.all.status.timeline.value_or(Inbox::TimelinePosition{}).step;
   const auto differs = [&](const Inbox::Stamp& stamp) {
     return stamp.step && (stamp.step != step || stamp.earlier_run);
   };

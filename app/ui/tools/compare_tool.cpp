@@ -42,9 +42,9 @@ void figures_list(Context& ui, const Comparison& comparison) {
 }
 
 Figure chosen_figure(const Context& ui) {
-  const Measurements* const figures = ui.shown().figures.get();
+  const Measurements* const measurements = ui.shown().measurements.get();
   return ui.state.aim.value_or(
-      usual_figure(figures != nullptr ? figures->comparison.value_or(Comparison{}) : Comparison{}));
+      usual_figure(measurements != nullptr ? measurements->comparison.value_or(Comparison{}) : Comparison{}));
 }
 
 void scores_outcome(const SourceScores& scores) {
@@ -88,7 +88,7 @@ void score_section(Context& ui) {
 
 void figure_choice(Context& ui) {
   constexpr std::array<std::string_view, 4> names{"PSNR", "SSIM", "FLIP", "Max"};
-  label("figure", "What counts as better. Max is the largest error. For flow, PSNR stands for the endpoint error.");
+  label("metric", "What counts as better. Max is the largest error. For flow, PSNR stands for the endpoint error.");
   if (const int clicked = segments("figure", names, static_cast<int>(ui.state.aim.value_or(Figure::psnr)));
       clicked >= 0)
     ui.state.aim = clicked > 0 ? std::optional(static_cast<Figure>(clicked)) : std::nullopt;
@@ -111,14 +111,14 @@ void compare_tool(Context& ui) {
     ImGui::Separator();
   }
   const float width = ImGui::GetContentRegionAvail().x;
-  const Measurements* const figures = ui.shown().figures.get();
-  if (figures != nullptr && !figures->misfit.empty())
-    wrapped_text(fmt::format("There are no figures, as {}.", figures->misfit), width);
-  if (figures == nullptr || !figures->comparison) return;
-  figures_list(ui, *figures->comparison);
+  const Measurements* const measurements = ui.shown().measurements.get();
+  if (measurements != nullptr && !measurements->comparison_error.empty())
+    wrapped_text(fmt::format("These cannot be compared, as {}.", measurements->comparison_error), width);
+  if (measurements == nullptr || !measurements->comparison) return;
+  figures_list(ui, *measurements->comparison);
   ImGui::Separator();
-  wrapped_text("These figures are of the stored values, with integers as 0..1, as texeltap compare gives them.", width,
-               colour::dim);
+  wrapped_text("These measurements are of the stored values, with integers as 0..1, as texeltap compare gives them.",
+               width, colour::dim);
 }
 
 }  // namespace tt::ui

@@ -168,21 +168,22 @@ void inspect_tool(Context& ui) {
   if (!shown) return;
   display_controls(ui, *shown);
   ImGui::Separator();
-  if (const Measurements* const figures = ui.shown().figures.get()) {
-    if (figures->statistics) nan_section(ui, *figures->statistics);
+  if (const Measurements* const measurements = ui.shown().measurements.get()) {
+    if (measurements->statistics) nan_section(ui, *measurements->statistics);
     if (const auto& region = inspection.region;
         region && closable_heading(fmt::format("{}x{} from {}{}", region->width, region->height,
                                                to_text(Pixel{region->x, region->y}),
-                                               figures->statistics ? "" : ", outside the image")))
+                                               measurements->statistics ? "" : ", outside the image")))
       ui.set(&Inspection::region, std::nullopt);
-    if (figures->histogram) histogram_section(ui, *figures->histogram, figures->subject);
-    if (figures->statistics) statistics_table(ui, *figures->statistics, figures->subject);
+    if (measurements->histogram) histogram_section(ui, *measurements->histogram, measurements->subject);
+    if (measurements->statistics) statistics_table(ui, *measurements->statistics, measurements->subject);
   }
   ImGui::Separator();
   probes_section(ui);
   if (inspection.line) line_section(ui, *inspection.line);
   wrapped_text(
-      "These figures are of values before rounding, with integers as 0..1. In the picture, Shift+drag marks a region, "
+      "These measurements are of values before rounding, with integers as 0..1. In the picture, Shift+drag marks a "
+      "region, "
       "Ctrl+drag draws a line and Ctrl+click pins a probe.",
       ImGui::GetContentRegionAvail().x, colour::dim);
   if (std::exchange(ui.state.scroll_to_marks, false)) ImGui::SetScrollHereY(1);

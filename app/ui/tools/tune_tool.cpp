@@ -1,3 +1,5 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "app/common/figure_text.hpp"
@@ -216,8 +218,8 @@ void results(Context& ui, const SweepProgress& progress) {
   }
   if (failed == nullptr) return;
   wrapped_text(
-      fmt::format("{} of the points gave no figures. At {}: {}", progress.done - points.size(), sweep.describe(*failed),
-                  failed->comparison ? "NaN or infinity meets another value" : failed->error),
+      fmt::format("{} of the points could not be measured. At {}: {}", progress.done - points.size(),
+                  sweep.describe(*failed), failed->comparison ? "NaN or infinity meets another value" : failed->error),
       width, colour::dim);
 }
 

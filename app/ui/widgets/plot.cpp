@@ -69,7 +69,8 @@ float plot_height() {
       std::clamp(std::min(0.3F * ImGui::GetWindowHeight() - em(2), 0.4F * ImGui::GetWindowWidth()), em(4.5F), em(24)));
 }
 
-Plot::Plot(const char* id, float height, Axis across, Axis up) : across_(std::move(across)), up_(std::move(up)) {
+Plot::Plot(const char* id, float height, Axis across, Axis up, float room_after)
+    : across_(std::move(across)), up_(std::move(up)) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const float width = std::max(ImGui::GetContentRegionAvail().x, em(6));
   const float line = ImGui::GetTextLineHeight();
@@ -81,7 +82,7 @@ Plot::Plot(const char* id, float height, Axis across, Axis up) : across_(std::mo
   float margin = em(1.8F);
   for (const Tick& tick : rows) margin = std::max(margin, width_of(tick.label));
   low_ = {std::floor(corner.x + margin + em(0.3F)), corner.y + line + em(0.3F)};
-  high_ = {corner.x + width, low_.y + height};
+  high_ = {corner.x + width - room_after, low_.y + height};
   list_.AddText(corner, colour::dim, up_.title.c_str());
   list_.AddRectFilled(low_, high_, colour::bar);
   for (const Tick& tick : rows) {

@@ -29,7 +29,7 @@ float plot_height();
 /// A chart with labelled axes, as one item that takes the panel's width. Marks are drawn while it lives.
 class Plot {
  public:
-  Plot(const char* id, float height, Axis across, Axis up);
+  Plot(const char* id, float height, Axis across, Axis up, float room_after = 0);
   Plot(const Plot&) = delete;
   Plot& operator=(const Plot&) = delete;
   ~Plot() { list_.PopClipRect(); }

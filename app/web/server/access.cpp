@@ -1,5 +1,7 @@
 #include "app/web/server/access.hpp"
 
+#include <fmt/ranges.h>
+
 #include <arpa/inet.h>
 #include <unistd.h>
 

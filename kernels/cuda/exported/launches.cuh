@@ -35,11 +35,11 @@ class Launches : public Plan {
   Launches(const Plan& plan, int multiprocessors) : Plan(plan), multiprocessors_(multiprocessors) {}
 
   /// Why these kernels cannot run on these images.
-  cudaError_t obstacle = cudaSuccess;
+  cudaError_t error = cudaSuccess;
 
   void need_alignment(int image, int bytes) {
     const ImageView& view = views_.at(image);
-    if ((reinterpret_cast<std::intptr_t>(view.data) | view.pitch) % bytes != 0) obstacle = cudaErrorMisalignedAddress;
+    if ((reinterpret_cast<std::intptr_t>(view.data) | view.pitch) % bytes != 0) error = cudaErrorMisalignedAddress;
   }
 
   /// Images in one slot take turns in its memory.
@@ -56,7 +56,7 @@ class Launches : public Plan {
   void launch(auto* kernel, const auto& gather, Wiring wiring, const auto&... values) {
     const auto [algorithm, config, suits] = Algorithm::set_up(
         gather, {desc(wiring.in), desc(wiring.out), wiring.lanes, entries, multiprocessors_, wiring.vertical});
-    if (!suits) obstacle = cudaErrorNotSupported;
+    if (!suits) error = cudaErrorNotSupported;
     constexpr bool takes_whole_batch = requires { &Algorithm::entries; };
     Launch& made = launches_.emplace_back(
         Launch{reinterpret_cast<const void*>(kernel), config, std::move(wiring), takes_whole_batch ? 1 : entries});
@@ -145,13 +145,13 @@ inline void run(const Plan& plan, std::initializer_list<Route*> routes, void* sc
   int multiprocessors = 0;
   check(cudaGetDevice(&device));
   check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  cudaError_t obstacle = cudaSuccess;
+  cudaError_t error = cudaSuccess;
   for (Route* const route : routes) {
     Launches launches(plan, multiprocessors);
     route(launches);
-    if ((obstacle = launches.obstacle) == cudaSuccess) return launches.run(scratch, stream);
+    if ((error = launches.error) == cudaSuccess) return launches.run(scratch, stream);
   }
-  throw obstacle;
+  throw error;
 }
 
 }  // namespace tt::exported

@@ -29,7 +29,7 @@ void fetch_words(const ImageView& image, void* to, StreamHandle stream) {
                                   .attrs = &early,
                                   .numAttrs = compiled.ptxVersion >= 90 ? 1U : 0U};
   check(cudaLaunchKernelEx(&config, copy_words, image.row<unsigned>(0), static_cast<unsigned*>(to), count),
-        "fetch figures");
+        "fetch measurements");
 }
 
 }  // namespace tt::cuda

@@ -66,8 +66,9 @@ class DescribedLaunch {
   DescribedLaunch(const BoundLaunch& launch, Backend& backend)
       : launch_(launch),
         program_(*launch.as<UserCall>()->program),
-        stray_(program_.target.checked ? backend.allocate_host(sizeof(StrayAccess)) : std::make_shared<StrayAccess>()),
-        arguments_(launch, static_cast<StrayAccess*>(stray_.get())),
+        out_of_bounds_(program_.target.checked ? backend.allocate_host(sizeof(OutOfBoundsAccess))
+                                               : std::make_shared<OutOfBoundsAccess>()),
+        arguments_(launch, static_cast<OutOfBoundsAccess*>(out_of_bounds_.get())),
         own_(launch, arguments_, backend),
         run_(program_, backend) {}
 
@@ -90,7 +91,8 @@ class DescribedLaunch {
       run_.grants.push_back(grant_for(arguments_.call.names[i], arguments_.images[i].reader.view, false));
     std::ranges::move(own_.grants(), std::back_inserter(run_.grants));
     if (program_.target.checked)
-      run_.grants.push_back({"the report", reinterpret_cast<std::uint64_t>(stray_.get()), sizeof(StrayAccess), true});
+      run_.grants.push_back(
+          {"the report", reinterpret_cast<std::uint64_t>(out_of_bounds_.get()), sizeof(OutOfBoundsAccess), true});
   }
 
   void run_pass(int number, bool global) {
@@ -131,7 +133,7 @@ class DescribedLaunch {
 
   const BoundLaunch& launch_;
   const KernelProgram& program_;
-  std::shared_ptr<void> stray_;
+  std::shared_ptr<void> out_of_bounds_;
   UserArguments arguments_;
   OwnMemoryOnDevice own_;
   KernelRun run_;

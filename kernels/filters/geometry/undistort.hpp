@@ -27,7 +27,7 @@ struct Undistort {
     const auto length = [](const char* key, double least, const char* help) {
       return ParamSpec{.key = key, .range = {least, 1e6}, .slider = {least, 4096}, .help = help};
     };
-    param(&Undistort::k1, term("k1", 1, "Radial, by r^2. Below 0 mends a barrel."));
+    param(&Undistort::k1, term("k1", 1, "Radial, by r^2. Below 0 corrects barrel distortion."));
     param(&Undistort::k2, term("k2", 1, "Radial, by r^4."));
     param(&Undistort::p1, term("p1", 0.1, "Tangential."));
     param(&Undistort::p2, term("p2", 0.1, "Tangential."));

@@ -119,14 +119,15 @@ struct Normalize {
     return {at(0), at(1), at(2), at(3)};
   }
 
-  bool has_figures() const { return dot(lanes_of(deviation), splat(1)) > 0; }
-  ResultScale result_scale() const { return has_figures() ? ResultScale::unbounded : ResultScale::unit; }
-  int reach() const { return has_figures() ? 0 : whole_reach; }
+  bool has_deviation() const { return dot(lanes_of(deviation), splat(1)) > 0; }
+  ResultScale result_scale() const { return has_deviation() ? ResultScale::unbounded : ResultScale::unit; }
+  int reach() const { return has_deviation() ? 0 : whole_reach; }
 
   const char* value_error() const {
     const Rgba all = lanes_of(deviation);
     if (low >= high) return "low must be below high";
-    if (!has_figures()) return dot(lanes_of(mean), lanes_of(mean)) > 0 ? "mean needs a deviation, such as 1" : nullptr;
+    if (!has_deviation())
+      return dot(lanes_of(mean), lanes_of(mean)) > 0 ? "mean needs a deviation, such as 1" : nullptr;
     if (low > 0 || high < 100) return "give either low and high, or mean and deviation";
     return lesser(lesser(all.r, all.g), lesser(all.b, all.a)) > 0 ? nullptr : "every deviation must be above 0";
   }
@@ -139,7 +140,7 @@ struct Normalize {
   }
 
   int plan(auto& passes, int image) const {
-    if (has_figures()) {
+    if (has_deviation()) {
       const Rgba divisor = lanes_of(deviation);
       const Rgba scale{1 / divisor.r, 1 / divisor.g, 1 / divisor.b, 1 / divisor.a};
       return passes.add(Standardize{lanes_of(mean), scale, count(mean) * count(deviation) == 1}, image);

@@ -1,5 +1,7 @@
 #include "kernels/user/plain/binding.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 

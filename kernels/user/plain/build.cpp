@@ -1,5 +1,7 @@
 #include "kernels/user/plain/build.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "kernels/user/plain/binding.hpp"

@@ -1,5 +1,7 @@
 #include "kernels/user/plain/plan.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/error.hpp"

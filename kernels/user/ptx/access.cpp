@@ -1,5 +1,7 @@
 #include "kernels/user/ptx/access.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/error.hpp"

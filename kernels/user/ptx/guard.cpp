@@ -1,5 +1,7 @@
 #include "kernels/user/ptx/guard.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 

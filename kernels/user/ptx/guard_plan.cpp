@@ -1,5 +1,7 @@
 #include "kernels/user/ptx/guard_plan.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 

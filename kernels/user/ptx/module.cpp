@@ -1,5 +1,7 @@
 #include "kernels/user/ptx/module.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>

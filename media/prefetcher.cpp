@@ -1,4 +1,4 @@
-#include "media/reel.hpp"
+#include "media/prefetcher.hpp"
 
 #include "core/error.hpp"
 
@@ -25,19 +25,19 @@ class InStep {
     shown_.assign(shown_.size(), {});
   }
 
-  std::optional<Reel::Step> next(const std::stop_token& stop) {
+  std::optional<Prefetcher::FrameSet> next(const std::stop_token& stop) {
     const std::optional<TimedFrame> lead = streams_[0]->next(stop);
     if (!lead) return std::nullopt;
-    Reel::Step step{{lead->frame}, lead->time, lead->duration, lead->missing, lead->metadata};
+    Prefetcher::FrameSet step{{lead->frame}, lead->time, lead->duration, lead->missing, lead->metadata};
     for (std::size_t i = 1; i < streams_.size(); ++i)
       step.frames.push_back(follow(*streams_[i], shown_[i], lead->time + rounding, stop));
     for (const auto& stream : streams_) step.pixel_aspects.push_back(stream->motion.pixel_aspect);
     return step;
   }
 
-  std::string trouble() const {
+  std::string read_error() const {
     for (const auto& stream : streams_) {
-      if (!stream->trouble.empty()) return stream->trouble;
+      if (!stream->read_error.empty()) return stream->read_error;
     }
     return {};
   }
@@ -51,7 +51,7 @@ class InStep {
       shown = next.value_or(shown);
       due = next && !live && shown.time + shown.duration <= time;
     }
-    if (!shown.frame.owner) throw Error("{}", stream.trouble);
+    if (!shown.frame.owner) throw Error("{}", stream.read_error);
     return shown.frame;
   }
 
@@ -61,34 +61,34 @@ class InStep {
 
 }  // namespace
 
-Reel::Reel(std::vector<SourceSpec> sources, std::function<void()> wake, Decoding decoding)
+Prefetcher::Prefetcher(std::vector<SourceSpec> sources, std::function<void()> wake, Decoding decoding)
     : wake_(std::move(wake)), thread_([this, decoding, sources = std::move(sources)](const std::stop_token& stop) {
         serve(sources, decoding, stop);
       }) {}
 
-Reel::State Reel::state() const {
+Prefetcher::State Prefetcher::state() const {
   const std::lock_guard lock(mutex_);
   return {motion_, steps_.empty() ? std::nullopt : std::optional(steps_[0].time), exhausted_ && steps_.empty(),
-          trouble_};
+          read_error_};
 }
 
-std::optional<Reel::Step> Reel::take() {
+std::optional<Prefetcher::FrameSet> Prefetcher::take() {
   const std::lock_guard lock(mutex_);
   if (steps_.empty()) return std::nullopt;
-  Step step = std::move(steps_.front());
+  FrameSet step = std::move(steps_.front());
   steps_.pop_front();
   changed_.notify_all();
   return step;
 }
 
-std::optional<Reel::Step> Reel::wait() {
+std::optional<Prefetcher::FrameSet> Prefetcher::wait() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return exhausted_ || !steps_.empty(); });
   lock.unlock();
   return take();
 }
 
-void Reel::seek(double time) {
+void Prefetcher::seek(double time) {
   const std::lock_guard lock(mutex_);
   if (exhausted_ && !motion_) return;
   seek_ = time;
@@ -97,18 +97,18 @@ void Reel::seek(double time) {
   changed_.notify_all();
 }
 
-void Reel::rest(bool resting) {
+void Prefetcher::rest(bool resting) {
   const std::lock_guard lock(mutex_);
   if (std::exchange(resting_, resting) == resting) return;
   if (motion_ && motion_->live) steps_.clear();
   changed_.notify_all();
 }
 
-bool Reel::has_work() const {
+bool Prefetcher::has_work() const {
   return !exhausted_ && (motion_ && motion_->live ? !resting_ : steps_.size() < steps_ahead);
 }
 
-void Reel::serve(const std::vector<SourceSpec>& sources, Decoding decoding, const std::stop_token& stop) try {
+void Prefetcher::serve(const std::vector<SourceSpec>& sources, Decoding decoding, const std::stop_token& stop) try {
   InStep streams(sources, decoding);
   std::unique_lock lock(mutex_);
   motion_ = streams.motion();
@@ -116,9 +116,9 @@ void Reel::serve(const std::vector<SourceSpec>& sources, Decoding decoding, cons
     const std::optional<double> seek = std::exchange(seek_, std::nullopt);
     lock.unlock();
     if (seek) streams.seek(*seek, stop);
-    std::optional<Step> step = streams.next(stop);
+    std::optional<FrameSet> step = streams.next(stop);
     lock.lock();
-    trouble_ = streams.trouble();
+    read_error_ = streams.read_error();
     motion_ = streams.motion();
     if (seek_) continue;
     if (step && streams.motion().live) steps_.clear();
@@ -129,7 +129,7 @@ void Reel::serve(const std::vector<SourceSpec>& sources, Decoding decoding, cons
   }
 } catch (const std::exception& error) {
   const std::lock_guard lock(mutex_);
-  trouble_ = message_of(error);
+  read_error_ = message_of(error);
   motion_.reset();
   exhausted_ = true;
   changed_.notify_all();

@@ -7,10 +7,10 @@
 namespace tt::soak {
 
 /// A restless user: seeded random commands of every kind that changes the picture or saves it.
-class Whims {
+class RandomEdits {
  public:
   /// The document's first `lasting` sources are never closed.
-  Whims(unsigned seed, std::size_t lasting) : random_(seed), lasting_(lasting) {}
+  RandomEdits(unsigned seed, std::size_t lasting) : random_(seed), lasting_(lasting) {}
 
   /// It may also resize the window.
   Command next(const Document& document);

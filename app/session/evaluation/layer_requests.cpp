@@ -1,4 +1,4 @@
-#include "app/session/evaluation/trimming_orders.hpp"
+#include "app/session/evaluation/layer_requests.hpp"
 
 #include "app/session/sources/arrivals.hpp"
 #include "core/error.hpp"
@@ -46,71 +46,72 @@ bool usual_range_depends_on_values(const ImageDesc& desc) {
 }
 
 /// Returns whether it is still loading.
-bool take_image(const Frame& frame, long long pictures, Sources& sources, OverlayOrder& order) {
-  const Role role = order.settings.role;
+bool take_image(const Frame& frame, long long pictures, Sources& sources, OverlayOrder& request) {
+  const Role role = request.settings.role;
   if (is_table(role)) {
     if (frame.on_device) throw Error("a picture on the GPU cannot be {0}; send it with texeltap.{0}", name_of(role));
-    if (order.content != frame.content || !order.shapes || order.shapes->role != role)
-      order.shapes = std::make_shared<Shapes>(Shapes::of(role, frame));
+    if (request.content != frame.content || !request.shapes || request.shapes->role != role)
+      request.shapes = std::make_shared<Shapes>(Shapes::of(role, frame));
   } else {
     const int channels = frame.desc.format.channels - (frame.desc.alpha != Alpha::none ? 1 : 0);
     const bool coloured_mask = role == Role::mask && channels == 3 && !frame.desc.colour.is_data();
     if (!coloured_mask) check_overlay_image(role, pictures, channels);
     if (role == Role::flow && !is_float(frame.desc.format.sample))
       throw Error("flow is of floats, and this is {}", name_of(frame.desc));
-    if (role == Role::heatmap) order.heat = sources.sheets.of_one(frame, largest_texture_side());
-    if (role != Role::heatmap) order.image = frame;
+    if (role == Role::heatmap) request.heat = sources.sheets.of_one(frame, largest_texture_side());
+    if (role != Role::heatmap) request.image = frame;
   }
-  order.content = frame.content;
-  return role == Role::heatmap && !order.heat;
+  request.content = frame.content;
+  return role == Role::heatmap && !request.heat;
 }
 
 /// Returns whether it is still loading. One that a program has not sent yet is left out instead.
-bool take_received(const SourceSpec& source, Sources& sources, OverlayOrder& order) {
-  const share::Key key{source.sent_name, order.settings.on};
+bool take_received(const SourceSpec& source, Sources& sources, OverlayOrder& request) {
+  const share::Key key{source.sent_name, request.settings.on};
   const Inbox::Kept arrival = sources.inbox.current(key);
   const share::Purpose* const purpose = arrival ? &arrival->picture.purpose : nullptr;
   // Until the document hears of an overlay's new kind, its data is not what the settings take it for.
-  if (purpose == nullptr || (!key.on.empty() && purpose->role != order.settings.role))
+  if (purpose == nullptr || (!key.on.empty() && purpose->role != request.settings.role))
     throw Error("it has not been sent");
-  order.stamp = sources.inbox.stamp(key);
-  order.range = purpose->range;
-  if (!purpose->texts.empty()) order.names = {arrival, &purpose->texts};
+  request.stamp = sources.inbox.stamp(key);
+  request.range = purpose->range;
+  if (!purpose->texts.empty()) request.names = {arrival, &purpose->texts};
   if (const std::optional<Shapes>& shapes = arrival->shapes) {
-    order.shapes = {arrival, &*shapes};
-    order.content = arrival->content;
+    request.shapes = {arrival, &*shapes};
+    request.content = arrival->content;
     return false;
   }
   const auto picture = sources.inbox.picture(source, key.on);
-  return take_image(picture->frame, source.name.options.contains("index") ? 1 : picture->parts.count, sources, order);
+  return take_image(picture->frame, source.name.options.contains("index") ? 1 : picture->parts.count, sources, request);
 }
 
-bool take_data(Sources& sources, OverlayOrder& order) {
-  const SourceName& name = order.settings.source;
-  if (!order.settings.on.empty())
-    return take_received(SourceSpec::received_as(name.text.substr(name.text.find(':') + 1)), sources, order);
+bool take_data(Sources& sources, OverlayOrder& request) {
+  const SourceName& name = request.settings.source;
+  if (!request.settings.on.empty())
+    return take_received(SourceSpec::received_as(name.text.substr(name.text.find(':') + 1)), sources, request);
   if (!may_be_overlay(name)) throw Error("{} cannot be an overlay", name.text);
-  if (name.text.starts_with("show:")) return take_received(SourceSpec::parse(name), sources, order);
+  if (name.text.starts_with("show:")) return take_received(SourceSpec::parse(name), sources, request);
   if (sources.playback.plays(name)) {
     const Frame* const frame = sources.playback.frame_of(name);
-    return frame == nullptr || take_image(*frame, 1, sources, order);
+    return frame == nullptr || take_image(*frame, 1, sources, request);
   }
   const auto picture = sources.pictures.get(name);
   return !picture ||
          take_image(picture->frame, name.options.contains("index") || !picture->array ? 1 : picture->parts.count,
-                    sources, order);
+                    sources, request);
 }
 
-/// `order` is the last one at that place, whose table is used again if it still holds. Returns whether it is loading.
-bool update_overlay(const Overlay& settings, Sources& sources, OverlayOrder& order) try {
+/// `request` is the last one at that place, whose table is used again if it still holds. Returns whether it is loading.
+bool update_overlay(const Overlay& settings, Sources& sources, OverlayOrder& request) try {
   const bool keeps_table = settings.visible && is_table(settings.role);
-  order = {
-      .settings = settings, .content = keeps_table ? order.content : 0, .shapes = keeps_table ? order.shapes : nullptr};
+  request = {.settings = settings,
+             .content = keeps_table ? request.content : 0,
+             .shapes = keeps_table ? request.shapes : nullptr};
   if (!settings.visible) return false;
-  order.names = std::make_shared<std::vector<std::string>>(settings.names);
-  return take_data(sources, order);
+  request.names = std::make_shared<std::vector<std::string>>(settings.names);
+  return take_data(sources, request);
 } catch (const Error& error) {
-  order = {settings, error.what()};
+  request = {settings, error.what()};
   return false;
 }
 
@@ -121,31 +122,31 @@ bool may_be_overlay(const SourceName& name) {
   return std::ranges::none_of(prefixes, [&](const char* prefix) { return name.text.starts_with(prefix); });
 }
 
-void order_trimmings(const Document& document, const Pane& pane, const Picture* still, Sources& sources,
-                     PaneOrder& own) {
+void request_layers(const Document& document, const Pane& pane, const Picture* still, Sources& sources,
+                    PaneRequest& own) {
   const Source& source = document.source_of(pane);
   const Inbox::Kept arrival = sources.inbox.current({source.sent_name});
-  Trimmings& trimmings = own.trimmings;
-  trimmings = {.stamp = sources.inbox.stamp({source.sent_name}),
-               .sent_range = arrival ? arrival->picture.purpose.range : std::nullopt,
-               .holds_counts = still != nullptr && is_count(still->frame.number.value_or(Number::u8)),
-               .entries = entries_of(source, still),
-               .overlays = std::move(trimmings.overlays)};
+  PaneLayers& layers = own.layers;
+  layers = {.stamp = sources.inbox.stamp({source.sent_name}),
+            .sent_range = arrival ? arrival->picture.purpose.range : std::nullopt,
+            .holds_counts = still != nullptr && is_count(still->frame.number.value_or(Number::u8)),
+            .entries = entries_of(source, still),
+            .overlays = std::move(layers.overlays)};
   try {
-    if (still != nullptr && trimmings.entries > 0 && document.wants_sheet(pane, still->array.has_value())) {
-      trimmings.sheet = sheet_of(source, *still, arrival, sources);
-      own.loading = !trimmings.sheet;
-    } else if (!own.order.scene && source.display.range == Display::Range::usual && !trimmings.sent_range &&
-               !trimmings.holds_counts && usual_range_depends_on_values(own.order.frames[0].frame.desc)) {
-      trimmings.summary = sources.sheets.of_one(own.order.frames[0].frame, summary_side);
-      own.loading = !trimmings.summary;
+    if (still != nullptr && layers.entries > 0 && document.wants_sheet(pane, still->array.has_value())) {
+      layers.sheet = sheet_of(source, *still, arrival, sources);
+      own.loading = !layers.sheet;
+    } else if (!own.request.scene && source.display.range == Display::Range::usual && !layers.sent_range &&
+               !layers.holds_counts && usual_range_depends_on_values(own.request.frames[0].frame.desc)) {
+      layers.summary = sources.sheets.of_one(own.request.frames[0].frame, summary_side);
+      own.loading = !layers.summary;
     }
   } catch (const Error& error) {
-    own.caveat = fmt::format("There is no contact sheet, as {}", error.what());
+    own.warning = fmt::format("There is no contact sheet, as {}", error.what());
   }
-  trimmings.overlays.resize(source.overlays.size());
+  layers.overlays.resize(source.overlays.size());
   for (std::size_t i = 0; i < source.overlays.size(); ++i)
-    own.loading = update_overlay(source.overlays[i], sources, trimmings.overlays[i]) || own.loading;
+    own.loading = update_overlay(source.overlays[i], sources, layers.overlays[i]) || own.loading;
 }
 
 }  // namespace tt

@@ -8,15 +8,15 @@
 namespace tt {
 
 /// What the frames of one result have lost in being written. The first warning of each kind stands for the others.
-class Losses {
+class WarningSet {
  public:
   /// Returns those of a new kind. Two warnings that differ only in their numbers are of one kind.
-  std::vector<std::string> add(const std::vector<std::string>& losses) {
+  std::vector<std::string> add(const std::vector<std::string>& warnings) {
     std::vector<std::string> fresh;
-    for (const std::string& loss : losses) {
-      std::string kind = loss;
+    for (const std::string& warning : warnings) {
+      std::string kind = warning;
       std::erase_if(kind, [](unsigned char letter) { return std::isdigit(letter) != 0; });
-      if (kinds_.insert(kind).second) fresh.push_back(loss);
+      if (kinds_.insert(kind).second) fresh.push_back(warning);
     }
     all_.insert(all_.end(), fresh.begin(), fresh.end());
     return fresh;

@@ -1,4 +1,4 @@
-#include "tests/soak/whims.hpp"
+#include "tests/soak/random_edits.hpp"
 
 #include <GLFW/glfw3.h>
 #include <fmt/format.h>
@@ -15,7 +15,7 @@ constexpr double largest_value = 400;
 
 }  // namespace
 
-Command Whims::next(const Document& document) {
+Command RandomEdits::next(const Document& document) {
   const std::size_t percent = below(100);
   if (percent < 66) return change_stack(document);
   if (percent < 74) return edit::Undo{};
@@ -25,12 +25,12 @@ Command Whims::next(const Document& document) {
   if (percent < 94) return change_view(document);
   if (percent < 95) return request::Screenshot{static_cast<Shot>(below(5))};
   if (percent < 96) return request::PinSnapshot{};
-  if (percent < 97) return request::Step{below(2) == 0 ? 1 : -1};
+  if (percent < 97) return request::StepFrame{below(2) == 0 ? 1 : -1};
   if (percent < 98) glfwSetWindowSize(glfwGetCurrentContext(), between(320, 640), between(240, 480));
   return edit::Play{below(3) > 0};
 }
 
-Edit Whims::change_stack(const Document& document) {
+Edit RandomEdits::change_stack(const Document& document) {
   const auto& stages = document.preset.stack.stages;
   const std::size_t kind = below(20);
   if (stages.empty() || (kind < 4 && stages.size() < most_stages)) return edit::AddStage{any_of(all_filters()).name};
@@ -43,7 +43,7 @@ Edit Whims::change_stack(const Document& document) {
   return change_value(document, place);
 }
 
-Edit Whims::change_value(const Document& document, std::size_t place) {
+Edit RandomEdits::change_value(const Document& document, std::size_t place) {
   const Stage& stage = document.preset.stack.stages[place];
   if (stage.filter->params.empty()) return edit::ResetStage{stage.name};
   const ParamInfo param = any_of(stage.filter->params);
@@ -61,14 +61,14 @@ Edit Whims::change_value(const Document& document, std::size_t place) {
   return edit::SetValue{stage.name, key, param.kind == ParamKind::integer ? std::round(value) : value};
 }
 
-Edit Whims::change_source(const Document& document) {
+Edit RandomEdits::change_source(const Document& document) {
   if (below(3) > 0) return edit::SelectSource{below(document.sources.size())};
   if (document.sources.size() > lasting_ + 2) return edit::CloseSource{lasting_};
   const int width = between(1, 400);
   return edit::OpenSources{{SourceSpec::parse(fmt::format("pattern:zone-plate:{}x{}", width, between(1, 300)))}};
 }
 
-Edit Whims::change_panes(const Document& document) {
+Edit RandomEdits::change_panes(const Document& document) {
   constexpr std::size_t most_panes = 3;
   const int any_pane = document.panes[below(document.panes.size())].id;
   const Source& any_source = document.sources[below(lasting_)];
@@ -90,7 +90,7 @@ Edit Whims::change_panes(const Document& document) {
   }
 }
 
-Edit Whims::change_view(const Document& document) {
+Edit RandomEdits::change_view(const Document& document) {
   if (below(2) == 0) {
     const View view{.fit = below(2) == 0, .zoom = between(1, 80) / 2.0, .versus = static_cast<Versus>(below(5))};
     return edit::SetView{document.pane().id, view};

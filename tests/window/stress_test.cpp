@@ -34,9 +34,9 @@ void make_read_only_folder(const Path& path) {
   std::filesystem::permissions(path, perms::owner_read | perms::owner_exec);
 }
 
-class HardshipCli : public Cli {
+class StressCli : public Cli {
  protected:
-  HardshipCli() { save_image(folder / "frame0.png", picture); }
+  StressCli() { save_image(folder / "frame0.png", picture); }
 
   Finished run_by(Words launcher, const Words& words) const {
     launcher.push_back(texeltap_program());
@@ -46,7 +46,7 @@ class HardshipCli : public Cli {
   }
 };
 
-TEST_F(HardshipCli, AFullDiskLeavesTheOldFileInEveryFormat) {
+TEST_F(StressCli, AFullDiskLeavesTheOldFileInEveryFormat) {
   for (const char* name : {"a.png", "a.jpg", "a.tif", "a.exr", "a.webp", "a.npy", "a.mp4", "a.mkv"}) {
     write_file(folder / name, "old");
     const Words before = folder.names();
@@ -58,13 +58,13 @@ TEST_F(HardshipCli, AFullDiskLeavesTheOldFileInEveryFormat) {
   }
 }
 
-TEST_F(HardshipCli, WhatCannotBePrintedIsAFailure) {
+TEST_F(StressCli, WhatCannotBePrintedIsAFailure) {
   const Finished finished = run_by({"sh", "-c", R"("$@" >/dev/full)", "sh"}, {"info", "in.png", "--json"});
   EXPECT_EQ(finished.status, 1);
   EXPECT_THAT(finished.err, testing::HasSubstr("standard output: No space left"));
 }
 
-TEST_F(HardshipCli, AReadOnlyFolderIsNamed) {
+TEST_F(StressCli, AReadOnlyFolderIsNamed) {
   make_read_only_folder(folder / "closed");
   for (const char* out : {"closed/a.png", "closed/a.mp4", "closed/", "closed/inner/"}) {
     const Finished finished = run_by(bound_by_permissions(), {"apply", "frame%d.png", "-o", out});
@@ -73,7 +73,7 @@ TEST_F(HardshipCli, AReadOnlyFolderIsNamed) {
   }
 }
 
-class Hardship : public Viewer {
+class Stress : public Viewer {
  protected:
   /// Goes on to a picture whose result takes a while, asks for a screenshot of that, and quits at once.
   void quit_while_saving() {
@@ -82,13 +82,13 @@ class Hardship : public Viewer {
   }
 };
 
-TEST_F(Hardship, QuittingWaitsForAResultThatIsToBeSaved) {
+TEST_F(Stress, QuittingWaitsForAResultThatIsToBeSaved) {
   quit_while_saving();
   EXPECT_EQ(program->wait().status, 0);
   EXPECT_EQ(size_of(load_image(folder / folder.names().at(1)).desc), (Size{3000, 2000}));
 }
 
-TEST_F(Hardship, AFullDiskCallsTheQuittingOff) {
+TEST_F(Stress, AFullDiskCallsTheQuittingOff) {
   launcher = with_room_for(4'000'000);
   quit_while_saving();
   ASSERT_TRUE(eventually([&] { return shows_an_error(); }));
@@ -96,7 +96,7 @@ TEST_F(Hardship, AFullDiskCallsTheQuittingOff) {
   EXPECT_EQ(quit().status, 0);
 }
 
-TEST_F(Hardship, ARecordingThatFillsTheDiskIsKeptAndPlays) {
+TEST_F(Stress, ARecordingThatFillsTheDiskIsKeptAndPlays) {
   ffmpeg(folder, "-f lavfi -i color=gray:s=320x240:r=10:d=2,noise=alls=100:allf=t -crf 10 noise.mp4");
   launcher = with_room_for(2'000'000);
   open({"noise.mp4"});
@@ -109,14 +109,14 @@ TEST_F(Hardship, ARecordingThatFillsTheDiskIsKeptAndPlays) {
   EXPECT_EQ(quit().status, 0);
 }
 
-TEST_F(Hardship, QuittingDoesNotWaitForALoadThatNeverEnds) {
+TEST_F(Stress, QuittingDoesNotWaitForALoadThatNeverEnds) {
   ASSERT_EQ(mkfifo((folder / "pipe").c_str(), 0600), 0);
   open({"in.png", "pipe"});
   press("Right");
   EXPECT_EQ(quit().status, 0);
 }
 
-TEST_F(Hardship, AReadOnlyFolderRefusesASaveAndAnotherTakesIt) {
+TEST_F(Stress, AReadOnlyFolderRefusesASaveAndAnotherTakesIt) {
   make_read_only_folder(folder / "closed");
   launcher = bound_by_permissions();
   open({"in.png", "-f", "invert"});
@@ -128,7 +128,7 @@ TEST_F(Hardship, AReadOnlyFolderRefusesASaveAndAnotherTakesIt) {
   EXPECT_EQ(max_difference(load_image(folder / "out.npy"), run_on_cpu({"invert"}, picture)), 0);
 }
 
-TEST_F(Hardship, SettingsThatCannotBeKeptAreReportedAndStopNothing) {
+TEST_F(Stress, SettingsThatCannotBeKeptAreReportedAndStopNothing) {
   make_read_only_folder(tools / "texeltap");
   launcher = bound_by_permissions();
   open({"in.png"});
@@ -140,7 +140,7 @@ TEST_F(Hardship, SettingsThatCannotBeKeptAreReportedAndStopNothing) {
   EXPECT_THAT(finished.err, testing::HasSubstr("settings.json: Permission denied"));
 }
 
-TEST_F(Hardship, ADeletedPictureStaysUntilItIsBack) {
+TEST_F(Stress, ADeletedPictureStaysUntilItIsBack) {
   open({"in.png", "-f", "exposure"});
   const auto top_of_window = [&] { return part(window(), 300, 30, picture.desc.with_size(200, 40)); };
   const Frame quiet = top_of_window();
@@ -152,7 +152,7 @@ TEST_F(Hardship, ADeletedPictureStaysUntilItIsBack) {
   EXPECT_TRUE(eventually([&] { return max_difference(result(), other) == 0; }));
 }
 
-TEST_F(Hardship, AMinimisedWindowRestsAndThenPlaysOn) {
+TEST_F(Stress, AMinimisedWindowRestsAndThenPlaysOn) {
   open({"scene:320x180", "-f", "gaussian"});
   const auto restore = minimise_focused_window(display());
   EXPECT_TRUE(comes_to_rest());
@@ -164,7 +164,7 @@ TEST_F(Hardship, AMinimisedWindowRestsAndThenPlaysOn) {
 }
 
 // No call resets a driver, so this window runs in the test, which answers for OpenGL as after a reset.
-TEST_F(Hardship, ALostContextEndsTheWindowAndTheNextOffersItsWork) {
+TEST_F(Stress, ALostContextEndsTheWindowAndTheNextOffersItsWork) {
   const ScopedVariable on_display("DISPLAY", display());
   const ScopedVariable state("XDG_STATE_HOME", tools.path());
   const ScopedVariable runtime("XDG_RUNTIME_DIR", tools.path());
@@ -188,7 +188,7 @@ TEST_F(Hardship, ALostContextEndsTheWindowAndTheNextOffersItsWork) {
   EXPECT_EQ(max_difference(result(), run_on_cpu({"invert"}, picture)), 0);
 }
 
-TEST_F(Hardship, AShotRightAfterAnErrorIsMendedWaitsForTheResult) {
+TEST_F(Stress, AShotRightAfterAnErrorIsMendedWaitsForTheResult) {
   save("large.png", random_frame({1500, 1000, {Sample::u8, 1}}));
   open({"in.png", "large.png", "--mode", "cpu", "--input", "w=large.png", "-f", "multiply:with=w", "-f", "median"});
   ASSERT_TRUE(eventually([&] { return shows_an_error(); }));
@@ -196,7 +196,7 @@ TEST_F(Hardship, AShotRightAfterAnErrorIsMendedWaitsForTheResult) {
   EXPECT_EQ(result().desc.width, 1500);
 }
 
-TEST_F(HardshipCli, ABatchStopsAtAFullDisk) {
+TEST_F(StressCli, ABatchStopsAtAFullDisk) {
   std::filesystem::create_directory(folder / "in");
   std::filesystem::create_directory(folder / "out");
   for (int i = 0; i < 400; ++i) save_image(folder / fmt::format("in/{}.png", i), random_frame({4, 4}));
@@ -207,7 +207,7 @@ TEST_F(HardshipCli, ABatchStopsAtAFullDisk) {
   EXPECT_LT(folder.names("out").size(), 400);
 }
 
-TEST_F(HardshipCli, TheNextRunClearsTheDraftOfAKilledOne) {
+TEST_F(StressCli, TheNextRunClearsTheDraftOfAKilledOne) {
   std::filesystem::create_directory(folder / "out");
   ffmpeg(folder, "-f lavfi -i testsrc=d=60 -preset ultrafast v.mp4");
   Process endless({texeltap_program(), "apply", "v.mp4", "-f", "nlm", "-o", "out/a.mp4", "--mode", "cpu"},
@@ -221,7 +221,7 @@ TEST_F(HardshipCli, TheNextRunClearsTheDraftOfAKilledOne) {
   EXPECT_EQ(folder.names("out"), (Words{"b.png", "c.png"}));
 }
 
-TEST_F(Hardship, TheNextWindowNamesAKilledRecording) {
+TEST_F(Stress, TheNextWindowNamesAKilledRecording) {
   open({"scene:64x36"});
   press("r");
   ASSERT_TRUE(eventually(
@@ -234,7 +234,7 @@ TEST_F(Hardship, TheNextWindowNamesAKilledRecording) {
   EXPECT_TRUE(shows_an_error());
 }
 
-TEST_F(Hardship, ASignalWaitsForTheScreenshot) {
+TEST_F(Stress, ASignalWaitsForTheScreenshot) {
   open({"in.png", "-f", "nlm:search=15"});
   press("F12");
   program->signal(SIGTERM);
@@ -243,7 +243,7 @@ TEST_F(Hardship, ASignalWaitsForTheScreenshot) {
   EXPECT_EQ(load_image(folder / folder.names()[1]).desc, picture.desc);
 }
 
-TEST_F(Hardship, AHeldKeyRepeatsNoFasterThanFrames) {
+TEST_F(Stress, AHeldKeyRepeatsNoFasterThanFrames) {
   open({"in.png"});
   program->signal(SIGSTOP);
   xdotool({"keydown", "e", "sleep", "3", "keyup", "e"});
@@ -257,14 +257,14 @@ TEST_F(Hardship, AHeldKeyRepeatsNoFasterThanFrames) {
   EXPECT_GT(max_difference(shown, picture), 0.1);
 }
 
-TEST_F(Hardship, ANameThatIsNotUtf8IsSavedAndFoundAgain) {
+TEST_F(Stress, ANameThatIsNotUtf8IsSavedAndFoundAgain) {
   save("caf\xE9.png", picture);
   open({"in.png", "--input", "w=caf\xE9.png", "-f", "multiply:with=w"});
   const Path shot = shoot();
   EXPECT_EQ(load_preset(shot).inputs.at("w").text, real_path(folder / "caf\xE9.png").string());
 }
 
-TEST_F(Hardship, ASmallWindowSaysThatItRecords) {
+TEST_F(Stress, ASmallWindowSaysThatItRecords) {
   sized = false;
   open({"in.png", "--size", "330x240"});
   press("Tab");

@@ -1,16 +1,16 @@
-#include "app/session/evaluation/orders.hpp"
+#include "app/session/evaluation/requests.hpp"
 
-#include "app/session/evaluation/trimming_orders.hpp"
+#include "app/session/evaluation/layer_requests.hpp"
 #include "core/error.hpp"
 #include "core/exact.hpp"
 
 namespace tt {
 namespace {
 
-/// Gathers the frames of one pane's order.
+/// Gathers the frames of one pane's request.
 class FrameGatherer {
  public:
-  FrameGatherer(Sources& sources, PaneOrder& pane) : sources_(sources), pane_(pane) {}
+  FrameGatherer(Sources& sources, PaneRequest& pane) : sources_(sources), pane_(pane) {}
 
   /// Returns the picture, if it is still and has been loaded.
   std::shared_ptr<const Picture> need(std::string_view name, const SourceName& given) {
@@ -23,7 +23,7 @@ class FrameGatherer {
     }
     if (const SourceSpec spec = given.text.starts_with("scene:") ? SourceSpec::parse(given) : SourceSpec{};
         spec.moves()) {
-      const Reel::Step* const step = sources_.playback.current();
+      const Prefetcher::FrameSet* const step = sources_.playback.current();
       scene_frame = add(name, pane_.scenes.at(name, spec.size, step != nullptr ? step->time : sources_.scene_time));
       return nullptr;
     }
@@ -34,11 +34,11 @@ class FrameGatherer {
     if (received && loaded) received_frame = std::max(received_frame, loaded->frame.content);
     if (received && !loaded) {
       pane_.waiting = true;
-      pane_.caveat = fmt::format("Waiting for a program to show '{}'.", sent.sent_name);
+      pane_.warning = fmt::format("Waiting for a program to show '{}'.", sent.sent_name);
     }
     pane_.loading = pane_.loading || !loaded;
-    if (const std::string trouble = sources_.pictures.trouble(given); !trouble.empty())
-      pane_.caveat = "The last good picture stays: " + trouble;
+    if (const std::string read_error = sources_.pictures.read_error(given); !read_error.empty())
+      pane_.warning = "The last good picture stays: " + read_error;
     return loaded;
   }
 
@@ -47,54 +47,55 @@ class FrameGatherer {
 
  private:
   ContentId add(std::string_view name, const Frame& frame) {
-    pane_.order.frames.push_back({std::string(name), frame});
+    pane_.request.frames.push_back({std::string(name), frame});
     return frame.content;
   }
 
   Sources& sources_;
-  PaneOrder& pane_;
+  PaneRequest& pane_;
 };
 
-void gather(const Document& document, const Pane& pane, Sources& sources, FrameGatherer& frames, PaneOrder& own) {
+void gather(const Document& document, const Pane& pane, Sources& sources, FrameGatherer& frames, PaneRequest& own) {
   const Source& source = document.source_of(pane);
   const std::map inputs = document.needed_inputs(pane);
   own.unallowed_captures = sources.consent.lacking(source, inputs);
   if (!own.unallowed_captures.empty())
     throw Error("capturing {} has not been allowed, here or with --allow-capture", own.unallowed_captures[0]);
   own.source_unreadable = true;
-  const auto still = own.order.scene ? nullptr : frames.need(source_name, source.name);
+  const auto still = own.request.scene ? nullptr : frames.need(source_name, source.name);
   own.source_unreadable = false;
   if (still) source.refuse_table(*still);
   for (const auto& [name, given] : sources.folders.partners(inputs, source)) frames.need(name, given);
   if ((pane.image == snapshot_input || pane.other == snapshot_input) && document.snapshot.owner)
-    own.order.frames.push_back({std::string(snapshot_input), document.snapshot});
+    own.request.frames.push_back({std::string(snapshot_input), document.snapshot});
   const bool compares =
       pane.view.versus == Versus::difference || (document.inspection.compares() && &pane == &document.pane());
-  for (const auto& input : own.order.frames) {
+  for (const auto& input : own.request.frames) {
     if (compares || document.filters(pane))
       refuse_rounded(input.name == source_name ? source.label() : input.name, input.frame);
   }
   if (own.loading) return;
-  order_trimmings(document, pane, still.get(), sources, own);
-  own.awaits_trimmings = own.loading && !sources.playback.moving_on();
+  request_layers(document, pane, still.get(), sources, own);
+  own.awaits_layers = own.loading && !sources.playback.moving_on();
   if (own.loading) return;
   own.picture = still;
   own.pixel_aspect = still ? still->metadata.pixel_aspect : 1;
   if (sources.playback.plays(source.name)) own.pixel_aspect = sources.playback.pixel_aspect(source.name);
 }
 
-void set_time(const Document& document, const Sources& sources, const FrameGatherer& frames, PaneOrder& own) {
-  Order& order = own.order;
-  const Reel::Step* const step = own.plays ? sources.playback.current() : nullptr;
-  order.source_frame = step != nullptr ? step->frames[0].content : std::max(frames.scene_frame, frames.received_frame);
-  order.time.reset();
+void set_time(const Document& document, const Sources& sources, const FrameGatherer& frames, PaneRequest& own) {
+  RenderRequest& request = own.request;
+  const Prefetcher::FrameSet* const step = own.plays ? sources.playback.current() : nullptr;
+  request.source_frame =
+      step != nullptr ? step->frames[0].content : std::max(frames.scene_frame, frames.received_frame);
+  request.time.reset();
   if (const auto position = own.plays ? sources.playback.position() : std::nullopt)
-    order.time = {static_cast<float>(position->time),
-                  static_cast<int>(std::lround(position->time * position->motion.rate))};
-  order.jumps = sources.playback.jumps() + sources.inbox.jumps() + sources.resets + own.changes_of_source;
-  order.playing = order.source_frame != 0 && document.playing &&
-                  (order.source_frame != frames.received_frame || sources.inbox.flowing());
-  own.has_scene = order.follows_scene_time() || frames.scene_frame != 0;
+    request.time = {static_cast<float>(position->time),
+                    static_cast<int>(std::lround(position->time * position->motion.rate))};
+  request.jumps = sources.playback.jumps() + sources.inbox.jumps() + sources.resets + own.changes_of_source;
+  request.playing = request.source_frame != 0 && document.playing &&
+                    (request.source_frame != frames.received_frame || sources.inbox.flowing());
+  own.has_scene = request.follows_scene_time() || frames.scene_frame != 0;
 }
 
 }  // namespace
@@ -108,7 +109,7 @@ void follow_streams(const Document& document, Sources& sources) {
       inputs = sources.folders.partners(inputs, source);
       if (!sources.consent.lacking(source, inputs).empty()) continue;
     } catch (const Error&) {
-      continue;  // Its order reports that.
+      continue;  // Its request reports that.
     }
     names.push_back(source.name);
     for (const auto& input : inputs) names.push_back(input.second);
@@ -130,15 +131,15 @@ void drop_unused(const Document& document, Sources& sources) {
   sources.sheets.drop_unused();
 }
 
-void update_order(const Document& document, const Pane& pane, Sources& sources, PaneOrder& own) {
+void update_request(const Document& document, const Pane& pane, Sources& sources, PaneRequest& own) {
   const Source& source = document.source_of(pane);
-  Order& order = own.order;
-  order.preset = document.preset_of(pane);
-  order.scene = source.kind == SourceSpec::Kind::scene ? std::optional(source.size) : std::nullopt;
-  order.frames.clear();
-  own.loading = own.waiting = own.awaits_trimmings = own.source_unreadable = own.plays = false;
+  RenderRequest& request = own.request;
+  request.preset = document.preset_of(pane);
+  request.scene = source.kind == SourceSpec::Kind::scene ? std::optional(source.size) : std::nullopt;
+  request.frames.clear();
+  own.loading = own.waiting = own.awaits_layers = own.source_unreadable = own.plays = false;
   own.error.clear();
-  own.caveat.clear();
+  own.warning.clear();
   own.unallowed_captures.clear();
   FrameGatherer frames(sources, own);
   try {
@@ -150,9 +151,9 @@ void update_order(const Document& document, const Pane& pane, Sources& sources, 
   if (std::exchange(own.source, source.name) != source.name) ++own.changes_of_source;
   set_time(document, sources, frames, own);
   // What is cached of a frame that is about to pass would never be used.
-  order.edited_stage = order.playing ? -1 : order.preset.stack.find(document.edited_stage);
-  if (own.plays && own.caveat.empty()) own.caveat = sources.playback.trouble();
-  own.scenes.keep_only(order.frames);
+  request.edited_stage = request.playing ? -1 : request.preset.stack.find(document.edited_stage);
+  if (own.plays && own.warning.empty()) own.warning = sources.playback.read_error();
+  own.scenes.keep_only(request.frames);
 }
 
 }  // namespace tt

@@ -21,7 +21,7 @@ struct OverlayOrder {
 };
 
 /// What a pane shows beside the evaluator's images. It has to come on screen together with them.
-struct Trimmings {
+struct PaneLayers {
   Inbox::Stamp stamp;
   std::optional<std::array<double, 2>> sent_range;
   bool holds_counts = false;
@@ -32,32 +32,32 @@ struct Trimmings {
 };
 
 /// It is complete unless there is something `loading`, or an `error`.
-struct PaneOrder {
-  Order order;
-  Trimmings trimmings;
+struct PaneRequest {
+  RenderRequest request;
+  PaneLayers layers;
   bool loading = false;
-  bool waiting = false;           ///< It is loading until another program shows a picture, which may be never.
-  bool awaits_trimmings = false;  ///< It is loading only those, which the next frame would make useless.
+  bool waiting = false;        ///< It is loading until another program shows a picture, which may be never.
+  bool awaits_layers = false;  ///< It is loading only those, which the next frame would make useless.
   std::string error;
   bool source_unreadable = false;               ///< That is what the error is about.
   std::vector<std::string> unallowed_captures;  ///< Or those are.
-  std::string caveat;                           ///< How a picture or a stream falls short of its file.
+  std::string warning;                          ///< How a picture or a stream falls short of its file.
 
-  std::shared_ptr<const Picture> picture;  ///< The source, if it is still, of the last complete order.
+  std::shared_ptr<const Picture> picture;  ///< The source, if it is still, of the last complete request.
   double pixel_aspect = 1;
   bool plays = false;      ///< It has a frame of a stream.
   bool has_scene = false;  ///< It follows the scene's time.
 
-  // Kept from one order to the next.
+  // Kept from one request to the next.
   SourceName source;
   std::uint64_t changes_of_source = 0;
   SceneInputs scenes;
 };
 
-/// Call it before the panes' orders, and `drop_unused` after them.
+/// Call it before the panes' requests, and `drop_unused` after them.
 void follow_streams(const Document& document, Sources& sources);
 void drop_unused(const Document& document, Sources& sources);
 
-void update_order(const Document& document, const Pane& pane, Sources& sources, PaneOrder& own);
+void update_request(const Document& document, const Pane& pane, Sources& sources, PaneRequest& own);
 
 }  // namespace tt

@@ -12,9 +12,9 @@ namespace tt {
 
 /// Moving sources, opened and read ahead on a thread. The first sets the pace. Each of the others gives the frame that
 /// it shows at that time, or its last one.
-class Reel {
+class Prefetcher {
  public:
-  struct Step {
+  struct FrameSet {
     std::vector<Frame> frames;  ///< One for each source.
     double time = 0;
     double duration = 0;
@@ -27,20 +27,20 @@ class Reel {
     std::optional<Motion> motion;     ///< The first source's, once it is open.
     std::optional<double> next_time;  ///< Of the step that is waiting, if one is.
     bool ended = false;               ///< None is waiting, and none will come without a seek.
-    std::string trouble;              ///< What went wrong, if anything. With no step at all, nothing could be read.
+    std::string read_error;           ///< What went wrong, if anything. With no step at all, nothing could be read.
   };
 
-  /// `wake` is called, on the reel's thread, when the state has changed.
-  explicit Reel(
+  /// `wake` is called, on the prefetcher's thread, when the state has changed.
+  explicit Prefetcher(
       std::vector<SourceSpec> sources, std::function<void()> wake = [] {}, Decoding decoding = Decoding::software);
 
   State state() const;
 
   /// The step that is waiting, if any. Of a live source, only the newest waits.
-  std::optional<Step> take();
+  std::optional<FrameSet> take();
 
   /// Waits for the next step, or the end.
-  std::optional<Step> wait();
+  std::optional<FrameSet> wait();
 
   void seek(double time);
 
@@ -54,12 +54,12 @@ class Reel {
   std::function<void()> wake_;
   mutable std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::deque<Step> steps_;
+  std::deque<FrameSet> steps_;
   std::optional<Motion> motion_;
   std::optional<double> seek_;
   bool exhausted_ = false;
   bool resting_ = false;
-  std::string trouble_;
+  std::string read_error_;
   std::jthread thread_;
 };
 
