@@ -46,8 +46,8 @@ PlanCode::PlanCode(const Stack& stack, std::span<const ExportedImage> images, co
   for (const Pass& pass : list.passes) {
     const auto call = std::ranges::find_if(
         list.calls, [&](const PassList::FilterCall& one) { return one.first <= pass.output && pass.output < one.end; });
-    // A conversion of colours is worked out by code that is not exported, and depends on no size.
-    if (call == list.calls.end() || pass.as<ConvertColor>() != nullptr) {
+    // Colour encodings are worked out by code that is not exported, and depend on no size.
+    if (call == list.calls.end() || pass.as<ConvertColor>() != nullptr || pass.as<Lut>() != nullptr) {
       add_fixed(pass);
     } else if (pass.output == call->first) {
       add_stage(pass.stage, *call);

@@ -168,9 +168,9 @@ TEST_P(Library, ThePoolKeepsWithinTheBudgetOrTheStackIsRefused) {
       refused.push_back(stack.stages[0].name);
     }
   }
-  EXPECT_THAT(refused,
-              testing::IsSubsetOf({"vignette", "equalize", "clahe", "canny", "flip", "rotate", "warp", "undistort",
-                                   "threshold", "normalize", "noise", "frame-difference", "temporal-average"}));
+  EXPECT_THAT(refused, testing::IsSubsetOf({"vignette", "equalize", "clahe", "canny", "flip", "rotate", "warp",
+                                            "undistort", "threshold", "normalize", "normalize", "noise",
+                                            "frame-difference", "temporal-average"}));
   EXPECT_THAT(refused, testing::IsSupersetOf({"vignette", "equalize", "flip"}));
   EXPECT_REFUSED(runner.run(parse_stack({"box:border=wrap"}), inputs, out, budget), UsageError, "cannot run in strips");
   EXPECT_REFUSED(runner.run(parse_stack({"box:radius=200"}), inputs, out, budget), UsageError, "even in strips");

@@ -18,7 +18,7 @@ PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob
 
 
 def without_code(page):
-    return re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+    return re.sub(r"```.*?```|`[^`\n]*\]\([^`\n]*`", "", page.read_text(), flags=re.S)
 
 
 def anchors_of(page):

@@ -27,8 +27,7 @@ std::string random_stage(std::mt19937& random) {
 }
 
 bool has_border(const std::string& stage) {
-  const auto& params = parse_stage(stage).filter->params;
-  return std::ranges::any_of(params,
+  return std::ranges::any_of(parse_stage(stage).filter->params,
                              [](const ParamInfo& param) { return std::string_view(param.spec.key) == "border"; });
 }
 

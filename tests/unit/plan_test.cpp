@@ -65,7 +65,7 @@ TEST(Plan, AGatherNeverOverwritesWhatItReads) {
 
 TEST(Plan, NamesWhatIsWrong) {
   EXPECT_REFUSED(plan_of({"multiply:with=sorce"}), UsageError, "did you mean 'source'");
-  EXPECT_REFUSED(plan_of({"multiply"}), UsageError, "with needs an image");
+  EXPECT_REFUSED(plan_of({"multiply"}), UsageError, "'with' needs an image");
   EXPECT_REFUSED(plan_of({"invert:from=sobel", "sobel"}), UsageError, "does not come before");
   EXPECT_REFUSED(plan_of({"invert:name=w"}), UsageError, "an input has this name");
   EXPECT_REFUSED(plan_of({"multiply:with=w"}, {}, {10, 20}), Error, "64x48 and another 10x20");

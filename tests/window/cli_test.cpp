@@ -112,7 +112,7 @@ TEST_F(Cli, BadInputGetsOneMessageAndItsStatusAndSpoilsNothing) {
            {{"text.png"}, 1, "its name says PNG"},
            {{"--raw", "2x2:gray8", "in.png"}, 2, "put it after one"},
            {{"in.png", "--index", "1"}, 1, "last index is 0"},
-           {{"in.png", "--input", "w=.", "-f", "multiply:with=w"}, 1, "Is a directory"},
+           {{"in.png", "--input", "w=/proc/sys", "-f", "multiply:with=w"}, 1, "holds no pictures"},
            {{"in.png", "--input", "w=pattern:ramp:9x9", "-f", "multiply:with=w"}, 1, "451x300 and another 9x9"},
            {{"in.png", "--preset", "in.png"}, 1, "holds no preset"},
            {{"in.png", "--preset", "text.png"}, 1, "text.png: it is not JSON"},

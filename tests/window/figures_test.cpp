@@ -46,8 +46,7 @@ TEST_F(Cli, CompareFailsOnNanAgainstANumberAndOnUnequalSizes) {
   const Finished sizes = run({"compare", "in.png", "sample:"});
   EXPECT_EQ(sizes.status, 1);
   EXPECT_THAT(sizes.err, HasSubstr("451x300 and 1920x1080"));
-  for (const Words& wrong : {Words{"compare", "in.png"}, Words{"compare", "in.png", "."},
-                             Words{"compare", "in.png", "in.png", "--max-abs", "nan"}})
+  for (const Words& wrong : {Words{"compare", "in.png"}, Words{"compare", "in.png", "in.png", "--max-abs", "nan"}})
     EXPECT_EQ(run(wrong).status, 2);
 }
 

@@ -137,14 +137,14 @@ TEST_F(Tools, TunesADenoiserWithinABudget) {
   fill(tool_row(2, 780), "0.4");
   fill(tool_row(2, 860), "2");
   fill(tool_row(2, 920), "5");
-  fill(tool_row(4, 780), "0.000001");
-  click(tool_row(4, 950));
+  fill(tool_row(5, 780), "0.000001");
+  click(tool_row(5, 950));
   const auto take_best = [&] {
-    click(tool_row(5, 700));
+    click(tool_row(6, 700));
     return stack();
   };
   EXPECT_EQ(take_best(), parse_stack({"gaussian:sigma=3"}));
-  fill(tool_row(4, 780), "2000");
+  fill(tool_row(5, 780), "2000");
   EXPECT_TRUE(eventually([&] { return take_best() == parse_stack({fmt::format("gaussian:sigma={}", best)}); }));
   press("ctrl+z");
   EXPECT_EQ(stack(), parse_stack({"gaussian:sigma=3"}));

@@ -158,13 +158,20 @@ bool names_image(const Context& ui, std::size_t place, const ParamInfo& param) {
   return std::ranges::count(ui.document.images_before(place), param.spec.key, name_in_expression) > 0;
 }
 
+/// Each method of `threshold` has parameters of its own.
+bool is_of_another_method(const Stage& stage, std::string_view key) {
+  if (stage.filter->type != &typeid(Threshold) || key == "method") return false;
+  return stage.values[stage.filter->index_of("method")] != Value(key == "level" ? "fixed" : "adaptive");
+}
+
 void controls_of(Context& ui, std::size_t place, bool of_build) {
   const Stage& stage = ui.document.preset.stack.stages[place];
   const bool has_curves = stage.filter->type == &typeid(Curves);
   const std::size_t curve = has_curves ? curve_editor(ui, stage) : 0;
   for (std::size_t i = 0; i < stage.values.size(); ++i) {
     const Control control{ui, place, stage, stage.filter->params[i], stage.values[i]};
-    if (control.param.of_build != of_build || (has_curves && i != curve) || names_image(ui, place, control.param))
+    if (control.param.of_build != of_build || (has_curves && i != curve) || names_image(ui, place, control.param) ||
+        is_of_another_method(stage, control.param.spec.key))
       continue;
     ImGui::PushID(control.param.spec.key);
     of_build ? label(control.param.spec.key, help_of(control.param), 7)
