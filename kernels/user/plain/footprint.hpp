@@ -41,7 +41,7 @@ class TrialLaunch {
   bool skips_last_pixel() const;
 
   /// The value that a scalar has if its role is `pitch`.
-  long long pitch_of(std::size_t scalar) const { return 1536 * (4099 + 6 * static_cast<long long>(scalar)); }
+  static long long pitch_of(std::size_t scalar) { return 1536 * (4099 + 6 * static_cast<long long>(scalar)); }
 
   long long width;
   long long height;

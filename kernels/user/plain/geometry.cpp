@@ -62,7 +62,7 @@ std::array<long long, 2> strides_in(const TrialLaunch& trial, const PlainMemory&
   const long long channels = memory.channels == PlainMemory::as_input ? trial.channels : std::max(memory.channels, 1);
   const long long pixel = size_of(memory.number) * (memory.planar ? 1 : channels);
   const long long packed = (transposed ? trial.height : trial.width) * pixel;
-  return {pixel, memory.pitch >= 0 ? trial.pitch_of(memory.pitch) * memory.pitch_unit : packed};
+  return {pixel, memory.pitch >= 0 ? TrialLaunch::pitch_of(memory.pitch) * memory.pitch_unit : packed};
 }
 
 std::string covering(std::string_view length, double step) {
@@ -90,7 +90,7 @@ void match_pitches(PlainKernel& kernel, const TrialLaunch& trial, const std::vec
     const std::optional<Footprint> footprint = trial.footprint(m);
     for (std::size_t s = 0; s < kernel.scalars.size(); ++s) {
       if (kernel.scalars[s].role != ScalarRole::pitch) continue;
-      const long long unit = footprint ? unit_of_pitch(memory, *footprint, trial.pitch_of(s)) : 0;
+      const long long unit = footprint ? unit_of_pitch(memory, *footprint, TrialLaunch::pitch_of(s)) : 0;
       const bool measured = unit > 0 && unit <= 64;
       // Where that cannot be measured, a pointer goes with the pitch that follows it, or else with the last one before.
       const bool by_place = is_certainly_pitch(names[s]) &&
@@ -116,7 +116,7 @@ MeasuredLayout measure_layout(const PlainKernel& kernel, TrialLaunch trial, std:
 
   const long long size = 1LL * size_of(own.number) * own.lanes;
   const long long plane =
-      trial.height * (own.pitch < 0 ? trial.width * size : trial.pitch_of(own.pitch) * own.pitch_unit);
+      trial.height * (own.pitch < 0 ? trial.width * size : TrialLaunch::pitch_of(own.pitch) * own.pitch_unit);
   const bool transposed = common_multiple(*footprint, trial.width * size) == 0 &&
                           common_multiple(*footprint, trial.height * size) > 0 && own.pitch < 0;
   const long long stride = pixel_stride(own, *footprint, transposed ? trial.height : trial.width);
