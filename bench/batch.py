@@ -1,57 +1,64 @@
 #!/usr/bin/python3
-"""bench_batch.py PROGRAM [ARGS...] times `PROGRAM apply ARGS` on a folder, beside a plain OpenCV loop."""
+"""Times `PROGRAM apply` on a folder of photographs, beside other libraries. Further arguments go to `apply`."""
 
+import argparse
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from typing import NamedTuple
 
-import cv2  # type: ignore[import]
+import batch_peers
 
 PHOTOGRAPH = Path(__file__).parent.parent / "assets" / "sample.jpg"
-RUNS_BY_COUNT = {50: 3, 500: 1}
-SIGMA = 2
 
 
-def fill(folder: Path, extension: str, count: int) -> None:
-    folder.mkdir()
+class Run(NamedTuple):
+    files_a_second: float
+    mebibytes: int  # The peak of resident memory.
+
+
+def fill(folder: Path, program: str, extension: str, count: int) -> None:
     first = folder / f"0.{extension}"
-    cv2.imwrite(str(first), cv2.resize(cv2.imread(str(PHOTOGRAPH)), (1920, 1080), interpolation=cv2.INTER_CUBIC))
+    subprocess.run([program, "apply", PHOTOGRAPH, "--mode", "cpu", "-o", first], check=True, capture_output=True)
     for number in range(1, count):
         os.link(first, folder / f"{number}.{extension}")
 
 
-def time_opencv(sources: Path, results: Path) -> float:
-    os.sync()  # Neither side pays for the other's writes.
-    start = time.perf_counter()
-    for path in sources.iterdir():
-        cv2.imwrite(str(results / path.name), cv2.GaussianBlur(cv2.imread(str(path)), (0, 0), SIGMA))
-    return time.perf_counter() - start
-
-
-def time_ours(sources: Path, results: Path) -> tuple[float, int]:
-    """Gives seconds, and the peak of resident memory in MiB."""
-    program, *more = sys.argv[1:]
-    apply = [program, "apply", str(sources), "-f", f"gaussian:sigma={SIGMA}", "-o", str(results), "--overwrite", *more]
-    os.sync()
-    done = subprocess.run(["time", "--format", "%e %M", *apply], check=True, stderr=subprocess.PIPE, text=True)
+def measure(command: list[str], sources: Path) -> Run:
+    """Times a whole process, whose last argument is an empty folder that it must fill."""
+    with tempfile.TemporaryDirectory(dir=sources.parent) as results:
+        done = subprocess.run(["time", "--format", "%e %M", *command, results], stderr=subprocess.PIPE, text=True)
+        names = set(os.listdir(sources))
+        if done.returncode or set(os.listdir(results)) != names:
+            sys.exit(f"error: {' '.join(command)} did not write every file:\n{done.stderr}")
     seconds, kibibytes = done.stderr.split()[-2:]
-    return float(seconds), int(kibibytes) // 1024
+    return Run(len(names) / float(seconds), int(kibibytes) // 1024)
 
 
 def main() -> None:
-    print("| Files | texeltap, files a second | OpenCV | Peak memory, MiB |\n|---|--:|--:|--:|")
-    for extension in ("jpg", "png"):
-        for count, repeats in RUNS_BY_COUNT.items():
-            with tempfile.TemporaryDirectory() as folder:
-                sources, results = Path(folder, "in"), Path(folder)
-                fill(sources, extension, count)
-                runs = [(*time_ours(sources, results), time_opencv(sources, results)) for _ in range(repeats)]
-            ours, memory, opencv = (statistics.median(float(run[i]) for run in runs) for i in range(3))
-            print(f"| {count} `.{extension}` | {count / ours:.1f} | {count / opencv:.1f} | {memory:.0f} |", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("program")
+    parser.add_argument("--files", type=int, default=5000)
+    parser.add_argument("--extension", choices=("jpg", "png"), default="jpg")
+    parser.add_argument("--peers", nargs="+", choices=batch_peers.PEERS, default=["OpenCV"])
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--folder", default="/dev/shm", help="for the files; by default they stay in memory")
+    arguments, for_apply = parser.parse_known_args()
+
+    with tempfile.TemporaryDirectory(dir=arguments.folder) as folder:
+        fill(Path(folder), arguments.program, arguments.extension, arguments.files)
+        blur = f"gaussian:sigma={batch_peers.SIGMA}"
+        commands = {"texeltap": [arguments.program, "apply", folder, "-f", blur, *for_apply, "-o"]}
+        commands |= {peer: [sys.executable, batch_peers.__file__, peer, folder] for peer in arguments.peers}
+        rounds = [[measure(command, Path(folder)) for command in commands.values()] for _ in range(arguments.runs)]
+
+    print(f"| {arguments.files} `.{arguments.extension}` | Files a second | Peak memory, MiB |\n|---|--:|--:|")
+    for name, runs in zip(commands, zip(*rounds, strict=True), strict=True):
+        speed = statistics.median(run.files_a_second for run in runs)
+        print(f"| {name} | {speed:.1f} | {max(run.mebibytes for run in runs)} |")
 
 
 if __name__ == "__main__":
