@@ -38,13 +38,13 @@ struct Arguments {
   };
 
   Command command = Command::none;  ///< `none` once help or the version has been printed.
-  std::vector<SourceName> given;    ///< The sources as they were named.
-  std::vector<SourceSpec> sources;  ///< The same, with the files of each folder and pattern in its place.
-  std::vector<Path> skipped;        ///< What those folders hold besides.
+  std::vector<SourceName> given;    ///< The sources as they were named on the command line.
+  std::vector<SourceSpec> sources;  ///< The sources, with each folder and pattern expanded to its files.
+  std::vector<Path> skipped;        ///< The other files in those folders, which are not used as sources.
   Preset preset;
-  bool demo = false;               ///< Nothing was named, so the preset is there only to show something.
+  bool demo = false;               ///< Whether the preset is only a demo, because no source or stack was named.
   Path preset_file;                ///< Empty unless the preset was read from a file.
-  std::set<Path> allowed_kernels;  ///< Real paths.
+  std::set<Path> allowed_kernels;  ///< The canonical paths of the kernel files that may be compiled and run.
   CaptureConsent capture_consent;
   std::optional<Mode> mode;
   std::optional<int> frames;
@@ -54,23 +54,24 @@ struct Arguments {
   Path workspace;
   web::Endpoint endpoint;
   bool grid = false;
-  bool stack_given = false;                              ///< By `-f` or `--preset`.
-  std::vector<std::pair<SourceName, Overlay>> overlays;  ///< Each with the source that it lies on.
+  bool stack_given = false;  ///< Whether `-f` or `--preset` was given.
+  /// Each overlay, paired with the source that it is drawn over.
+  std::vector<std::pair<SourceName, Overlay>> overlays;
 
   std::string output;
-  std::string extension;  ///< For the files in a folder, if not each source's own.
+  std::string extension;  ///< The extension of the files written to a folder. If empty, each source's own is used.
   std::optional<Sample> depth;
   ColourPolicy colour = ColourPolicy::automatic;
   MetadataPolicy metadata = MetadataPolicy::usual;
   bool overwrite = false;
   bool skip_existing = false;
 
-  SourceSpec reference;  ///< For `compare`, its B.
+  SourceSpec reference;  ///< For `compare`, the second image (B).
   std::optional<double> max_abs;
   std::optional<double> min_psnr;
   std::optional<Figure> aim;
   std::vector<SweepAxis> axes;
-  std::optional<int> evaluations;  ///< For a search in place of a grid.
+  std::optional<int> evaluations;  ///< The number of evaluations, if a sweep searches instead of running a grid.
   Path rows;
   std::optional<double> budget;
   Path best;
@@ -86,23 +87,23 @@ struct Arguments {
 
   bool has_window() const { return command == Command::view || command == Command::serve; }
 
-  /// Whether a still picture gives a frame after another, as the stack is a simulation or reads the time.
+  /// Whether a still picture produces a sequence of frames, because the stack is a simulation or reads the time.
   bool animates() const { return frames && (preset.stack.temporal() || preset.stack.reads_time()); }
 
-  /// Whether the window leaves by itself.
+  /// Whether the window closes by itself.
   bool unattended() const { return frames || !screenshot.empty(); }
 };
 
-/// Also reads the preset, and checks every name in the stack. Unless the window will, it compiles kernel files.
-/// Throws a `UsageError`, or an `Error` about a file.
+/// Parses the command line, reads the preset and checks every name in the stack. It also compiles kernel files, unless
+/// the window will do that. Throws a `UsageError`, or an `Error` about a file.
 Arguments parse_arguments(int argc, const char* const* argv);
 
-/// The inputs that the stack needs, with each folder's file for the first source in its place.
+/// Returns the inputs that the stack needs, with each folder replaced by its file that matches the first source.
 std::map<std::string, SourceName> first_inputs(const Arguments& arguments);
 
 InputFiles input_files(const Arguments& arguments);
 
-/// Throws if standard output has not taken all that was printed.
+/// Flushes standard output. Throws if any of the output could not be written.
 void flush_output();
 
 }  // namespace tt

@@ -6,11 +6,11 @@
 
 namespace tt {
 
-/// Bounds the memory of jobs that are under way together. The oldest job never waits, so one that is larger than the
-/// whole budget still runs, and jobs cannot block one another for good.
+/// Limits the total memory of concurrent jobs. The oldest job never waits, so a job that is larger than the whole
+/// budget still runs, and jobs cannot deadlock.
 class ByteBudget {
  public:
-  /// One job's share. All that it has taken is given back when it is destroyed.
+  /// One job's share of the budget. The destructor releases everything that it has reserved.
   class Share {
    public:
     explicit Share(ByteBudget& budget) : budget_(budget) {
@@ -26,7 +26,7 @@ class ByteBudget {
       budget_.freed_.notify_all();
     }
 
-    /// Waits until there is room.
+    /// Reserves `bytes`, blocking until the budget has room.
     void take(long long bytes) {
       std::unique_lock lock(budget_.mutex_);
       budget_.freed_.wait(lock, [&] { return bytes <= budget_.free_ || place_ == budget_.shares_.begin(); });
@@ -44,7 +44,7 @@ class ByteBudget {
  private:
   std::mutex mutex_;
   std::condition_variable freed_;
-  std::list<long long> shares_;  ///< The oldest is first.
+  std::list<long long> shares_;  ///< The bytes reserved by each job, the oldest job first.
   long long free_;
 };
 

@@ -6,11 +6,11 @@
 
 namespace tt {
 
-/// Throws if the output would depend on integers of `source` that f32 has changed.
+/// Throws if the output would depend on integer values of `source` that were rounded by the conversion to f32.
 void refuse_rounded(const Output& output, const Frame& source, const HeadlessRunner& runner);
 
-/// Writes one output of many frames. `first` is the source's picture, unless that is a video. If a source breaks off,
-/// what there is gets written, and then this throws. An unfinished video replaces no file.
+/// Writes one multi-frame output. `first` is the source's picture, unless the source is a video. If a source fails
+/// partway, the frames so far are written and then this throws. An unfinished video never overwrites a file.
 void apply_to_clip(const Arguments& arguments, const Output& output, const Picture& first, HeadlessRunner& runner,
                    Interrupt& interrupt);
 

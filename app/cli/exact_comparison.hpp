@@ -5,8 +5,8 @@
 
 namespace tt {
 
-/// Works out again, from the files' own numbers, the figures that rounding to f32 would change. It does nothing unless
-/// one of the frames, which lie in host memory and have one size, is `exact`.
+/// Recomputes, from the files' original values, the metrics that rounding to f32 would change. It does nothing unless
+/// one of the frames has `exact` values. Both frames must be in host memory and have the same size.
 void compare_exactly(const Frame& a, const Frame& b, Comparison& comparison);
 
 }  // namespace tt

@@ -1,4 +1,4 @@
-// The figures of `compare` and `sweep`, as JSON and as tables.
+// Formats the metrics of `compare` and `sweep` as JSON and as tables.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -8,22 +8,22 @@
 
 namespace tt {
 
-/// A figure that is not finite is null once it is written.
+/// Converts a comparison to JSON. A metric that is not finite is serialised as null.
 nlohmann::ordered_json to_json(const Comparison& comparison);
 
-/// With its `name`.
+/// Converts a score to JSON, including its `name`.
 nlohmann::ordered_json to_json(const Score& score);
 
-/// Bytes that are not UTF-8, as in a file's name, are replaced.
+/// Serialises JSON. Invalid UTF-8, which can occur in file names, is replaced.
 std::string json_text(const nlohmann::ordered_json& json, int indent = 2);
 
-/// A cell of a CSV file. A spreadsheet would take text that starts like a formula for one, so that gets an apostrophe.
+/// Formats text as a CSV cell. Text that a spreadsheet would interpret as a formula gets a leading apostrophe.
 std::string text_cell(std::string_view text);
 
-/// The same for a number, which is empty for NaN.
+/// Formats a number as a CSV cell. NaN gives an empty cell.
 std::string number_cell(double value);
 
-/// Throws unless the item's source and reference can pass through a stack without losing digits.
+/// Throws unless the item's source and reference can pass through a stack without losing precision.
 void refuse_rounded(const DataItem& item);
 
 }  // namespace tt

@@ -1,20 +1,20 @@
-// Which flags each command takes, and its help. What their values mean is arguments.cpp's business.
+// The flags and help text of each command. arguments.cpp interprets their values.
 #pragma once
 
 #include "app/cli/arguments.hpp"
 
 namespace tt {
 
-/// The command line's values while they are still text.
+/// The command line's values as unparsed text.
 struct FlagValues {
   struct Input {
-    SourceName source;     ///< With "NAME=" before it, unless it is the reference.
-    std::size_t position;  ///< How many sources came before.
+    SourceName source;     ///< The source, prefixed with "NAME=" unless it is the reference.
+    std::size_t position;  ///< The number of sources before this flag.
     bool is_reference = false;
   };
   struct OverlayFlag {
     std::string text;      ///< "KIND=FILE".
-    std::size_t position;  ///< How many sources came before.
+    std::size_t position;  ///< The number of sources before this flag.
     std::vector<std::string> names;
   };
   std::vector<SourceName> sources;
@@ -41,8 +41,8 @@ struct FlagValues {
   bool allow_capture = false;
 };
 
-/// Sets the command, and those `arguments` that need no interpreting. It gives nothing, and sets no command, if it has
-/// printed help or the version. Throws a `UsageError`.
+/// Reads the flags, and sets the command and those fields of `arguments` that need no further parsing. If it has
+/// printed the help or the version, it returns nothing and sets no command. Throws a `UsageError`.
 std::optional<FlagValues> read_flags(int argc, const char* const* argv, Arguments& arguments);
 
 }  // namespace tt

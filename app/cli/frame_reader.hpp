@@ -5,7 +5,7 @@
 
 namespace tt {
 
-/// The frames, pages or batch entries of one source, in order. It reports what the user should know about them.
+/// Reads the frames, pages or batch items of one source in order, and reports any notices about them to the user.
 class FrameReader {
  public:
   explicit FrameReader(SourceSpec source);
@@ -14,18 +14,18 @@ class FrameReader {
   const SourceSpec& source() const { return source_; }
   bool is_still() const { return !source_.moves() && count_ == 1; }
 
-  /// Whether it is an OpenEXR file with several layers, of which `--index` chooses none.
+  /// Whether the source is an OpenEXR file with several layers, and `--index` does not select one.
   bool has_layers() const;
   void take_layers() { count_ = file_ ? file_->header().parts.count : 1; }
   void take_first_only();
 
-  /// Nothing at the end. `runner` draws the scene.
+  /// Returns the next frame, or nothing at the end. `runner` renders the scene if that is the source.
   std::optional<TimedFrame> next(HeadlessRunner& runner);
 
-  /// Whether each frame follows from the one before, as in a video.
+  /// Whether the frames form a time sequence, as in a video.
   bool in_time() const { return stream_ && stream_->motion.in_time; }
 
-  /// A video is read to its end for this.
+  /// Returns the number of frames. A video is read to its end to count them.
   long long length(HeadlessRunner& runner);
 
  private:

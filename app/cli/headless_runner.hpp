@@ -13,45 +13,45 @@
 
 namespace tt {
 
-/// What one run reads, beside the inputs that stand still.
+/// The per-frame inputs of one run, as opposed to the inputs that are still pictures.
 struct FrameInput {
   std::optional<Size> scene;       ///< Set if the scene is the source.
   std::vector<NamedFrame> frames;  ///< The source, unless that is the scene, and the inputs that are videos.
   double time = 0;
   double duration = 0;
-  bool follows = false;  ///< It is the frame after the last run's.
+  bool follows = false;  ///< Whether this frame directly follows the previous run's frame.
 
-  /// `still` may be empty.
+  /// Returns the input for the scene or for a still picture. `still` may be empty.
   static FrameInput of(const SourceSpec& source, const Frame& still);
 };
 
 /// Runs the command line's stack with no window, and with a GL context only where the mode or the source needs one.
-/// It belongs to the thread that made it.
+/// Only the thread that created it may use it.
 class HeadlessRunner {
  public:
-  /// Chooses the mode, and loads the named inputs: of a video, its first frame. `series` has the lengths of the
-  /// sources that run part by part, with which inputs of the same length are indexed.
+  /// Chooses the mode and loads the named inputs, taking the first frame of a video. `series` holds the lengths of the
+  /// sources that are processed item by item. An input of the same length is indexed per item too.
   explicit HeadlessRunner(const Arguments& arguments, std::set<long long> series = {});
 
-  /// Loads this source's file from each input that is a folder.
+  /// For each input that is a folder, loads the file that matches `source`.
   void pair_inputs_with(const SourceSpec& source);
 
   /// What each input was last loaded from.
   const std::map<std::string, SourceName>& input_names() const { return input_names_; }
 
-  /// What the user should be told: a fallback, and notes on the inputs.
+  /// Returns and clears the notices for the user: a fallback to another mode, and notes about the inputs.
   std::vector<std::string> take_notices() { return std::exchange(notices_, {}); }
 
   ImageDesc result_desc(const FrameInput& frame_input) const;
 
-  /// Whether it would only copy its source.
+  /// Whether the stack would only copy its source, because it has no enabled stage.
   bool is_idle() const { return std::ranges::all_of(stack_.stages, &Stage::bypassed); }
   Frame run(const FrameInput& frame_input, std::optional<Sample> depth);
 
-  /// Tells temporal stages and users' kernels that this input comes next. `run` does so itself.
+  /// Advances the frame and time seen by temporal stages and user kernels to this input. `run` calls it itself.
   void move_to(const FrameInput& frame_input);
 
-  /// All that the stack reads, in host memory, and what runs it from there.
+  /// Returns every input that the stack reads, in host memory. `processor` can run the stack on them.
   std::vector<NamedFrame> frames_of(const FrameInput& frame_input);
   Processor& processor() { return gl_ ? gl_->processor() : *processor_; }
 
@@ -60,7 +60,7 @@ class HeadlessRunner {
   void need_gl();
   Frame run_stack(const FrameInput& frame_input, const Outputs& requested);
 
-  /// Draws the scene, and gives all else that the stack reads.
+  /// Renders the scene, and returns all the other inputs that the stack reads.
   std::vector<NamedFrame> prepare(const FrameInput& frame_input);
   std::vector<NamedFrame> with_inputs(std::vector<NamedFrame> frames) const;
   Frame run_on_gl(std::vector<GlInput> inputs, std::span<const NamedFrame> others, const Outputs& requested);
@@ -74,7 +74,7 @@ class HeadlessRunner {
   std::vector<NamedFrame> inputs_;
   std::vector<std::pair<std::string, Size>> scene_inputs_;
   std::vector<std::string> notices_;
-  std::unique_ptr<HeadlessContext> context_;  // Before all that lives in it.
+  std::unique_ptr<HeadlessContext> context_;  // Declared before everything that uses the GL context.
   std::unique_ptr<Processor> processor_;
   std::unique_ptr<GlProcessor> gl_;
   InputBuffers buffers_;
@@ -84,8 +84,8 @@ class HeadlessRunner {
   SceneInputs scenes_;
 };
 
-/// A picture's notes, each with the file's name, and a word on its parts if more than the first `used` were not asked
-/// for.
+/// Returns a picture's notes, each prefixed with the file name. It adds a note if the file holds more than the `used`
+/// pictures that were read and `--index` was not given.
 std::vector<std::string> notices_about(const SourceSpec& source, const Picture& picture, long long used = 1);
 
 }  // namespace tt

@@ -9,17 +9,17 @@
 
 namespace tt {
 
-/// Makes Ctrl-C, SIGTERM and SIGHUP wait for the files that are being written, and then end the program as they would
-/// have. A second signal does not wait. Make it before any other thread starts.
+/// Defers Ctrl-C, SIGTERM and SIGHUP until the files being written are complete, and then lets the signal end the
+/// program. A second signal is not deferred. Construct it before starting any other thread.
 class Interrupt {
  public:
-  /// `last_words` runs just before the end, on another thread.
+  /// `last_words` is called on another thread just before the program ends.
   explicit Interrupt(std::function<void()> last_words);
   Interrupt(const Interrupt&) = delete;
   Interrupt& operator=(const Interrupt&) = delete;
   ~Interrupt();
 
-  /// Runs `work` to its end even if a signal comes. Once one has come, it never starts.
+  /// Runs `work` to completion even if a signal arrives. If a signal has already arrived, `work` never starts.
   void shielded(const std::function<void()>& work);
 
   /// Whether a signal is waiting for shielded work to end.

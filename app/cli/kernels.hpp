@@ -5,8 +5,8 @@
 
 namespace tt {
 
-/// Compiles those of the stages that are not bypassed. Throws a `UsageError` for a value that a file has no place for,
-/// and an `Error` for a file that does not compile or is not allowed.
+/// Compiles the kernel files of the stages that are not bypassed. Throws a `UsageError` for a parameter value that a
+/// file does not accept, and an `Error` for a file that does not compile or is not allowed.
 void build_kernels(Arguments& arguments);
 
 }  // namespace tt

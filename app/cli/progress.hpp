@@ -7,10 +7,11 @@
 
 namespace tt {
 
-/// What a long command says on standard error. On a terminal, its last line shows how far it is. Any thread may call.
+/// Reports a long command's progress and warnings on standard error. On a terminal, the last line is a progress
+/// indicator. It is thread-safe.
 class Progress {
  public:
-  /// `noun` names the steps: "files". A `total` of 0 means that it is not known.
+  /// `noun` names the steps, for example "files". A `total` of 0 means that the total is unknown.
   Progress(std::size_t total, std::string noun);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
@@ -19,10 +20,10 @@ class Progress {
   void warn(const std::string& message);
   void done();
 
-  /// It is listed by `finish`.
+  /// Records a failure, which `finish` will list.
   void failed(std::string message);
 
-  /// Lists the failures, says so if steps are left, and returns whether all went well.
+  /// Lists the failures, reports any steps that were not done, and returns whether everything succeeded.
   bool finish();
 
  private:

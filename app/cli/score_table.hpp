@@ -7,17 +7,18 @@
 
 namespace tt {
 
-/// Writes a row for each picture of a data set as it comes, so that none has to be kept.
+/// Streams one table row for each picture of a data set, so that no rows have to be kept in memory.
 class ScoreTable {
  public:
   enum class Style : std::uint8_t { text, csv, json };
 
-  /// In JSON it writes the member "rows" of an object, with the comma after it.
+  /// In the JSON style, the table is written as the "rows" member of an object, followed by a comma.
   ScoreTable(std::FILE* file, Style style) : file_(file), style_(style) {}
 
   void add(const Score& score);
 
-  /// Adds the rows of the mean and the worst, which JSON leaves to the caller. It writes nothing if there were no rows.
+  /// Adds the mean and worst rows, except in JSON, where the caller writes them. It writes nothing if there were no
+  /// rows.
   void finish(const ScoreSummary& summary);
 
  private:

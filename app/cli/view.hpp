@@ -5,8 +5,8 @@
 
 namespace tt {
 
-/// Opens or serves the window on what the command line names, or on what the last process handed over, and returns when
-/// it is closed.
+/// Opens or serves the window, and returns when it is closed. The window shows the sources on the command line, or the
+/// state handed over by the previous process after a restart.
 void run_view(const Arguments& arguments, const Pilot& pilot = {});
 
 }  // namespace tt

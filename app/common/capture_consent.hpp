@@ -7,13 +7,13 @@
 
 namespace tt {
 
-/// The screens, windows and cameras that may be captured: those that the user has named or agreed to. A preset or a
-/// restored document can name any.
+/// The screens, windows and cameras that may be captured: those that the user has named or agreed to. Consent is needed
+/// because a preset or a restored document can name any of them.
 struct CaptureConsent {
   bool for_all = false;
   std::set<std::string> sources;
 
-  /// Those of a source and its inputs that wait for the user's word.
+  /// Returns the capture sources, among a source and its inputs, that still need the user's consent.
   std::vector<std::string> lacking(const SourceSpec& source, const std::map<std::string, SourceName>& inputs) const {
     std::vector<std::string> names;
     const auto consider = [&](const SourceSpec& spec) {

@@ -4,7 +4,7 @@
 
 namespace tt {
 
-/// Seconds from an arbitrary start, by a clock that never jumps.
+/// Returns the seconds since an arbitrary epoch, from a monotonic clock.
 inline double steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }

@@ -1,4 +1,4 @@
-// What the window shows, as words for a POSIX shell or as code.
+// Reproduces what the window shows as a POSIX shell command or as library code.
 #pragma once
 
 #include <string>
@@ -8,13 +8,13 @@
 
 namespace tt {
 
-/// In quotes, unless a shell takes it as it is.
+/// Quotes a word for the shell, unless it needs no quoting.
 std::string shell_quoted(std::string_view word);
 
 /// The command that opens the window on the same result, from the same folder. Bypassed stages are left out.
 std::string command_line(const SourceSpec& source, Preset preset);
 
-/// A line that makes the same stack with each of the libraries.
+/// `python_code` and `cpp_code` return a line of code that builds the same stack with the Python or C++ library.
 std::string python_code(const Stack& stack);
 std::string cpp_code(const Stack& stack);
 

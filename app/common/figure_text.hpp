@@ -1,4 +1,4 @@
-// Measurements in words, the same in the window and on the command line.
+// Formats measurements as text, identically in the window and on the command line.
 #pragma once
 
 #include <string>
@@ -10,32 +10,32 @@
 
 namespace tt {
 
-/// "42 us", "1.3 ms".
+/// Formats a duration, for example "42 us" or "1.3 ms".
 std::string duration_text(double microseconds);
 
-/// Such as "(412, 96)".
+/// Formats pixel coordinates, for example "(412, 96)".
 std::string to_text(Pixel pixel);
 
-/// A value with about `digits` figures, or "NaN" or "inf".
+/// Formats a value with about `digits` significant digits, or as "NaN" or "inf".
 std::string number_text(double value, int digits = 4);
 
-/// A value that was read as a float, as its type stores it: 201 of a byte, and every figure that tells a float from
-/// its neighbours.
+/// Formats a value that was read as a float in its stored sample type: for example 201 for a byte, or, for a float,
+/// enough digits to distinguish it from its neighbours.
 std::string stored_text(float value, Sample sample);
 
-/// "31.20 dB", "infinite" or "none".
+/// Formats a PSNR, for example "31.20 dB", "infinite" or "none".
 std::string psnr_text(double psnr);
 
-/// "R", "G", "B" and "A", or "Y" for grey and "U" and "V" for a pair.
+/// Returns a channel's name: "R", "G", "B" or "A", or "Y" for greyscale, or "U" or "V" for a two-channel image.
 const char* channel_name(const ImageDesc& desc, int channel);
 
-/// A label and a figure for each line.
+/// Returns a label and a formatted value for each line of a comparison's report.
 std::vector<std::pair<std::string, std::string>> lines_of(const Comparison& comparison);
 
-/// "PSNR 31.20 dB".
+/// Formats one metric with its name, for example "PSNR 31.20 dB".
 std::string figure_text(const Comparison& comparison, Figure figure);
 
-/// "PSNR 31.20 dB in 1.3 ms", or the point's error.
+/// Formats a sweep point's outcome, for example "PSNR 31.20 dB in 1.3 ms", or returns its error.
 std::string outcome_text(const SweepPoint& point);
 
 }  // namespace tt

@@ -11,18 +11,19 @@ namespace tt {
 
 bool is_folder(const SourceName& name);
 
-/// Lists each folder once, and again when it has changed.
+/// Pairs sources with the files of the same name in other folders. Each folder's listing is cached until it changes.
 class FolderPairs {
  public:
-  /// `given` itself, unless it is a folder. Then it is the file there with the source's name or, failing that, with
-  /// that name and another extension. Throws an `Error` that names the source if there is none, or several.
+  /// Returns `given` itself unless it is a folder. For a folder, it returns the file there with the source's name or,
+  /// failing that, with the same stem and another extension. Throws an `Error` that names the source if there is no
+  /// match or more than one.
   SourceName partner(const SourceName& given, const SourceSpec& source);
 
-  /// The same for each of a stack's inputs.
+  /// Applies `partner` to each of a stack's inputs.
   std::map<std::string, SourceName> partners(std::map<std::string, SourceName> inputs, const SourceSpec& source);
 
-  /// Throws an `Error` that names the sources without a partner in `given` and, with `both_ways`, its files without a
-  /// source.
+  /// Throws an `Error` that names any sources with no matching file in the folder `given` and, with `both_ways`, any
+  /// files there with no matching source.
   void refuse_unpaired(const SourceName& given, std::span<const SourceSpec> sources, bool both_ways);
 
  private:

@@ -8,7 +8,8 @@
 
 namespace tt {
 
-/// The first of a stack's source and inputs that streams or, failing that, is the scene.
+/// Returns the source that sets the frame rate: the first of a stack's source and inputs that is a stream or, failing
+/// that, the first that is the scene.
 inline std::optional<SourceSpec> pace_setter(const SourceSpec& source, const Preset& preset) {
   std::vector all{source};
   for (const auto& input : preset.needed_inputs()) all.push_back(SourceSpec::parse(input.second));
@@ -17,7 +18,7 @@ inline std::optional<SourceSpec> pace_setter(const SourceSpec& source, const Pre
   return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
-/// Those of a stack's source and inputs that stream, the source first.
+/// The streams (video and live sources) among a stack's source and inputs, the source first.
 struct MovingSources {
   std::vector<std::string> names;
   std::vector<SourceSpec> sources;

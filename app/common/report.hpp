@@ -16,7 +16,7 @@ inline void report_warning(std::string_view message) {
 }
 inline void report_note(std::string_view message) { std::fputs(fmt::format("note: {}\n", message).c_str(), stderr); }
 
-/// A warning that is not repeated when a data set is read again. For one thread only.
+/// Prints a warning once, so that it is not repeated when a data set is read again. It is not thread-safe.
 inline void warn_once(const std::string& message) {
   constexpr std::size_t most_remembered = 1000;
   static std::set<std::string> given;

@@ -6,7 +6,8 @@
 
 namespace tt {
 
-/// The source's metadata, as far as it holds for the stack's `result`. A pixel keeps its shape unless it is turned.
+/// Returns the part of the source's metadata that is still valid for the stack's `result`. The pixel aspect ratio is
+/// kept unless the image is rotated.
 inline Metadata result_metadata(const Picture& source, const Stack& stack, const ImageDesc& result) {
   Metadata metadata = source.metadata;
   const auto moves_pixels = [](const Stage& stage) {

@@ -4,7 +4,7 @@
 
 namespace tt {
 
-/// The input that a stack has beside its source while that is the scene.
+/// The name of the depth input that a stack gets in addition to its source, when the source is the scene.
 inline constexpr std::string_view depth_input = "depth";
 
 }  // namespace tt

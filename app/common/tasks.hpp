@@ -9,8 +9,7 @@
 
 namespace tt {
 
-/// Work off the UI thread: loading, saving and dialogs. Each task ends by handing back what is to happen on that
-/// thread.
+/// Runs work off the UI thread: loading, saving and dialogs. Each task returns a continuation to run on the UI thread.
 class Tasks {
  public:
   using Continuation = std::function<void()>;
@@ -18,7 +17,8 @@ class Tasks {
   /// `wake` is called, on any thread, when there is a continuation to take.
   explicit Tasks(std::function<void()> wake) : wake_(std::move(wake)) {}
 
-  /// If `work` throws, its continuation throws the same. The destructor asks all work to stop, and waits for it.
+  /// Starts `work` on a new thread. If it throws, its continuation rethrows the exception. The destructor asks all work
+  /// to stop, and waits for it.
   void start(std::function<Continuation(const std::stop_token&)> work);
 
   std::vector<Continuation> take_continuations();

@@ -7,14 +7,15 @@
 
 namespace tt {
 
-/// Watches over users' kernels from a thread of its own, as the one that started a kernel may never come back.
+/// Detects faults and hangs in user kernels. It has its own thread, because the thread that launched a kernel may never
+/// return.
 class Watchdog {
  public:
-  /// `act` is called on that thread, and must end or replace the process. With no `patience`, a kernel may take any
-  /// time.
+  /// `act` is called on the watchdog's thread, and must end or replace the process. `patience` is the timeout. Without
+  /// one, a kernel may run for any length of time.
   Watchdog(std::optional<std::chrono::seconds> patience, std::function<void(const KernelFault&)> act);
 
-  /// An `act` that reports the fault and exits with 1.
+  /// An `act` callback that reports the fault and exits with status 1.
   [[noreturn]] static void give_up(const KernelFault& fault);
 
  private:

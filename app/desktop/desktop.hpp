@@ -4,7 +4,7 @@
 
 namespace tt {
 
-/// A host with a window on the desktop. Without a `size`, it takes the one that `start` has.
+/// Creates a host with a desktop window. If `size` is not given, the window size in `start` is used.
 std::unique_ptr<GuiHost> make_desktop_host(const SessionOptions& options, const Handover& start,
                                            std::optional<Size> size);
 

@@ -7,7 +7,8 @@
 
 namespace tt {
 
-/// Asks through the desktop's own dialog, zenity or kdialog, and waits. Gives nothing if there is no such dialog.
+/// Asks for a path with the desktop's file dialog (zenity or kdialog), and blocks until it closes. Returns nothing if
+/// there is no such dialog.
 std::optional<DialogAnswer> ask_desktop_for_path(const PathUse& use, const std::stop_token& stop);
 
 }  // namespace tt

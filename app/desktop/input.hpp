@@ -5,7 +5,7 @@
 
 namespace tt {
 
-/// Passes the window's pointer and keys on to Dear ImGui and the shortcuts. The `Gui` must outlast it.
+/// Forwards the window's pointer and key events to Dear ImGui and the shortcuts. The `Gui` must outlive this object.
 class WindowInput {
  public:
   explicit WindowInput(Window& window);
@@ -13,7 +13,7 @@ class WindowInput {
   WindowInput& operator=(const WindowInput&) = delete;
   ~WindowInput();
 
-  /// For `Gui::build`.
+  /// Forwards this frame's input. Call it from the `take_input` callback of `Gui::build`.
   void pass_on(ui::Context& context);
 
   /// Whether the user has done anything since the last call.

@@ -25,7 +25,7 @@ struct KeyEvent {
 /// The process's one GLFW window. Its GL context is current on the thread that made it.
 class Window {
  public:
-  /// Without a size, it takes one that suits the screen: the `usual` one, as far as that fits.
+  /// If `size` is not given, the window takes the `usual` size, as far as that fits the screen.
   Window(std::optional<Size> size, bool visible, std::optional<Size> usual = {});
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
@@ -33,27 +33,28 @@ class Window {
 
   static Window& of(GLFWwindow* handle);
   GLFWwindow* handle() const { return window_; }
-  Region place() const;  ///< On the screen.
+  Region place() const;  ///< Returns the window's position and size on the screen.
   void move_to(Pixel corner);
   Size framebuffer_size() const;
 
-  /// The screen's density, and the part of it that the window system applies.
+  /// `content_scale` is the screen's HiDPI scale factor, and `framebuffer_scale` is the part of it that the window
+  /// system applies.
   float content_scale() const;
   float framebuffer_scale() const;
 
   bool minimised() const;
   void set_title(const std::string& title);
 
-  /// Shows the frame, and returns no more often than the screen refreshes.
+  /// Swaps the buffers, and limits the frame rate to the screen's refresh rate.
   void swap();
 
   /// Ends a wait for events. Any thread may call it.
   static void wake();
 
-  // Filled while GLFW handles events.
+  // The members below are filled while GLFW handles events.
   std::deque<KeyEvent> keys;
   std::vector<Path> dropped;
-  bool stirred = false;  ///< Something happened that the UI may react to.
+  bool stirred = false;  ///< Set when an event occurs that the UI may react to.
 
  private:
   void open(Size size, bool visible);
@@ -62,7 +63,7 @@ class Window {
   GLFWwindow* window_ = nullptr;
   std::string title_;
   double next_swap_ = 0;
-  bool dropped_repeat_ = false;  ///< So is the character that follows it.
+  bool dropped_repeat_ = false;  ///< Whether the last key repeat was dropped. If so, its character is dropped too.
 };
 
 }  // namespace tt

@@ -8,10 +8,12 @@
 
 namespace tt {
 
-/// Stands in for the user. At each frame it sees what the panels see, and gives commands as they do.
+/// A scripted replacement for the user. On each frame it sees the same state as the panels and returns commands as they
+/// do.
 using Pilot = std::function<std::vector<Command>(const Document&, const Status&)>;
 
-/// A host that shows the panels. It has the frame loop, and leaves input and presenting to the desktop or the server.
+/// A host that shows the panels. It owns the frame loop, and leaves input and presentation to the desktop or the
+/// server.
 class GuiHost : public Host {
  public:
   /// Returns once the user has quit, and all that was being saved is on disk.
@@ -27,7 +29,7 @@ class GuiHost : public Host {
 
   virtual Gui& gui() = 0;
 
-  /// Called once the session takes pictures from programs, and once there will be no more frames.
+  /// `on_start` is called once the session accepts pictures from other programs, and `on_end` after the last frame.
   virtual void on_start() {}
   virtual void on_end() {}
 
@@ -35,7 +37,7 @@ class GuiHost : public Host {
   virtual bool wait_for_input(std::optional<double> /*seconds*/) = 0;
   virtual bool has_queued_input() const { return false; }
 
-  /// What the user has asked for outside the panels, as by dropping files.
+  /// Returns the commands that the user has given outside the panels, for example by dropping files.
   virtual std::vector<Command> take_commands(const Status& /*status*/) { return {}; }
 
   /// Gives Dear ImGui the display's size and this frame's input.
@@ -45,7 +47,7 @@ class GuiHost : public Host {
   virtual GLuint framebuffer() { return 0; }
   virtual void present(const std::string& title) = 0;
 
-  /// The size that the next window should have, if this one has a say in that.
+  /// Returns the size that the next window should have, or nothing if this host does not determine it.
   virtual std::optional<Size> size_to_remember() const { return std::nullopt; }
 
  private:
@@ -54,11 +56,11 @@ class GuiHost : public Host {
   void remember_layout(const Document& document);
 
   bool attended_;
-  bool stirred_ = false;  ///< The session has told the UI something.
+  bool stirred_ = false;  ///< Whether the session has sent the UI a notification or a prompt.
   bool signal_ended_recording_ = false;
 };
 
-/// Runs a session in the host that `make_host` gives, which is made while CUDA starts.
+/// Runs a session in the host that `make_host` returns. The host is created while CUDA initialises.
 void run_hosted(const SessionOptions& options, const Handover& start, const Pilot& pilot,
                 const std::function<std::unique_ptr<GuiHost>()>& make_host);
 

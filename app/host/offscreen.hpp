@@ -9,7 +9,8 @@
 
 namespace tt {
 
-/// Draws the window into a framebuffer of a headless context. By itself it has no input, and serves for screenshots.
+/// Draws the window into a framebuffer of a headless GL context. On its own it has no input, and is used for
+/// screenshots.
 class OffscreenHost : public GuiHost {
  public:
   OffscreenHost(const SessionOptions& options, const Handover& start, std::optional<Size> size);
@@ -27,10 +28,10 @@ class OffscreenHost : public GuiHost {
 
   Size size() const { return target_->size(); }
 
-  /// If GL has no room for that size, it throws and keeps the present one.
+  /// Resizes the framebuffer. If GL cannot allocate the new size, it throws and keeps the current one.
   void resize(Size size) { target_ = std::make_unique<RenderTarget>(size); }
 
-  /// Until `wake` is called, or for that long.
+  /// Blocks until `wake` is called or, if given, `seconds` have passed.
   void sleep(std::optional<double> seconds);
 
  private:

@@ -7,8 +7,8 @@
 
 namespace tt {
 
-/// While it exists, the first Ctrl-C, SIGTERM or SIGHUP is only noted, so that the window can finish its files. A
-/// second of the same kind ends the program at once.
+/// While this object exists, the first Ctrl-C, SIGTERM or SIGHUP is only recorded, so that the window can finish
+/// writing its files. A second signal of the same kind ends the program at once.
 class Termination {
  public:
   /// `wake` is called on another thread when a signal has come.

@@ -1,5 +1,5 @@
-// What a session needs of the place where it is shown. The host also keeps a GL context current on the session's
-// thread.
+// The interface between a session and the environment that displays it. The host also keeps a GL context current on the
+// session's thread.
 #pragma once
 
 #include <stop_token>
@@ -20,49 +20,51 @@ struct Viewport {
   Size window;
   Area picture_area;
   int caption_height = 0;
-  double line_scale = 1;               ///< The screen's density.
-  std::map<int, WantedPixels> wanted;  ///< By pane.
+  double line_scale = 1;               ///< The screen's HiDPI scale factor.
+  std::map<int, WantedPixels> wanted;  ///< The pixels whose values the UI needs, by pane id.
   Thumbnails::Wanted thumbnails;
   Panels panels;
-  bool hidden = false;  ///< Nobody can see it, as when it is minimised.
+  bool hidden = false;  ///< Whether the window is not visible, for example because it is minimised.
 };
 
-/// All but the clock have a default, so that a test overrides only what it looks at.
+/// The services that a session needs from its environment. Every method except `now` has a default, so that a test
+/// overrides only what it checks.
 class Host {
  public:
   virtual ~Host() = default;
 
-  /// Seconds, from any start.
+  /// Returns the time in seconds since an arbitrary epoch.
   virtual double now() const = 0;
 
   /// Ends the host's wait for the session's next deadline. Any thread may call it.
   virtual void wake() {}
 
-  /// For at most that long, or until `wake`, while the session finishes its files.
+  /// Blocks for at most `seconds`, or until `wake` is called. It is used while the session finishes writing its files.
   virtual void wait(double seconds) { std::this_thread::sleep_for(std::chrono::duration<double>(seconds)); }
 
   virtual void notify(const std::string& /*text*/, Tone /*tone*/) {}
 
-  /// Asks through a dialog of the system's, and waits. It is called on another thread. If it gives nothing, there is no
-  /// such dialog, and `prompt_for_path` is called, which answers with a `request::UsePath`.
+  /// Asks for a path with the system's file dialog, and blocks until it closes. It is called on a background thread.
+  /// Returns nothing if there is no such dialog, in which case `prompt_for_path` is called and answers with a
+  /// `request::UsePath`.
   virtual std::optional<DialogAnswer> ask_for_path(const PathUse& /*use*/, const std::stop_token& /*stop*/) {
     return std::nullopt;
   }
   virtual void prompt_for_path(const PathUse& /*use*/) {}
 
-  /// A screenshot or a recording has been written, which a user at another machine wants there.
+  /// Called when a screenshot or a recording has been written, so that a remote user can download it.
   virtual void offer(const Path& /*file*/) {}
 
   /// Draws text and marks over the bound framebuffer.
   virtual void annotate(const Annotations& /*annotations*/) {}
 
-  /// Gives a function that draws the UI's present frame over the bound framebuffer, even after others have been laid
-  /// out.
+  /// Returns a function that draws the UI's current frame over the bound framebuffer, even after later frames have been
+  /// laid out.
   virtual std::function<void()> copy_of_ui() {
     return [] {};
   }
 
-  /// The window's, on the screen, for a restart.
+  /// Returns the window's position and size on the screen, so that a restart can restore them.
   virtual Region place() const { return {}; }
 };
 

@@ -14,20 +14,22 @@ namespace tt {
 struct SessionOptions {
   std::optional<Mode> mode;
   CaptureConsent capture_consent;
-  std::vector<SourceName> given;  ///< They become recent ones.
+  std::vector<SourceName> given;  ///< The sources as the user named them. They are added to the recent files.
   std::optional<int> frames;
   Path screenshot;
 
-  /// Whether it leaves by itself. Nobody is then there to read an error, so it is thrown.
+  /// Whether the session exits by itself. Nobody is there to read an error in that case, so errors are thrown.
   bool unattended() const { return frames || !screenshot.empty(); }
 };
 
-/// The document and all that follows from it, with no window system and no UI toolkit. One thread owns it, and GL.
+/// The document and all state derived from it, independent of any window system or UI toolkit. One thread owns both the
+/// session and the GL context.
 ///
-/// A frame is `execute` for each command, `tick`, `draw`, whatever the host draws over that, and `finish_frame`.
+/// Each frame calls `execute` for each command, then `tick` and `draw`. The host then draws its UI and calls
+/// `finish_frame`.
 class Session {
  public:
-  /// `cuda` waits for CUDA to start. It is called only once all else is under way.
+  /// `cuda` blocks until CUDA has initialised. It is called only after all other start-up work has been started.
   Session(Host& host, SessionOptions options, const Handover& start, const std::function<CudaStatus()>& cuda);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -36,44 +38,46 @@ class Session {
   const Document& document() const { return document_; }
   const Status& status() const { return status_; }
 
-  /// One that fails is reported to the host, and changes nothing.
+  /// Executes a command. A command that fails is reported to the host and changes nothing.
   void execute(const Command& command);
 
   /// Acts on finished loads, saves and dialogs. `tick` does so too.
   void follow_tasks();
 
-  /// Moves the sources on, gives the engine one request, takes its results, and updates the status. It waits for
-  /// nothing.
+  /// Advances the sources, submits one request to the engine, collects its results and updates the status. It never
+  /// blocks.
   void tick(const Viewport& viewport);
 
   /// Draws the panes and their annotations into `framebuffer`, and leaves that bound.
   void draw(GLuint framebuffer = 0);
 
-  /// Takes screenshots, so it comes before the swap.
+  /// Ends the frame. It takes screenshots, so it must be called before the buffer swap.
   void finish_frame();
 
-  /// In how many seconds the next frame is due. Nothing if only input or `Host::wake` can make one necessary.
+  /// Returns the seconds until the next frame is due, or nothing if only input or `Host::wake` can make one necessary.
   std::optional<double> next_deadline();
 
-  /// Asks for a few more frames, as a UI needs them to settle after input.
+  /// Requests a few more frames, which the UI needs to settle after input.
   void stir() { frames_left_ = frames_to_settle; }
 
-  /// Whether Quit has been asked for, and all saves are done. A save that fails calls it off.
+  /// Whether Quit has been requested and all saves have finished. A failed save cancels the quit.
   bool has_quit();
 
-  /// For an end that cannot be called off: whether a save that has its name still waits for its result.
+  /// Whether a save that has its file name is still waiting for its result. It is used for an exit that cannot be
+  /// cancelled.
   bool awaits_result() const { return shots_.awaited(); }
 
   /// Stops a recording, and waits for all files that are being written. Returns whether there was a recording.
   bool finish_saving();
 
-  /// The last call. With `keep_document`, the next session offers the document back.
+  /// Ends the session, and must be the last call. With `keep_document`, the next session offers to restore the
+  /// document.
   void close(bool keep_document);
 
-  /// Whether nothing can be drawn any more, as the driver has reset OpenGL.
+  /// Whether the driver has reset the OpenGL context, so that nothing can be drawn any more.
   bool context_lost() const { return context_lost_ && !KernelHost::about_to_restart(); }
 
-  /// How often GL's images have been mapped into CUDA for the panes.
+  /// Returns how many times the panes' GL images have been mapped into CUDA.
   std::uint64_t maps() const { return workspace_->maps(); }
 
  private:
@@ -136,13 +140,13 @@ class Session {
   Document document_;
   Status status_;
   Viewport viewport_;
-  GLuint framebuffer_ = 0;  ///< The one that was drawn into last.
+  GLuint framebuffer_ = 0;  ///< The framebuffer that was drawn into last.
   Canvas canvas_;
 
-  FileWatcher watcher_{wake_};  // Before the tasks, which use it.
+  FileWatcher watcher_{wake_};  // Declared before the tasks, which use it.
   FileWatcher kernel_watcher_{wake_, KernelFiles::watch_interval};
   Tasks tasks_{wake_};
-  KernelHost kernels_;  // Before all that runs kernels, so that its watchdog outlasts them.
+  KernelHost kernels_;  // Declared before everything that runs kernels, so that its watchdog outlives them.
   Sources sources_{tasks_, watcher_, wake_, options_.capture_consent};
   std::unique_ptr<Workspace> workspace_;
   std::unique_ptr<Thumbnails> thumbnails_;
@@ -158,13 +162,14 @@ class Session {
   Recovery recovery_{tasks_, teller(Tone::error)};
   FileRequests files_;
 
-  Path listed_folder_;  ///< The one that was asked for last.
+  Path listed_folder_;  ///< The folder whose listing was requested last.
   double scene_time_ = 0;
   bool quitting_ = false;
-  bool gives_up_saves_ = false;  ///< Quit has been asked for twice.
+  bool gives_up_saves_ = false;  ///< Set when Quit is requested a second time, which abandons the waiting saves.
   bool context_lost_ = false;
-  bool resting_ = false;      ///< Nothing plays while nobody can see it, unless it is recorded or searched.
-  bool ui_is_final_ = false;  ///< This frame's UI was built from the status of a settled one.
+  /// Playback is suspended while the window is hidden, unless it is being recorded or searched for NaN.
+  bool resting_ = false;
+  bool ui_is_final_ = false;  ///< Whether this frame's UI was built from the status of a settled frame.
   bool slept_ = true;
   int frames_left_ = frames_to_settle;
   int frames_counted_ = 0;

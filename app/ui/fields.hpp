@@ -5,41 +5,41 @@
 
 namespace tt::ui {
 
-/// Gives the text when the field is left after an edit, by Enter or otherwise.
+/// Draws a text field. Returns the text when the field loses focus after an edit, through Enter or otherwise.
 std::optional<std::string> text_field(State& state, const std::string& value, float width);
 
-/// The same for a number. Anything else gets a notice about `name`.
+/// Like `text_field`, but for a number. Text that is not a number raises a notice that mentions `name`.
 std::optional<double> number_field(State& state, const char* name, double value, float width);
 
-/// How the UI calls an image: a file by its name, and "result" for none.
+/// Returns the UI's label for an image: the file name for a file, and "result" for an empty `name`.
 std::string image_label(const Document& document, const Pane& pane, const std::string& name);
 
-/// Chooses what is shown, and what that is held against.
+/// These combo boxes select the image to show and the image to compare it with.
 void shown_image_combo(Context& ui);
 void other_image_combo(Context& ui);
 
-/// "201 77 13", or nothing if the pixel has not been read.
+/// Formats a pixel's value, for example "201 77 13". Returns an empty string if the pixel has not been read.
 std::string value_text(const PixelValues& values, Pixel pixel);
 
-/// The same for a pane's image, followed by what its overlays have there: "201 77 13,  car (2)".
+/// Formats a pixel of a pane's image, followed by its overlays' values there, for example "201 77 13, car (2)".
 std::string probe_text(const PaneStatus& pane, Pixel pixel);
 
-/// The place and the value under the pointer, or nothing.
+/// Formats the coordinates and value of the pixel under the pointer. Returns an empty string if there is none.
 std::string pointed_text(const PaneStatus& pane);
 
-/// Of a tile of the pane's contact sheet: "channel 12".
+/// Returns the name of a tile of the pane's contact sheet, for example "channel 12".
 std::string entry_name(const PaneStatus& pane, int tile);
 
 std::string overlay_name(const Overlay& overlay);
 
-/// A place in `palette_names`, or -1, for the active pane's source.
+/// Sets the colour map of the active pane's source. `palette` is an index into `palette_names`, or -1 for none.
 void set_palette(Context& ui, int palette);
 
-/// A pixel's place, which centres the view on it when it is clicked.
+/// Draws a pixel's coordinates as a link that centres the view on that pixel.
 void pixel_link(Context& ui, Pixel pixel);
 void go_to(Context& ui, Pixel pixel);
 
-/// Puts `text` on the clipboard, and says so.
+/// Copies `text` to the clipboard and shows a notice.
 void copy(Context& ui, const std::string& text);
 
 ImU32 channel_colour(const ImageDesc& desc, int channel);

@@ -2,8 +2,7 @@
 
 #include <string>
 
-/// Keys and modifiers, numbered as GLFW does. A key that prints something has the code of that character, in upper
-/// case.
+/// Key codes and modifiers, with GLFW's numbering. A printable key has the code of its upper-case character.
 namespace tt::ui::key {
 
 constexpr int escape = 256;
@@ -34,13 +33,13 @@ struct Shortcut {
   int key = 0;
   int modifiers = 0;
 
-  /// Another one if browsers keep this one for themselves, and else the same.
+  /// Returns an alternative shortcut if browsers reserve this one, and otherwise this one.
   Shortcut for_browser() const;
 
-  /// Whether it acts again and again while it is held.
+  /// Whether the shortcut auto-repeats while it is held.
   bool repeats() const;
 
-  /// "Ctrl+Shift+S". Empty if there is no key.
+  /// Returns the shortcut as text, for example "Ctrl+Shift+S", or an empty string if it has no key.
   std::string text() const;
 
   bool operator==(const Shortcut&) const = default;

@@ -1,4 +1,4 @@
-// What the panels share. A panel reads the document and the status, and emits commands.
+// Declarations shared by the UI panels. A panel reads the document and the status, and emits commands.
 #pragma once
 
 #include <imgui.h>
@@ -18,32 +18,32 @@ namespace tt::ui {
 struct Notice {
   std::string text;
   bool is_error = false;
-  double until = 0;  ///< By `steady_seconds`.
+  double until = 0;  ///< When the notice expires, on the `steady_seconds` clock.
 
   bool lasts() const { return std::isinf(until); }
 };
 
 struct FileBrowser {
-  std::optional<PathUse> use;  ///< While it is open.
-  Path folder;                 ///< Empty for the working folder. It stays from one use to the next.
+  std::optional<PathUse> use;  ///< Set while the browser is open.
+  Path folder;                 ///< Empty for the working folder. It persists between uses.
   std::array<char, 4096> name{};
-  bool filters = false;  ///< The name has been typed, and narrows the list.
+  bool filters = false;  ///< Whether `name` was typed by the user, in which case it filters the list.
   bool takes_focus = false;
 
   void set_name(std::string_view text);
 };
 
-/// What the UI remembers that is not worth undoing. Only `Panels` is saved.
+/// UI state that is not part of the undo history. Only the `Panels` base is saved between runs.
 struct State : Panels {
   bool panels = true;
-  bool in_browser = false;  ///< Some shortcuts differ there.
+  bool in_browser = false;  ///< Whether the UI is shown in a web browser, where some shortcuts differ.
 
-  std::size_t listed_source = 0;  ///< The one that the list was last scrolled to.
+  std::size_t listed_source = 0;  ///< The index of the source that the list was last scrolled to.
 
   bool tools_enlarged = false;
 
-  Viewport viewport;                ///< Of the frame that was laid out last.
-  std::vector<PaneLayout> layouts;  ///< The same.
+  Viewport viewport;                ///< The viewport of the frame that was laid out last.
+  std::vector<PaneLayout> layouts;  ///< The pane layouts of the frame that was laid out last.
   std::optional<int> hovered_pane;
   enum class Drag : std::uint8_t { none, pan, region, line, kernel } drag = Drag::pan;
   struct ClickedTile {
@@ -53,14 +53,15 @@ struct State : Panels {
   };
   std::optional<ClickedTile> clicked_tile;
   std::vector<Notice> notices;
-  int frames_until_overlay_shot = 0;  ///< Meanwhile menus close, and notices are hidden.
+  int frames_until_overlay_shot = 0;  ///< Counts down to a screenshot. Meanwhile menus close and notices are hidden.
 
   bool logarithmic_counts = false;
   bool scroll_to_marks = false;
   std::array<SweepAxis, 2> axes;
-  std::optional<Figure> aim;        ///< Of sweeps and scores, once the user has chosen one.
-  double budget = 0;                ///< In milliseconds, or 0 for none.
-  std::optional<int> plot_against;  ///< Time, or an axis's number from 1, once the user has chosen.
+  std::optional<Figure> aim;  ///< The metric for sweeps and scores, once the user has chosen one.
+  double budget = 0;          ///< The most milliseconds that a sweep's best point may take, or 0 for no limit.
+  /// What the sweep is plotted against, once the user has chosen: time, or a sweep axis numbered from 1.
+  std::optional<int> plot_against;
 
   bool open_filter_list = false;
   bool open_palette = false;
@@ -73,14 +74,15 @@ struct State : Panels {
 
   bool open_help = false;
   bool open_go_to = false;
-  bool dialog_open = false;           ///< A menu or a dialog has the keyboard.
-  std::array<char, 1 << 15> field{};  ///< Each value field's text in turn. It holds the largest matrix.
-  std::string typed;                  ///< In the value field that was edited last.
+  bool dialog_open = false;  ///< Whether a menu or a dialog has keyboard focus.
+  /// The text buffer that all value fields share. It is large enough for the largest matrix.
+  std::array<char, 1 << 15> field{};
+  std::string typed;  ///< The text of the value field that was edited last.
   int gesture = 0;
   int held_curve_point = -1;
-  std::map<std::string, float> pinned_times;  ///< Of kernels, by stage.
+  std::map<std::string, float> pinned_times;  ///< Pinned kernel timings, by stage name.
 
-  /// One that `lasts` stays until it is clicked.
+  /// Shows a notice. With `lasts`, it stays until it is clicked.
   void notify(const std::string& text, bool is_error, bool lasts = false);
 };
 
@@ -92,17 +94,18 @@ struct Context {
 
   void emit(Command command) { commands.push_back(std::move(command)); }
 
-  /// The active pane, and what is known of it.
+  /// `pane` returns the active pane, and `shown` returns its status.
   const Pane& pane() const { return document.pane(); }
   const PaneStatus& shown() const { return status.pane(pane().id); }
 
-  /// The pixel of the active pane that the pointer is over, or is linked to.
+  /// Returns the active pane's pixel that is under the pointer, or that corresponds to it in a linked pane.
   std::optional<Pixel> pointed() const {
     const auto found = state.viewport.wanted.find(pane().id);
     return found != state.viewport.wanted.end() && !shown().sheet ? found->second.pointed : std::nullopt;
   }
 
-  /// Each emits an edit of one member, if that changes it. The first three are about the active pane and its source.
+  /// Each `set` emits an edit of one member, if the value differs. The first three apply to the active pane and its
+  /// source.
   template <class Member>
   void set(Member View::* member, const std::type_identity_t<Member>& value) {
     View view = pane().view;
@@ -128,7 +131,7 @@ void source_details(Context& ui);
 void overlay_list(Context& ui);
 void program_controls(Context& ui);
 
-/// Whether a program waits in `pause`.
+/// Whether a connected program is blocked in `pause`.
 bool is_paused(const Context& ui);
 
 void picture_panel(Context& ui);
@@ -141,10 +144,10 @@ void timeline(Context& ui);
 void inspect_tool(Context& ui);
 void compare_tool(Context& ui);
 
-/// Chooses `State::aim`.
+/// Draws the control that selects the metric, `State::aim`.
 void figure_choice(Context& ui);
 
-/// The scores, unless the stack or what it is compared with has changed since.
+/// Returns the sources' scores, or null if the stack or the comparison image has changed since they were computed.
 const SourceScores* current_scores(const Context& ui);
 
 void tune_tool(Context& ui);
@@ -152,19 +155,19 @@ void profile_tool(Context& ui);
 void display_controls(Context& ui, const ImageDesc& shown);
 void layout_controls(Context& ui, const Dump& dump);
 
-/// `corner` is the top left one of the room that all panes share.
+/// Draws the legend for a vector field. `corner` is the top left corner of the area that all panes share.
 void vector_legend(Context& ui, ImVec2 corner);
 
-/// The controls of the stage at `place`, generated from its filter's description.
+/// Draws the controls of the stage at index `place`, which are generated from its filter's description.
 void param_controls(Context& ui, std::size_t place);
 
-/// For a stage of `curves`. Returns the place of the parameter whose curve is displayed.
+/// Draws the editor for a `curves` stage. Returns the index of the parameter whose curve is displayed.
 std::size_t curve_editor(Context& ui, const Stage& stage);
 
 void kernel_details(Context& ui, std::size_t place);
 void kernel_log(Context& ui);
 
-/// Chooses the image that the stage at `place` reads.
+/// Draws the menu that selects the input image of the stage at index `place`.
 void from_menu(Context& ui, std::size_t place);
 
 void filter_list(Context& ui);

@@ -4,8 +4,8 @@
 
 namespace tt::web {
 
-/// A host whose window is in the browsers that reach `service`.
-/// Unless `start` comes from a restart, it prints the URL once the session is ready.
+/// Creates a host that shows its window in the browsers that connect to `service`. Unless `start` comes from a restart,
+/// the host prints the URL once the session is ready.
 std::unique_ptr<GuiHost> make_served_host(const SessionOptions& options, const Handover& start, const Service& service);
 
 }  // namespace tt::web

@@ -1,4 +1,4 @@
-// What the UI can ask of the session: an edit of the document, or something with an effect outside it.
+// The commands that the UI sends to the session: document edits, and requests with effects outside the document.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@ namespace tt {
 
 struct SaveJob;
 
-/// What a path is wanted for.
+/// The purpose for which the user is asked to choose a path.
 struct PathUse {
   enum class Kind : std::uint8_t {
     open_picture,
@@ -29,10 +29,10 @@ struct PathUse {
     new_kernel
   };
   Kind kind = Kind::open_picture;
-  std::string stage;                    ///< With `key`, the parameter that `open_input` is for.
-  std::string key;                      ///< For `find_file`, the path at which the file is not.
-  std::shared_ptr<SaveJob> job;         ///< The save that waits for this path, once it has begun.
-  std::pair<SourceName, Role> overlay;  ///< For `open_overlay`, the source that it goes on, and what it is.
+  std::string stage;             ///< For `open_input`, the stage whose parameter `key` is being set.
+  std::string key;               ///< The parameter's name for `open_input`, or the missing file's path for `find_file`.
+  std::shared_ptr<SaveJob> job;  ///< The save job that is waiting for this path, once the save has begun.
+  std::pair<SourceName, Role> overlay;  ///< For `open_overlay`, the source to draw over and the kind of overlay.
 
   bool wants_folder() const { return kind == Kind::open_folder || kind == Kind::open_reference_folder; }
   bool saves() const { return kind >= Kind::save_preset; }
@@ -76,51 +76,53 @@ namespace request {
 
 // clang-format off
 struct AskForPath { PathUse use; };
-/// With `confirmed`, the desktop's dialog has asked whether to replace the file.
+/// Supplies the chosen path. `confirmed` means that the desktop's file dialog has already asked about overwriting.
 struct UsePath { PathUse use; Path path; bool confirmed = false; };
-/// Answers `Status::replacement`.
+/// Answers the overwrite prompt in `Status::replacement`.
 struct AnswerReplace { enum class Answer : std::uint8_t { replace, rename, cancel } answer; };
 /// Cancels the saves and screenshots that wait for a result.
 struct CancelSaves {};
-/// Files, folders and patterns. They become recent ones.
+/// Opens files, folders and patterns, and adds them to the list of recent files.
 struct Open { std::vector<SourceName> sources; };
-/// A preset, or a screenshot that holds one, restores its stack, and a colour table or a kernel file becomes a stage.
-/// Workspaces and all others are opened. A kernel file that has been uploaded waits for the user's consent.
+/// Handles dropped files. A preset, or a screenshot with an embedded preset, restores its stack. A colour lookup table
+/// or a kernel file becomes a stage. Workspaces and all other files are opened. An uploaded kernel file needs the
+/// user's consent before it runs.
 struct Drop { std::vector<Path> paths; bool uploaded = false; };
 struct Screenshot { Shot shot; };
-/// To 0, it also resets the scene and simulations.
+/// Seeks to a playback time. Seeking to 0 also resets the scene and simulations.
 struct Seek { double time; };
-/// Pauses, and goes one frame on or back.
+/// Pauses playback and steps one frame forwards or backwards.
 struct StepFrame { int direction; };
-/// Pauses, and goes to a place on the timeline of what programs have sent: 0 is the newest.
+/// Pauses and seeks on the timeline of frames received from other programs. An `age` of 0 is the newest frame.
 struct SeekReceived { int age; };
-/// Sets a control of a program, which is known by `share::Program::id`.
+/// Sets a control of a connected program, which is identified by its `share::Program::id`.
 struct SetControl { std::uint64_t program; std::string name; double value; };
-/// Lets the programs go on that wait in `pause`.
+/// Resumes the connected programs that are blocked in `pause`.
 struct Continue {};
-/// Starts or stops.
+/// Starts or stops recording a video.
 struct Record {};
 /// Fills `Status::captures`.
 struct ListCaptures {};
 /// Fills `Status::folder`.
 struct ListFolder { Path folder; };
-/// Shows the first stage that holds NaN or infinity.
+/// Finds and shows the first stage whose output contains NaN or infinity.
 struct FindNan {};
-/// Keeps what is displayed, to compare with.
+/// Keeps the displayed image as a snapshot to compare against.
 struct PinSnapshot {};
-/// With no axes, it cancels the one that is running.
+/// Starts a parameter sweep. With no axes, it cancels the running sweep instead.
 struct RunSweep { std::vector<SweepAxis> axes; std::optional<Figure> aim; };
-/// Scores every open file as the active pane is compared. With no figure, it cancels that.
+/// Scores every open file, using the active pane's comparison. With no `figure` (metric), it cancels scoring instead.
 struct ScoreSources { std::optional<Figure> figure; };
-/// A sweep of one point: it runs a copy of the stack guarded and, if that is clean, times it without the guard.
+/// Runs a one-point sweep: it runs a copy of the stack with the kernel guard on and, if the guard finds no error, times
+/// it with the guard off.
 struct TimeUnguarded {};
-/// Gives the stack the values of one of the last sweep's points.
+/// Applies the parameter values of one point of the last sweep to the stack.
 struct TakePoint { SweepPoint point; };
-/// Answers the offer of a document that was left behind.
+/// Accepts or declines the offer to restore a document from a window that did not close properly.
 struct Recover { bool restore; };
-/// Lets kernel files be compiled and run, for as long as this window is open.
+/// Allows these kernel files to be compiled and run for as long as this window is open.
 struct AllowKernels { std::vector<std::string> files; };
-/// The same for capturing screens, windows and cameras.
+/// Allows these screens, windows and cameras to be captured for as long as this window is open.
 struct AllowCapture { std::vector<std::string> sources; };
 struct ClearLog {};
 struct Quit {};

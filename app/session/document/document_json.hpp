@@ -1,4 +1,4 @@
-// A document as JSON: a saved workspace, and what is kept for recovery. docs/workspace.md gives the format.
+// JSON serialisation of a document, for saved workspaces and crash recovery. docs/workspace.md gives the format.
 #pragma once
 
 #include <nlohmann/json.hpp>
@@ -9,16 +9,17 @@ namespace tt {
 
 inline constexpr std::string_view workspace_extension = ".texeltap";
 
-/// Files inside `folder` are named relative to it, and all others absolutely. A snapshot is left out.
+/// Serialises a document. Paths inside `folder` are relative to it, and all others are absolute. The snapshot is
+/// omitted.
 nlohmann::ordered_json to_json(const Document& document, const Path& folder = {});
 
-/// Takes every version that has been released. Throws if it is no document.
+/// Reads a document in any released format version. Throws if the JSON is not a document.
 Document document_from_json(const nlohmann::ordered_json& json, const Path& folder = "/");
 
-/// The text of a file that is kept in `folder`. It has no undo history.
+/// Returns the contents of a workspace file that will be stored in `folder`. The undo history is omitted.
 std::string workspace_text(const Document& document, const Path& folder = {});
 
-/// Throws an `Error` that names the file and the cause.
+/// Loads a workspace file. On failure it throws an `Error` that names the file and the cause.
 Document load_workspace(const Path& path);
 
 }  // namespace tt

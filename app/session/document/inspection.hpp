@@ -10,7 +10,7 @@
 
 namespace tt {
 
-/// The open tab. Nothing is measured that is not on show.
+/// The open tool tab. Only the measurements that are on display are computed.
 enum class Tool : std::uint8_t { none, inspect, compare, tune, profile };
 
 inline constexpr std::array<std::string_view, 5> tool_names{"", "Inspect", "Compare", "Tune", "Profile"};
@@ -21,7 +21,7 @@ struct Line {
   bool operator==(const Line&) const = default;
 };
 
-/// The open tool, and its marks. It works on the active pane.
+/// The open tool and its region, line and pixel probes. The tool acts on the active pane.
 struct Inspection {
   static constexpr std::size_t max_probes = 16;
 
@@ -34,7 +34,7 @@ struct Inspection {
 
   bool compares() const { return tool == Tool::compare || tool == Tool::tune; }
 
-  /// Pins one, in place of the oldest if there are too many, or removes the one that is there.
+  /// Removes the probe at `pixel` if there is one. Otherwise it adds one, replacing the oldest if the list is full.
   void toggle_probe(Pixel pixel) {
     if (std::erase(probes, pixel) > 0) return;
     if (probes.size() >= max_probes) probes.erase(probes.begin());

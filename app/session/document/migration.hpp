@@ -1,11 +1,12 @@
-// Brings documents of earlier releases to the present version.
+// Migrates documents from earlier releases to the current format version.
 #pragma once
 
 #include <nlohmann/json.hpp>
 
 namespace tt {
 
-/// Version 1 has one view, whose display serves all sources, and its stack applies to all.
+/// Converts a version 1 document to version 2. Version 1 has a single view, and its display settings and stack apply to
+/// all sources.
 inline nlohmann::ordered_json version_2_of(nlohmann::ordered_json json) {
   using Json = nlohmann::ordered_json;
   Json display = json.at("view");

@@ -8,18 +8,18 @@
 
 namespace tt {
 
-/// Something that is drawn over a source: a file, another source, or what a program has sent for it.
+/// A layer that is drawn over a source. Its data comes from a file, another source, or a connected program.
 struct Overlay {
   static constexpr std::size_t most_on_a_source = 8;
 
   Role role = Role::mask;
   SourceName source;
-  std::string on;                  ///< Set if a program sent it as an overlay: the name of the picture that it gave.
-  std::vector<std::string> names;  ///< Of a mask's classes, unless its sender gives them.
+  std::string on;  ///< If a program sent this as an overlay, the name of the picture that it was sent for.
+  std::vector<std::string> names;  ///< A mask's class names, used unless its sender supplies them.
   bool visible = true;
-  bool outline = false;  ///< Of a mask.
-  double opacity = 0.5;  ///< Of a filled mask or a heat map.
-  double scale = 1;      ///< Of flow's arrows.
+  bool outline = false;  ///< Whether a mask is drawn as outlines.
+  double opacity = 0.5;  ///< The opacity of a filled mask or a heat map.
+  double scale = 1;      ///< The scale of optical flow arrows.
 
   bool same_content(const Overlay& other) const { return source == other.source && on == other.on; }
   bool operator==(const Overlay&) const = default;

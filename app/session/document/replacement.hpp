@@ -7,21 +7,22 @@
 
 namespace tt {
 
-/// What a save would destroy by replacing a file.
+/// Describes what would be lost if a save overwrote an existing file.
 struct Replacement {
   Path path;
-  std::string warning;  ///< In full sentences.
+  std::string warning;  ///< The warning for the user, in full sentences.
 
-  /// More is lost than a file dialog's own question implies: further pictures, or a file that the document reads.
+  /// Whether more is lost than a file dialog's overwrite prompt implies: the file holds several pictures, or the
+  /// document reads it.
   bool surprising = false;
 
-  /// Reads the file, which may take a while.
+  /// Inspects the file at `path`. This reads the file, so it may be slow.
   static Replacement of(const Path& path, const Document& document);
 
   bool operator==(const Replacement&) const = default;
 };
 
-/// `allowed_kernels` is as for `InputFiles`.
+/// Returns all files that the document reads. See `InputFiles` for `allowed_kernels`.
 InputFiles files_read_by(const Document& document, const std::set<Path>& allowed_kernels);
 
 }  // namespace tt

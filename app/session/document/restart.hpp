@@ -1,4 +1,5 @@
-// After a kernel's fault only a new process gets CUDA back, and on the CPU only a new one can be trusted.
+// Restarting the process after a kernel fault. Only a new process can use CUDA again, and after a fault on the CPU only
+// a new process can be trusted.
 #pragma once
 
 #include <set>
@@ -11,7 +12,7 @@
 
 namespace tt {
 
-/// What one process leaves for the next.
+/// The state that a process passes to its replacement on a restart.
 struct Handover {
   Document document;
   std::set<Path> allowed_kernels;
@@ -19,17 +20,17 @@ struct Handover {
   Panels panels;
   Path guilty;
   std::string message;
-  std::optional<Service> service;  ///< Of a served viewer.
+  std::optional<Service> service;  ///< Set if the viewer is served to browsers.
 };
 
-/// Bypasses the stages that run the guilty file, so that the next process cannot fault in the same way, and says so.
-/// `lost` names what cannot be handed over, beside a snapshot.
+/// Bypasses the stages that run the faulting kernel file, so that the next process cannot fault in the same way, and
+/// sets the message that tells the user. `lost` lists what cannot be handed over, in addition to a snapshot.
 void blame(Handover& handover, const KernelFault& fault, std::vector<std::string> lost);
 
-/// Replaces this process with a new window. It throws if that fails.
+/// Replaces this process with a new one that reopens the window. Throws if that fails.
 [[noreturn]] void restart(const Handover& handover, std::optional<Mode> mode);
 
-/// Nothing, unless this process came from `restart`.
+/// Returns the previous process's state if this process was started by `restart`, and otherwise nothing.
 std::optional<Handover> take_handover();
 
 }  // namespace tt

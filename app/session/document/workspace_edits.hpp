@@ -8,10 +8,10 @@ namespace tt {
 inline Pane& active_pane(Document& document) { return document.panes.at(document.active); }
 inline Source& active_source(Document& document) { return document.sources.at(document.pane().source); }
 
-/// Lists the sources of `saved`, each with its display and overlays, and takes its panes in place of the present ones.
+/// Adds the sources of `saved`, with their display settings and overlays, and replaces the panes with those of `saved`.
 void take_workspace(Document& document, const Document& saved);
 
-/// Takes a source out of the list, the overlays and the references.
+/// Removes a source from the source list, the overlays and the references.
 void forget_source(Document& document, const std::string& text);
 
 namespace edit {

@@ -7,7 +7,7 @@
 
 namespace tt {
 
-/// The times from one frame to the next, in seconds. A window that was idle between two does not note it.
+/// Recent frame times, in seconds. An interval in which the window was idle is not recorded.
 class FrameTimes {
  public:
   void note(double seconds) {
@@ -15,10 +15,11 @@ class FrameTimes {
     times_.push_back(seconds);
   }
 
-  /// The oldest first.
+  /// Returns the frame times, the oldest first.
   std::span<const double> all() const { return times_; }
 
-  /// That of the median of the last frames, so that one that loaded a picture does not linger in it.
+  /// Returns the frame rate from the median of the latest frame times, so that one slow frame, such as one that loaded
+  /// a picture, does not skew it.
   double rate() const {
     std::array<double, 31> sorted{};
     const auto last = all().last(std::min(times_.size(), sorted.size()));

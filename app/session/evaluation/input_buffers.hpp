@@ -7,10 +7,12 @@
 
 namespace tt {
 
-/// Named inputs are never drawn, so they stay in the pixel buffers that they were uploaded to.
+/// GL pixel buffers for the named inputs. These inputs are never drawn, so they stay in the buffers they were uploaded
+/// to.
 class InputBuffers {
  public:
-  /// Uploads the frames that have changed, drops the buffers of any others, and appends each to `inputs`.
+  /// Uploads the frames that have changed, frees the buffers of names not in `frames`, and appends every frame to
+  /// `inputs`.
   void append(std::span<const NamedFrame> frames, std::vector<GlInput>& inputs) {
     std::erase_if(uploaded_,
                   [&](const auto& entry) { return std::ranges::count(frames, entry.first, &NamedFrame::name) == 0; });

@@ -10,10 +10,10 @@
 namespace tt {
 
 struct KernelsState {
-  bool loading = false;                ///< A stage that is to run has its first build under way.
-  std::string blocker;                 ///< Why a stage that is to run has no build.
-  std::string error;                   ///< Why one runs an older build than its file holds.
-  std::vector<std::string> unallowed;  ///< Files that wait for the user's word.
+  bool loading = false;                ///< Whether the first build of an enabled stage is still in progress.
+  std::string blocker;                 ///< Why an enabled stage has no build.
+  std::string error;                   ///< Why a stage is running a build that is older than its file.
+  std::vector<std::string> unallowed;  ///< The kernel files that are waiting for the user's consent.
   bool operator==(const KernelsState&) const = default;
 };
 
@@ -21,28 +21,28 @@ struct KernelsState {
 /// not been allowed is not even read.
 class KernelFiles {
  public:
-  /// A watcher at this interval adds little to a compiler's time.
+  /// The file watcher's interval, which is short enough to add little to the compile time.
   static constexpr std::chrono::milliseconds watch_interval{6};
 
   KernelFiles(Tasks& tasks, FileWatcher& watcher) : tasks_(tasks), watcher_(watcher) {}
 
-  /// Gives the stack with the newest builds, if it has others now.
+  /// Returns the stack bound to the newest builds, or nothing if it already uses them.
   std::optional<Stack> update(const Stack& stack);
 
-  /// Of the stack that `update` was given last.
+  /// Returns the build state of the stack last passed to `update`.
   const KernelsState& state() const { return state_; }
 
   /// Drops the builds that no `update` has asked for since the last call.
   void drop_unused();
 
-  int capability = 0;      ///< As in `rtc::Target`.
-  std::set<Path> allowed;  ///< Real paths.
+  int capability = 0;      ///< The compute capability to compile for, as in `rtc::Target`.
+  std::set<Path> allowed;  ///< The canonical paths of the kernel files that may be compiled and run.
 
  private:
   using Key = std::pair<std::string, rtc::Target>;
   struct Entry {
-    std::shared_ptr<const FilterInfo> filter;  ///< The last good one.
-    std::string error;                         ///< Of the last try.
+    std::shared_ptr<const FilterInfo> filter;  ///< The last successful build.
+    std::string error;                         ///< The error from the last build attempt.
     std::vector<std::shared_ptr<const FileWatcher::Watch>> watches;
     bool building = false;
     bool used = false;

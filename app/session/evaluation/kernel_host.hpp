@@ -10,40 +10,42 @@
 
 namespace tt {
 
-/// Looks after users' kernels in the window: their builds, what they print, and a restart when one faults or stalls.
+/// Manages user kernels in the window: their builds, their printed output, and the restart after a fault or a hang.
 class KernelHost {
  public:
-  /// Long enough for any kernel that is worth watching live.
+  /// The watchdog's timeout. It is long enough for any kernel that is worth watching live.
   static constexpr std::chrono::seconds patience{5};
 
   struct Setup {
     std::optional<Mode> asked_mode;
-    bool unattended = false;  ///< A fault ends the program, and standard output is left alone.
+    bool unattended = false;  ///< If set, a fault ends the program, and standard output is not redirected.
     std::function<void()> wake;
   };
 
-  /// `watcher` has `KernelFiles::watch_interval`. `before` is what the last process left, or the command line's own.
+  /// `watcher` must use `KernelFiles::watch_interval`. `before` is the state from the previous process after a restart,
+  /// and otherwise from the command line.
   KernelHost(Tasks& tasks, FileWatcher& watcher, Document& document, const Handover& before, Setup setup);
 
   void aim_at(int capability) { files_.capability = capability; }
   void allow(const Path& file);
 
-  /// The watchdog's thread reads the document, so this must be held to change it.
+  /// Locks the document. The watchdog thread reads it, so this lock must be held to change it.
   [[nodiscard]] std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
 
-  /// Gives the document the newest builds, and returns whether there were any. They have not run yet.
-  /// `window` costs a trip to the X server, so it is asked only while there are kernels. `to_save`, if given, is the
-  /// stack of a save that waits. It gets the builds too, and `state` is then about it.
+  /// Binds the newest builds into the document, and returns whether there were any. They have not run yet. `window`
+  /// costs a round trip to the X server, so it is called only while there are kernels. `to_save`, if given, is the
+  /// stack of a pending save. It gets the builds too, and `state` then describes that stack.
   bool update(const std::function<Region()>& window, const Panels& panels, bool recording, Stack* to_save);
   const KernelsState& state() const { return files_.state(); }
 
-  /// A fault can take OpenGL's context with it. The window must then leave its end to the watchdog.
+  /// Whether a kernel has faulted or hung. A fault can destroy the OpenGL context, and the window must then leave it to
+  /// the watchdog to end the process.
   static bool about_to_restart() { return RunningKernel::failure(patience).has_value(); }
 
-  /// From now on, a fault ends the program.
+  /// After this call, a fault ends the program instead of restarting it.
   void close() { closing_ = true; }
 
-  /// Fills in its part of `status`, and returns whether that has changed.
+  /// Fills in the kernel-related fields of `status`, and returns whether they changed.
   bool report(Status& status);
 
  private:
@@ -60,7 +62,7 @@ class KernelHost {
   const std::optional<Service> service_;
   Path guilty_;
   std::string fault_;
-  std::optional<KernelLog> log_;  // These two start with the first build.
+  std::optional<KernelLog> log_;  // The log and the watchdog start with the first build.
   std::optional<Watchdog> watchdog_;
 };
 

@@ -9,10 +9,11 @@
 
 namespace tt {
 
-/// What kernels print. CUDA sends that to standard output, so this takes the place of standard output while it lives.
+/// Captures kernels' `printf` output. CUDA writes it to standard output, so this object redirects standard output for
+/// as long as it exists.
 class KernelLog {
  public:
-  static constexpr std::size_t max_lines = 1000;  ///< The newest are kept.
+  static constexpr std::size_t max_lines = 1000;  ///< Only the newest lines are kept.
   static constexpr std::size_t max_line_length = 300;
 
   /// `wake` is called, on another thread, when there are new lines.
@@ -21,7 +22,7 @@ class KernelLog {
   KernelLog& operator=(const KernelLog&) = delete;
   ~KernelLog();
 
-  /// Gives standard output back.
+  /// Restores the original standard output.
   void release() const;
 
   /// Moves the new lines to the end of `lines`. Returns whether there were any.

@@ -4,12 +4,13 @@
 
 namespace tt {
 
-/// Fills in `own.layers` for a pane whose frames are there, and sets `own.loading` while some are not ready. `still`
-/// is its source, unless that is a video or a live source.
+/// Fills in `own.layers` for a pane whose frames have loaded, and sets `own.loading` while any layer is not ready.
+/// `still` is the pane's source picture, or null for a video or a live source.
 void request_layers(const Document& document, const Pane& pane, const Picture* still, Sources& sources,
                     PaneRequest& own);
 
-/// Screens and cameras need consent, and the scene is drawn, so those may not.
+/// Whether a source can be used as an overlay. Screens, windows and cameras cannot, because they need consent, and nor
+/// can the scene, because it is rendered.
 bool may_be_overlay(const SourceName& name);
 
 }  // namespace tt

@@ -7,7 +7,7 @@
 
 namespace tt {
 
-/// Looks for the active pane's first stage that holds NaN or infinity, once or in every frame, and shows it.
+/// Finds and shows the active pane's first stage whose output contains NaN or infinity, either once or on every frame.
 class NanSearch {
  public:
   struct Outlets {
@@ -20,7 +20,8 @@ class NanSearch {
   void start() { finding_ = true; }
   bool finding() const { return finding_; }
 
-  /// Acts on the figures. Returns whether playback must wait, as its present frame has not been searched yet.
+  /// Acts on the evaluator's measurements. Returns whether playback must wait because the current frame is not checked
+  /// yet.
   bool follow(const Evaluator& evaluator, bool moving);
 
  private:

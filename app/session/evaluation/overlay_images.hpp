@@ -12,15 +12,15 @@ class OverlayImages {
   /// Uploads what has changed.
   void show(const OverlayOrder& request);
 
-  // As for `SheetTexture`.
+  // `start`, `poll` and `waiting` work like those of `SheetTexture`.
   void start(MappedWork& work);
   void poll() { heat_.poll(); }
   bool waiting() const { return heat_.waiting() || reader_.waiting(); }
 
-  /// Asks for its values under these pixels of `picture`. Returns whether new ones have arrived.
+  /// Requests the overlay's values under the `wanted` pixels of `picture`. Returns whether new values have arrived.
   bool read_values(const WantedPixels& wanted, const ImageDesc& picture);
 
-  /// Nothing if there is nothing to draw. `extent` is the size of the source.
+  /// Returns what to draw, or nothing if there is nothing to draw. `extent` is the size of the source.
   std::optional<OverlayContent> content(Size extent) const;
   OverlayStatus status() const;
 

@@ -7,26 +7,27 @@
 
 namespace tt {
 
-/// All that one pane has on the GPU.
+/// All the GPU resources of one pane.
 class PaneImages {
  public:
   PaneImages(Mode mode, std::function<void()> wake, Generation generation)
       : evaluator(mode, std::move(wake), generation) {}
 
-  /// Gives the evaluator the pane's request, if that is complete.
+  /// Submits the pane's request to the evaluator, if the request is complete.
   void make_request(const Document& document, const Pane& pane, bool searches_nan);
 
-  // As for the `Evaluator`.
+  // `poll` and `start` work like those of `Evaluator`.
   void poll();
   void start(MappedWork& work);
 
-  /// After the work has run. Returns whether new values have arrived.
+  /// Reads back the `wanted` pixel values. Call it after the mapped work has run. Returns whether new values have
+  /// arrived.
   bool read_values(const Document& document, const Pane& pane, const WantedPixels& wanted);
 
-  /// Whether something will arrive from the GPU soon.
+  /// Whether a result from the GPU is still pending.
   bool waiting() const;
 
-  /// Whether the display's range is not yet that of the images on screen.
+  /// Whether the display range is still being computed for the images on screen.
   bool finding_range() const;
   bool awaits_source_range() const;
 
@@ -34,7 +35,7 @@ class PaneImages {
   Canvas::PaneContent content(const Document& document, const Pane& pane, const PaneLayout& layout,
                               bool flickers) const;
 
-  /// Why the pane does not show its request's result, if so.
+  /// Returns why the pane does not show its request's result, or an empty string.
   std::string error() const { return request.error.empty() && !request.loading ? evaluator.error() : request.error; }
 
   PaneRequest request;
@@ -50,8 +51,8 @@ class PaneImages {
   bool has_own_range(const Document& document, const Pane& pane) const;
   bool shows_sheet() const { return shown_.sheet && sheet_.pixels().texture != nullptr; }
 
-  std::optional<PaneLayers>
-      requested_layers_;  ///< Those of the evaluator's request, until it has the images that go with them.
+  /// The layers of the evaluator's request, held here until the evaluator has the matching images.
+  std::optional<PaneLayers> requested_layers_;
   PaneLayers shown_;
   bool measures_range_ = false;
   SheetTexture sheet_;

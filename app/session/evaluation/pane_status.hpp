@@ -1,4 +1,4 @@
-// What is known about the panes beyond the document: for the panels, and for the captions over the pictures.
+// Pane state that is not in the document. The panels and the captions over the pictures display it.
 #pragma once
 
 #include "app/session/render/pane_layout.hpp"
@@ -12,37 +12,39 @@ struct OverlayStatus {
   Overlay settings;
   std::string error;
   Inbox::Stamp stamp;
-  std::optional<ImageDesc> image;  ///< One of these two is set if it is drawn.
+  std::optional<ImageDesc> image;  ///< Either this or `shapes` is set if the overlay is drawn.
   std::shared_ptr<const Shapes> shapes;
   std::shared_ptr<const std::vector<std::string>> names;
-  std::optional<std::array<double, 2>> range;  ///< Of a heat map.
-  PixelValues values;                          ///< Of `image`, in its own pixels.
+  std::optional<std::array<double, 2>> range;  ///< The value range of a heat map.
+  PixelValues values;                          ///< Values read from `image`, in its own pixel coordinates.
 };
 
 struct PaneStatus : PaneShape {
-  std::shared_ptr<const Picture> picture;  ///< The source, if it is still.
+  std::shared_ptr<const Picture> picture;  ///< The source, if it is a still picture.
   ImageDesc source;
-  std::optional<ImageDesc> other;     ///< While the view holds a second image.
-  Display display;                    ///< The source's, with its range worked out.
-  std::array<PixelValues, 2> values;  ///< Of the shown image or the sheet, and of the other image.
+  std::optional<ImageDesc> other;  ///< Set while the view compares with a second image.
+  Display display;                 ///< The source's display settings, with the range resolved.
+  /// Values read from the shown image or contact sheet, and from the comparison image.
+  std::array<PixelValues, 2> values;
   std::shared_ptr<const Measurements> measurements;
   std::string error;
   std::string warning;
   Inbox::Stamp stamp;
 
-  long long entries = 0;                                ///< Of a batch that can be shown as a sheet.
-  std::shared_ptr<const std::vector<TileRange>> tiles;  ///< As `SheetTexture::ranges`.
+  long long entries = 0;  ///< The batch size, if the batch can be shown as a contact sheet.
+  /// The contact sheet's value ranges. See `SheetTexture::ranges`.
+  std::shared_ptr<const std::vector<TileRange>> tiles;
 
   std::vector<OverlayStatus> overlays;
-  bool overlays_fit = true;  ///< Otherwise they are not drawn, as the stack has moved the pixels.
+  bool overlays_fit = true;  ///< False if the stack has moved the pixels, in which case overlays are not drawn.
 };
 
 struct WorkspaceStatus {
   std::vector<PaneStatus> panes;
-  std::optional<Inbox::TimelinePosition> timeline;  ///< Of what programs have sent.
+  std::optional<Inbox::TimelinePosition> timeline;  ///< The position among frames received from other programs.
   bool flickers_to_other = false;
 
-  /// A blank one for a pane that has not been evaluated yet.
+  /// Returns a pane's status, or a blank status if the pane has not been evaluated yet.
   const PaneStatus& pane(int id) const {
     static const PaneStatus blank;
     const auto found = std::ranges::find(panes, id, &PaneStatus::id);
@@ -52,7 +54,7 @@ struct WorkspaceStatus {
   std::vector<PaneShape> shapes() const { return {panes.begin(), panes.end()}; }
 };
 
-/// The pixel of an image of the size `to` that lies over this one of an image of the size `from`.
+/// Maps a pixel of an image of size `from` to the pixel at the same relative position in an image of size `to`.
 inline Pixel same_place(Pixel pixel, const ImageDesc& from, const ImageDesc& to) {
   return {static_cast<int>((pixel.x + 0.5) * to.width / from.width),
           static_cast<int>((pixel.y + 0.5) * to.height / from.height)};

@@ -4,9 +4,9 @@
 
 namespace tt {
 
-/// All that one result was computed from, beside the stack. It is enough to compute that result again.
+/// Everything, apart from the stack, that one result was computed from. It is enough to reproduce that result.
 struct RunInputs {
-  std::vector<NamedFrame> frames;  ///< The source first. None if the source is the scene.
+  std::vector<NamedFrame> frames;  ///< The input frames, the source first. Empty if the source is the scene.
   FrameSerial serial = 0;
   Time time;
   History history;  ///< Empty unless the stack is temporal.

@@ -11,10 +11,10 @@
 
 namespace tt {
 
-/// How the stack does on each open file.
+/// The stack's quality scores on each open file.
 struct SourceScores {
   Preset preset;
-  std::string against;  ///< `Document::scored_against`, when it started.
+  std::string against;  ///< The value of `Document::scored_against` when scoring started.
   Figure figure = Figure::psnr;
   std::size_t total = 0;
   std::map<SourceName, Comparison> scores;
@@ -22,23 +22,24 @@ struct SourceScores {
   ScoreSummary summary;
   bool running = true;
 
-  /// The sources with an error, and then the others from the lowest merit up.
+  /// Returns the sources that failed, followed by the others from the worst score to the best.
   std::vector<SourceName> worst_first() const;
 };
 
-/// Scores the first picture of each file on a thread, with a processor of its own, one file at a time.
+/// Scores the first picture of each file, one file at a time, on a background thread with its own processor.
 class Scorer {
  public:
-  /// `wake` is called on that thread when there is progress.
+  /// `wake` is called on the background thread when there is progress.
   explicit Scorer(std::function<void()> wake) : wake_(std::move(wake)) {}
 
-  /// Compares what the active pane shows with what it is held against. Throws an `Error` if that cannot be done.
+  /// Starts comparing the image that the active pane shows with its comparison image, for each file. Throws an `Error`
+  /// if they cannot be compared.
   void start(const Document& document, Figure figure, Mode mode);
 
-  /// The scores that are done stay.
+  /// Stops scoring. Finished scores are kept.
   void cancel() { thread_.request_stop(); }
 
-  /// Null before the first start. It is a new object after each change.
+  /// Returns the scores so far, or null before the first `start`. Each change produces a new object.
   std::shared_ptr<const SourceScores> progress() const;
 
  private:

@@ -12,23 +12,23 @@ namespace tt {
 
 struct SweepProgress {
   Sweep sweep;
-  std::string pictures;  ///< `Document::compared_pictures`, when it started.
+  std::string pictures;  ///< The value of `Document::compared_pictures` when the sweep started.
   std::size_t done = 0;
   bool running = true;
 };
 
-/// Runs a sweep on a thread, with a processor of its own.
+/// Runs a parameter sweep on a background thread with its own processor.
 class Sweeper {
  public:
-  /// `wake` is called on that thread after each point.
+  /// `wake` is called on the background thread after each point.
   explicit Sweeper(std::function<void()> wake) : wake_(std::move(wake)) {}
 
   void start(SweepProgress progress, std::vector<NamedFrame> inputs, std::string reference, Mode mode, Time time);
 
-  /// The points that are done stay.
+  /// Stops the sweep. Finished points are kept.
   void cancel() { thread_.request_stop(); }
 
-  /// Null before the first start. It is a new object after each change.
+  /// Returns the sweep so far, or null before the first `start`. Each change produces a new object.
   std::shared_ptr<const SweepProgress> progress() const;
 
  private:

@@ -7,16 +7,16 @@
 
 namespace tt {
 
-/// What the list of sources shows of one.
+/// What the source list shows for one source.
 struct SourceSummary {
   Thumbnail thumbnail;
   std::string shape;  ///< An array's own shape and type, or else a picture's size and format.
 };
 
-/// Makes thumbnails of sources and of the stack's stages in the background, one at a time, and only of those in view.
+/// Makes thumbnails of the sources and the stack's stages in the background, one at a time, and only for visible items.
 ///
-/// Stages are run once more for theirs, at full size and on a processor of their own, so the window's kernels stay
-/// fused. That waits until edits have stopped, and takes at most a tenth of the time while a source plays.
+/// Stage thumbnails come from a second run of the stack, at full size and on a separate processor, so that the window's
+/// kernels stay fused. That run waits until editing has stopped, and takes at most a tenth of the time during playback.
 class Thumbnails {
  public:
   struct Wanted {
@@ -26,24 +26,25 @@ class Thumbnails {
 
   Thumbnails(Tasks& tasks, Mode mode) : tasks_(tasks), mode_(mode) {}
 
-  /// Without `patient`, it does not wait for edits to stop. Returns whether any has changed.
+  /// Updates the wanted thumbnails, and returns whether any changed. It waits for editing to stop only if `patient` is
+  /// set.
   bool update(const Document& document, const PaneImages& active, Sources& sources, const Wanted& wanted, double now,
               bool patient);
 
-  /// Whether some are under way, or wait for time to pass.
+  /// Whether any thumbnails are in progress or postponed.
   bool pending() const { return busy_ || postponed_; }
 
   std::map<SourceName, SourceSummary> of_sources() const;
   const std::map<std::string, Thumbnail>& of_stages() const { return stages_; }
 
-  /// Of what each `curves` stage reads. They are made along with the stages' thumbnails.
+  /// Returns the histogram of each `curves` stage's input. They are computed along with the stage thumbnails.
   const std::map<std::string, Histogram>& input_histograms() const { return histograms_; }
 
  private:
   struct Entry {
     SourceSummary summary;
     int cell = 0;
-    ContentId content = 0;  ///< Of the picture that it shows, if that was in memory.
+    ContentId content = 0;  ///< The content id of the thumbnail's picture, if that picture was in memory.
     double made_at = 0;
     double wanted_at = 0;
   };
@@ -60,7 +61,7 @@ class Thumbnails {
   std::map<SourceName, Entry> sources_;
   std::map<std::string, Thumbnail> stages_;
   std::map<std::string, Histogram> histograms_;
-  StagesKey stages_key_;  ///< What those were started for.
+  StagesKey stages_key_;  ///< The stack and inputs for which the stage thumbnails were last started.
   Stack seen_stack_;
   double edited_at_ = 0;
   double next_stages_at_ = 0;

@@ -1,4 +1,4 @@
-// How a display's range is worked out from the values on screen.
+// Computes the display range from the values of the images on screen.
 #pragma once
 
 #include "app/session/document/display.hpp"
@@ -6,15 +6,16 @@
 
 namespace tt {
 
-/// Replaces the usual range by what it stands for. `source_range` may be null, `source` is that image's description,
-/// and `changed` says whether a stack lies between it and what is shown.
+/// Resolves `Display::Range::usual` to the range that it stands for. `source` describes the source image, and
+/// `source_range` is its value range, or null. `changed` says whether a stack lies between the source and the shown
+/// image.
 Display without_usual(Display display, const PaneLayers& layers, const TileRange* source_range, const ImageDesc& source,
                       bool changed);
 
-/// Of the shown channels' finite values, leaving out alpha.
+/// Returns the range of the finite values in the shown channels, excluding alpha.
 std::optional<TileRange> range_in(const Measurements* measurements, const Display& display, const ImageDesc& shown);
 
-/// Fills in an automatic range. A diverging map's is centred on zero.
+/// Fills in the limits of an automatic range. For a diverging colour map, the range is centred on zero.
 Display with_range(Display display, const std::optional<TileRange>& range);
 
 }  // namespace tt

@@ -20,12 +20,13 @@ class Worker {
     Outputs requested;
     FrameSerial serial = 0;
     Time time;
-    std::optional<History> history;  ///< If another processor keeps it between jobs. The outcome gives it back.
+    /// The temporal history, if another processor keeps it between jobs. It is returned in `Outcome::history`.
+    std::optional<History> history;
   };
 
-  /// Has frames, an error or, if the job was cancelled, neither.
+  /// The result of a job. It has either frames or an error, or neither if the job was cancelled.
   struct Outcome {
-    std::vector<Frame> frames;  ///< The result, then the extras.
+    std::vector<Frame> frames;  ///< The stack's result, followed by the extra outputs.
     std::optional<Timings> timings;
     std::optional<Measurements> measurements;
     std::string error;
@@ -40,7 +41,7 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker() { cancel(); }
 
-  /// Only once the last job's outcome has been taken.
+  /// Starts a job. Call it only after the previous job's outcome has been taken.
   void start(Job job);
   void cancel() { stop_job_.request_stop(); }
   std::optional<Outcome> take_outcome();
@@ -52,7 +53,7 @@ class Worker {
   Mode mode_;
   Generation generation_;
   std::function<void()> wake_;
-  std::unique_ptr<Processor> processor_;  ///< Made by the first job.
+  std::unique_ptr<Processor> processor_;  ///< Created by the first job.
   std::mutex mutex_;
   std::condition_variable_any job_given_;
   std::optional<Job> job_;

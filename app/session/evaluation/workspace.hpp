@@ -7,25 +7,26 @@
 
 namespace tt {
 
-/// The images of a document's panes. A frame is `poll`, `request`, `run`, and all its CUDA work shares one map.
+/// The images of all of a document's panes. Each frame calls `poll`, `request` and `run`, and all of the frame's CUDA
+/// work shares one mapping of the GL resources.
 class Workspace {
  public:
   Workspace(Mode mode, std::function<void()> wake, Generation generation)
       : mode_(mode), wake_(std::move(wake)), generation_(generation) {}
 
-  /// Another with the same settings, and no panes yet.
+  /// Returns a new workspace with the same settings and no panes.
   std::unique_ptr<Workspace> blank() const { return std::make_unique<Workspace>(mode_, wake_, generation_); }
 
-  /// Takes in finished work.
+  /// Collects finished work.
   void poll();
 
-  /// Makes and drops panes as the document has them, and gives each its request.
+  /// Creates and destroys panes to match the document, and submits each pane's request.
   void request(const Document& document, Sources& sources, const KernelsState& kernels, bool searches_nan);
 
-  /// Starts all that is due, and waits for none of it.
+  /// Starts all pending work without waiting for any of it.
   void run(double scene_time);
 
-  // The rest is about the document of the last `request`, and valid once there has been one.
+  // The remaining methods refer to the document of the last `request`, and are valid only after the first `request`.
 
   PaneImages& active() { return panes_.at(active_); }
   const PaneImages& active() const { return panes_.at(active_); }
@@ -38,27 +39,28 @@ class Workspace {
   bool empty() const { return panes_.empty(); }
   std::vector<std::string> unallowed_captures() const;
 
-  /// Whether a pane has its frames, and waits for a sheet or an overlay that goes with them.
+  /// Whether any pane has its frames but is still waiting for the matching contact sheet or overlay.
   bool awaits_layers() const;
 
-  /// Whether a pane's request may still change, once the GPU has told its source's range.
+  /// Whether any pane's request may still change once the GPU has computed its source's value range.
   bool awaits_source_range() const;
 
-  /// Whether each pane has its picture or an error. With `patient`, one that waits for a program does not count as
-  /// settled.
+  /// Whether every pane has its picture or an error. With `patient`, a pane that is waiting for another program to send
+  /// a picture does not count as settled.
   bool settled(bool patient) const;
 
-  /// The same, but during playback the frame on screen will do, and otherwise the display's range must be known too.
+  /// Whether a screenshot can be taken. It is like `settled`, except that during playback the frame on screen is
+  /// enough, and otherwise the display range must be known too.
   bool ready_for_a_shot() const;
 
-  /// Changes with each new picture or error of any pane.
+  /// Returns a counter that changes with each new picture or error in any pane.
   std::uint64_t results() const;
   std::uint64_t maps() const { return work_.maps(); }
 
-  /// Returns whether new values have arrived.
+  /// Reads back the `wanted` pixel values, by pane id. Returns whether new values have arrived.
   bool read_values(const Document& document, const std::map<int, WantedPixels>& wanted);
 
-  /// Panes that the last `request` did not have are left out.
+  /// Returns the status of each pane. Panes that were not in the last `request` are omitted.
   std::vector<PaneStatus> status(const Document& document) const;
   Canvas::Content content(const Document& document, std::span<const PaneLayout> layouts, bool flickers) const;
 

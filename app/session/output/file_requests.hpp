@@ -11,11 +11,12 @@
 
 namespace tt {
 
-/// Carries out the requests that deal with files. The slow part of each is a task, which ends in a further command.
+/// Carries out the requests that deal with files. The slow part of each runs as a background task, which ends by
+/// issuing another command.
 class FileRequests {
  public:
   struct Outlets {
-    /// On a thread of its own, as `Host::ask_for_path`.
+    /// Called on a background thread. See `Host::ask_for_path`.
     std::function<std::optional<DialogAnswer>(const PathUse&, const std::stop_token&)> ask_for_path;
     std::function<void(const Command&)> execute;
     std::function<void(const PathUse&)> prompt_for_path;
@@ -34,10 +35,10 @@ class FileRequests {
   void operator()(const request::Open& open);
   void operator()(const request::Drop& drop);
 
-  /// Puts these files and folders at the head of the recent ones.
+  /// Puts these files and folders at the front of the list of recent files.
   void remember(const std::vector<SourceName>& sources);
 
-  /// The file that the user has to be asked about, if any.
+  /// Returns the file that the user must be asked whether to overwrite, if any.
   std::optional<Replacement> replacement() const;
 
  private:
@@ -46,7 +47,7 @@ class FileRequests {
     Replacement replacement;
   };
 
-  /// Begins the save that the path is for, unless it has begun.
+  /// Returns `use` with its save job started, unless it already has one.
   PathUse with_job(PathUse use) const;
   void save_as(const request::UsePath& chosen);
   Tasks::Continuation then(Command command) const;
@@ -58,7 +59,7 @@ class FileRequests {
   Saver& saver_;
   const Document& document_;
   Outlets outlets_;
-  std::weak_ptr<void> dialog_;  ///< Alive while one is open.
+  std::weak_ptr<void> dialog_;  ///< Alive while a file dialog is open.
   std::deque<Question> questions_;
 };
 

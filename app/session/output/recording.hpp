@@ -12,18 +12,18 @@ class Recording {
 
   void start(const Motion& motion);
 
-  /// The file is finished in the background.
+  /// Stops recording. The file is finalised in the background.
   void stop();
 
-  /// A frame of a file lasts its own `duration`. Any other lasts, by the clock, until the next. If writing has failed,
-  /// this stops and throws.
+  /// Appends a frame. A frame from a file lasts for its own `duration`, and any other lasts for the wall-clock time
+  /// until the next frame. If writing has failed, this stops the recording and throws.
   void add(const Frame& frame, std::optional<double> duration, double now);
 
   bool active() const { return recorder_ != nullptr; }
   bool has_room() const { return !recorder_ || recorder_->has_room(); }
   bool idle() const { return !recorder_ && finishing_ == 0; }
 
-  /// The length so far.
+  /// Returns the length of the recording so far.
   double seconds() const { return last_.time; }
 
  private:
@@ -32,7 +32,7 @@ class Recording {
   std::shared_ptr<Recorder> recorder_;
   int finishing_ = 0;
   double rate_ = 0;
-  TimedFrame last_;  ///< Only its times.
+  TimedFrame last_;  ///< The last frame's time and duration, without its pixels.
   std::optional<double> last_added_;
 };
 

@@ -1,4 +1,5 @@
-// The document on disk, for as long as a window is open. docs/window.md gives the folder and the format.
+// Crash recovery: keeps a copy of the document on disk while a window is open. docs/window.md gives the folder and the
+// format.
 #pragma once
 
 #include <functional>
@@ -11,13 +12,14 @@
 
 namespace tt {
 
-/// A window locks its own file, so one that nobody has locked is from a window that did not close properly.
+/// Autosaves the document. Each window locks its own recovery file, so an unlocked file (an orphan) comes from a window
+/// that did not close properly.
 class Recovery {
  public:
-  /// `failed` gets the cause, once, if the document cannot be kept.
+  /// `failed` is called once, with the cause, if the document cannot be saved.
   Recovery(Tasks& tasks, std::function<void(const std::string&)> failed) : tasks_(tasks), failed_(std::move(failed)) {}
 
-  /// Takes over the newest document that was left behind, if there is one. Throws if it cannot be read.
+  /// Takes over the newest orphaned document, if there is one. Throws if it cannot be read.
   void look_for_orphan(bool restarted);
   const Document* orphan() const { return orphan_ ? &*orphan_ : nullptr; }
   void drop_orphan();
@@ -30,7 +32,8 @@ class Recovery {
   bool unsaved() const { return changed_ && !broken_; }
   bool idle() const { return !writing_; }
 
-  /// For a proper end, once it is `idle`. An orphan that got no answer stays for the next window.
+  /// Deletes this window's recovery file on a clean exit. Call it once `idle` is true. An orphan that the user has
+  /// neither restored nor declined is left for the next window.
   void discard_own();
 
  private:
@@ -40,7 +43,7 @@ class Recovery {
     std::shared_ptr<LockedFile> file;
   };
 
-  /// Returns why it failed, if it did.
+  /// Writes the recovery file. Returns the cause of a failure, or an empty string.
   static std::string save(Own& own, const Document& document);
   void note_outcome(const std::string& failure);
 

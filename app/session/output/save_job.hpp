@@ -10,32 +10,33 @@
 
 namespace tt {
 
-/// One save or screenshot, from when it is asked for until it is written. Its pixels and its name arrive in either
-/// order. Until it has a name, whatever asks for one owns it, so closing that dialog cancels it.
+/// One save or screenshot, from the request until the file is written. Its pixels and its file name may arrive in
+/// either order. Until it has a name, the dialog that asks for one owns the job, so closing that dialog cancels it.
 struct SaveJob {
   enum class Content : std::uint8_t { picture, preset, workspace, cuda };
 
-  Document document;  ///< As it was when the save was asked for.
+  Document document;  ///< The document as it was when the save was requested.
   Content content = Content::picture;
 
   Frame frame;  ///< Empty until the pixels have been read back.
   Metadata metadata;
   ColourPolicy colour = ColourPolicy::automatic;
 
-  /// For a file that needs the stack to run again, in another way than the window's.
+  /// The stack's inputs, for a file that needs the stack to run again with different settings from the window's.
   RunInputs inputs;
-  std::optional<Number> bare_four_channels;  ///< As in `Picture`.
+  std::optional<Number> bare_four_channels;  ///< See `Picture::bare_four_channels`.
   Mode mode = Mode::cpu;
 
-  std::vector<ExportedImage> exported;  ///< What the stack reads, for a CUDA file.
+  std::vector<ExportedImage> exported;  ///< The images that the stack reads, for a CUDA export.
 
-  std::exception_ptr failure;  ///< Why there will be no pixels, if so.
+  std::exception_ptr failure;  ///< Set to the cause if the pixels will never arrive.
 
   Path path;
-  bool replaces = false;  ///< Otherwise a file of that name stays, and this one takes a free name.
-  bool offered = false;   ///< To the host, once it has been written.
+  bool replaces = false;  ///< Whether an existing file is overwritten. If not, it is kept and an unused name is chosen.
+  bool offered = false;   ///< Whether the written file is passed to `Host::offer`.
 
-  /// The pixels that such a file gets: `frame`, unless it needs alpha declared or values that are not rounded.
+  /// Returns the pixels to write to a file of this type. That is `frame`, unless the type needs the fourth channel
+  /// declared as alpha or needs unrounded values.
   Frame frame_for(FileType type) const;
 
   bool ready() const { return content != Content::picture || frame.owner || failure; }

@@ -12,24 +12,25 @@
 
 namespace tt {
 
-/// A file that the user asked for was not written. The window says so until it is dismissed.
+/// Thrown when a file that the user asked for was not written. The window shows the error until it is dismissed.
 class SaveFailed : public Error {
  public:
   using Error::Error;
 };
 
-/// For a screenshot or a recording, in the working folder.
+/// Returns a timestamped file name in the working folder, for a screenshot or a recording.
 Path dated_name(std::string_view extension);
 
 std::string saved_message(const Path& path, const std::vector<std::string>& warnings);
 
-/// Where word of a finished file goes.
+/// The callbacks that report a finished file.
 struct SaveOutlets {
-  std::function<void(const std::string&)> tell;  ///< Gets a line about each.
-  std::function<void(const Path&)> offer;        ///< Gets those whose place the user did not choose.
+  std::function<void(const std::string&)> tell;  ///< Receives a one-line message about each file.
+  std::function<void(const Path&)> offer;        ///< Receives each file whose location the user did not choose.
 };
 
-/// Sees save jobs through. It reads their pixels from GL without waiting, then encodes and writes each as a task.
+/// Runs save jobs. It reads their pixels back from GL asynchronously, then encodes and writes each in a background
+/// task.
 class Saver {
  public:
   using Job = std::shared_ptr<SaveJob>;
@@ -38,26 +39,27 @@ class Saver {
 
   Job begin(const Document& document, SaveJob::Content content = SaveJob::Content::picture);
 
-  /// From now on the saver owns the job, and writes it once it is ready.
+  /// Gives the job its path. From then on the saver owns the job, and writes it once it is ready.
   void name(const Job& job, const Path& path, bool replaces);
 
-  /// These two give the job its pixels. The second reads `part` of the bound framebuffer, which has that `size`.
+  /// `read` and `read_framebuffer` give the job its pixels. The latter reads `part` of the bound framebuffer, whose
+  /// full size is `size`.
   void read(const Job& job, const GlTexture& texture);
   void read_framebuffer(const Job& job, Size size, Region part);
 
-  /// Drops a job that has no pixels yet. If it has no name either, giving it one is an error.
+  /// Cancels a job that has no pixels yet. If it has no name either, naming it later results in an error.
   void cancel(const Job& job);
 
-  /// Throws the error of a job that has failed.
+  /// Advances the readbacks and starts writing the jobs that are ready. Throws the error of a job that has failed.
   void update();
 
-  /// Whether a dialog or a question about some job's name is open.
+  /// Whether any job is still waiting for its file name from a dialog or a prompt.
   bool awaits_name() const;
 
   /// Whether `update` has to be called again soon.
   bool wants_update() const;
 
-  /// Jobs that still wait for a result or a name do not count.
+  /// Whether no readback or write is in progress. Jobs that are still waiting for a result or a name do not count.
   bool idle() const { return !wants_update() && writing_.empty(); }
 
  private:

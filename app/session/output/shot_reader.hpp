@@ -8,15 +8,15 @@
 
 namespace tt {
 
-/// All that the captions, legends, labels and marks over the pictures are drawn from.
+/// All the state needed to draw the captions, legends, labels and marks over the pictures.
 struct Annotations {
   const Document& document;
   const WorkspaceStatus& status;
   std::span<const PaneLayout> layouts;
   Area area;  ///< Where the canvas lies in the framebuffer.
   Size framebuffer;
-  double magnification = 1;  ///< Of text, over the screen's own.
-  bool live = true;          ///< Otherwise the pointer and the active pane are not marked.
+  double magnification = 1;  ///< The scale of text, on top of the screen's own scale factor.
+  bool live = true;          ///< If false, the pointer and the active pane are not highlighted.
 };
 
 /// How the window looked in one frame, apart from its pictures.
@@ -28,15 +28,15 @@ struct WindowLook {
   std::optional<Inbox::TimelinePosition> timeline;
   bool flickers_to_other = false;
   GLuint framebuffer = 0;
-  std::function<void()> draw_ui;  ///< Over the bound framebuffer.
+  std::function<void()> draw_ui;  ///< Draws the UI over the bound framebuffer.
 };
 
 constexpr bool shows_ui(Shot shot) { return shot == Shot::window || shot == Shot::overlaid_view; }
 
-/// Gets the pixels of a save or a screenshot from GL to the saver.
+/// Reads the pixels of a save or a screenshot back from GL and passes them to the saver.
 class ShotReader {
  public:
-  /// It draws over the bound framebuffer.
+  /// A callback that draws annotations over the bound framebuffer.
   using Annotate = std::function<void(const Annotations&)>;
 
   ShotReader(Saver& saver, Canvas& canvas, Annotate annotate)

@@ -7,49 +7,50 @@
 
 namespace tt {
 
-/// Saves and screenshots that wait for the result of the document as it was when they were asked for.
+/// The queue of saves and screenshots (shots) that are waiting for the result of the document as it was when they were
+/// requested.
 ///
-/// The window's workspace works on the oldest such document instead of the present one, while video and live sources
-/// stand still. If the user moves on, that document takes the workspace into the background, with the work under way,
-/// and the window gets a new one. That happens for one document at a time, and never for a temporal stack, whose
-/// history the window would lose.
+/// The window's workspace evaluates the oldest such document instead of the current one, while video and live sources
+/// are held. If the user carries on, that document takes the workspace into the background, along with its work in
+/// progress, and the window gets a new workspace. This happens for one document at a time, and never for a temporal
+/// stack, because the window would lose its history.
 class Shots {
  public:
   Shots(Saver& saver, Canvas& canvas, ShotReader::Annotate annotate)
       : saver_(saver), reader_(saver, canvas, std::move(annotate)) {}
 
-  /// The shot is dropped if the job is.
+  /// Queues a shot. The shot is dropped if its job is destroyed.
   void ask(Shot shot, const Saver::Job& job, WindowLook look, double now);
   bool waiting() const { return !queue_.empty() || background_; }
 
-  /// Whether one of those that wait has its file's name, so that no dialog stands between it and the disk.
+  /// Whether any waiting shot already has its file name, so that it can be written without another dialog.
   bool awaited() const;
   void cancel_all();
 
-  /// From now on, the window no longer looks as it did for the shots that wait.
+  /// Records that the window no longer looks as it did when the waiting shots were requested.
   void note_edit();
 
   /// Runs a seek or a step, once no earlier shot needs the present frame.
   void when_free(std::function<void()> move);
 
-  /// Drops shots whose jobs are gone. May replace `workspace` by a blank one.
+  /// Drops the shots whose jobs have been destroyed. It may replace `workspace` with a blank one.
   void update(const Document& present, std::unique_ptr<Workspace>& workspace, double scene_time);
 
-  /// The document that the window's workspace is to work on, or null for the present one.
+  /// Returns the document that the window's workspace should evaluate, or null for the current document.
   Document* document() { return queue_.empty() ? nullptr : &queue_.front().document; }
 
-  /// Whether that keeps the window from showing the `present` document.
+  /// Whether a waiting shot keeps the window from showing the `present` document.
   bool holds_back(const Document& present) const;
 
-  /// Once the workspace has that document's complete request, it must not be given another.
+  /// Records that the workspace has the complete request for `document()`. It must not be given another after that.
   void note_requested() { queue_.front().requested = true; }
   bool requested() const { return !queue_.empty() && queue_.front().requested; }
 
-  /// Reads the shots whose results are there, once the window has been drawn and before the swap. Returns whether
-  /// another frame is needed.
+  /// Reads back the shots whose results are ready. Call it after the window has been drawn and before the buffer swap.
+  /// Returns whether another frame is needed.
   bool take(const Workspace& shown, const WindowLook& look);
 
-  /// What the window says about shots that have been waiting for a while. Empty if there are none.
+  /// Returns the status message about shots that have been waiting for a while, or an empty string if there are none.
   std::string announce(const Document& present, double now);
 
  private:
@@ -65,9 +66,9 @@ class Shots {
     Document document;
     double asked_at = 0;
     std::vector<Request> requests;
-    std::vector<std::function<void()>> moves;  ///< Asked for after these shots.
+    std::vector<std::function<void()>> moves;  ///< The seeks and steps that were requested after these shots.
     bool requested = false;
-    std::unique_ptr<Workspace> workspace;  ///< In the background.
+    std::unique_ptr<Workspace> workspace;  ///< Set while the group is evaluated in the background.
     double scene_time = 0;
     bool announced = false;
     bool finished = false;

@@ -16,17 +16,17 @@ struct Area {
   Size size;
 };
 
-/// All panes' pictures. They are kept in a texture, and only those that have changed are drawn again, so a frame in
-/// which only the UI changes costs one blit.
+/// Draws the pictures of all panes. They are cached in a texture and only the panes that have changed are redrawn, so a
+/// frame in which only the UI changes costs one blit.
 class Canvas {
  public:
   struct PaneContent {
     PaneLayout layout;
-    Shown shown;                 ///< With a grid, the contact sheet.
-    Shown other;                 ///< What the view holds it against, if anything.
-    Shown difference;            ///< Between the two.
-    std::uint64_t revision = 0;  ///< No other content has it.
-    Display display;             ///< With its range worked out.
+    Shown shown;                 ///< The image to draw, or the contact sheet if the layout has a grid.
+    Shown other;                 ///< The image that the view compares it with, if any.
+    Shown difference;            ///< The difference between `shown` and `other`.
+    std::uint64_t revision = 0;  ///< A number that is unique to this content.
+    Display display;             ///< The display settings, with the range resolved.
     const GlTexture* tile_ranges = nullptr;
     std::vector<OverlayContent> overlays;
     bool operator==(const PaneContent&) const = default;
@@ -34,16 +34,16 @@ class Canvas {
 
   struct Content {
     Size size;
-    double line_scale = 1;  ///< The screen's density.
+    double line_scale = 1;  ///< The screen's HiDPI scale factor.
     std::vector<PaneContent> panes;
   };
 
   void draw(const Content& content);
 
-  /// Copies what was drawn to the window, or to a `framebuffer` that stands in for it, and leaves that bound.
+  /// Blits the canvas to the window, or to an offscreen `framebuffer`, and leaves that framebuffer bound.
   void present(const Area& area, Size window, GLuint framebuffer = 0) const;
 
-  /// Null before the first `draw`, and after one that found no memory.
+  /// Returns the canvas texture. It is null before the first `draw`, and after a `draw` that ran out of memory.
   const GlTexture* texture() const { return target_.get(); }
 
  private:

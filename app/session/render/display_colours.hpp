@@ -7,10 +7,11 @@
 
 namespace tt {
 
-/// Tells shaders/picture.frag how to bring an image to sRGB: linear light by a matrix, and all else by a table.
+/// Sets up the conversion of an image to sRGB in shaders/picture.frag: a matrix for linear light, and a lookup table
+/// for everything else.
 class DisplayColours {
  public:
-  /// Returns whether the shader has a matrix to apply.
+  /// Sets the shader's conversion for `colour`. Returns whether the shader has a matrix to apply.
   bool set(const Shader& shader, Colour colour);
 
  private:
@@ -18,7 +19,7 @@ class DisplayColours {
     Colour colour;
     Handle<GLuint, delete_texture> texture;
   };
-  std::list<Table> tables_;  ///< The last few, the newest first.
+  std::list<Table> tables_;  ///< A cache of the last few lookup tables, the newest first.
 };
 
 }  // namespace tt

@@ -10,25 +10,27 @@ namespace tt {
 
 class Mapping;
 
-/// Collects the CUDA work of all panes, and runs it inside one map. Their images must stay until then.
+/// Collects the CUDA work of all panes and runs it under a single CUDA-GL interop mapping. The jobs' images must stay
+/// alive until `run`.
 class MappedWork {
  public:
   struct Job {
-    std::vector<GlImage*> images;  ///< Those that await a frame get it before any job runs.
-    Backend* backend = nullptr;    ///< Whose stream the work goes to, if not that of the back end which `run` is given.
-    std::function<void(const Mapping&, Backend&)> run;  ///< It may be empty. It must not call GL.
+    std::vector<GlImage*> images;  ///< The images to map. Any that wait for a frame are filled before any job runs.
+    /// The back end whose stream the work uses, if it is not the one passed to the `run` callback.
+    Backend* backend = nullptr;
+    std::function<void(const Mapping&, Backend&)> run;  ///< The work, which may be empty. It must not call GL.
     std::function<void(const std::exception&)> fail;
   };
 
   void add(Job job) { jobs_.push_back(std::move(job)); }
 
-  /// For a texture that may await a frame from device memory.
+  /// Adds a job that only fills `image`, a texture that may be waiting for a frame from device memory.
   void fill(GlImage& image, std::function<void(const std::exception&)> fail);
 
-  /// Never waits for the GPU. With no jobs, it does not touch CUDA.
+  /// Runs the jobs without waiting for the GPU. With no jobs, it makes no CUDA calls.
   void run();
 
-  /// How often it has mapped.
+  /// Returns how many times the GL resources have been mapped.
   std::uint64_t maps() const { return maps_; }
 
  private:

@@ -11,10 +11,10 @@ namespace tt {
 struct OverlayContent {
   Role role = Role::mask;
   ContentId content = 0;
-  const GlTexture* values = nullptr;  ///< Its image, or a table's coordinates.
-  const GlTexture* extra = nullptr;   ///< A heat map's ranges, or a table's colours if it has any.
-  Size extent;                        ///< The size of the picture whose pixels a table's coordinates count.
-  int count = 0;                      ///< Of a table's shapes.
+  const GlTexture* values = nullptr;  ///< The overlay's image, or the coordinates of a table of shapes.
+  const GlTexture* extra = nullptr;   ///< A heat map's value ranges, or the shapes' colours if they have any.
+  Size extent;                        ///< The size of the picture in whose pixels the shapes' coordinates are given.
+  int count = 0;                      ///< The number of shapes.
   int plain_colour = 0;
   std::optional<std::array<double, 2>> range;
   bool draws_zero = false;
@@ -25,30 +25,31 @@ struct OverlayContent {
   bool operator==(const OverlayContent&) const = default;
 };
 
-/// What a value of 1 stands for where values are labels.
+/// Returns the label that a normalised value of 1 represents in an image of this sample type.
 constexpr float label_unit(Sample sample) {
   if (is_float(sample)) return 1;
   return sample == Sample::u8 ? 255 : 65535;
 }
 
-/// The palette of heat maps, as a place in `palette_names`.
+/// The colour map of heat maps, as an index into `palette_names`.
 inline constexpr int heat_palette = 3;
 
-/// Blends overlays into the bound framebuffer. Text is the host's to draw.
+/// Blends overlays into the bound framebuffer. The host draws their text.
 class OverlayPainter {
  public:
-  /// `picture` is the size of the image that `projection` is of, and `line_scale` the screen's density.
+  /// Draws one overlay. `picture` is the size of the image that `projection` maps, and `line_scale` is the screen's
+  /// HiDPI scale factor.
   void paint(const OverlayContent& overlay, const Projection& projection, Size picture, Size target, double line_scale);
 
  private:
   void paint_image(const OverlayContent& overlay, const Projection& projection, double line_scale);
   void paint_shapes(const OverlayContent& overlay, const Projection& projection, Size target, double line_scale);
 
-  std::optional<Shader> images_;  // Each is compiled at its first use.
+  std::optional<Shader> images_;  // Each shader is compiled on first use.
   std::optional<Shader> shapes_;
 };
 
-/// Sets `origin` and `zoom`, as all the picture's shaders have them.
+/// Sets the `origin` and `zoom` uniforms, which all the picture shaders share.
 void set_projection(const Shader& shader, const Projection& projection);
 void set_palette(const Shader& shader, int palette);
 

@@ -5,7 +5,7 @@
 
 namespace tt {
 
-/// A framebuffer that stands in for a window. Making one binds and clears it.
+/// An offscreen framebuffer that replaces a window. The constructor binds and clears it.
 class RenderTarget {
  public:
   explicit RenderTarget(Size size) : texture_({size.width, size.height, {Sample::u8, 3}}) {

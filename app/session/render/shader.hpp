@@ -11,18 +11,18 @@ namespace tt {
 inline void delete_program(GLuint name) { glDeleteProgram(name); }
 inline void delete_vertex_array(GLuint name) { glDeleteVertexArrays(1, &name); }
 
-/// A built-in fragment shader that, unless it has a vertex shader of its own, is run over the whole of its targets.
+/// A GL program with a built-in fragment shader. The default vertex shader draws a full-screen pass over its targets.
 class Shader {
  public:
   explicit Shader(std::string_view path, std::string_view vertex_path = "shaders/cover.vert");
 
-  /// Makes the shader current, with its outputs going to `targets`, which are of one size.
+  /// Makes the program current and renders into `targets`, which must all have the same size.
   void aim_at(std::initializer_list<const GlTexture*> targets) const;
 
-  /// The same for the targets that are bound already.
+  /// Makes the program current for the render targets that are already bound.
   void use() const;
 
-  /// `name` is a literal.
+  /// Returns a uniform's location. `name` must be a string literal.
   GLint uniform(const char* name) const;
   void bind(const char* sampler, int unit, const GlTexture& texture) const;
   static void draw();
@@ -33,7 +33,8 @@ class Shader {
   Handle<GLuint, delete_program> program_;
   Handle<GLuint, delete_vertex_array> no_vertices_;
   Handle<GLuint, delete_framebuffer> framebuffer_;
-  mutable std::map<std::string_view, GLint> uniforms_;  ///< Asking GL can wait for the driver's thread.
+  /// Cached uniform locations, because querying GL can block on the driver's thread.
+  mutable std::map<std::string_view, GLint> uniforms_;
 };
 
 }  // namespace tt

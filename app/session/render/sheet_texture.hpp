@@ -6,7 +6,7 @@
 
 namespace tt {
 
-/// A contact sheet that has been made in host memory, or what one is made from on the GPU.
+/// Either a contact sheet already built in host memory, or the batch from which to build one on the GPU.
 struct SheetSource {
   SheetLayout layout;
   ContentId content = 0;
@@ -15,13 +15,14 @@ struct SheetSource {
   std::vector<ArrayAxis> batch;
 };
 
-/// A sheet's tiles and their ranges in textures. With one tile, it gives the range of a single picture.
+/// The textures of a contact sheet's tiles and their value ranges. With one tile, it gives a single picture's range.
 class SheetTexture {
  public:
-  /// Does nothing if it has that content already.
+  /// Switches to `source`. It does nothing if the textures already hold that content.
   void show(const SheetSource& source);
 
-  /// Adds the work that `show` has left for the GPU. Once that has run, `poll` fetches the ranges without waiting.
+  /// Adds the GPU work that `show` left pending to `work`. Once that has run, `poll` fetches the ranges without
+  /// blocking.
   void start(MappedWork& work);
   void poll();
   bool waiting() const { return due_ || ranges_due_ || reading_; }
@@ -31,7 +32,8 @@ class SheetTexture {
   Shown pixels() const { return pixels_shown_; }
   const GlTexture* ranges_texture() const { return ranges_shown_.texture; }
 
-  /// The whole sheet's, and then each tile's. On the GPU they come a frame late, and are null until then.
+  /// Returns the value range of the whole sheet, followed by that of each tile. Ranges computed on the GPU arrive a
+  /// frame late, and the pointer is null until then.
   const std::shared_ptr<const std::vector<TileRange>>& ranges() const { return ranges_; }
 
   const std::string& error() const { return error_; }

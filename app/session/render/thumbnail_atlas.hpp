@@ -8,29 +8,29 @@
 
 namespace tt {
 
-/// Where a small picture lies in the atlas.
+/// The location of a thumbnail in the texture atlas.
 struct Thumbnail {
-  GLuint texture = 0;  ///< 0 if there is none.
+  GLuint texture = 0;  ///< The atlas texture, or 0 if there is no thumbnail.
   Size size;
-  std::array<float, 4> corners{};  ///< Left, top, right and bottom, in fractions of the texture.
+  std::array<float, 4> corners{};  ///< The texture coordinates of the left, top, right and bottom edges.
 };
 
-/// One texture for all thumbnails. It outlives them, so a frame of the UI can be drawn again later.
+/// A texture atlas for all thumbnails. The texture outlives them, so a UI frame can be drawn again later.
 class ThumbnailAtlas {
  public:
   static constexpr int side = 64;
   static constexpr int cells_across = 16;
   static constexpr int cells = cells_across * cells_across;
 
-  /// `picture` has four stored channels of `u8`, and at most `side` pixels a side.
+  /// Uploads a thumbnail to a cell. `picture` must have four stored `u8` channels and at most `side` pixels per side.
   Thumbnail put(int cell, const Frame& picture);
 
  private:
   std::unique_ptr<GlTexture> texture_;
 };
 
-/// A picture for the atlas, from one in host memory that is at most a few times as large. Data outside 0..1 and labels
-/// are shown on their own range.
+/// Makes a thumbnail for the atlas from a host frame that is at most a few times as large. Labels and data outside 0..1
+/// are normalised to their own range.
 Frame thumbnail_of(const Frame& frame);
 
 }  // namespace tt

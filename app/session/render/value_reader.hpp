@@ -14,29 +14,29 @@ namespace tt {
 
 struct WantedPixels {
   std::optional<Pixel> pointed;
-  std::vector<Pixel> all;  ///< That one among them.
+  std::vector<Pixel> all;  ///< All the pixels to read, including `pointed`.
   bool operator==(const WantedPixels&) const = default;
 };
 
-/// Some of an image's pixels, with its stored channels from the left.
+/// The values of some of an image's pixels. Each value holds the stored channels, starting at its first component.
 struct PixelValues {
   ImageDesc desc;
-  std::optional<Pixel> pointed;  ///< Where the pointer was when they were asked for.
+  std::optional<Pixel> pointed;  ///< The pixel under the pointer when the values were requested.
   std::map<std::pair<int, int>, Rgba> values;
   std::shared_ptr<const Frame> exact;  ///< See `Frame::exact`.
 
-  /// Every figure of one sample, where f32 may not hold them all.
+  /// Returns one sample as text with all its digits, for an image whose values f32 may not represent exactly.
   std::optional<std::string> exact_text(Pixel pixel, int channel) const;
 
-  /// Null if it has not been read.
+  /// Returns a pixel's value, or null if it has not been read.
   const Rgba* at(Pixel pixel) const {
     const auto found = values.find({pixel.x, pixel.y});
     return found == values.end() ? nullptr : &found->second;
   }
 };
 
-/// Reads single pixels of what is displayed. A shader gathers them from the texture, and they come back through a pixel
-/// buffer a frame later, so neither does the stack run again nor does anything wait.
+/// Reads back individual pixels of a displayed image. A shader gathers them from the texture and they arrive through a
+/// pixel buffer a frame later, so the stack does not run again and nothing blocks.
 class ValueReader {
  public:
   /// `revision` changes whenever the image's pixels do. Returns the values of an earlier call when they have arrived.

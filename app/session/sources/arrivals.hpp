@@ -1,4 +1,4 @@
-// What another program has sent, as a picture.
+// Converts data received from another program into pictures.
 #pragma once
 
 #include "interop/share/receiver.hpp"
@@ -6,13 +6,13 @@
 
 namespace tt {
 
-/// Throws an `Error` if it cannot be read as the options say.
+/// Converts received data to a picture. Throws an `Error` if it cannot be read with these options.
 Picture read_arrival(const share::Arrival& arrival, const ReadOptions& options);
 
-/// Entry `index` of an array, which may be complex. `read_arrival` gives its `Picture::array`.
+/// Returns item `index` of a received array, which may be complex. `array` is the `Picture::array` from `read_arrival`.
 Frame entry_of(const share::Arrival& arrival, const ArrayLayout& array, long long index, const ReadOptions& options);
 
-/// The sender's layout, if a dump could have it.
+/// Returns the sender's pixel layout, if it can be expressed as the layout of a raw dump.
 std::optional<RawLayout> raw_layout_of(const share::PictureMessage& picture);
 
 }  // namespace tt

@@ -10,23 +10,23 @@
 
 namespace tt {
 
-/// A file, or a received picture, as plain bytes.
+/// A file or a received picture, viewed as a raw dump of bytes.
 struct Dump {
   std::string path;
   long long bytes = 0;
-  std::vector<long long> pitches;  ///< Likely ones.
-  std::optional<RawLayout> sent;   ///< What its sender says it is.
+  std::vector<long long> pitches;  ///< The likely row pitches.
+  std::optional<RawLayout> sent;   ///< The layout that the sender declared.
 };
 
-/// Looks into the current file, in the background, if it is a dump or could not be read.
+/// Analyses the current file in the background, if it is a raw dump or could not be read.
 class DumpSurvey {
  public:
   explicit DumpSurvey(Tasks& tasks) : tasks_(tasks) {}
 
-  /// Null for any other source, and until it is known.
+  /// Returns the analysis of a file. It is null until the analysis finishes, and for a source that needs none.
   std::shared_ptr<const Dump> update(const SourceSpec& source, bool unreadable);
 
-  /// The same for a received picture, whose bytes are looked at only while its layout is being edited.
+  /// Returns the analysis of a received picture. Its bytes are examined only while its layout is being edited.
   std::shared_ptr<const Dump> update(const SourceSpec& source, const Inbox::Kept& arrival);
 
  private:

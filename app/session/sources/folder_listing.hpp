@@ -15,12 +15,12 @@ struct FolderListing {
     bool is_folder = false;
   };
 
-  Path asked;                  ///< As it was asked for. Empty is the working folder.
-  Path absolute;               ///< The same, for the user to read.
-  std::vector<Entry> entries;  ///< Folders first, each kind in natural order.
-  std::string error;           ///< Why some or all are missing.
+  Path asked;                  ///< The path as it was requested. Empty means the working folder.
+  Path absolute;               ///< The absolute path, for display.
+  std::vector<Entry> entries;  ///< Folders first and then files, each in natural sort order.
+  std::string error;           ///< Why some or all of the entries are missing.
 
-  /// It may take long on a network drive.
+  /// Lists a folder. This may be slow on a network drive.
   static FolderListing of(const Path& folder);
 };
 

@@ -10,13 +10,13 @@
 
 namespace tt {
 
-/// What other programs show: the last few frames of each name, and the one timeline that says which of them are on
-/// show.
+/// Holds the pictures received from other programs: the last few frames for each name, and one shared timeline that
+/// selects which of them are displayed.
 class Inbox {
  public:
   struct Held : share::Arrival {
     ContentId content = new_content_id();
-    std::optional<Shapes> shapes;  ///< Of a table.
+    std::optional<Shapes> shapes;  ///< Set if the data is a table of shapes.
   };
   using Kept = std::shared_ptr<const Held>;
 
@@ -24,8 +24,8 @@ class Inbox {
   static constexpr std::size_t steps_kept = 64;
   static constexpr long long byte_budget = 1LL << 30;
 
-  /// A place on the timeline. Names with steps show their last frame at or before its step, and any others the frame
-  /// that is `age` older than their newest.
+  /// A position on the timeline. A name whose frames have step numbers shows its last frame at or before `step`. Any
+  /// other name shows the frame that is `age` frames older than its newest.
   struct TimelinePosition {
     int age = 0;  ///< 0 for the newest.
     int count = 0;
@@ -33,15 +33,15 @@ class Inbox {
     bool operator==(const TimelinePosition&) const = default;
   };
 
-  /// When a frame on screen was made.
+  /// The step at which a displayed frame was produced.
   struct Stamp {
     std::optional<long long> step;
-    bool earlier_run = false;  ///< Another name of its run has since begun a new one.
+    bool earlier_run = false;  ///< Whether another name from the same run has since started a new run.
     bool operator==(const Stamp&) const = default;
   };
 
   struct News {
-    std::vector<share::PictureMessage> names;  ///< That a sender has used for the first time.
+    std::vector<share::PictureMessage> names;  ///< The pictures whose names a sender has used for the first time.
     std::vector<std::string> warnings;
   };
 
@@ -50,42 +50,45 @@ class Inbox {
 
   void listen(bool on_gpu);
 
-  /// From any thread. They are displayed together. Over the budget, old frames go first, and then the names that have
-  /// been silent longest.
+  /// Adds frames that are to be displayed together. Any thread may call it. When the memory budget is exceeded, old
+  /// frames are evicted first, and then the names that were updated least recently.
   void add(std::vector<share::Arrival> arrivals);
 
-  /// While it is not `playing`, a name keeps the frames that it has. New ones wait while it is not `ready`.
+  /// Makes newly arrived frames current. While `playing` is false, each name keeps the frames that it has. While
+  /// `ready` is false, new frames wait.
   News update(bool playing, bool ready);
   void seek(int age);
 
-  /// Nothing until a frame has come.
+  /// Returns the timeline position, or nothing until a frame has arrived.
   std::optional<TimelinePosition> position() const;
 
-  /// Null until one has come.
+  /// Returns the displayed frame for `key`, or null until one has arrived.
   Kept current(const share::Key& key) const;
   Stamp stamp(const share::Key& key) const;
 
-  /// `current`, read as the source's options say. Throws an `Error` if it cannot be. `on` is set for an overlay.
+  /// Returns the `current` frame, read with the source's options. Throws an `Error` if it cannot be read that way. For
+  /// an overlay, `on` names the picture under it.
   std::shared_ptr<const Picture> picture(const SourceSpec& source, const std::string& on = {});
 
-  /// Counts the jumps, after which temporal stages start afresh.
+  /// Returns the number of timeline discontinuities so far. Temporal stages reset after each one.
   std::uint64_t jumps() const { return jumps_; }
 
-  /// Whether more frames are likely to follow at once.
+  /// Whether more frames are likely to arrive soon.
   bool flowing() const { return std::chrono::steady_clock::now() - last_change_ < std::chrono::milliseconds(500); }
 
-  /// Null unless it listens.
+  /// Returns the receiver, or null if the inbox is not listening.
   share::Receiver* receiver() { return receiver_ ? &*receiver_ : nullptr; }
 
  private:
   struct History {
-    std::deque<Kept> frames;  ///< The newest first. Either all have a step, of one run and falling, or none has.
+    /// The newest first. Either no frame has a step, or all have decreasing steps from a single run.
+    std::deque<Kept> frames;
     std::uint64_t serial = 0;
     bool earlier_run = false;
   };
   struct OnShow {
     History history;
-    Kept read;  ///< What `pictures` were made from.
+    Kept read;  ///< The frame that `pictures` were made from.
     std::map<SourceName::Options, std::shared_ptr<const Picture>> pictures;
   };
 
@@ -97,13 +100,13 @@ class Inbox {
   std::function<void()> wake_;
   long long budget_;
   std::map<share::Key, OnShow> on_show_;
-  std::vector<long long> steps_;  ///< The timeline, from the highest down.
+  std::vector<long long> steps_;  ///< The timeline's steps, in descending order.
   int count_ = 0;
   int age_ = 0;
   std::uint64_t jumps_ = 0;
   std::chrono::steady_clock::time_point last_change_;
 
-  std::mutex mutex_;  ///< For the three below.
+  std::mutex mutex_;  ///< Guards the next three members.
   std::map<share::Key, History> arrived_;
   std::uint64_t serial_ = 0;
   News news_;

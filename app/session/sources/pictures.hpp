@@ -14,29 +14,29 @@ class Pictures {
  public:
   Pictures(Tasks& tasks, FileWatcher& watcher) : tasks_(tasks), watcher_(watcher) {}
 
-  /// Null while it is first loading, which the first call starts. Throws if it could not be loaded.
+  /// Returns a picture, or null during its initial load, which the first call starts. Throws if it could not be loaded.
   std::shared_ptr<const Picture> get(const SourceName& source);
 
-  /// Null unless it is in memory. It loads nothing.
+  /// Returns a picture if it is already in memory, and otherwise null. It never starts a load.
   std::shared_ptr<const Picture> loaded(const SourceName& source) const {
     const auto found = entries_.find(source);
     return found != entries_.end() ? found->second.picture : nullptr;
   }
   bool busy() const { return loading_ > 0; }
 
-  /// Loads a picture that may be wanted next, if nothing else is loading and it is not huge.
+  /// Prefetches a picture that may be needed next, if nothing else is loading and the picture is not huge.
   void expect(const SourceName& source);
 
-  /// Why `get` gives an older picture than the file holds, if it does.
+  /// Returns why `get` returns an older picture than the file now holds, or an empty string.
   std::string read_error(const SourceName& source) const;
 
-  /// Drops all that nobody has asked for since the last call. Asking again reads it afresh.
+  /// Evicts the pictures that have not been requested since the last call. A later request reloads them.
   void drop_unused();
 
  private:
   struct Entry {
-    std::shared_ptr<const Picture> picture;  ///< The last good one.
-    std::string error;                       ///< Of the last try.
+    std::shared_ptr<const Picture> picture;  ///< The last picture that loaded successfully.
+    std::string error;                       ///< The error from the last load attempt.
     std::shared_ptr<const FileWatcher::Watch> watch;
     bool loading = false;
     bool used = false;

@@ -11,26 +11,27 @@
 
 namespace tt {
 
-/// `scene:`, an animation that GL draws into an RGBA16F attachment, with its linear depth in an R32F one.
+/// The `scene:` source: an animation that GL renders into an RGBA16F attachment, with linear depth in an R32F
+/// attachment.
 class Scene {
  public:
-  static constexpr double frame_rate = 60;  ///< Where frames are counted, not paced by the clock.
+  static constexpr double frame_rate = 60;  ///< The rate used where frames are counted instead of paced by the clock.
 
   explicit Scene(Size size);
   Scene(const Scene&) = delete;
   Scene& operator=(const Scene&) = delete;
 
-  /// What a stack is given: the source, and the input named `depth`.
+  /// Describes the images that the scene gives a stack: the source, and the input named `depth`.
   static std::vector<InputDesc> descs(Size size);
 
   Size size() const { return {colour_.desc().width, colour_.desc().height}; }
   void draw(double seconds);
 
-  /// The attachments themselves, as a stack's source and its input named `depth`.
+  /// Returns the attachments themselves, as a stack's source and its input named `depth`.
   const std::vector<GlInput>& textures() const { return textures_; }
   const GlTexture& colour() const { return colour_; }
 
-  /// Copies of them in host memory, the depth only if it is asked for or `stack` may need it.
+  /// Reads the attachments back to host memory. Depth is included only with `with_depth` or if `stack` may need it.
   std::vector<NamedFrame> read_back(const Stack& stack, bool with_depth = false);
 
  private:
@@ -42,13 +43,13 @@ class Scene {
   std::array<std::unique_ptr<PixelBuffer>, 2> buffers_;
 };
 
-/// The scene as a named input, which goes through host memory.
+/// Renders the scene for use as a named input, which is passed through host memory.
 class SceneInputs {
  public:
-  /// It is drawn only if the size or the time has changed.
+  /// Returns the scene's frame for the input `name`. It is rendered again only if the size or the time has changed.
   Frame at(std::string_view name, Size size, double seconds);
 
-  /// Frees the scenes of all other names.
+  /// Frees the scenes of all inputs that are not named in `frames`.
   void keep_only(std::span<const NamedFrame> frames);
 
  private:

@@ -12,23 +12,24 @@ class Sheets {
  public:
   using Reader = std::function<Frame(long long entry)>;
 
-  /// A batch, and how to get at its entries.
+  /// A batch of images, and how to read its items.
   struct Batch {
     SheetLayout layout;
-    Frame any_entry;               ///< Its content id stands for the whole batch.
-    std::function<Reader()> open;  ///< It is called on the thread that reads.
+    Frame any_entry;               ///< Any one item. Its content id identifies the whole batch.
+    std::function<Reader()> open;  ///< Creates the reader. It is called on the thread that does the reading.
     bool in_memory = false;
   };
 
   explicit Sheets(Tasks& tasks) : tasks_(tasks) {}
 
-  /// Nothing while it is being made, which the first call starts. Throws an `Error` if it could not be.
+  /// Returns a batch's contact sheet, or nothing while it is being built, which the first call starts. Throws an
+  /// `Error` if it could not be built.
   std::optional<SheetSource> get(const Batch& batch);
 
-  /// A sheet of one tile, of at most about `side` a side. A frame on the GPU stays there.
+  /// Returns a one-tile sheet of at most about `side` pixels per side. A frame in device memory stays there.
   std::optional<SheetSource> of_one(const Frame& frame, int side);
 
-  /// Drops all that nobody has asked for since the last call, and stops their tasks.
+  /// Evicts the sheets that have not been requested since the last call, and cancels their tasks.
   void drop_unused();
 
  private:

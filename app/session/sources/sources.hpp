@@ -9,9 +9,9 @@
 
 namespace tt {
 
-/// All that pixels come from. Panes share it, so a file is read once and streams play in step.
+/// Every provider of source pixels. All panes share it, so each file is read once and streams play in sync.
 struct Sources {
-  /// `watcher` must outlast `tasks`.
+  /// `watcher` must outlive `tasks`.
   Sources(Tasks& tasks, FileWatcher& watcher, const std::function<void()>& wake, CaptureConsent given)
       : consent(std::move(given)), pictures(tasks, watcher), playback(wake), inbox(wake), sheets(tasks) {}
 
@@ -21,8 +21,8 @@ struct Sources {
   Inbox inbox;
   Sheets sheets;
   FolderPairs folders;
-  std::uint64_t resets = 0;  ///< How often the scene and simulations have been sent back to their start.
-  double scene_time = 0;     ///< For a scene that is an input.
+  std::uint64_t resets = 0;  ///< How many times the scene and simulations have been reset.
+  double scene_time = 0;     ///< The time at which to render a scene that is used as a named input.
 };
 
 }  // namespace tt

@@ -1,4 +1,4 @@
-// What the parts of `annotate` share.
+// Drawing helpers that are shared by the parts of `annotate`.
 #pragma once
 
 #include "app/ui/panes/panes.hpp"
@@ -20,7 +20,7 @@ struct Painter {
   const Source& source() const { return all.document.source_of(pane); }
   bool active() const { return &pane == &all.document.pane(); }
 
-  /// Of a place on the canvas.
+  /// Converts a point on the canvas to the draw list's coordinates.
   ImVec2 at(Point point) const {
     return {static_cast<float>(all.area.x + point.x) / pixels_per_unit,
             static_cast<float>(all.area.y + point.y) / pixels_per_unit};
@@ -30,7 +30,8 @@ struct Painter {
     return at({1.0 * region.x + region.width, 1.0 * region.y + region.height});
   }
 
-  /// Words on a plate, which returns its size. `pivot` is the share of its width that lies to the left of `corner`.
+  /// Draws text on a filled background and returns the background's size. `pivot` is the fraction of its width that
+  /// lies to the left of `corner`.
   ImVec2 tag(const std::string& words, ImVec2 corner, float pivot = 0, ImU32 tint = colour::text) const {
     const float pad = em(0.3F);
     const ImVec2 text_size = ImGui::CalcTextSize(words.c_str());
@@ -41,7 +42,7 @@ struct Painter {
     return size;
   }
 
-  /// Calls `draw(tint, thickness)` twice, for a line that shows on any picture.
+  /// Calls `draw(tint, thickness)` twice, to draw an outlined line that is visible on any picture.
   static void outlined(const auto& draw) {
     const float thickness = std::max(em(0.06F), 1.0F);
     draw(plate, 3 * thickness);
@@ -49,13 +50,13 @@ struct Painter {
   }
 };
 
-/// The strip above a pane, or without one the tags in its corner.
+/// Draws the caption strip above a pane or, if the pane has no strip, the tags in its corner.
 void caption(const Painter& painter);
 
-/// The values that are black and white, unless they go without saying.
+/// Returns the values that map to black and white, or nothing if the range is the default or does not apply.
 std::optional<std::array<double, 2>> displayed_range(const Painter& painter, const ImageDesc& shown);
 
-/// The display's colour bar, and those of the overlays, from the bottom left corner up.
+/// Draws the colour bars of the display and of the overlays, from the bottom left corner upwards.
 void legends(const Painter& painter);
 
 void sheet_marks(const Painter& painter, const SheetGrid& grid);

@@ -1,4 +1,4 @@
-// Where Dear ImGui 1.86 and its later versions differ.
+// Compatibility wrappers for the differences between Dear ImGui 1.86 and later versions.
 #pragma once
 
 #include <imgui.h>
@@ -18,7 +18,8 @@ inline bool key_pressed(ImGuiKey key, bool repeats = true) {
 #endif
 }
 
-// For a host that is Dear ImGui's platform back end itself. Its keys' numbers are those of `ImGuiKey`.
+// The input functions below are for a host that acts as Dear ImGui's platform back end. Its key codes are `ImGuiKey`
+// values.
 inline void expect_direct_input() {
 #if IMGUI_VERSION_NUM < 18700
   for (int key = 0; key < ImGuiKey_COUNT; ++key) ImGui::GetIO().KeyMap[key] = key;
@@ -48,7 +49,7 @@ inline void set_modifiers(int modifiers) {
 #endif
 }
 
-/// Makes `data` draw `lists`, which must outlive it. Later versions hold them in a vector.
+/// Points `data` at the draw `lists`, which must outlive it. Later Dear ImGui versions hold the lists in a vector.
 template <class DrawData>
 void set_draw_lists(DrawData& data, ImVector<ImDrawList*>& lists) {
   if constexpr (requires { data.CmdLists.Size; }) {
@@ -58,7 +59,7 @@ void set_draw_lists(DrawData& data, ImVector<ImDrawList*>& lists) {
   }
 }
 
-/// A pointer in earlier versions, and a number in later ones.
+/// Converts a GL texture name to an `ImTextureID`, which is a pointer in earlier versions and an integer in later ones.
 inline ImTextureID texture_id(unsigned texture) { return std::bit_cast<ImTextureID>(std::uintptr_t{texture}); }
 
 }  // namespace tt::ui

@@ -15,18 +15,18 @@ struct Axis {
   bool logarithmic = false;
   std::string title;
 
-  /// One that spans the finite ones among `values`, with a little room beyond.
+  /// Returns an axis that spans the finite `values`, with a small margin.
   static Axis around(std::span<const double> values, std::string title);
 
-  /// From 0 at `low` to 1 at `high`.
+  /// Returns the position of `value` along the axis, from 0 at `low` to 1 at `high`.
   double place(double value) const;
   double value_at(double place) const;
 };
 
-/// The height for a chart in the present panel: it grows with the room there is.
+/// Returns the height for a chart in the current panel, which grows with the available space.
 float plot_height();
 
-/// A chart with labelled axes, as one item that takes the panel's width. Marks are drawn while it lives.
+/// A chart with labelled axes, as one item that fills the panel's width. Draw its contents while the object exists.
 class Plot {
  public:
   Plot(const char* id, float height, Axis across, Axis up, float room_after = 0);
@@ -34,13 +34,13 @@ class Plot {
   Plot& operator=(const Plot&) = delete;
   ~Plot() { list_.PopClipRect(); }
 
-  /// Values beyond the axes are brought to the edge.
+  /// Converts data values to a screen position. Values beyond the axes are clamped to the edge.
   ImVec2 at(double x, double y) const;
 
-  /// The reverse, for a place on the screen.
+  /// Converts a screen position to data values. It is the inverse of `at`.
   std::pair<double, double> values_at(ImVec2 place) const;
 
-  /// Values at even steps from the left edge to the right. It breaks at those that are not finite.
+  /// Draws a curve through evenly spaced values, from the left edge to the right. Non-finite values leave gaps.
   void curve(std::span<const double> values, ImU32 tint) const;
 
   /// Where the pointer is, from 0 at the left to 1 at the right, or -1 if it is not over the chart.

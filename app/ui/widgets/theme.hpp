@@ -27,7 +27,8 @@ inline constexpr std::array<ImU32, 4> channels{IM_COL32(255, 120, 110, 255), IM_
 
 inline constexpr float usual_font_size = 18;
 
-/// `content_scale` is the screen's own, and `framebuffer_scale` the part of it that the window system applies.
+/// Applies the theme. `content_scale` is the screen's HiDPI scale factor, and `framebuffer_scale` is the part of it
+/// that the window system applies.
 void set_theme(float content_scale, float framebuffer_scale);
 
 /// A length in multiples of the font's size.

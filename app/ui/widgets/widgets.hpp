@@ -13,23 +13,23 @@
 
 namespace tt::ui {
 
-// Text always goes through these, so that a '%' or a "##" in a file's name is only text.
+// Always draw text through these functions, so that a '%' or a "##" in a file name is shown literally.
 void text(std::string_view words, ImU32 tint = colour::text);
 void wrapped_text(std::string_view words, float width, ImU32 tint = colour::text);
 
-/// Shown while the pointer is over the last item.
+/// Shows a tooltip while the pointer is over the last item.
 void tooltip(std::string_view words);
 
-/// Cut to `width`, with an ellipsis.
+/// Truncates text to `width`, with an ellipsis.
 std::string elided(std::string words, float width);
 
-/// The same, but with some of both the folders and the file.
+/// Shortens a path to `width` with an ellipsis, keeping part of both the folders and the file name.
 std::string elided_path(const std::string& path, float width);
 
-/// A selectable row that shows any text. The ID stack must tell it from its neighbours.
+/// Draws a selectable row that can show any text. The caller must push an ID that distinguishes it from its neighbours.
 bool row(const std::string& words, bool selected, float width = 0);
 
-/// Calls `draw_row` for the rows that can be seen.
+/// Draws a virtualised list: calls `draw_row` only for the visible rows.
 template <class DrawRow>
 void long_list(long long count, DrawRow draw_row, float row_height = ImGui::GetTextLineHeightWithSpacing()) {
   ImGuiListClipper clipper;
@@ -66,19 +66,19 @@ void draw_icon(ImDrawList& list, Icon icon, ImVec2 centre, ImU32 tint);
 
 ImU32 to_colour(Rgba c);
 
-/// Draws it as large as fits into a square, or an empty square if there is none.
+/// Draws a thumbnail scaled to fit a square, or an empty square if there is no thumbnail.
 void draw_thumbnail(const Thumbnail& thumbnail, ImVec2 corner, float side);
 
-/// A heading that folds what follows it. Returns whether that is unfolded.
+/// Draws a collapsible heading. Returns whether its section is expanded.
 bool folding_heading(const char* words, bool unfolded_at_first);
 
-/// With no `tint`, it is dim until it is pointed at.
+/// Draws a button with an icon. With no `tint`, the icon is dimmed until it is hovered.
 bool icon_button(const char* id, Icon icon, std::string_view help, ImU32 tint = 0);
 
-/// A button that stays lit while `on`, which a click turns over. Returns whether it was clicked.
+/// Draws a button that is highlighted while `on`, and toggles `on` when clicked. Returns whether it was clicked.
 bool toggle_button(const char* words, bool& on, float width = 0);
 
-/// Buttons that share the rest of the line, with `chosen` lit. Returns the one that was clicked, or -1.
+/// Draws a segmented control across the rest of the line, with `chosen` highlighted. Returns the clicked index, or -1.
 int segments(const char* id, std::span<const std::string_view> names, int chosen, float room_after = 0);
 
 /// A track with a knob. Returns whether `fraction` has been dragged.
@@ -95,13 +95,13 @@ bool begin_dialog(const char* id);
 /// Closes the current popup on Escape.
 void close_on_escape();
 
-/// Goes on in the same line, `width` from its right end.
+/// Continues on the same line, `width` from its right edge.
 void align_right(float width);
 
-/// A control's name, with the cursor left `ems` from the line's start.
+/// Draws a control's label, and leaves the cursor `ems` from the start of the line.
 void label(const char* name, std::string_view help, float ems = 5.3F);
 
-/// Fills a table's next cell, from its right.
+/// Draws right-aligned text in a table's next cell.
 void right_cell(const std::string& words, ImU32 tint = colour::text);
 
 /// A panel's title, as high as a button.

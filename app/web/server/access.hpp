@@ -1,4 +1,4 @@
-// Who may use a served viewer. Whoever does can run code as its user.
+// Access control for a served viewer. Anyone who is admitted can run code as the user who started it.
 #pragma once
 
 #include <optional>
@@ -8,21 +8,21 @@
 
 namespace tt::web {
 
-/// Hexadecimal digits from the kernel's generator.
+/// Returns random hexadecimal digits from the operating system's random number generator.
 std::string random_text(std::size_t digits = 32);
 
-/// "example.com" for "Example.com:8888", and "[::1]" for "[::1]:80".
+/// Returns the lower-case host without the port: "example.com" for "Example.com:8888", and "[::1]" for "[::1]:80".
 std::string host_name(std::string_view authority);
 
-/// Why a request with these headers is refused, if it is. The check of `Host` defeats DNS rebinding, and that of
-/// `Origin` keeps other sites' scripts out, those on this machine's other ports too.
+/// Returns why a request with these headers is refused, or nothing if it is accepted. The `Host` check defeats DNS
+/// rebinding. The `Origin` check keeps out scripts from other sites, including those on other ports of this machine.
 std::optional<std::string> reason_to_refuse(const Service& service, std::string_view host,
                                             const std::optional<std::string>& origin);
 
-/// Whether it has the token, or a ticket, which is then used up.
+/// Whether `hello` has the token or a valid ticket. A ticket is consumed by this call.
 ///
-/// A notebook stores what it displays, so it gets a ticket in place of the token. That is an empty file in the user's
-/// private `tickets` folder, whose name admits one page within a minute.
+/// A notebook stores what it displays, so it gets a ticket instead of the token. A ticket is an empty file in the
+/// user's private `tickets` folder, whose name admits one page within a minute.
 bool admits(const Service& service, const Hello& hello);
 
 }  // namespace tt::web

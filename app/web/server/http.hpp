@@ -1,4 +1,4 @@
-// The answers to plain HTTP requests. None holds anything from the request.
+// Responses to plain HTTP requests. No response echoes anything from the request.
 #pragma once
 
 #include <optional>
@@ -9,13 +9,13 @@
 namespace tt::web {
 
 struct Request {
-  std::optional<std::string> path;  ///< Nothing unless the method is GET.
+  std::optional<std::string> path;  ///< Unset unless the method is GET.
   std::string host;
   std::optional<std::string> origin;
-  bool upgrades = false;  ///< To a WebSocket.
+  bool upgrades = false;  ///< Whether the request asks to upgrade to a WebSocket.
 };
 
-/// The whole response, or nothing if the request may become a WebSocket.
+/// Returns the complete HTTP response, or nothing if the request may be upgraded to a WebSocket.
 std::optional<std::string> respond(const Service& service, const Request& request);
 
 }  // namespace tt::web

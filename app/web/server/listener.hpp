@@ -13,17 +13,19 @@ struct Endpoint {
   static constexpr int usual_port = 8642;
 
   std::string address = "127.0.0.1";
-  std::optional<int> port;  ///< Without one, the usual port or, if that is taken, a free one. 0 is a free one.
+  /// If unset, `usual_port` is used, or any free port if that is taken. 0 selects any free port.
+  std::optional<int> port;
   std::vector<std::string> allowed_hosts;
 };
 
-/// Listens there, with a new token. Throws an `Error` that names the cause.
+/// Starts listening on `endpoint`, with a new token. On failure it throws an `Error` that names the cause.
 Service open_service(const Endpoint& endpoint);
 
-/// How to reach it from another machine or, if that needs no tunnel, a warning.
+/// Returns instructions for reaching the viewer from another machine or, if that needs no tunnel, a warning.
 std::string directions_to(const Service& service);
 
-/// While it exists, `texeltap.serve()` finds the viewer by a locked file in the user's private folder.
+/// A locked file in the user's private folder, through which `texeltap.serve()` finds the viewer while this object
+/// exists.
 class Advertisement {
  public:
   explicit Advertisement(const Service& service);

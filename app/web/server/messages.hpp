@@ -1,4 +1,4 @@
-// What a page and the server say to each other over the WebSocket. docs/architecture.md gives the format.
+// The WebSocket messages between a browser page and the server. docs/architecture.md gives the format.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -15,16 +15,16 @@ constexpr std::size_t max_message_size = 1 << 18;
 constexpr int max_window_side = 8192;
 constexpr long long max_window_pixels = 1 << 25;
 
-/// A page's first message. One of the two admits it.
+/// A page's first message. Either the token or a ticket authenticates the page.
 struct Hello {
   std::string token;
   std::string ticket;
 };
 
-/// The room that the page has, in device pixels.
+/// The size of the page's viewport, in device pixels.
 struct PageView {
   Size size;
-  float scale = 1;  ///< Device pixels for each CSS pixel.
+  float scale = 1;  ///< The device pixel ratio: device pixels per CSS pixel.
   bool visible = true;
 
   bool operator==(const PageView&) const = default;
@@ -35,32 +35,32 @@ struct Pointer {
   bool inside = false;
   float x = 0;
   float y = 0;
-  int buttons = 0;  ///< A bit each for left, right and middle.
+  int buttons = 0;  ///< A bit mask of the left, right and middle buttons.
 };
 
-/// In notches. Up and left are positive.
+/// A mouse wheel movement, in notches. Up and left are positive.
 struct Wheel {
   float x = 0;
   float y = 0;
 };
 
-/// A key is pressed and released at once, so that none can stick. The browser repeats one that is held.
+/// A key press with an immediate release, so that no key can get stuck. The browser auto-repeats a key that is held.
 struct Keystroke {
-  int key = 0;  ///< As in `ui::key`, or 0 for text alone, such as that of a paste.
+  int key = 0;  ///< A `ui::key` code, or 0 for text without a key, such as pasted text.
   bool repeat = false;
-  std::string text;  ///< What it types.
+  std::string text;  ///< The text that the keystroke types.
 };
 
 struct Input {
   std::variant<Pointer, Wheel, Keystroke> event;
-  int modifiers = 0;  ///< As in `ui::key`. Every input states them all.
-  double time = 0;    ///< By the page's clock. The frames that follow repeat it.
+  int modifiers = 0;  ///< A mask of `ui::key` modifiers. Every input carries the full modifier state.
+  double time = 0;    ///< A timestamp from the page's clock, which later frames echo back.
 };
 
-/// The oldest unacknowledged frame is on the page's canvas.
+/// Acknowledges that the oldest unacknowledged frame has been drawn on the page's canvas.
 struct Acknowledgement {};
 
-/// The file's bytes follow in binary messages.
+/// Starts a file upload. The file's bytes follow in binary messages.
 struct UploadStart {
   std::string name;
   long long size = 0;
@@ -71,10 +71,10 @@ struct Drop {};
 
 using PageMessage = std::variant<Hello, PageView, Input, Acknowledgement, UploadStart, Drop>;
 
-/// Throws an `Error` that names what is wrong with it.
+/// Parses a message from a page. Throws an `Error` that says what is wrong with an invalid one.
 PageMessage parse_page_message(std::string_view text);
 
-/// A message for a page: the length of the header's JSON text in four bytes, that text, and the payload.
+/// Encodes a message for a page: the length of the header's JSON text in four bytes, that text, and the payload.
 std::string server_message(const nlohmann::json& header, std::string_view payload = {});
 
 }  // namespace tt::web

@@ -6,16 +6,16 @@
 
 namespace tt::web {
 
-/// What the page shows beside the window's pixels.
+/// What the page shows in addition to the window's pixels.
 struct PageLook {
   std::string title;
-  std::string cursor;  ///< As CSS names it.
+  std::string cursor;  ///< The CSS name of the mouse cursor.
 
   bool operator==(const PageLook&) const = default;
 };
 
-/// Serves one window to the pages that have its token. All see the same, at the size of the page that was used last.
-/// The window's thread calls its methods, and none of them waits for a page.
+/// Serves one window to the browser pages that have its token. All pages see the same image, at the size of the most
+/// recently used page. The window's thread calls the methods, and none of them blocks on a page.
 class Server {
  public:
   static constexpr std::size_t max_pages = 8;
@@ -24,9 +24,9 @@ class Server {
   struct News {
     std::vector<Input> inputs;
     std::vector<std::vector<Path>> drops;
-    std::optional<PageView> view;  ///< The one to draw for. Nothing if no page is visible.
+    std::optional<PageView> view;  ///< The viewport to render for. Unset if no page is visible.
     bool has_pages = false;
-    bool wants_screen = false;  ///< A page has come, or has become visible.
+    bool wants_screen = false;  ///< Whether a page has connected or become visible.
   };
 
   /// `wake` is called, on another thread, when there is news.
@@ -39,7 +39,7 @@ class Server {
   void show(const Screen& screen);
   void set_look(const PageLook& look);
 
-  /// These two go to the page that was used last.
+  /// `copy` and `download` go to the most recently used page.
   void copy(const std::string& text);
   void download(const Path& file);
 
@@ -48,13 +48,13 @@ class Server {
     double welcomed_at = 0;
     std::optional<PageView> view;
     std::uint64_t last_use = 0;
-    std::unique_ptr<FrameStream> stream;  ///< From its first view on.
-    std::unique_ptr<Uploads> uploads;     ///< Only the sockets' thread touches these two.
-    bool drop_failed = false;             ///< The rest of that drop is ignored.
+    std::unique_ptr<FrameStream> stream;  ///< Created when the page first reports its view.
+    std::unique_ptr<Uploads> uploads;     ///< Only the socket thread touches this and `drop_failed`.
+    bool drop_failed = false;             ///< If set, the rest of the current drop is ignored.
   };
   using Pages = std::map<ConnectionId, Page>;
 
-  // On the sockets' thread.
+  // These methods run on the socket thread.
   void on_message(ConnectionId id, std::string_view bytes, bool binary);
   void on_close(ConnectionId id);
   void greet(ConnectionId id, const PageMessage& message);
@@ -63,13 +63,14 @@ class Server {
   void take_drop(ConnectionId id, Page& page);
   void upload(ConnectionId id, Page& page, const std::function<void(Uploads&)>& step);
 
-  /// The visible page that was used last or, if none is visible, any that was. The lock must be held.
+  /// Returns the most recently used visible page or, if none is visible, any page that was. The caller must hold
+  /// `mutex_`.
   Pages::iterator leader();
 
   const Service service_;
   const std::function<void()> wake_;
   std::mutex mutex_;
-  Pages pages_;  ///< Only the sockets' thread adds or removes one.
+  Pages pages_;  ///< Only the socket thread adds or removes pages.
   std::uint64_t uses_ = 0;
   News news_;
   PageLook look_;

@@ -17,22 +17,23 @@ namespace tt::web {
 
 using ConnectionId = std::uint64_t;
 
-/// The page tries again after any other close code.
+/// The WebSocket close codes that are final. The page reconnects after any other code.
 enum class CloseCode : std::uint16_t { quit = 4000, not_admitted = 4001, refused = 4002 };
 
-/// Any thread may call its methods, and none waits for the network. They ignore a connection that has gone.
+/// The server's connections. Any thread may call the methods, and none blocks on the network. Calls for a connection
+/// that has closed are ignored.
 class Sockets {
  public:
   static constexpr std::size_t max_connections = 64;
   static constexpr int seconds_to_be_admitted = 10;
 
-  /// They are called on the sockets' thread. If the first throws, the connection is closed with the error's text.
+  /// Callbacks that run on the socket thread. If `on_message` throws, the connection is closed with the error's text.
   struct Handlers {
     std::function<void(ConnectionId, std::string_view message, bool binary)> on_message;
     std::function<void(ConnectionId)> on_close;
   };
 
-  /// Gives the next message of a long series, or nothing at its end. It is called on the sockets' thread.
+  /// Returns the next message of a long series, or nothing at its end. It is called on the socket thread.
   using Series = std::function<std::optional<std::string>()>;
 
   /// Throws an `Error` that names the package if libwebsockets is missing.
@@ -41,13 +42,13 @@ class Sockets {
   Sockets& operator=(const Sockets&) = delete;
   ~Sockets();
 
-  /// Until then a connection is a stranger: its messages must be short, it is closed after a while, and it gives way
-  /// to a newer one when there are too many.
+  /// Marks a connection as authenticated. Until then its messages must be short, it is closed after a timeout, and it
+  /// is evicted for a newer connection when there are too many.
   void admit(ConnectionId id);
 
   void send(ConnectionId id, std::string message);
 
-  /// Its messages go only while there are no others.
+  /// Queues a series at low priority: its messages are sent only while no others are waiting.
   void send_series(ConnectionId id, Series series);
 
   void close(ConnectionId id, CloseCode code, const std::string& reason);
@@ -67,7 +68,7 @@ class Sockets {
     bool has_output() const { return !outgoing.empty() || !series.empty() || closing; }
   };
 
-  // The results are libwebsockets': -1 closes the connection.
+  // These follow libwebsockets' return convention: -1 closes the connection.
   int on_event(lws* socket, int reason, std::string_view data);
   int answer(lws* socket, bool upgrades) const;
   int receive(lws* socket, std::string_view part);
@@ -83,7 +84,7 @@ class Sockets {
   lws_context* context_ = nullptr;
   lws_vhost* host_ = nullptr;
   std::mutex mutex_;
-  std::map<lws*, Connection> connections_;  ///< Only the thread adds or removes one.
+  std::map<lws*, Connection> connections_;  ///< Only the socket thread adds or removes connections.
   ConnectionId last_id_ = 0;
   std::jthread thread_;
 };

@@ -8,7 +8,8 @@
 
 namespace tt::web {
 
-/// The files of one drop on a page, in a new private folder. They are removed again unless they are taken.
+/// The files uploaded by one drag and drop on a page, in a new private folder. They are deleted unless `take` is
+/// called.
 class Uploads {
  public:
   static constexpr long long max_file_size = 2LL << 30;
@@ -22,7 +23,7 @@ class Uploads {
   Uploads& operator=(const Uploads&) = delete;
   ~Uploads();
 
-  /// These throw an `Error` that names the cause. The drop is then of no further use.
+  /// `start`, `append` and `take` throw an `Error` that names the cause of a failure. The object is then unusable.
   void start(const UploadStart& file);
   void append(std::string_view bytes);
   std::vector<Path> take();
@@ -33,11 +34,12 @@ class Uploads {
   Path folder_;
   std::vector<Path> files_;
   std::ofstream open_;
-  long long missing_ = 0;  ///< Bytes of the last file.
+  long long missing_ = 0;  ///< The number of bytes of the last file that have yet to arrive.
   bool taken_ = false;
 };
 
-/// A file name that is recognisably the page's, but has no folder, no pattern and nothing that a shell would read.
+/// Sanitises a file name from a page. The result is still recognisable, but has no folder, pattern or shell
+/// metacharacter.
 std::string safe_file_name(std::string_view given);
 
 }  // namespace tt::web

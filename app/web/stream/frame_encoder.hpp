@@ -7,34 +7,35 @@
 
 namespace tt::web {
 
-/// The window as it was drawn.
+/// One rendered frame of the window.
 struct Screen {
-  ImageView pixels;  ///< Three channels of 8 bits, stored as four.
+  ImageView pixels;  ///< Three 8-bit channels, padded to four.
   std::shared_ptr<const void> owner;
-  double input_time = 0;  ///< `Input::time` of the last input that it takes into account.
+  double input_time = 0;  ///< The `Input::time` of the last input that this frame reflects.
 };
 
-/// A file that fills a rectangle of the canvas. A JPEG may have half the rectangle's resolution.
+/// An encoded image that fills a rectangle of the page's canvas. A JPEG may have half the rectangle's resolution.
 struct Patch {
   Region region;
   bool lossy = false;
   std::string bytes;
 };
 
-/// Decides what brings one page's canvas closer to the window, and encodes that: as JPEG what is changing, and as PNG
-/// what is small or at rest.
+/// Chooses and encodes the patches that bring one page's canvas up to date with the window. Changing regions are sent
+/// as JPEG, and small or static regions as PNG.
 class FrameEncoder {
  public:
   void show(Screen screen);
   const Screen& screen() const { return screen_; }
 
-  /// When `encode` will next give something, unless the window changes first. Nothing once the canvas is exact.
+  /// Returns when `encode` will next produce patches, unless the window changes first, or nothing once the canvas is
+  /// exact.
   std::optional<double> next_due() const { return tiles_.stale() > 0 ? 0 : tiles_.next_rest(); }
 
-  /// One frame's patches, of a size that suits the link.
+  /// Encodes one frame's patches, sized to suit the connection's throughput.
   std::vector<Patch> encode(double now, double bytes_per_second);
 
-  /// Whether the canvas equals the window once it has all patches so far.
+  /// Whether the canvas will match the window exactly once it has received all patches so far.
   bool exact() const { return tiles_.exact(); }
 
  private:
@@ -43,7 +44,8 @@ class FrameEncoder {
 
   Screen screen_;
   Tiles tiles_;
-  double bytes_per_pixel_ = 0.25;  ///< What the window's content lately took, or would have, at the best quality.
+  /// The recent compressed size of the window's content at the best quality, measured or estimated.
+  double bytes_per_pixel_ = 0.25;
 };
 
 }  // namespace tt::web

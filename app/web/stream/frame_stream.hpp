@@ -9,8 +9,8 @@
 
 namespace tt::web {
 
-/// Encodes one page's frames on a thread of its own, at the pace of that page's acknowledgements. No method waits for
-/// it, so a slow page holds up neither the window nor the other pages.
+/// Encodes one page's frames on a dedicated thread, paced by that page's acknowledgements. No method blocks on that
+/// thread, so a slow page delays neither the window nor the other pages.
 class FrameStream {
  public:
   struct Update {
@@ -20,7 +20,7 @@ class FrameStream {
     double input_time = 0;
   };
 
-  /// They are called on the stream's thread. After a failure it sends nothing more.
+  /// Callbacks that run on the stream's thread. After a failure, the stream sends nothing more.
   struct Outlets {
     std::function<void(const Update&)> send;
     std::function<void(const std::string&)> fail;
@@ -28,7 +28,7 @@ class FrameStream {
 
   FrameStream(double round_trip, Outlets outlets);
 
-  /// It replaces a screen that has not been sent yet.
+  /// Queues a screen for sending, replacing any screen that has not been sent yet.
   void show(const Screen& screen);
   void acknowledge();
 

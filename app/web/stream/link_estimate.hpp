@@ -5,8 +5,8 @@
 
 namespace tt::web {
 
-/// Estimates a link's round trip and throughput from the frames that a page acknowledges. The time that the page takes
-/// to decode them counts as the link's.
+/// Estimates a connection's round-trip time and throughput from the frames that a page acknowledges. The page's
+/// decoding time is counted as part of the connection's time.
 class LinkEstimate {
  public:
   static constexpr std::size_t max_unacknowledged = 2;
@@ -22,7 +22,8 @@ class LinkEstimate {
     if (unacknowledged_.empty()) return;
     const auto [bytes, sent_at] = unacknowledged_.front();
     unacknowledged_.pop_front();
-    // Small frames take hardly more than the round trip, so they also let it grow when the route changes.
+    // A small frame takes little more than the round-trip time, so it may also raise the estimate when the route
+    // changes.
     const bool small = bytes < small_frame;
     round_trip_ = std::min(now - sent_at, small ? 1.1 * round_trip_ + 1e-4 : round_trip_);
     const double transfer = now - std::max(sent_at + round_trip_, last_acknowledged_);
@@ -34,7 +35,7 @@ class LinkEstimate {
 
  private:
   static constexpr double small_frame = 4096;
-  static constexpr double memory = 0.7;  ///< The weight that older frames keep with each new one.
+  static constexpr double memory = 0.7;  ///< The decay factor applied to older frames with each new frame.
 
   struct Sent {
     double bytes;
@@ -44,7 +45,7 @@ class LinkEstimate {
   std::deque<Sent> unacknowledged_;
   double round_trip_;
   double last_acknowledged_ = 0;
-  double bytes_ = 2e4;  // A guess of 16 Mbit/s, which the first frame outweighs.
+  double bytes_ = 2e4;  // An initial guess of 16 Mbit/s, which the first frame outweighs.
   double seconds_ = 0.01;
 };
 

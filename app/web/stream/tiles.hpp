@@ -10,7 +10,7 @@
 
 namespace tt::web {
 
-/// Keeps track of how each square of a page's canvas differs from the window.
+/// Tracks, for each square tile of a page's canvas, whether it is stale, a lossy copy or an exact copy of the window.
 class Tiles {
  public:
   static constexpr int side = 64;
@@ -18,7 +18,7 @@ class Tiles {
   /// A tile that has not changed for this long is at rest. It is longer than the gaps between the frames of a drag.
   static constexpr double seconds_until_rest = 0.15;
 
-  /// All are stale at first.
+  /// All tiles start out stale.
   explicit Tiles(Size size = {});
 
   Size size() const { return size_; }
@@ -29,14 +29,14 @@ class Tiles {
   int stale() const;
   bool exact() const;
 
-  /// When the next lossy tile comes to rest, if there is one.
+  /// Returns when the next lossy tile comes to rest, or nothing if there are no lossy tiles.
   std::optional<double> next_rest() const;
 
-  /// Each gives rectangles to send, and notes that they have been. These two cover all stale tiles.
+  /// Each `take_` function returns rectangles to send and marks them as sent. These two cover all stale tiles.
   std::vector<Region> take_stale_as_exact();
   std::vector<Region> take_stale_as_lossy(double now);
 
-  /// Covers at most that many of the lossy tiles that are at rest.
+  /// Returns rectangles that cover at most `most` of the lossy tiles that are at rest.
   std::vector<Region> take_rested(double now, int most);
 
  private:
@@ -46,10 +46,11 @@ class Tiles {
     double sent_at = 0;
   };
 
-  /// In tiles. Runs within a row are joined with equal ones below them.
+  /// Returns rectangles, in tile units, that cover the wanted tiles. Runs in a row are merged with equal runs below
+  /// them.
   std::vector<Region> blocks_of(const std::function<bool(const Tile&)>& wanted) const;
 
-  /// Gives the blocks in pixels.
+  /// Sets the tiles in `blocks` to `as`, and returns the blocks in pixels.
   std::vector<Region> mark(std::vector<Region> blocks, Tile as);
 
   Size size_;
