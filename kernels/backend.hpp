@@ -1,5 +1,5 @@
-// The only fork between CPU and CUDA. A back end allocates, copies and runs a launch, all in order on one queue.
-// It is used by one thread at a time.
+// The back end interface, which is the only place where CPU and CUDA diverge. A back end allocates, copies and runs
+// launches, all in order on one queue. It is used by one thread at a time.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,7 @@ namespace tt {
 
 struct Launch;
 
-/// Memory that a back end owns.
+/// An image whose memory a back end owns.
 struct Image {
   ImageView view;
   virtual ~Image() = default;
@@ -30,11 +30,11 @@ class Stopwatch {
  public:
   virtual ~Stopwatch() = default;
 
-  /// Notes the time at which all that is queued now has finished. Marks are numbered from 0 by the caller.
+  /// Records the time at which all work queued so far finishes. The caller numbers the marks from 0.
   virtual void mark(std::size_t number) = 0;
   virtual bool reached(std::size_t number) const = 0;
 
-  /// From the mark before `number` to that one, which has been reached.
+  /// The time from mark `number` - 1 to mark `number`, which must have been reached.
   virtual float microseconds(std::size_t number) const = 0;
 };
 
@@ -42,8 +42,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  /// An image from the pool, with undefined pixels. It goes back when the last pointer is dropped, which is safe
-  /// while work on it is still queued. If memory runs out, idle images are freed before it gives up.
+  /// Takes an image with undefined pixels from the pool. It returns to the pool when the last pointer is dropped, which
+  /// is safe while work on it is still queued. If memory runs out, idle images are freed before the allocation fails.
   std::shared_ptr<Image> acquire(const ImageDesc& desc, Backing backing = Backing::fastest);
 
   /// Frees pooled images that were not in use during the last `patience` calls.
@@ -54,13 +54,14 @@ class Backend {
 
   long long pooled_bytes() const;
 
-  /// What programs for this back end are lowered for, with precompiled kernels.
+  /// The target that programs for this back end are lowered for. It uses precompiled kernels.
   virtual Target target() const = 0;
 
-  /// Queues a launch. `images` is indexed by its image numbers. The CPU gives up early if `stop` asks it to.
+  /// Queues a launch. `images` is indexed by the launch's image numbers. The CPU returns early if `stop` requests it.
   virtual void run(const Launch& launch, std::span<const ImageView> images, const std::stop_token& stop) = 0;
 
-  /// Makes compiled code into a `Launch::function`. It stays loaded for good, as captured graphs may refer to it.
+  /// Loads compiled code and returns a `Launch::function`. It is never unloaded, as captured CUDA graphs may refer to
+  /// it.
   virtual const void* load(const std::string& code, const std::string& entry_point) const;
 
   /// Until `leave_stream`, launches go to a caller's stream. Returns `scratch_bytes` of device memory that nothing
@@ -71,32 +72,33 @@ class Backend {
 
   virtual bool is_capturing(StreamHandle /*stream*/) const { return false; }
 
-  /// The frame's pixels where passes can read them.
+  /// Copies the frame's pixels into an image that passes can read.
   virtual std::shared_ptr<Image> upload(const Frame& frame) = 0;
 
-  /// Queues the same into an image that has the frame's format. The frame lies where this back end works.
+  /// Queues a copy of the frame's pixels into `to`, which has the frame's format. The frame must already be in the
+  /// memory that this back end works in (host or device).
   virtual void unpack(const Frame& frame, const ImageView& to) = 0;
 
-  /// The reverse, for as many rows from `top` of an image from `acquire` as the frame has. It waits only for a frame in
-  /// host memory.
+  /// The reverse of `unpack`: fills the frame with the rows of `from` that start at `top`. `from` must come from
+  /// `acquire`. The call blocks only if the frame is in host memory.
   virtual void pack(const std::shared_ptr<Image>& from, int top, const Frame& to) = 0;
 
   /// Keeps `owner` alive until the work that is queued now has finished.
   virtual void hold_until_done(const std::shared_ptr<const void>& /*owner*/) {}
 
-  /// The frame's own memory, if passes can work on it as it lies, and otherwise null.
+  /// Wraps the frame's own memory without a copy, if passes can use its layout directly. Otherwise returns null.
   virtual std::shared_ptr<Image> borrow(const Frame& frame) = 0;
 
-  /// Makes one queue wait for what another has been given so far. Either may be `stream()`.
+  /// Makes the stream `later` wait for all work queued on `earlier` so far. Either may be `stream()`.
   virtual void order(StreamHandle /*earlier*/, StreamHandle /*later*/) {}
 
-  /// Waits for the queue, and gives the pixels of an image from `acquire`.
+  /// Waits for the queue and returns the pixels of `image`, which must come from `acquire`.
   virtual Frame download(const std::shared_ptr<Image>& image) = 0;
 
-  /// Memory for `fetch_row`.
+  /// Allocates host memory that `fetch_row` can copy into.
   virtual std::shared_ptr<void> allocate_host(std::size_t bytes) = 0;
 
-  /// Queues a copy of the first row of an image of `f32` that has `data`, and does not wait for it.
+  /// Queues an asynchronous copy of the image's first row to `to`. The image must be `f32` in linear memory (`data`).
   virtual void fetch_row(const ImageView& image, void* to) = 0;
 
   /// Waits for the queue, and for work on callers' streams that uses this back end's memory.
@@ -104,10 +106,10 @@ class Backend {
 
   virtual std::unique_ptr<Stopwatch> make_stopwatch() = 0;
 
-  /// Null on the CPU.
+  /// The back end's CUDA stream, or null on the CPU.
   virtual StreamHandle stream() const = 0;
 
-  Time time;  ///< For users' kernels. It is no part of a plan, which would then change at each frame.
+  Time time;  ///< The time that user kernels see. It is not stored in plans, which would then change on every frame.
 
  private:
   std::shared_ptr<Image> allocate_making_room(const ImageDesc& desc, Backing backing);
@@ -124,7 +126,7 @@ class Backend {
 
 std::unique_ptr<Backend> make_cpu_backend();
 
-/// On the calling thread's device, with a stream of its own. Throws where `probe_cuda` finds an obstacle.
+/// Makes a back end on the calling thread's device, with its own stream. Throws if `probe_cuda` reports an error.
 std::unique_ptr<Backend> make_cuda_backend();
 
 }  // namespace tt

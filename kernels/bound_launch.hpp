@@ -12,7 +12,7 @@ inline Reader reader_for(const Pass& pass, const ImageView& view) {
   return Reader::of(view, pass.border, pass.premultiply);
 }
 
-/// A launch of a precompiled kernel with its memory: what CPU kernels and users' kernels are given.
+/// A launch of a precompiled kernel, bound to its images. CPU kernels and user kernels receive one.
 struct BoundLaunch {
   /// `images` is indexed by the launch's image numbers.
   BoundLaunch(const Launch& launch, std::span<const ImageView> images, Time time, std::stop_token stop);
@@ -25,7 +25,7 @@ struct BoundLaunch {
   Time time;
   std::stop_token stop;
 
-  /// Of any of the pass's inputs, where `in` has room for only the first few.
+  /// Makes a reader for any input of the pass. `in` has room for only the first few.
   Reader reader(std::size_t input) const { return reader_for(pass, images[pass.inputs.at(input)]); }
   const Reader& source() const { return in.readers[0]; }
 

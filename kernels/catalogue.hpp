@@ -1,4 +1,4 @@
-// Every built-in filter, in the order that lists show them, apart from `expr`, which kernels/expression/ describes.
+// The list of built-in filters, in display order. It leaves out `expr`, which is defined in kernels/expression/.
 #pragma once
 
 #include "kernels/every_filter.hpp"  // The build writes it, to include all of kernels/filters/.
@@ -102,10 +102,10 @@ TT_HD constexpr auto select(List<Parts...> /*parts*/) {
   return (kept_if<Pointwise<Parts> == AreSteps, Parts>() + ...);
 }
 
-/// All that can run fused, at the end of a pass.
+/// The pointwise operations, which can be fused onto the end of a pass.
 using StepTypes = decltype(select<true>(parts_of(Catalogue{})) + List<Premultiply, Unpremultiply>{});
 
-/// All that needs a launch of its own.
+/// The operations that need a launch of their own.
 using GatherTypes = decltype(select<false>(parts_of(Catalogue{})) + List<DifferenceImage, Formula>{});
 
 }  // namespace tt

@@ -5,7 +5,8 @@
 
 namespace tt::cuda {
 
-/// As `tt::rounds_integers`, for device memory. For an array of wide integers, it waits for `stream`.
+/// The device version of `tt::rounds_integers`: whether conversion to f32 would change an integer of the array. For an
+/// array of wide integers, it synchronises with `stream`.
 bool rounds_integers_on_device(const ArrayLayout& layout, const void* first, StreamHandle stream);
 
 }  // namespace tt::cuda

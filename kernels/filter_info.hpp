@@ -1,4 +1,4 @@
-// Filters at run time. Controls, the command line, presets and the reference are all loops over these.
+// Run-time descriptions of filters. The GUI controls, the command line, presets and the reference are built from these.
 #pragma once
 
 #include <functional>
@@ -19,7 +19,7 @@ class KernelProgram;
 class PassList;
 
 struct FilterInfo {
-  static constexpr int no_image = -1;  ///< For an optional input that was left out.
+  static constexpr int no_image = -1;  ///< The image number of an optional input that was left out.
 
   std::string name;
   std::string group;
@@ -28,35 +28,36 @@ struct FilterInfo {
   bool temporal = false;
   bool reads_time = false;
   std::optional<Sample> result_sample;
-  std::string file;                              ///< A user's kernel file. Its last parameter is `checked`.
-  std::shared_ptr<const KernelProgram> program;  ///< Null until that has been built.
-  std::string question;                          ///< What its parameters have to settle before it can run.
-  std::shared_ptr<const Expression> expression;  ///< Of `expr`, whose parameters depend on it.
+  std::string file;  ///< The path of a user's kernel file. Such a filter's last parameter is `checked`.
+  std::shared_ptr<const KernelProgram> program;  ///< The compiled kernel file. Null until it has been built.
+  std::string question;  ///< A message saying what the parameters must specify before the filter can run.
+  /// The parsed expression of an `expr` filter, which determines its parameters.
+  std::shared_ptr<const Expression> expression;
 
-  /// Throws a `UsageError` if values that are each in range make no sense together. `values` follow `params`.
+  /// Throws a `UsageError` if the values are each in range but invalid together. `values` is in the order of `params`.
   std::function<void(std::span<const Value> values)> check;
 
-  /// Appends the filter's passes and returns its result's number. `inputs` has an image for each image parameter.
+  /// Appends the filter's passes and returns the result's image number. `inputs` has one image per image parameter.
   std::function<int(PassList& passes, std::span<const Value> values, int image, std::span<const int> inputs)> plan;
 
-  /// As in kernels/filter.hpp. Null for a kernel file.
+  /// How many rows above and below a pixel its result depends on; see kernels/filter.hpp. Null for a kernel file.
   std::function<int(std::span<const Value> values)> reach;
 
-  /// Null if it is always `unit`.
+  /// The range of the filter's results. Null if that is always `ResultScale::unit`.
   std::function<ResultScale(std::span<const Value> values)> result_scale;
 
-  const std::type_info* type = nullptr;  ///< Of a built-in filter.
+  const std::type_info* type = nullptr;  ///< The C++ type of a built-in filter.
 
-  /// The place of a parameter in `params`. Throws a `UsageError` that suggests the nearest key.
+  /// The index of a parameter in `params`. For an unknown key, throws a `UsageError` that suggests the nearest one.
   std::size_t index_of(std::string_view key) const;
 };
 
 std::span<const FilterInfo> all_filters();
 
-/// The filters of a group, whose name may be in any case.
+/// The filters in a group. The group's name is case-insensitive.
 std::vector<const FilterInfo*> filters_in_group(std::string_view group);
 
-/// Throws a `UsageError` that suggests the nearest name, or lists the group of that name.
+/// Finds a filter by name. Otherwise throws a `UsageError` that suggests the nearest name or lists the group so named.
 const FilterInfo& find_filter(std::string_view name);
 
 }  // namespace tt

@@ -15,8 +15,8 @@ namespace tt {
 /// A type's name as C++ spells it, such as "tt::cuda::TensorBlur<2>".
 std::string name_of(const std::type_info& type);
 
-/// A filter, a part of a recipe or a measure with its values, and what the compiler may assume about it.
-/// kernels/filter.hpp explains the properties. Copies share the values, which never change.
+/// A type-erased filter, part of a recipe or measure, with its parameter values and the properties that the compiler
+/// may assume. kernels/filter.hpp explains the properties. Copies share the values, which are immutable.
 class Operation {
  public:
   Operation() = default;
@@ -44,7 +44,7 @@ class Operation {
 
   explicit operator bool() const { return type_ != nullptr; }
 
-  /// Null unless it has this type.
+  /// Returns the stored value, or null if its type is not `Value`.
   template <class Value>
   const Value* as() const {
     return type_ != nullptr && *type_ == typeid(Value) ? static_cast<const Value*>(value_.get()) : nullptr;
@@ -52,7 +52,7 @@ class Operation {
 
   std::string type_name() const { return name_of(*type_); }
 
-  /// The values as a kernel takes them.
+  /// The stored value's bytes, as they are passed to a kernel.
   std::span<const unsigned char> bytes() const { return {static_cast<const unsigned char*>(value_.get()), size_}; }
 
   std::optional<AffineMap> affine;
@@ -60,8 +60,8 @@ class Operation {
   bool keeps_unit_range = false;
   bool local = false;
   bool channelwise = false;
-  int part = -1;                     ///< Names a part of the stack by the image that it makes before fusion.
-  unsigned long long structure = 0;  ///< Its bytes.
+  int part = -1;  ///< Identifies a part of the stack by the number of the image that it produces before fusion.
+  unsigned long long structure = 0;  ///< The bytes of the value's `structure` member.
 
  private:
   const std::type_info* type_ = nullptr;

@@ -18,8 +18,8 @@ namespace tt {
 struct Step {
   Operation filter;
   std::vector<int> inputs;  ///< The images for its image parameters.
-  Lanes lanes;              ///< Of its result.
-  std::vector<int> merged;  ///< The parts that it stands for, if there are several.
+  Lanes lanes;              ///< The channel layout of the step's result.
+  std::vector<int> merged;  ///< The parts (`Operation::part`) that were merged into this step, if there are several.
 };
 
 /// A gather or a plain read, then any number of pointwise steps, then the store.
@@ -29,48 +29,49 @@ struct Pass {
   bool premultiply = false;
   bool takes_steps = true;
   std::vector<int> inputs;          ///< The pass's own input, then the gather's image parameters.
-  Lanes first_lanes = Lanes::four;  ///< Of the pixels before the steps.
+  Lanes first_lanes = Lanes::four;  ///< The channel layout of the pixels before the steps run.
   std::vector<Step> steps;
-  std::vector<Pass> inlined;  ///< Earlier passes whose results this one computes as it reads them.
+  std::vector<Pass> inlined;  ///< Earlier passes whose results this pass computes on the fly as it reads them.
   int output = 0;
-  int stage = -1;                 ///< The stage that its time is put down to.
-  std::vector<int> fused_stages;  ///< The others that have work in it.
-  double cost = 0;                ///< About how many pixels it reads.
-  const char* purpose = nullptr;  ///< What it is for, if it is no part of the stack.
+  int stage = -1;                 ///< The stage that this pass's time is attributed to.
+  std::vector<int> fused_stages;  ///< The other stages whose work is fused into this pass.
+  double cost = 0;                ///< The approximate number of pixels that the pass reads.
+  const char* purpose = nullptr;  ///< What the pass is for, if it is not part of the filter stack.
 
   bool pointwise() const { return !operation; }
 
-  /// The one part of a recipe that it stands for, before it is fused with others.
+  /// The pass's single operation. This is meaningful only before the pass is fused with others.
   const Operation& only_part() const { return operation ? operation : steps.at(0).filter; }
 
-  /// The operation, if it has this type.
+  /// Returns the operation's value, or null if its type is not `Value`.
   template <class Value>
   const Value* as() const {
     return operation.as<Value>();
   }
 
-  /// The inlined pass that makes `image`, or null if that is read from memory.
+  /// The inlined pass that produces `image`, or null if `image` is read from memory.
   const Pass* maker_of(int image) const;
 
-  /// The images in memory that it reads, directly or through inlined passes, each once.
+  /// The images that the pass reads from memory, directly or through inlined passes, without duplicates.
   std::vector<int> reads() const;
 
-  /// The first part of this pass, which stores its pixels in `image` before any step.
+  /// The first half of this pass when it is split in two: it stores the pixels in `image` before any step runs.
   Pass writing(int image) const;
 
-  /// The last part, which goes on from `image`.
+  /// The second half of this pass when it is split in two: it continues from the pixels in `image`.
   Pass reading(int image) const;
 };
 
-/// What recipes append to. Each call makes a new image, in f32 unless the pass only picks values, and returns its
-/// number.
+/// The list of passes that recipes append to. Each added pass makes a new image, in f32 unless the pass only selects
+/// input values (`picks`), and the call returns that image's number.
 class PassList {
  public:
   std::vector<ImageDesc> images;
   std::vector<Pass> passes;
-  int entries = 1;  ///< Of the batch.
+  int entries = 1;  ///< The batch size.
 
-  /// What a built-in filter was itself given, between the conversions around it, and the images that it made.
+  /// One use of a built-in filter: the images that it received after any implicit conversions, and the range of image
+  /// numbers [`first`, `end`) that it produced.
   struct FilterCall {
     int image;
     std::vector<int> inputs;
@@ -79,19 +80,19 @@ class PassList {
   };
   std::vector<FilterCall> calls;
 
-  // For the stage that is being planned.
+  // Temporal state of the stage that is being planned.
   static constexpr int memories = 3;
-  std::array<int, memories> past{};        ///< What it remembered of the previous frame, or -1.
-  std::array<int, memories> remembered{};  ///< What it remembers of this one.
+  std::array<int, memories> past{};        ///< The images that the stage saved in the previous frame, or -1.
+  std::array<int, memories> remembered{};  ///< The images that the stage saves in this frame.
 
-  /// That of the previous frame, or `image` itself if there is none of its size and channels.
+  /// The image saved in the previous frame, or `image` itself if none was saved with the same size and channels.
   int recall(int image) const {
     const bool fits = past[0] >= 0 && desc(past[0]).same_size(desc(image)) &&
                       desc(past[0]).format.channels == desc(image).format.channels;
     return fits ? past[0] : image;
   }
 
-  /// Keeps a copy, for `recall` to give at the next frame.
+  /// Saves a copy of `image`, which `recall` returns in the next frame.
   void remember(int image, int memory = 0) { remembered.at(memory) = copy(image, desc(image).format.sample); }
 
   ImageDesc desc(int image) const { return images.at(image); }
@@ -101,25 +102,26 @@ class PassList {
     return static_cast<int>(images.size()) - 1;
   }
 
-  /// A pass that only converts to `sample`.
+  /// Appends a pass that only converts the image to the type `sample`.
   int copy(int image, Sample sample) {
     return append({.inputs = {image}, .first_lanes = desc(image).lanes()}, desc(image).with_sample(sample), 1);
   }
 
-  /// The same image with straight alpha, for a recipe that goes on with colours after averaging.
+  /// Converts the image to straight alpha, for a recipe that goes on to work with colours after averaging.
   int straight(int image) { return desc(image).alpha == Alpha::premultiplied ? add(Unpremultiply{}, image) : image; }
 
-  /// The image in another encoding, or itself if either is data or no value would change.
+  /// Converts the image to the colour encoding `to`. Returns `image` itself if either encoding is non-colour data or no
+  /// value would change.
   int converted(int image, Colour to);
 
-  /// For a part with one `Input`, which is set to `other`.
+  /// Adds a part that reads the image `own` and has one `Input` member, which is bound to the image `other`.
   template <class Part>
   int add(Part part, int own, Input Part::* member, int other) {
     part.*member = {0, desc(other)};
     return add(part, own, std::span(&other, 1));
   }
 
-  /// `inputs` are the images for the part's `Input` members, by slot.
+  /// Adds a part that reads `image`. `inputs` are the images for the part's `Input` members, indexed by slot.
   template <class Part>
   int add(Part part, int image, std::span<const int> inputs = {}) {
     static_assert(std::is_trivially_copyable_v<Part>);
@@ -134,7 +136,7 @@ class PassList {
     }
   }
 
-  /// Any pass. It reads about `reads` pixels for each of `result`.
+  /// Appends an arbitrary pass. `reads` is about how many pixels it reads per pixel of `result`.
   int append(Pass pass, const ImageDesc& result, double reads);
 
  private:

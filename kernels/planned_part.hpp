@@ -4,14 +4,14 @@
 
 namespace tt {
 
-/// What a filter, or a part of a recipe, makes of its input.
+/// The result format and the read settings of a filter, or of a part of a recipe, for a given input.
 struct PlannedPart {
   ImageDesc result;
   Border border = Border::clamp;
-  bool premultiply = false;  ///< It reads colours weighted by alpha.
+  bool premultiply = false;  ///< The part reads colours premultiplied by alpha.
 };
 
-/// Prepares the part too. The result is in f32, unless the part only picks values.
+/// Calls the part's `prepare` and works out its result, which is f32 unless the part only selects input values.
 template <class Part>
 PlannedPart plan_part(Part& part, const ImageDesc& input) {
   if constexpr (requires { part.prepare(input); }) part.prepare(input);

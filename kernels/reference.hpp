@@ -22,7 +22,7 @@ struct ReadPixel {
   TT_HD Rgba operator()(const auto& image, int x, int y) const { return image(x, y); }
 };
 
-/// Calls `function` with the operation's value if it has one of these types, and otherwise with `ReadPixel`.
+/// Calls `function` with the operation's value if its type is one of `Gathers`, and otherwise with `ReadPixel`.
 template <class... Gathers>
 void with_gather(const auto& operation, List<Gathers...> /*types*/, auto function) {
   const auto call = [&]<class Gather>(const Gather* gather) {

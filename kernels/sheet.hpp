@@ -1,4 +1,4 @@
-// Contact sheets: the pictures of a batch side by side in one image, with the range of each.
+// Contact sheets: the images of a batch tiled side by side in one image, with the value range of each.
 #pragma once
 
 #include "core/array_layout.hpp"
@@ -7,19 +7,20 @@
 
 namespace tt {
 
-/// Where the tiles lie in a sheet's image. They touch; gaps are a matter of drawing.
+/// The positions of the tiles in a contact sheet. Tiles are adjacent; any gaps are added when the sheet is drawn.
 struct SheetLayout {
   static constexpr int max_tiles = 4096;
   static constexpr long long max_pixels = 1 << 24;
   static constexpr int ranges_width = 128;
 
-  ImageDesc entry;      ///< One picture of the batch.
+  ImageDesc entry;      ///< Describes one image of the batch.
   long long first = 0;  ///< The batch index of the first tile.
   int count = 0;
-  int step = 1;  ///< A tile has every `step`th pixel of its picture.
+  int step = 1;  ///< The subsampling factor: a tile has every `step`th pixel of its image.
   int columns = 1;
 
-  /// For the page of at most `max_tiles` that holds entry `index`, in an image of at most `max_side` a side.
+  /// Lays out the page (at most `max_tiles` tiles) that contains batch item `index`. Neither side of the sheet exceeds
+  /// `max_side` pixels.
   static SheetLayout of(const ImageDesc& entry, long long entries, long long index, int max_side);
 
   TT_HD int tile_width() const { return divide_up(entry.width, step); }
@@ -30,7 +31,7 @@ struct SheetLayout {
     return entry.with_size(columns * tile_width(), divide_up(count, columns) * tile_height());
   }
 
-  /// Its texels are `TileRange`s in rows: the whole sheet's, and then each tile's.
+  /// Describes the image whose texels are `TileRange`s, in row order: first the whole sheet's, then each tile's.
   ImageDesc ranges_desc() const {
     return {ranges_width, count / ranges_width + 1, {Sample::f32, 4}, Alpha::none, plain_data};
   }
@@ -38,13 +39,13 @@ struct SheetLayout {
   bool operator==(const SheetLayout&) const = default;
 };
 
-/// Of all of a picture's pixels, also those that its tile leaves out. Alpha and a fourth channel have no part in the
-/// range.
+/// The value range of all of an image's pixels, including those that its subsampled tile skips. Alpha and a fourth
+/// channel are excluded from the range.
 struct TileRange {
-  float low = INFINITY;  ///< These two are of the finite values.
+  float low = INFINITY;  ///< `low` and `high` cover finite values only.
   float high = -INFINITY;
-  float not_finite = 0;  ///< 1 if it holds NaN or infinity.
-  float varies = 0;      ///< 1 unless all its pixels are the same.
+  float not_finite = 0;  ///< 1 if the image contains NaN or infinity.
+  float varies = 0;      ///< 0 if all the image's pixels are equal, and otherwise 1.
 };
 
 /// How many of an image's channels count for its range.
@@ -52,11 +53,12 @@ TT_HD int ranged_channels(const ImageDesc& desc) {
   return desc.format.channels == 2 && desc.alpha != Alpha::none ? 1 : lesser<int>(desc.format.channels, 3);
 }
 
-/// A sheet in host memory.
+/// A contact sheet in host memory.
 struct Sheet {
   explicit Sheet(const SheetLayout& layout);
 
-  /// `entry` is in host memory, in any layout. Throws an `Error` unless it has the layout's size and format.
+  /// Fills one tile from `entry`, which is in host memory with any strides. Throws an `Error` unless `entry` has the
+  /// size and format that `layout` expects.
   void set_tile(int tile, const Frame& entry);
 
   SheetLayout layout;
@@ -66,10 +68,11 @@ struct Sheet {
 
 namespace cuda {
 
-/// Makes sheets of arrays in device memory.
+/// Builds contact sheets from arrays in device memory.
 class SheetBuilder {
  public:
-  /// Queues the work on `stream`, always the same one. `entry` is the batch's first picture, which must outlast it.
+  /// Queues the work on `stream`, which must be the same in every call. `entry` is the batch's first image, and must
+  /// stay valid until the work has finished.
   void build(const SheetLayout& layout, const Frame& entry, const std::vector<ArrayAxis>& batch,
              const ImageView& pixels, const ImageView& ranges, StreamHandle stream);
 

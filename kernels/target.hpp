@@ -2,17 +2,18 @@
 
 namespace tt {
 
-/// What a program is lowered for. It is only a description, so lowering needs no GPU.
+/// The device that a program is lowered for. It is only a description, so lowering needs no GPU.
 struct Target {
-  int capability = 0;  ///< 90 for sm_90, or 0 for the CPU.
+  int capability = 0;  ///< The compute capability, such as 90 for sm_90, or 0 for the CPU.
   int multiprocessors = 0;
-  bool generates = false;  ///< Kernels are generated where that gains something. Otherwise all are precompiled.
-  bool tuned = true;       ///< Off, every pass gets its reference kernel, which is how tests check the tuned ones.
-  bool exported = false;   ///< Its launches will be set up again, for other sizes.
-  bool any_size = false;   ///< And none may rely on these.
+  /// Whether kernels are generated at run time where that helps. If false, all are precompiled.
+  bool generates = false;
+  bool tuned = true;      ///< If false, every pass uses its reference kernel. Tests check the tuned kernels this way.
+  bool exported = false;  ///< The launches are for an exported file, which configures them again for other image sizes.
+  bool any_size = false;  ///< For an export: no kernel may be specialised for the current image sizes.
 
-  /// A launch that would read more pixels is cut into bands of rows, each a fraction of a second on a modest GPU, so
-  /// that a desktop stays alive and the work can be cancelled.
+  /// A launch that would read more pixels than this is split into bands of rows, each a fraction of a second on a
+  /// modest GPU, so that the desktop stays responsive and the work can be cancelled.
   double reads_in_a_band = 1e10;
 
   bool operator==(const Target&) const = default;

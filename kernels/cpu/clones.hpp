@@ -1,7 +1,7 @@
 #pragma once
 
-/// Compiles a function a second time, for x86 processors that have `feature`. The loader chooses between the two before
-/// ThreadSanitizer has started, and so would crash under it.
+/// Compiles a second version of a function for x86 processors that have `feature`. It is disabled under
+/// ThreadSanitizer, which would crash because the loader chooses the version before the sanitizer has started.
 #if defined(__SANITIZE_THREAD__) || !defined(__x86_64__)
 #define TT_ALSO_FOR(feature)
 #else

@@ -9,8 +9,8 @@ struct Kernel {
   const char* name;
   bool (*covers)(const Pass&);
   void (*run)(const BoundLaunch&);
-  bool required = false;  ///< Its pass is `WholeImage`, a measure or a user's, and has no reference kernel.
-  bool one_axis = false;  ///< It takes half of a separable pass at a time.
+  bool required = false;  ///< The pass has no reference kernel: it is `WholeImage`, a measure or a user's kernel.
+  bool one_axis = false;  ///< The kernel runs one axis of a separable pass at a time.
 };
 
 template <class Value>

@@ -9,8 +9,9 @@
 
 namespace tt::cuda {
 
-/// The scratch memory of launches on streams that are not ours. One block serves them all, and an event puts their uses
-/// of it in a row. A captured graph may run at any time, so it gets a block of its own, which lives as long as it does.
+/// Manages scratch memory for launches on callers' streams. One allocation serves all the streams, and an event
+/// serialises their uses of it. A captured CUDA graph may run at any time, so it gets its own allocation, which lives
+/// as long as the graph.
 class CallersStreams {
  public:
   CallersStreams() = default;
@@ -18,11 +19,11 @@ class CallersStreams {
   CallersStreams& operator=(const CallersStreams&) = delete;
   ~CallersStreams();
 
-  /// As `Backend::enter_stream` and `leave_stream`.
+  /// These implement `Backend::enter_stream` and `Backend::leave_stream`.
   unsigned char* enter(cudaStream_t stream, long long scratch_bytes, std::span<const std::shared_ptr<Image>> images);
   void leave(cudaStream_t stream) noexcept;
 
-  /// Waits for all uses but those of graphs.
+  /// Waits for all uses of the scratch memory, except those by captured graphs.
   void finish() const;
 
   struct Block {

@@ -1,5 +1,6 @@
-// The reader and the writer of a generated kernel. engine/compiler/generate.cpp names them for one launch: layouts,
-// lanes, border and the fused filters are types, while pointers, sizes and the filters' values are arguments.
+// The reader and writer templates of generated kernels. engine/compiler/generate.cpp instantiates them for one launch:
+// layouts, lanes, border and the fused filters are template arguments, while pointers, sizes and the filters' values
+// are kernel arguments.
 #pragma once
 
 #include "kernels/cuda/memory.cuh"
@@ -16,7 +17,7 @@ struct alignas(16) Values {
   unsigned char bytes[Bytes];
 };
 
-/// A kernel's arguments, and the entry of the batch that a thread works on.
+/// A kernel's arguments, and the index of the batch item that a thread works on.
 struct Context {
   const Reader* operands;
   const unsigned char* values;
@@ -36,7 +37,8 @@ struct Context {
   }
 };
 
-// An image is `Loaded` or `Computed`. Both give pixels whose channels are spread over the lanes.
+// An image is either `Loaded` from memory or `Computed` on the fly. Both give pixels whose channels are expanded to the
+// four lanes, as by `spread`.
 
 template <int Operand, class MemoryType, bool Nested, Lanes TheLanes>
 struct Loaded {
@@ -92,7 +94,7 @@ struct Loaded {
   }
 };
 
-/// The result of pointwise filters, which is never stored.
+/// An image that is the result of pointwise filters. It is computed on the fly and never stored.
 template <class Image, Lanes TheLanes, class... Steps>
 struct Computed {
   using Memory = typename Image::Memory;
@@ -124,7 +126,7 @@ struct Computed {
   }
 };
 
-/// What a fused filter sees of one pixel. It serves as a pointwise filter's `at`, and as a `local` gather's image.
+/// A fused filter's view of one pixel. It serves as a pointwise filter's `at`, and as a `local` gather's `image`.
 template <class... Images>
 struct Surroundings {
   const Context& context;
@@ -148,7 +150,7 @@ struct Surroundings {
 
     TT_DEVICE Rgba operator()(int /*x*/, int /*y*/) const { return here; }
 
-    /// An entry of a table.
+    /// Reads an entry of a lookup table.
     TT_DEVICE Rgba stored(int column, int row) const {
       Rgba found{};
       int i = 0;
@@ -167,8 +169,8 @@ TT_DEVICE auto header_of(const auto& filter, const auto& image) {
   }
 }
 
-/// A pointwise filter whose values lie at `Offset`. `Images` are its image parameters. If it `KeepsGray`, the equal
-/// red, green and blue of a grey pixel stay equal.
+/// A fused pointwise filter whose parameter values are at byte `Offset` of the kernel's values. `Images` are its image
+/// parameters. `KeepsGray` says that the equal red, green and blue of a grey pixel stay equal.
 template <class Filter, unsigned long long Structure, int Offset, Lanes TheLanes, bool KeepsGray, class... Images>
 struct Fused {
   template <int Rows, int Columns>
@@ -199,8 +201,8 @@ struct Fused {
   }
 };
 
-/// A gather's image parameters, which are the first operands. A slot is known only at run time, so `Kinds` has
-/// four bits for each: the place of its layout among `Images`, which are all different.
+/// A gather's image parameters, which are the kernel's first operands. A slot is known only at run time, so `Kinds` has
+/// four bits per slot, which give the index of its layout among the distinct layouts `Images`.
 template <unsigned Kinds, class... Images>
 struct ImageParameters {
   TT_DEVICE static Rgba stored(Context context, int slot, int x, int y) {
@@ -215,7 +217,7 @@ struct ImageParameters {
   }
 };
 
-/// All that follows from a reader's `stored`, `lanes`, `border` and `premultiply`.
+/// A CRTP base that builds the rest of a reader's interface from its `stored`, `lanes`, `border` and `premultiply`.
 template <class Self>
 struct ReaderBase {
   TT_DEVICE const Self& self() const { return static_cast<const Self&>(*this); }
@@ -254,7 +256,7 @@ struct Source : ReaderBase<Source<Image, TheBorder, Premultiply, TheParameters>>
     weigh(patch);
   }
 
-  /// These two are `read` in two parts, for one quad inside the image.
+  /// `load` and `finish` are `read` split into its load and its decoding, for one quad inside the image.
   TT_DEVICE Quad load(int x, int y) const { return Image::load(context, x, y); }
   TT_DEVICE void finish(const Quad& quad, Quads<1>& patch) const {
     Image::finish(context, quad, patch);
@@ -309,7 +311,7 @@ struct Source : ReaderBase<Source<Image, TheBorder, Premultiply, TheParameters>>
   }
 };
 
-/// `Image` is the `Loaded` that would read the result.
+/// The writer of a generated kernel. `Image` is the `Loaded` type that would read the result.
 template <class Image, Lanes FirstLanes, class... Steps>
 struct Sink {
   using Memory = typename Image::Memory;
@@ -355,12 +357,12 @@ struct Sink {
   }
 
  private:
-  /// A last channel that the lanes do not have, an opaque alpha or padding, is 1.
+  /// The value to store in a channel. A last channel beyond the image's lanes (opaque alpha or padding) gets 1.
   TT_DEVICE static float sample_of_pixel(Rgba c, int channel) {
     return channel < channel_count(Image::lanes) ? lane_of(channels_of(c, Image::lanes), channel) : 1.0F;
   }
 
-  /// Stores `sample(i, channel)` for those of `Count` pixels that lie left of the right edge.
+  /// Stores `sample(i, channel)` for `Count` pixels, skipping those beyond the right edge.
   template <int Count>
   TT_DEVICE void store(int x, int y, auto sample) const {
     Sample pixels[Count][Memory::channels];

@@ -1,4 +1,4 @@
-// The launches that are calls on the host, as `Launch::HostCall`. Neither can be captured in a CUDA graph.
+// Launches that are host functions (`Launch::HostCall`) rather than kernels. Neither can be captured in a CUDA graph.
 #pragma once
 
 #include "kernels/launch.hpp"

@@ -1,11 +1,11 @@
-// The layouts of kernels/layout.hpp, as generated kernels load and store them. Each has
+// The loads and stores of generated kernels, for each layout in kernels/layout.hpp. Each layout type has
 //
 //   Sample, channels            the type and the number of a pixel's samples
-//   Quad load(place, x, y)      four pixels inside the image, as they lie, with `at(pixel, channel)` to decode one
-//   Rgba pixel(place, x, y)     the channels of one from the left; a position outside the image is clamped
-//   store(place, x, y, pixels)  one pixel or a quad inside the image
+//   Quad load(place, x, y)      loads four raw pixels inside the image; `at(pixel, channel)` decodes one sample
+//   Rgba pixel(place, x, y)     loads one pixel's channels into the first lanes; a position outside the image is
+//   clamped store(place, x, y, pixels)  stores one pixel or four inside the image
 //
-// Loading is apart from decoding, so that a kernel can have its next rows under way while it works.
+// Loading is separate from decoding, so that a kernel can prefetch its next rows while it computes.
 #pragma once
 
 #include "core/number.hpp"
@@ -13,7 +13,7 @@
 
 namespace tt::cuda {
 
-/// One entry of a batch.
+/// The memory of one item of a batch.
 struct Place {
   const ImageView& view;
   unsigned char* data;
@@ -21,7 +21,7 @@ struct Place {
   TT_DEVICE unsigned char* row(int y) const { return data + y * view.pitch; }
 };
 
-/// `Count` neighbouring samples in registers, moved `Alignment` bytes at a time.
+/// `Count` adjacent samples held in registers, which are loaded and stored up to `Alignment` bytes at a time.
 template <class T, int Count, int Alignment>
 struct Samples {
   static constexpr int bytes = Count * sizeof(T);
@@ -30,7 +30,7 @@ struct Samples {
   using Access = SurfaceWord<access>;
   unsigned words[bytes / word_bytes];
 
-  /// `fetch(byte)` gives the `Access` from there.
+  /// Loads the samples through `fetch(byte)`, which returns the `Access` word at that byte offset.
   TT_DEVICE void load_with(auto fetch) {
 #pragma unroll
     for (int i = 0; i < bytes / access; ++i) {
@@ -80,7 +80,7 @@ struct Samples {
   }
 };
 
-/// `Parts` runs of samples, which are a quad's channels, its single samples, or all of it.
+/// Four pixels held as `Parts` runs of samples. A run is one channel, one sample or the whole quad, by layout.
 template <class Memory, class Run, int Parts>
 struct QuadOf {
   Run parts[Parts];
@@ -93,7 +93,7 @@ struct QuadOf {
   }
 };
 
-/// Where a channel lies among the others.
+/// The position of a channel in memory. With `Bgr`, red and blue are swapped.
 template <bool Bgr>
 TT_DEVICE constexpr int slot_of(int channel) {
   return Bgr && channel % 2 == 0 ? 2 - channel : channel;
@@ -102,7 +102,7 @@ TT_DEVICE constexpr int slot_of(int channel) {
 template <class T, int Channels, bool Bgr, int Alignment>
 struct Interleaved;
 
-/// The stored layout: a GL texture, a CUDA array or pitched memory, with a texture object.
+/// The internal layout: a GL texture, a CUDA array or pitched memory, with a texture object.
 template <class T, int Channels>
 struct Textured {
   using Sample = T;
@@ -125,7 +125,8 @@ struct Textured {
     return {v.x, v.y, v.z, v.w};
   }
 
-  /// For a warp whose threads read far apart. The texture unit then serves about one of them a clock.
+  /// Reads a pixel for a warp whose threads read far apart. It bypasses the texture unit where it can, as that would
+  /// serve only about one such thread per clock.
   TT_DEVICE static Rgba scattered_pixel(Place place, int x, int y) {
     return place.view.surface != 0 ? pixel(place, x, y)
                                    : Interleaved<T, Channels, false, Channels * sizeof(T)>::pixel(place, x, y);
@@ -184,7 +185,7 @@ struct Interleaved {
   }
 };
 
-/// With `Dense` rows a plane's four samples are one access. Otherwise any strides will do.
+/// Planar or strided memory. With `Dense` rows, four samples of a plane are one access. Otherwise any strides work.
 template <class T, int Channels, bool Bgr, int Alignment, bool Dense>
 struct SeparateChannels {
   using Sample = T;

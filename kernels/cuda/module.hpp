@@ -10,8 +10,8 @@ struct CUfunc_st;
 
 namespace tt::cuda {
 
-/// A cubin on the calling thread's device. It goes through the driver, which is found at run time: the runtime can
-/// load code only from version 12.8 on.
+/// A cubin loaded on the calling thread's device. It uses the driver API, which is looked up at run time, because the
+/// runtime API can load code only from version 12.8 on.
 class Module {
  public:
   explicit Module(const std::string& cubin);
@@ -19,7 +19,7 @@ class Module {
   Module& operator=(const Module&) = delete;
   ~Module();
 
-  /// Valid while its module is.
+  /// A kernel handle, which is valid as long as its module exists.
   class Kernel {
    public:
     explicit Kernel(CUfunc_st* function) : function_(function) {}
@@ -27,12 +27,12 @@ class Module {
     /// `arguments` point at the parameters' values.
     void launch(dim3 grid, dim3 block, int shared_bytes, cudaStream_t stream, std::span<void*> arguments) const;
 
-    void allow_shared(int bytes) const;  ///< Dynamic ones.
+    void allow_shared(int bytes) const;  ///< Raises the kernel's limit on dynamic shared memory.
     int registers() const;
     int static_shared_bytes() const;
     int local_bytes() const;
 
-    /// The share of a multiprocessor's threads that can be resident.
+    /// The fraction of a multiprocessor's threads that can be resident.
     float occupancy(int block_threads, int shared_bytes) const;
 
    private:
@@ -41,13 +41,14 @@ class Module {
 
   Kernel kernel(const char* symbol) const;
 
-  // Its variables. Only the last waits for the stream. `clear` passes over one that the assembler has left out.
+  // Access to the module's global variables. Only `read` waits for the stream. `clear` ignores a variable that the
+  // assembler has removed.
   void write(const char* symbol, std::span<const unsigned char> bytes, cudaStream_t stream) const;
   void clear(const char* symbol, cudaStream_t stream) const;
   void read(const char* symbol, void* to, std::size_t size, cudaStream_t stream) const;
 
  private:
-  /// Empty if there is none.
+  /// The device memory of a global variable. Empty if the module has no such variable.
   std::span<std::byte> variable(const char* symbol) const;
 
   CUmod_st* module_ = nullptr;

@@ -1,25 +1,27 @@
-// What the tuned algorithms share. nvcc and NVRTC both compile them, so they include no standard header.
+// Helpers shared by the tuned algorithms. Both nvcc and NVRTC compile the algorithms, so they use no standard header.
 //
-// An algorithm is a struct of arguments with
+// An algorithm is a struct of kernel arguments with
 //
-//   static constexpr int threads                  the most in a block
-//   static constexpr int min_blocks(bool light)   optional: for each multiprocessor; a `light` writer needs few
-//   registers void operator()(in, out) const                the kernel's body; a third parameter gets the `Dispatch`
+//   static constexpr int threads                  the maximum number of threads per block
+//   static constexpr int min_blocks(bool light)   optional: the minimum number of blocks per multiprocessor; `light`
+//                                                 says that the writer needs few registers
+//   void operator()(in, out) const                the kernel's body; an optional third parameter gets the `Dispatch`
 //
-// It does not know where pixels lie, or what is fused around it. precompiled.cuh has an `in` and an `out` that find
-// that out at run time, and generated.cuh has those that are specialised to one stack and layout.
+// An algorithm does not know the memory layout, or what is fused around it. precompiled.cuh has an `in` and an `out`
+// that handle both at run time, and generated.cuh has versions that are specialised for one stack and layout.
 //
 //   in.view.desc, in.lanes, in.border, in.premultiply, in(x, y), in.stored(x, y), in.between(x, y)   as in `Reader`
-//   in[input]                     an image parameter, if the algorithm says that it `reads_parameters`
-//   in.read(patch)                whole patches, with the widest loads; what overhangs repeats the edge
-//   in.bytes<Channels, N>(x, y)   N pixels of a u8 image as they are stored, from an x that is a multiple of N
-//   out.view.desc, out.first_lanes
-//   out.write(patch)              runs the steps, rounds and stores; the patch may overhang the right and bottom edges
-//   out.write_bytes(x, y, quad)   the same for pixels that are still bytes
-//   in.row<T>(y), out.row<T>(y)   plain memory, for what one launch of a pass hands to the next
+//   in[input]                       an image parameter, if the algorithm declares `reads_parameters`
+//   in.read(patch)                  reads a whole patch with the widest loads; pixels beyond the image repeat the edge
+//   in.bytes<Channels, N>(x, y)     N raw pixels of a u8 image, from an x that is a multiple of N
+//   out.view.desc, out.first_lanes  the result's description, and the channel layout before the steps
+//   out.write(patch)                runs the steps, rounds and stores; the patch may extend beyond the right and bottom
+//                                   edges
+//   out.write_bytes(x, y, quad)     like `write`, for pixels that are still bytes
+//   in.row<T>(y), out.row<T>(y)     raw row pointers, for data that one launch of a pass hands to the next
 //
-// A quad is four pixels of a row from an x that is a multiple of 4: one 16-byte access in RGBA8. A pixel a thread
-// reaches only 60% of the memory's speed there.
+// A quad is four adjacent pixels of a row, from an x that is a multiple of 4. In RGBA8 that is one 16-byte access; with
+// one pixel per thread, an RGBA8 kernel reaches only 60% of the memory bandwidth.
 #pragma once
 
 #include "core/cuda/typed_views.hpp"
@@ -43,7 +45,7 @@ using Bytes = Texel<unsigned char, Channels>;
 
 TT_DEVICE float infinity() { return __int_as_float(0x7F800000); }
 
-/// The second launch bound: what the algorithm asks for, as far as this GPU's multiprocessors can hold that.
+/// The second argument of `__launch_bounds__`: the algorithm's `min_blocks`, capped at what a multiprocessor can hold.
 template <class Algorithm, class Out>
 TT_HD constexpr int min_blocks_of() {
 #if __CUDA_ARCH__ == 750
@@ -70,8 +72,8 @@ TT_DEVICE void run_algorithm(const auto& algorithm, const auto& in, const auto& 
 
 TT_DEVICE unsigned word_of(uint4 quad, int i) { return i == 0 ? quad.x : i == 1 ? quad.y : i == 2 ? quad.z : quad.w; }
 
-// These three are for an image in the stored layout. They branch on surface or pitch, which costs little as all threads
-// go the same way.
+// The next three functions access an image in the internal layout. They branch between a surface and pitched memory,
+// which costs little because the branch is uniform.
 
 template <class Word>
 TT_DEVICE Word load_word(const ImageView& view, int byte, int y) {
@@ -109,26 +111,27 @@ TT_DEVICE void store_run(const ImageView& view, int x, int y, const Stored (&tex
   }
 }
 
-/// A pixel of an RGBA8 image, from any `x` of a `row` that `resolve` gave.
+/// Loads a pixel of an RGBA8 image. `x` may be any column, and `row` must be a result of `resolve`.
 TT_DEVICE unsigned load_rgba8(const auto& in, int x, int row) {
   x = resolve(x, in.view.desc.width, in.border);
   return (x | row) < 0 ? 0 : in.template bytes<4, 1>(x, row);
 }
 
-/// The same for a quad, one pixel at a time. Let a whole warp choose between this and one wide load: where its threads
-/// differ, each kind of load waits for the other.
+/// Loads four pixels one at a time with `load_rgba8`. Make the choice between this and one wide load warp-uniform: if
+/// threads diverge, each kind of load waits for the other.
 TT_DEVICE uint4 load_rgba8_quad(const auto& in, int x, int row) {
   return {load_rgba8(in, x, row), load_rgba8(in, x + 1, row), load_rgba8(in, x + 2, row), load_rgba8(in, x + 3, row)};
 }
 
-/// Gives the bits of `byte / 255.0F` in two instructions, neither a slow conversion. That quotient is the byte repeated
-/// for ever after the point: a subnormal holds two repeats, the product four, and the tiny addend stands for the rest.
+/// Computes exactly `byte / 255.0F` in two instructions, neither a slow conversion. In binary, that quotient is the
+/// byte repeated for ever after the point: a subnormal holds two repeats, the product four, and the tiny addend stands
+/// for the rest.
 TT_DEVICE float decode_byte(unsigned word, int byte) {
   const float twice = __uint_as_float(__byte_perm(word, 0, 0x4004 + 0x110 * byte));
   return fmaf(twice, 0x1.0001p125F, twice);
 }
 
-/// Likewise for 16 bits, of which three repeats are enough.
+/// Like `decode_byte` for a 16-bit sample, of which three repeats are enough.
 TT_DEVICE float decode_short(unsigned word, int byte) {
   const float tiny = __uint_as_float(__byte_perm(word, 0, 0x4104 + 0x110 * byte));
   return fmaf(tiny, 0x1.0001p109F, tiny * 0x1p125F);
@@ -138,7 +141,7 @@ TT_DEVICE Rgba decode_rgba8(unsigned pixel) {
   return {decode_byte(pixel, 0), decode_byte(pixel, 1), decode_byte(pixel, 2), decode_byte(pixel, 3)};
 }
 
-/// For a writer that has steps to run on bytes, or stores another type.
+/// Converts bytes to floats and writes them, for a writer that has steps to run or that stores another sample type.
 template <int Channels>
 TT_DEVICE void decode_and_write(const auto& out, int x, int y, const Bytes<Channels> (&quad)[4]) {
   Quads<1> patch{x, y, 0, {}};
@@ -154,20 +157,22 @@ TT_HD constexpr int channel_count(Lanes lanes) {
   return lanes == Lanes::gray ? 1 : 2;
 }
 
-/// The reverse of `spread`: the channels from the left.
+/// The inverse of `spread`: packs a pixel's channels into its first lanes.
 TT_HD Rgba channels_of(Rgba c, Lanes lanes) { return {c.r, lanes == Lanes::gray_alpha ? c.a : c.g, c.b, c.a}; }
 
-/// Whether `stored` gives all of a rectangle. It clamps by itself.
+/// Whether `in.stored` is correct for a whole rectangle: the rectangle is inside the image, or the border mode is
+/// clamp, which `stored` applies by itself.
 TT_DEVICE bool texture_serves(const auto& in, int left, int top, int width, int height) {
   const bool inside =
       left >= 0 && top >= 0 && left + width <= in.view.desc.width && top + height <= in.view.desc.height;
   return inside || in.border == Border::clamp;
 }
 
-/// The block's threads share out a rectangle of at most 128 by 128, and call `keep(column, row, pixel)` for each.
+/// The block's threads cooperatively load a rectangle of at most 128 by 128 pixels, and call `keep(column, row, pixel)`
+/// for each pixel.
 template <class Keep>
 TT_DEVICE void load_tile(const auto& in, int left, int top, int width, int height, Keep keep) {
-  constexpr int batch = 4;  // Fetches that a thread has under way.
+  constexpr int batch = 4;  // Fetches in flight per thread.
   const int threads = blockDim.x * blockDim.y;
   const int first = threadIdx.y * blockDim.x + threadIdx.x;
   const unsigned reciprocal = (1 << 22) / width + 1;

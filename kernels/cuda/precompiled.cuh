@@ -1,5 +1,5 @@
-// The precompiled set: the tuned algorithms with a reader and a writer that branch at run time, on format, border and
-// steps. They take images in the stored layout, which have a texture object.
+// The precompiled kernels: the tuned algorithms with a reader and a writer that branch at run time on format, border
+// and steps. They take images in the internal layout, which have a texture object.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -8,12 +8,13 @@
 
 namespace tt::cuda {
 
-/// The image's memory is RGBA8, and reading it changes nothing.
+/// Whether an input of the pass is stored as RGBA8 and is read without premultiplication.
 inline bool reads_rgba8(const LaunchList& list, const Pass& pass, int input = 0) {
   return list.desc(pass.inputs.at(input)).format.stored_like({Sample::u8, 4}) && !pass.premultiply;
 }
 
-/// A quad of RGBA16F, as the scene has it, is read from its surface, and all else through the texture.
+/// A reader for any format. Quads of RGBA16F, the scene's format, are read from the surface, and everything else
+/// through the texture.
 struct AnyReader : Reader {
   static bool suits(const LaunchList& /*list*/, const Pass& /*pass*/) { return true; }
 
@@ -69,8 +70,8 @@ struct AnyReaders : AnyReader {
 };
 static_assert(sizeof(AnyReaders) == sizeof(Readers));
 
-/// `Stored` is the one `Texel` that it writes, or void for any. Steps and formats cost registers and code, so an
-/// algorithm may be precompiled a second time without them.
+/// The writer of a precompiled kernel. `Stored` is the only `Texel` type that it writes, or void for any. Support for
+/// steps and formats costs registers and code, so an algorithm may be precompiled a second time without it.
 template <class Stored, bool RunsSteps>
 struct TexelWriter : Writer {
   static constexpr bool light = !RunsSteps;
@@ -126,7 +127,8 @@ using AnyWriter = TexelWriter<void, true>;
 template <class Stored = void>
 using PlainWriter = TexelWriter<Stored, false>;
 
-/// For a kernel that stores a measure's sum. A whole `Writer` is 2 KB of arguments, which slow a short launch.
+/// A minimal writer for a kernel that stores a measure's sum. A whole `Writer` is 2 KB of kernel arguments, which slows
+/// a short launch.
 struct SumWriter {
   static constexpr bool light = true;
   ImageView view;
@@ -138,7 +140,8 @@ struct SumWriter {
 };
 static_assert(offsetof(Writer, view) == 0);
 
-/// The host passes a `Readers` and a `Writer`, of which `In` and `Out` may be only the start.
+/// The entry point of precompiled kernels. The host passes a `Readers` and a `Writer`; `In` and `Out` may be prefixes
+/// of those.
 template <class Algorithm, class In, class Out>
 __global__ void __launch_bounds__(Algorithm::threads, min_blocks_of<Algorithm, Out>())
     precompiled(const __grid_constant__ Algorithm algorithm, const __grid_constant__ In in,

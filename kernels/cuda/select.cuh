@@ -1,4 +1,4 @@
-// What a family's selection function needs to append launches. All of it runs on the host, and needs no GPU.
+// Helpers with which kernel selection functions append launches. They all run on the host, and need no GPU.
 #pragma once
 
 #include "kernels/cuda/precompiled.cuh"
@@ -9,7 +9,7 @@ namespace tt::cuda {
 template <class Algorithm>
 using ReaderFor = std::conditional_t<requires { Algorithm::reads_parameters; }, AnyReaders, AnyReader>;
 
-/// A launch that gets its reader and its writer from the generator.
+/// Makes a launch of a generated kernel, whose reader and writer the code generator supplies.
 template <class Algorithm>
 Launch generated_launch(const Pass& pass, const SetUp<Algorithm>& set_up) {
   return {.pass = pass,
@@ -31,8 +31,8 @@ Launch precompiled_launch(const Pass& pass, const SetUp<Algorithm>& set_up) {
           .encoded_steps = encode_steps(pass)};
 }
 
-/// Generated if that gains anything, and otherwise precompiled with the first of the writers that suits the pass. The
-/// last must suit any that is left.
+/// Makes a launch of a generated kernel if that gains anything, and otherwise of a precompiled kernel with the first
+/// writer of `Out` and `Others` that supports the pass. The last writer must support every remaining pass.
 template <class Out = AnyWriter, class... Others, class Algorithm>
 Launch launch_of(const LaunchList& list, const Pass& pass, const SetUp<Algorithm>& set_up) {
   if (list.needs_generated_kernel(pass)) return generated_launch(pass, set_up);
@@ -42,7 +42,7 @@ Launch launch_of(const LaunchList& list, const Pass& pass, const SetUp<Algorithm
   return precompiled_launch<ReaderFor<Algorithm>, Out>(pass, set_up);
 }
 
-/// Sets the algorithm up and appends that, and returns true for a `Selector` to hand on.
+/// Configures the algorithm and appends its launch. Always returns true, for a `Selector` to return in turn.
 template <class Algorithm, class... Outs>
 bool add(LaunchList& list, const Pass& pass, const auto& gather, bool vertical = false) {
   Launch launch = launch_of<Outs...>(list, pass, Algorithm::set_up(gather, job_of(list, pass, vertical)));
@@ -50,7 +50,7 @@ bool add(LaunchList& list, const Pass& pass, const auto& gather, bool vertical =
   return append(list, std::move(launch));
 }
 
-/// The same for a costly pass, whose algorithm heeds `Dispatch::first_block_row`.
+/// Like `add`, but may split a costly pass into bands of rows. The algorithm must apply `Dispatch::first_block_row`.
 template <class Algorithm>
 bool add_in_bands(LaunchList& list, const Pass& pass, const auto& gather, bool vertical = false) {
   Launch launch = launch_of(list, pass, Algorithm::set_up(gather, job_of(list, pass, vertical)));

@@ -1,18 +1,18 @@
-// Each family of kernels has a `Selector`. select.cpp has the order in which they are asked.
+// Each family of kernels has a `Selector`. select.cpp defines the order in which they are tried.
 #pragma once
 
 #include "kernels/launch.hpp"
 
 namespace tt::cuda {
 
-/// What the pass's algorithm is set up for.
+/// Collects the facts about a pass that an algorithm's `set_up` needs.
 Job job_of(const LaunchList& list, const Pass& pass, bool vertical = false);
 
-/// Appends a launch with a layer of its grid for each entry of the batch: in several parts if there are more than a
-/// grid can have or, `in_bands`, if it is costly. Returns true.
+/// Appends a launch whose grid has one z layer per batch item. It is split into several launches if the batch exceeds
+/// the grid's limit or, with `in_bands`, if it is costly. Always returns true.
 bool append(LaunchList& list, Launch launch, bool in_bands = false);
 
-/// The pass that only runs the steps of `pass`, on pixels that lie in `image`.
+/// Makes a pass that only runs the pointwise steps of `pass`, on the pixels in `image`.
 Pass steps_of(const Pass& pass, int image);
 
 bool select_pointwise(LaunchList& list, const Pass& pass);
@@ -49,7 +49,7 @@ bool select_byte_difference(LaunchList& list, const Pass& pass);
 bool select_user_kernel(LaunchList& list, const Pass& pass);
 bool select_reference(LaunchList& list, const Pass& pass);
 
-/// Whether the pass blurs RGBA8 after inlined steps whose results are known to suit half precision.
+/// Whether the pass blurs RGBA8 after inlined steps whose results are known to be safe in fp16.
 bool blurs_computed_bytes(const LaunchList& list, const Pass& pass);
 
 /// Whether the strip kernel has a stencil for the pass's operation.

@@ -1,4 +1,4 @@
-// How an algorithm is fitted to its images. Each has, beside its device code,
+// How an algorithm chooses its launch configuration for given images. Besides its device code, each algorithm has
 //
 //   static SetUp<Algorithm> set_up(const Gather& gather, const Job& job)
 //
@@ -23,29 +23,29 @@ struct LaunchConfig {
 
 namespace cuda {
 
-/// What a block may have on sm_75. Every kernel keeps within it, so that all GPUs run the same tiles.
+/// The shared memory limit per block on sm_75. Every kernel keeps within it, so that all GPUs run the same tiles.
 inline constexpr int max_shared_bytes = 64 * 1024;
 
-/// What a kernel may have without asking.
+/// The shared memory that a kernel may use without opting in to more.
 inline constexpr int usual_shared_bytes = 48 * 1024;
 
-/// A grid has a layer for each entry of a batch.
+/// The limit on a grid's z dimension, which has one layer per batch item.
 inline constexpr int most_layers = 65535;
 
-/// Stands for the gather of a pass that has none.
+/// A placeholder for the gather of a pass that has none.
 struct NoGather {};
 
 struct Job {
   ImageDesc in;
   ImageDesc out;
-  Lanes lanes = Lanes::four;  ///< Of the pixels before the steps.
-  int entries = 1;            ///< Of the batch.
+  Lanes lanes = Lanes::four;  ///< The channel layout of the pixels before the steps run.
+  int entries = 1;            ///< The batch size.
   int multiprocessors = 0;
-  bool vertical = false;             ///< Which half of a separable pass it is.
-  bool light = true;                 ///< Its writer takes few registers.
-  bool textured_parameters = false;  ///< All its image parameters are in the stored layout.
+  bool vertical = false;             ///< For a separable pass, whether this is the vertical half.
+  bool light = true;                 ///< The kernel's writer needs few registers.
+  bool textured_parameters = false;  ///< All image parameters are in the internal layout.
 
-  /// Enough blocks to cover the result, where each writes `width` by `height` pixels.
+  /// The grid that covers the result if each block writes `width` by `height` pixels.
   Extent grid(int width, int height) const { return {divide_up(out.width, width), divide_up(out.height, height)}; }
 };
 
@@ -53,7 +53,7 @@ template <class Algorithm>
 struct SetUp {
   Algorithm algorithm;
   LaunchConfig config;
-  bool suits = true;  ///< Whether it can run at this size.
+  bool suits = true;  ///< Whether the algorithm can run at this image size.
 };
 
 }  // namespace cuda

@@ -5,11 +5,11 @@
 
 namespace tt::cuda {
 
-/// A library of the CUDA toolkit, which is loaded on first use because it is large. It is looked for in the toolkit
-/// that the program was built with, and then in the system. It is never unloaded.
+/// A CUDA toolkit library, which is loaded on first use because it is large. It is searched for in the toolkit that the
+/// program was built with, and then on the system. It is never unloaded.
 class ToolkitLibrary {
  public:
-  /// `name` is for messages. Throws an `Error`.
+  /// Loads `file`, or throws an `Error`. `name` is used in messages.
   ToolkitLibrary(std::string name, const std::string& file);
 
   template <class Function>
@@ -17,7 +17,7 @@ class ToolkitLibrary {
     return reinterpret_cast<Function*>(symbol(function));
   }
 
-  /// Where it was found.
+  /// The directory in which the library was found.
   Path folder() const;
 
  private:

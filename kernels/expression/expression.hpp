@@ -20,27 +20,27 @@ struct Expression {
     Opcode opcode = Opcode::constant;
     float number = 0;
     std::string name;
-    std::size_t offset = 0;  ///< Of its token, in bytes.
+    std::size_t offset = 0;  ///< The byte offset of the term's token in the text.
   };
 
-  /// Throws a `UsageError` that gives the column.
+  /// Parses `text`. On a syntax error, throws a `UsageError` that gives the column.
   explicit Expression(std::string text);
 
-  /// "column 5 of 'r + * g'".
+  /// Describes a position for an error message, such as "column 5 of 'r + * g'".
   std::string place_of(std::size_t offset) const;
 
-  /// Whether one of its names stands for this input or stage.
+  /// Whether the expression refers to the input or stage named `image`.
   bool mentions(std::string_view image) const;
 
-  /// The text with another image in that one's place.
+  /// The text with every reference to `image` changed to `replacement`.
   std::string renamed(std::string_view image, std::string_view replacement) const;
 
   std::string text;
   std::vector<Term> terms;         ///< In postfix order.
-  std::vector<std::string> names;  ///< Each once, in the order of their first use.
+  std::vector<std::string> names;  ///< The distinct names, in the order of their first use.
 };
 
-/// How an expression spells an input's or a stage's name, whose '-' would be a minus.
+/// How an expression spells the name of an input or stage, in which a '-' would be read as a minus.
 std::string name_in_expression(std::string_view image);
 
 }  // namespace tt

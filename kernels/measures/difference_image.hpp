@@ -5,8 +5,8 @@
 
 namespace tt {
 
-/// The picture of what `DifferenceReduction` counts: how far apart two images are in each lane, as four channels of
-/// data.
+/// The per-lane absolute difference between two images, as four channels of data. It visualises what
+/// `DifferenceReduction` measures.
 struct DifferenceImage {
   // NOLINTNEXTLINE(misc-redundant-expression): NVRTC has no std::isnan.
   TT_HD static float gap(float a, float b) { return a == b || (a != a && b != b) ? 0 : fabsf(a - b); }

@@ -4,16 +4,16 @@
 
 namespace tt {
 
-/// A bit for each lane that is a channel of either image. Grey has one, and an opaque alpha none.
+/// A bit mask of the lanes that are a channel of either image. Grey counts as one lane, and opaque alpha is excluded.
 constexpr unsigned compared_lanes(Lanes a, Lanes b) {
   constexpr unsigned masks[]{0b0001, 0b1001, 0b0011, 0b0111, 0b1111, 0b1111};
   return masks[static_cast<int>(a)] | masks[static_cast<int>(b)];
 }
 
-/// NaN equals NaN, and is infinitely far from any number.
+/// Reduces two images to statistics of their difference. NaN equals NaN, and is infinitely far from any number.
 struct DifferenceReduction {
   static constexpr bool reads_other = true;
-  static constexpr float unknown_flow = 1e9F;  ///< Middlebury's mark.
+  static constexpr float unknown_flow = 1e9F;  ///< Middlebury's marker for unknown optical flow.
   Region region;
   unsigned lanes = 0b1111;
   bool vectors = false;
@@ -23,7 +23,7 @@ struct DifferenceReduction {
     double squares = 0;
     double endpoint_errors = 0;
     unsigned worst = no_index;
-    unsigned finite_samples = 0;  ///< Those that are numbers on both sides.
+    unsigned finite_samples = 0;  ///< The samples that are finite in both images.
     unsigned differing = 0;
     unsigned known_vectors = 0;
 
@@ -74,7 +74,8 @@ struct DifferenceReduction {
   }
 
  private:
-  /// A result's NaN or infinity is an error, where the mark is not.
+  /// Whether a vector has the unknown-flow marker. NaN or infinity in a result is not that marker, and counts as an
+  /// error.
   TT_HD static bool is_unknown(Rgba v) {
     return is_finite(v.r) && is_finite(v.g) && fast_max(fabsf(v.r), fabsf(v.g)) >= unknown_flow;
   }

@@ -5,14 +5,14 @@
 
 namespace tt {
 
-/// 256 bins of equal width, in the values or in their logarithms. The outer two take what lies beyond.
+/// 256 histogram bins of equal width, on a linear or logarithmic scale. The two end bins also take out-of-range values.
 struct Bins {
   static constexpr int count = 256;
   float low = 0;
   float high = 1;
   bool logarithmic = false;
 
-  /// Where a finite value lies, from 0 to 1. Halves keep the span of the largest floats finite.
+  /// The position of a finite value in the range, from 0 to 1. The terms are halved so that the span cannot overflow.
   TT_HD float place(float value) const {
     if (logarithmic) return saturated((log2f(value) - log2f(low)) / (log2f(high) - log2f(low)));
     return saturated((value / 2 - low / 2) / (high / 2 - low / 2));
@@ -25,8 +25,8 @@ struct Bins {
   }
 };
 
-/// Counts each lane's finite values. A second input, if there is one, holds the `ValueReduction` that the bins must
-/// span.
+/// Computes a histogram of each lane's finite values. An optional second input holds the result of a `ValueReduction`,
+/// whose range the bins must span.
 struct CountValues {
   static constexpr float logarithmic_stops = 16;
   Region region;
@@ -40,14 +40,14 @@ struct CountValues {
     unsigned long cleared_for;  ///< See kernels/cuda/measures/histogram.cu.
   };
 
-  /// `lanes` are the image's, and `second` is the second input.
+  /// Chooses the bins. `lanes` is the image's channel layout, and `second` is the second input.
   TT_HD Bins bins(Lanes lanes, const ImageView& second) const {
     float low = spans_unit ? 0 : INFINITY;
     float high = spans_unit ? 1 : -INFINITY;
     if (has_reduction) {
       const int colours = lanes == Lanes::pair ? 2 : 3;
       const ValueReduction::Sum& reduction = *second.row<ValueReduction::Sum>(0);
-      for (int i = 0; i < (lanes == Lanes::four ? 4 : colours); ++i) {  // Alpha has no say.
+      for (int i = 0; i < (lanes == Lanes::four ? 4 : colours); ++i) {  // Alpha does not affect the range.
         low = lesser(low, reduction.lanes[i].least);
         high = greater(high, reduction.lanes[i].most);
       }

@@ -1,12 +1,12 @@
-// A measure is a pass that boils an image down to a struct, its `Sum`, which fills the one row of its result.
-// Most are reductions, which the back ends run in parts, in any order:
+// A measure is a pass that reduces an image to a struct, its `Sum`, which is stored as the only row of its result.
+// Most are reductions, which the back ends run in parts, in any order. A reduction has these members:
 //
-//   Region region                                         the pixels that count
+//   Region region                                         the pixels to include
 //   Sum start(Rgba first) const                           an empty sum, given the region's first pixel
-//   void add(Sum&, Rgba own, Rgba other, unsigned index)  `other` is from a second image, where `reads_other` is set
+//   void add(Sum&, Rgba own, Rgba other, unsigned index)  `other` is from a second image, if `reads_other` is set
 //   static void merge(Sum&, const Sum&)
 //
-// A pixel's `index` counts along the rows of the whole image.
+// A pixel's `index` is its row-major index in the whole image.
 #pragma once
 
 #include "core/region.hpp"
@@ -19,17 +19,19 @@ inline constexpr unsigned no_index = 0xFFFFFFFF;
 TT_HD bool is_finite(float value) { return fabsf(value) < INFINITY; }
 TT_HD bool is_nan(float value) { return !(fabsf(value) <= INFINITY); }
 
-/// One channel lies in linear memory on every back end, so it can be read as a struct.
+/// Describes the image that holds a `Sum`. Single-channel images are in linear memory on every back end, so it can be
+/// read as a struct.
 template <class Sum>
 inline constexpr ImageDesc holder_of{sizeof(Sum) / sizeof(float), 1, {Sample::f32, 1}};
 
-/// Values that are not finite are counted, and left out of all else.
+/// Per-lane statistics of an image. NaNs and infinities are counted, and excluded from the other statistics.
 struct ValueReduction {
   static constexpr bool reads_other = false;
   Region region;
 
   struct Lane {
-    double sum = 0;  ///< It and `squares` are of values less `shift`, so that a large mean leaves the deviation exact.
+    /// `sum` and `squares` accumulate values minus `shift`, so that a large mean costs the deviation no precision.
+    double sum = 0;
     double squares = 0;
     float shift = 0;
     float least = INFINITY;

@@ -1,4 +1,5 @@
-// Wang's structural similarity of one channel: `SsimMoments` along rows, the same along columns, and `SsimReduction`.
+// Wang's structural similarity (SSIM) of one channel, in three passes: `SsimMoments` along rows, `SsimMoments` along
+// columns, and `SsimReduction`.
 //
 // With s = x + y and d = x - y, the five usual moments come down to four, which fill one pixel: the means of s and d,
 // and their variances.
@@ -12,16 +13,17 @@ struct SsimMoments {
   static constexpr int radius = 5;
   static constexpr float sigma = 1.5F;
   int lane = 0;
-  bool vertical = false;  ///< Then it reads the moments along rows, and otherwise the two images.
+  bool vertical = false;  ///< If true, the input is the horizontal pass's moments. Otherwise it is the two images.
   float taps[radius + 1]{};
 
-  /// Those of one pixel alone.
+  /// The moments of a single pixel.
   TT_HD Rgba of(Rgba own, Rgba other) const {
     return {lane_of(own, lane) + lane_of(other, lane), lane_of(own, lane) - lane_of(other, lane), 0, 0};
   }
 
-  /// `line(k)` gives the moments k from the middle. A variance is the mean of theirs plus that of their means, and is
-  /// taken about the middle one: a mean of squares would cancel to noise in values far from 0.
+  /// Combines moments along one axis. `line(k)` gives the moments at offset k from the centre. The combined variance is
+  /// the mean of the variances plus the variance of the means. It is taken about the centre's mean, because a plain
+  /// mean of squares would cancel to noise for values far from 0.
   TT_HD Rgba along(const auto& line) const {
     const Rgba middle = line(0);
     Rgba sum{};
@@ -36,7 +38,7 @@ struct SsimMoments {
   }
 };
 
-/// Windows that hold no number are left out.
+/// Sums the SSIM of all windows. Windows whose moments are not finite are skipped.
 struct SsimReduction {
   static constexpr bool reads_other = false;
   Region region;

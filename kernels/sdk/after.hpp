@@ -1,5 +1,5 @@
-// Goes after a user's file, and makes what the host calls. It is no part of the program's own build.
-// TT_FILTER and TT_FILTER_NAME name the file's struct, and TT_KERNEL its `__global__` function, if it has one.
+// Appended to a user's kernel file to define the entry points that the host calls. It is not compiled into texeltap
+// itself. TT_FILTER and TT_FILTER_NAME name the file's struct, and TT_KERNEL its `__global__` function, if it has one.
 #pragma once
 
 namespace tt::rtc {
@@ -13,14 +13,14 @@ constexpr bool takes_filter(...) { return false; }
 static_assert(takes_filter(static_cast<decltype(&TT_KERNEL)>(nullptr)),
               "the kernel takes the file's last struct, " TT_FILTER_NAME ", by value, and nothing else");
 #else
-/// The stage's input, then its other images.
+/// The stage's main input, followed by its other input images.
 struct Images {
   Texture<> all[Description<Filter>::image_count];
 
   TT_HD const Texture<>& operator[](Input input) const { return all[1 + input.slot]; }
 };
 
-/// What a gather reads.
+/// The `image` argument of a user's gather.
 struct Sampler {
   const Images& images;
   int width = images.all[0].width;
@@ -31,7 +31,7 @@ struct Sampler {
   TT_HD const Texture<>& operator[](Input input) const { return images[input]; }
 };
 
-/// Where a pointwise filter is.
+/// The `at` argument of a user's pointwise filter: the pixel's position, and the other inputs at that position.
 struct Place {
   const Images& images;
   int x;
@@ -83,9 +83,9 @@ TT_HD Rgba run(const Any& filter, const Images& images, int x, int y, Lanes lane
 constexpr Description<Filter> description{shape};
 
 #ifdef __CUDACC__
-// The compiler's time goes by the length of the code, so one path serves all twelve formats for as long as it can.
+// Compile time grows with code size, so all twelve pixel formats share one code path for as long as possible.
 
-/// As `encode` gives them for four channels, from the first byte on.
+/// Packs four channels into the bits that `encode` would give, starting at the first byte of the result.
 __device__ uint4 bits_of(Rgba c, Sample sample) {
   const float top = sample == Sample::u8 ? 255.0F : 65535.0F;
   const auto narrow = [&](float value) {
@@ -136,7 +136,7 @@ __global__ void texeltap_pixels(const __grid_constant__ Filter filter, const __g
   fill(out, [&](int x, int y) { return run(filter, images, x, y, out.lanes); });
 }
 #elif defined(TT_CHECKED)
-/// What is left of this was never written: NaN in floats, and in integers a chequer of magenta and black.
+/// Pre-fills the result so that unwritten pixels show: NaN for floats, a magenta and black chequerboard for integers.
 __global__ void texeltap_mark(const __grid_constant__ Reader out) {
   fill(out, [&](int x, int y) {
     const auto on = static_cast<float>((x / 4 + y / 4) % 2);

@@ -1,4 +1,4 @@
-// Goes before a user's file. It is no part of the program's own build.
+// Prepended to a user's kernel file. It is not compiled into texeltap itself.
 #pragma once
 
 #include "kernels/sdk/description.hpp"
@@ -9,7 +9,7 @@ using namespace tt::user;
 #include <cassert>
 #include <cstdio>
 
-// Enough of CUDA's dialect for a pointwise filter or a gather.
+// Emulates enough of CUDA C++ on the CPU for a pointwise filter or a gather.
 #define __device__
 #define __host__
 #define __constant__
@@ -38,7 +38,7 @@ inline float3 make_float3(float x, float y, float z) { return {x, y, z}; }
 inline float4 make_float4(float x, float y, float z, float w) { return {x, y, z, w}; }
 inline int2 make_int2(int x, int y) { return {x, y}; }
 
-// A GPU's buffer limits what it prints. Here, a printf for every pixel would take minutes.
+// Limits printf on the CPU, where a call for every pixel would take minutes. On a GPU, the printf buffer is the limit.
 namespace tt::rtc {
 inline int prints_left = 0;
 }

@@ -1,5 +1,5 @@
-// A user's filter, described by the compiler as one constant with no pointers in it. The host finds that in the
-// compiled bytes by its mark, so it learns the parameters without running any of the user's code.
+// Compile-time reflection of a user's filter into one constant that has no pointers. The host finds the constant in the
+// compiled binary by `description_mark`, so it learns the parameters without running any of the user's code.
 #pragma once
 
 #include "kernels/sdk/user.hpp"
@@ -32,13 +32,13 @@ struct alignas(16) Field {
   };
   Kind kind = Kind::real;
   ViewKind view = ViewKind::none;
-  Format format{};  ///< Of a view.
+  Format format{};  ///< The pixel format, if the member is a view.
   bool logarithmic = false;
   bool optional = false;
   Memory memory = Memory::zeroed;
-  int count = 0;  ///< With `element_size`, of a buffer.
+  int count = 0;  ///< The number of elements, each `element_size` bytes, if the member is a buffer.
   int element_size = 0;
-  int offset = 0;  ///< Found by the host.
+  int offset = 0;  ///< The member's byte offset in the filter, which the host works out.
   int size = 0;
   Range range{};
   Range slider{};
@@ -47,9 +47,9 @@ struct alignas(16) Field {
   char help[240]{};
 };
 
-/// It is followed by `fields` of `Field` and one spare, then by the filter with its own values, and then by two copies
-/// of that for each field. Those differ in the field's first byte, which is how its offset is told: a constant
-/// expression cannot work that out from a member pointer.
+/// The start of a filter's description. It is followed by `fields` + 1 `Field`s (the last is a spare), then the filter
+/// with its default values, then two probe copies of the filter per field. The two copies differ in the field's first
+/// byte, which tells the host the field's offset: a constant expression cannot get that from a member pointer.
 struct alignas(16) Header {
   enum class Shape : unsigned char { pointwise, gather, global };
   unsigned long long mark[2]{description_mark[0], description_mark[1]};
@@ -141,7 +141,7 @@ constexpr Field::Kind kind_of(const Choice* /*member*/) {
   return Field::Kind::choice;
 }
 
-/// What `describe` is given. With no `fields`, it only counts.
+/// The `param` argument of a filter's `describe`. If `fields` is null, it only counts the parameters.
 template <class Filter>
 struct Describer {
   Field* fields = nullptr;

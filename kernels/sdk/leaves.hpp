@@ -1,5 +1,5 @@
-// Lets the compiler say what types a plain kernel's parameters have. It stands beside the user's own code, so every
-// name in it starts with texeltap_.
+// Type traits through which the compiler reports the types of a plain kernel's parameters. They are compiled together
+// with the user's code, so every name starts with texeltap_.
 #pragma once
 
 // NOLINTBEGIN(readability-identifier-naming,performance-enum-size,bugprone-branch-clone): a prefix stands for a
@@ -8,14 +8,15 @@ struct texeltap_type {
   enum texeltap_form : int { texeltap_unknown, texeltap_value, texeltap_pointer, texeltap_array };
 
   texeltap_form form = texeltap_unknown;
-  int sample_size = 0;  ///< Of one lane, in bytes. It is 0 for `void`, or a struct that is no pixel.
+  /// The size of one component in bytes. It is 0 for `void`, or for a struct that is not a pixel.
+  int sample_size = 0;
   int is_float = 0;
   int is_signed = 0;
   int is_bool = 0;
   int lanes = 1;
   int blue_first = 0;
-  int is_const = 0;  ///< What a pointer points to.
-  int count = 1;     ///< Of an array's elements.
+  int is_const = 0;  ///< For a pointer, whether the pointee is const.
+  int count = 1;     ///< The number of elements, for an array.
 };
 
 struct texeltap_leaf {

@@ -1,4 +1,4 @@
-// Stands in for OpenCV's headers in a plain kernel: the images that its CUDA kernels take, and `saturate_cast`.
+// Replaces OpenCV's headers in a plain kernel: the image types that OpenCV's CUDA kernels take, and `saturate_cast`.
 #pragma once
 
 namespace cv {

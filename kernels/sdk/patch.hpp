@@ -4,8 +4,8 @@
 
 namespace tt {
 
-/// `Rows` runs of `Columns` neighbouring pixels. Steps work on many pixels at once, so that finding a step's code and
-/// loading its values is paid once for all of them.
+/// A block of `Rows` runs of `Columns` adjacent pixels. Pointwise steps process a whole patch at once, so the cost of
+/// dispatching a step and loading its parameters is shared among the pixels.
 template <int Rows, int Columns>
 struct Patch {
   int x;
@@ -22,7 +22,7 @@ struct Patch {
     }
   }
 
-  /// Makes the lanes what storing and loading would make them, so that fusing passes changes no result.
+  /// Sets the lanes to what a store and a load with this channel layout would give, so that fusion changes no result.
   TT_HD void settle(Lanes lanes) {
     if (lanes >= Lanes::rgba) return;
     if (lanes != Lanes::gray_alpha) update([](Rgba c, int, int) { return Rgba{c.r, c.g, c.b, 1}; });
@@ -35,8 +35,8 @@ struct Patch {
   }
 };
 
-/// Runs a pointwise filter on one pixel, whose alpha passes through unless the filter sets it. `lanes` are the
-/// result's.
+/// Runs a pointwise filter on one pixel. Alpha passes through unless the filter has `sets_alpha`. `lanes` is the
+/// channel layout of the result.
 template <class Filter>
 TT_HD Rgba run_pointwise(const Filter& filter, Rgba c, [[maybe_unused]] const auto& at, Lanes lanes) {
   Rgba result{};

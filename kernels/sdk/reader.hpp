@@ -1,4 +1,4 @@
-// How every pass reads pixels: conversion, border and alpha.
+// How every pass reads pixels: format conversion, border handling and alpha premultiplication.
 #pragma once
 
 #include "core/param_spec.hpp"
@@ -14,14 +14,14 @@ TT_HD Rgba bilinear(float x, float y, const Fetch& fetch) {
   const float down = y - floorf(y);
   const auto left = static_cast<int>(floorf(x));
   const auto top = static_cast<int>(floorf(y));
-  // A neighbour with no weight is not read, so that a whole position gives its pixel even beside a NaN.
+  // A neighbour with zero weight is not read, so that an integer position gives its pixel even beside a NaN.
   const int right = across > 0 ? left + 1 : left;
   const auto row = [&](int j) { return mix(fetch(left, j), fetch(right, j), across); };
   return mix(row(top), row(down > 0 ? top + 1 : top), down);
 }
 
-/// Bilinear, with (0, 0) at the centre of the first pixel. Any position is safe, and NaN gives 0. A texture unit's
-/// own filtering is not used: its weights are coarse enough to put an 8-bit result two levels out.
+/// Samples bilinearly, with (0, 0) at the centre of the first pixel. Any position is safe, and a NaN position gives 0.
+/// Hardware texture filtering is not used: its weights are coarse enough to put an 8-bit result two levels out.
 template <class AnyReader>
 TT_HD Rgba read_between(const AnyReader& in, float x, float y) {
   const auto width = static_cast<float>(in.view.desc.width);
@@ -42,13 +42,14 @@ struct Reader {
   Border border = Border::clamp;
   bool premultiply = false;
 
-  /// An image parameter that has alpha is a second frame, and is weighted like the first.
+  /// Makes a reader that premultiplies if `weighted` is set and the image has alpha that is not yet premultiplied. An
+  /// image parameter with alpha counts as a second frame, so it is premultiplied like the main input.
   static Reader of(const ImageView& view, Border border, bool weighted) {
     const Alpha alpha = view.desc.alpha;
     return {view, view.desc.lanes(), border, weighted && alpha != Alpha::none && alpha != Alpha::premultiplied};
   }
 
-  /// The pixel at any position.
+  /// Reads the pixel at any position, applying the border mode.
   TT_HD Rgba operator()(int x, int y) const {
 #ifdef __CUDACC_RTC__
     int2 at{x, y};
@@ -62,7 +63,8 @@ struct Reader {
 #endif
   }
 
-  /// The channels of a pixel inside the image, from the left. On a GPU this is one instruction for every format.
+  /// Reads a pixel inside the image, with its channels in stored order from the first lane. On a GPU this is one
+  /// texture instruction for every format.
   TT_HD Rgba stored(int x, int y) const {
 #ifdef __CUDA_ARCH__
     const float4 v = tex2D<float4>(view.texture, x, y);
@@ -81,7 +83,7 @@ struct Reader {
   }
 };
 
-/// What a gather reads: its own input and its image parameters.
+/// The `image` argument of a gather: readers for its main input and its image parameters.
 struct Readers {
   static constexpr int capacity = 8;
   Reader readers[capacity];

@@ -1,11 +1,11 @@
-// Stands in, under NVRTC, for the C and C++ headers that device code commonly uses. libcu++ has them too, but takes a
-// second to compile.
+// Replaces, under NVRTC, the C and C++ headers that device code commonly uses. libcu++ has them too, but takes a second
+// to compile.
 #pragma once
 
 using int8_t = signed char;
 using int16_t = short;
 using int32_t = int;
-using int64_t = long long;  // As libcu++ has it under NVRTC.
+using int64_t = long long;  // Matches libcu++ under NVRTC.
 using uint8_t = unsigned char;
 using uint16_t = unsigned short;
 using uint32_t = unsigned;
@@ -13,7 +13,7 @@ using uint64_t = unsigned long long;
 using intptr_t = int64_t;
 using uintptr_t = uint64_t;
 
-// libcu++ defines the same limits, if it has come first.
+// libcu++ defines the same limits, and may have been included first.
 #ifndef INT_MAX
 #define CHAR_BIT 8
 #define UCHAR_MAX 255

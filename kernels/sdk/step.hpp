@@ -4,14 +4,14 @@
 
 namespace tt {
 
-/// A pointwise filter with its values, as a precompiled kernel takes it.
+/// A pointwise filter and its parameter values, encoded as an argument of a precompiled kernel.
 struct EncodedStep {
-  static constexpr int max_steps = 12;  ///< In one pass. With `max_inputs`, this keeps a launch's arguments small.
+  static constexpr int max_steps = 12;  ///< The limit per pass. With `max_inputs`, it keeps a launch's arguments small.
   static constexpr int max_inputs = 4;
 
-  short kind;         ///< Its place in `StepTypes`.
-  short first_input;  ///< Where its image parameters start among those of the pass's steps.
-  Lanes lanes;        ///< Of its result.
+  short kind;         ///< The index of the filter's type in `StepTypes`.
+  short first_input;  ///< The index of the step's first image parameter among those of all the pass's steps.
+  Lanes lanes;        ///< The channel layout of the step's result.
   unsigned filter[26];
 };
 

@@ -7,7 +7,7 @@
 
 namespace tt {
 
-// The arithmetic that the built-in filters happen not to need.
+// `Rgba` operators that the built-in filters do not need, and so are not defined elsewhere.
 TT_HD Rgba operator+(float x, Rgba y) { return y + x; }
 TT_HD Rgba operator-(float x, Rgba y) { return splat(x) - y; }
 TT_HD Rgba operator-(Rgba x) { return x * -1.0F; }
@@ -19,44 +19,44 @@ TT_HD Rgba& operator-=(Rgba& x, const auto& y) { return x = x - y; }
 TT_HD Rgba& operator*=(Rgba& x, const auto& y) { return x = x * y; }
 TT_HD Rgba& operator/=(Rgba& x, const auto& y) { return x = x / y; }
 
-/// How a result differs from the stage's input. Its size is that of the input or of the image parameter `size_of`,
-/// times `scale`, unless `width` or `height` says otherwise.
+/// Declares how a filter's result differs from the stage's input. The size is that of the input, or of the image
+/// parameter named by `size_of`, times `scale`, unless `width` or `height` overrides it.
 struct ResultSpec {
   const char* size_of = "";
   double scale = 1;
   int width = 0;
   int height = 0;
   int channels = 0;
-  Sample sample = static_cast<Sample>(0xFF);  ///< By default none of them, but the source's.
+  Sample sample = static_cast<Sample>(0xFF);  ///< The default, not a valid `Sample`, means the source's type.
 };
 
-/// A `__global__` kernel's threads. There are enough blocks to cover the result.
+/// The thread block configuration of a `__global__` kernel. The grid has enough blocks to cover the result.
 struct BlockSpec {
   int width = 32;
   int height = 8;
-  int pixels_across = 1;  ///< That one thread writes.
+  int pixels_across = 1;  ///< How many pixels one thread writes along x.
   int pixels_down = 1;
-  int shared_bytes = 0;  ///< Dynamic ones.
+  int shared_bytes = 0;  ///< Dynamic shared memory per block.
 };
 
-/// Stands in place of an image parameter's spec.
+/// Passed instead of an image parameter's spec, to bind the parameter to the previous frame's input or output.
 enum class Past : unsigned char { input, output };
 
-/// Stands in place of the spec of a view, a `PingPong` or a `Buffer` that is the filter's own memory. Both start as
-/// zeros.
+/// Passed instead of a spec, to declare a view, a `PingPong` or a `Buffer` as the filter's own memory. Both kinds of
+/// memory start zeroed.
 enum class Memory : unsigned char {
-  zeroed,  ///< Again at each frame.
-  kept     ///< From one frame to the next.
+  zeroed,  ///< Zeroed again for each frame.
+  kept     ///< Preserved from one frame to the next.
 };
 
-/// One of a filter's `passes`.
+/// One entry of a multi-pass filter's `passes` array.
 struct PassSpec {
   const char* kernel = "";
   int times = 1;
-  const char* times_from = "";  ///< The key of an `int` parameter that takes the place of `times`.
-  bool swaps = false;           ///< After each launch, the images of every `PingPong` change places.
-  BlockSpec block{0, 0};        ///< By default the filter's.
-  int blocks = 0;               ///< So many along x alone. By default there are enough to cover the result.
+  const char* times_from = "";  ///< The key of an `int` parameter that overrides `times`.
+  bool swaps = false;           ///< Whether the two images of every `PingPong` are swapped after each launch.
+  BlockSpec block{0, 0};        ///< Defaults to the filter's `block`.
+  int blocks = 0;               ///< The size of a 1D grid. By default the grid covers the result.
 };
 
 /// Which launch of a repeated pass this is.
@@ -65,14 +65,14 @@ struct Iteration {
   int count = 0;
 };
 
-/// Where the picture was last pressed or dragged, in the result's pixels.
+/// The position at which the image was last clicked or dragged, in the result's pixels.
 struct Mouse {
   float x = 0;
   float y = 0;
   bool down = false;
 };
 
-/// `Count` elements or, by default, one for each pixel of the result. Only the guard tests an index.
+/// A buffer of `Count` elements or, by default, one per pixel of the result. Only the PTX guard checks its bounds.
 template <class Element, int Count = 0>
 struct Buffer {
   static constexpr int fixed_count = Count;
@@ -82,7 +82,7 @@ struct Buffer {
   bool is_given = false;
   Element* data = nullptr;
 
-  /// Whether it holds what the previous frame left.
+  /// Whether the buffer holds the previous frame's contents.
   TT_HD bool given() const { return is_given; }
   TT_HD Element& operator[](long long index) const { return data[index]; }
 };
@@ -99,7 +99,7 @@ inline constexpr bool views_test_bounds = false;
 inline constexpr bool views_test_bounds = true;
 #endif
 
-/// The first access outside an image, in checked mode.
+/// Records the first out-of-bounds access to an image, in checked mode.
 struct OutOfBoundsAccess {
   int count;
   int image;  ///< 0 for the stage's input, then the others in their order, and -1 for the result.
@@ -108,16 +108,16 @@ struct OutOfBoundsAccess {
   bool is_write;
 };
 
-/// What all views hold.
+/// The members common to all image views.
 struct ViewData {
   Reader reader{};
   OutOfBoundsAccess* out_of_bounds = nullptr;
   int image = 0;
-  bool has_border = false;  ///< The filter has one, so reading outside is meant.
+  bool has_border = false;  ///< The filter has a border mode, so out-of-bounds reads are intended.
   int width = 0;
   int height = 0;
 
-  /// False for an optional image that was left out, and for the past at a first frame.
+  /// False for an optional image that was left out, and for a `Past` image in the first frame.
   TT_HD bool given() const { return is_given; }
   bool is_given = false;
 
@@ -138,7 +138,7 @@ struct ViewData {
 
 enum class ViewKind : unsigned char { none, texture, surface, pitched };
 
-/// Any image, through the texture cache. Any position is safe.
+/// A read-only view of any image, through the texture cache. Any position is safe.
 template <class Stored = Texel<float, 4>>
 struct Texture : ViewData {
   using Type = Stored;
@@ -152,20 +152,20 @@ struct Texture : ViewData {
   TT_HD Stored read(int x, int y) const { return encode<Stored>((*this)(x, y), reader.lanes); }
 };
 
-/// A grey image takes a colour's luma.
+/// Encodes a colour as a texel. For a grey image, it stores the colour's luma.
 template <class Stored>
 TT_HD Stored encode_colour(Rgba c, Lanes lanes) {
   if (lanes <= Lanes::gray_alpha && (c.r != c.g || c.g != c.b)) c.r = luma(c);
   return encode<Stored>(c, lanes);
 }
 
-/// Linear memory. Outside the image, a read gives zeros and a write is dropped.
+/// A view of an image in pitched linear memory. Outside the image, a read gives zeros and a write is dropped.
 template <class Stored>
 struct Pitched : ViewData {
   using Type = Stored;
   static constexpr ViewKind kind = ViewKind::pitched;
 
-  /// A plain pointer to `width` pixels, so only `y` is tested. All rows outside the image are one scratch row.
+  /// Returns a raw pointer to `width` pixels, so only `y` is checked. All rows outside the image share a scratch row.
   TT_HD Stored* row(int y) const {
     alignas(16) static Stored scratch[widest_row];
     return in_bounds(0, y, image < 0) ? reader.view.row<Stored>(y) : scratch;
@@ -177,7 +177,7 @@ struct Pitched : ViewData {
     if (in_bounds(x, y, true)) reader.view.row<Stored>(y)[x] = texel;
   }
 
-  /// In pixels, as `max_side` allows.
+  /// The longest row in pixels that `max_side` allows.
   static constexpr int widest_row = 32768;
 };
 
@@ -192,7 +192,7 @@ struct PingPong {
 };
 
 #ifdef __CUDACC__
-/// A CUDA array, such as a GL texture. Outside the image, a read gives zeros and a write is dropped.
+/// A view of a CUDA array, such as a GL texture. Outside the image, a read gives zeros and a write is dropped.
 template <class Stored>
 struct Surface : ViewData {
   using Type = Stored;
@@ -210,7 +210,8 @@ struct Surface : ViewData {
 };
 #endif
 
-/// The names that a file sees. Users' files must go on compiling, and a new name here could clash with one of theirs.
+/// The names that a user's file sees unqualified. Existing files must keep compiling, and a name added here could clash
+/// with one of theirs.
 namespace user {
 
 using tt::About, tt::Alpha, tt::BlockSpec, tt::Border, tt::ImageDesc, tt::Input, tt::Matrix, tt::Past, tt::Pitched;

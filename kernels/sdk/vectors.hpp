@@ -1,5 +1,5 @@
-// Arithmetic on float2, float3, float4 and their integer kin, as shaders have it. A file gets it by including
-// <texeltap/vectors.hpp>. All are templates, so a function of the file's own by the same name wins.
+// Shader-style arithmetic on float2, float3, float4 and the integer vectors. A file gets it by including
+// <texeltap/vectors.hpp>. All the functions are templates, so a file's own overload of the same name takes precedence.
 #pragma once
 
 namespace tt::vectors {
@@ -11,11 +11,11 @@ concept Vector =
 template <class T>
 concept Scalar = !__is_class(T) && requires(T number) { number * 0.5F; };
 
-/// At least one is a vector.
+/// Two operands, of which at least one is a vector.
 template <class A, class B>
 concept Operands = (Vector<A> && (Vector<B> || Scalar<B>)) || (Scalar<A> && Vector<B>);
 
-/// A number is the same in every lane.
+/// Returns one component of a vector. A scalar is broadcast to every component.
 template <int Lane, class T>
 __host__ __device__ auto lane(const T& value) {
   if constexpr (!Vector<T>) {
@@ -53,7 +53,7 @@ __host__ __device__ auto each(Function function, const Values&... values) {
   return result;
 }
 
-/// Lane by lane, or just once if all are numbers.
+/// Applies `function` component-wise, or just once if all the values are scalars.
 template <class Function, class... Values>
 __host__ __device__ auto apply(Function function, const Values&... values) {
   if constexpr ((Vector<Values> || ...)) {
@@ -174,7 +174,7 @@ __host__ __device__ V cross(const V& a, const V& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
-// From one number for all lanes, or from another vector.
+// Constructors that broadcast a scalar or convert another vector.
 template <class T>
 __host__ __device__ float2 make_float2(const T& from) {
   return {float(tt::vectors::lane<0>(from)), float(tt::vectors::lane<1>(from))};

@@ -1,5 +1,5 @@
-// How precompiled kernels finish their pixels: the fused pointwise steps, chosen at run time. The devices add rounding
-// and the store.
+// The output side of precompiled kernels: it runs the fused pointwise steps, which are dispatched at run time. Each
+// back end adds the rounding and the store.
 #pragma once
 
 #include "kernels/catalogue.hpp"
@@ -9,13 +9,13 @@
 
 namespace tt {
 
-/// Where a pointwise filter is.
+/// The `at` argument of a pointwise filter: the pixel's position, and the image parameters at that position.
 struct Position {
   int x;
   int y;
   const Reader* inputs;
 
-  /// The pixel of an image parameter here. A patch may overhang the image, hence the clamp.
+  /// Reads an image parameter at this position, clamped because a patch may extend beyond the image.
   TT_HD Rgba operator()(Input input) const {
     const Reader& reader = inputs[input.slot];
     const ImageDesc& desc = reader.view.desc;
@@ -25,8 +25,8 @@ struct Position {
 
 struct Writer {
   ImageView view{};
-  Lanes lanes = Lanes::four;        ///< Of `view`.
-  Lanes first_lanes = Lanes::four;  ///< Of the pixels before the steps.
+  Lanes lanes = Lanes::four;        ///< The channel layout of `view`.
+  Lanes first_lanes = Lanes::four;  ///< The channel layout of the pixels before the steps run.
   int step_count = 0;
   EncodedStep steps[EncodedStep::max_steps]{};
   Reader inputs[EncodedStep::max_inputs]{};

@@ -7,7 +7,7 @@
 
 namespace tt::rtc {
 
-/// A whole one divides as C's integers do.
+/// A number in a constant expression. If `whole` is set it is an integer, and division truncates as in C.
 struct Quantity {
   double value = 0;
   bool whole = false;
@@ -16,11 +16,11 @@ struct Quantity {
 /// Gives the value of a name such as "width" or "block.x".
 using Lookup = std::function<std::optional<Quantity>(const std::string& name)>;
 
-/// Numbers and names with `+ - * / % << >>`, brackets, casts, `sizeof` of CUDA's types, `ceil`, `floor`, `min` and
-/// `max`. Anything else gives nothing.
+/// Evaluates an expression of numbers and names with `+ - * / % << >>`, parentheses, casts, `sizeof` of CUDA's types,
+/// `ceil`, `floor`, `min` and `max`. Returns `std::nullopt` for anything else.
 std::optional<Quantity> evaluate(Tokens expression, const Lookup& lookup);
 
-/// The bytes and the lanes of a type such as "unsigned char" or "float4".
+/// The size in bytes and the number of components of a type such as "unsigned char" or "float4".
 std::optional<std::pair<int, int>> size_of_builtin(std::string_view type);
 
 }  // namespace tt::rtc

@@ -1,5 +1,5 @@
-// From a user's file to machine code: through NVRTC, the guard and nvJitLink for a GPU, and the system's C++ compiler
-// for the CPU.
+// Compiles a user's file to machine code: with NVRTC, the PTX guard and nvJitLink for a GPU, and with the system's C++
+// compiler for the CPU.
 #pragma once
 
 #include <optional>
@@ -16,7 +16,7 @@ namespace tt::rtc {
 struct Compiled {
   std::string code;  ///< A cubin, PTX or a shared library. Empty if compiling failed.
   std::string log;
-  std::map<std::string, std::string> symbols;  ///< By the C++ names that were asked about.
+  std::map<std::string, std::string> symbols;  ///< Maps each requested C++ name to its mangled symbol.
   std::optional<ptx::GuardPlan> guard;
 };
 
@@ -26,18 +26,18 @@ struct Ptx {
   std::map<std::string, std::string> symbols;
 };
 
-// These three keep their results on disk, by content, and throw an `Error` whose lines start with `FILE:LINE:`. For a
-// target that is the CPU, the first two compile for the oldest GPU, so that errors show there too.
+// These three functions cache their results on disk, keyed by content, and throw an `Error` whose lines start with
+// `FILE:LINE:`. If the target is the CPU, the first two compile for the oldest GPU, so that errors show there too.
 Ptx compile_to_ptx(const KernelSource& source, const std::string& unit, const std::vector<std::string>& names,
                    const Target& target);
 Compiled assemble(const KernelSource& source, const Ptx& ptx, const std::vector<std::string>& entries,
                   const Target& target, bool guarded);
 Compiled compile_for_cpu(const KernelSource& source, const std::string& unit);
 
-/// Adds the parameter `guard`, and says whether it is on.
+/// Adds the parameter `guard`, and returns whether it is on.
 bool choose_guard(BuildOptions& options);
 
-/// A folder that goes away with all that is in it.
+/// A temporary directory that the destructor deletes with all its contents.
 class ScratchFolder {
  public:
   ScratchFolder();
@@ -45,18 +45,18 @@ class ScratchFolder {
   ScratchFolder& operator=(const ScratchFolder&) = delete;
   ~ScratchFolder();
 
-  /// Returns the file's path.
+  /// Writes a file into the directory and returns its path.
   Path add(const Path& name, std::string_view bytes) const;
 
   Path path;
 };
 
-// The rest is in cuda/. The first call loads its library, or throws an `Error`.
+// The functions below are defined in cuda/. Each loads its library on the first call, or throws an `Error`.
 std::string nvrtc_version();
 
-/// Gives PTX if the options name a virtual architecture. `wanted` names the functions and variables whose symbols to
-/// look up. `headers` can be included by their paths. With `precompile`, the includes that the text starts with are
-/// kept for later calls.
+/// Compiles with NVRTC, to PTX if the options name a virtual architecture. `wanted` names the functions and variables
+/// whose symbols to look up. `headers` can be included by their paths. With `precompile`, the includes at the start of
+/// the text are kept as a precompiled header for later calls.
 Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options,
                             const std::vector<std::string>& wanted, std::span<const EmbeddedFile> headers = {},
                             bool precompile = false);

@@ -4,8 +4,8 @@
 
 namespace tt::rtc {
 
-/// Compiles a file whose struct describes itself, and adds its parameters to the `options`, its own first. Throws an
-/// `Error` whose lines start with `FILE:LINE:`.
+/// Compiles a file whose struct declares its parameters, and adds the parameters to `options`, the struct's own first.
+/// Throws an `Error` whose lines start with `FILE:LINE:`.
 std::shared_ptr<KernelProgram> build_described(const KernelSource& source, const Target& target, BuildOptions& options);
 
 }  // namespace tt::rtc

@@ -1,4 +1,4 @@
-// The declarations that stand directly in a file, in its namespaces, or in a struct.
+// Finds the declarations at the top level of a file, of its namespaces, or of a struct.
 #pragma once
 
 #include <cstdint>
@@ -13,26 +13,26 @@ struct Declaration {
   enum class Kind : std::uint8_t { function, type, alias, variable, using_directive, other };
 
   Kind kind = Kind::other;
-  std::string scope;                    ///< "::" or "::a::b::".
-  std::vector<std::string_view> names;  ///< All that it declares, an enum's constants too.
+  std::string scope;                    ///< The enclosing scope, such as "::" or "::a::b::".
+  std::vector<std::string_view> names;  ///< Every name that is declared, including an enum's constants.
   Tokens tokens;
   Tokens template_parameters;
-  Tokens head;        ///< After those, and before the parameters, the body or the initialiser.
-  Tokens parameters;  ///< Of a function.
-  Tokens body;        ///< Of a function or a type.
+  Tokens head;        ///< The tokens after the template parameters and before the parameters, body or initialiser.
+  Tokens parameters;  ///< A function's parameter list.
+  Tokens body;        ///< The body of a function or a type.
   bool defined = false;
 
   std::string_view name() const { return names.empty() ? "" : names[0]; }
   std::string qualified_name() const { return scope + std::string(name()); }
 };
 
-/// `tokens` has no preprocessor lines.
+/// Splits tokens into declarations. `tokens` must not contain preprocessor lines.
 std::vector<Declaration> declarations_in(Tokens tokens);
 
 /// The name in a parameter's or a variable's declaration. Empty if it has none.
 std::string_view declared_name(Tokens declarator);
 
-/// What follows its '='.
+/// The tokens after the '=' of a declaration.
 Tokens initialiser_of(Tokens declarator);
 
 class Outline {
@@ -43,27 +43,27 @@ class Outline {
     int definitions = 0;
   };
 
-  /// The text must outlive it.
+  /// `text` must outlive the outline.
   explicit Outline(std::string_view text);
   Outline(const Outline&) = delete;
   Outline& operator=(const Outline&) = delete;
   ~Outline() = default;
 
-  /// Whether the tokens hold one of these words, or a macro that does.
+  /// Whether the tokens contain one of `words`, directly or through macro expansion.
   bool marked(Tokens some, std::initializer_list<std::string_view> words) const;
 
-  /// The `__global__` functions that are defined, less templates' specialisations.
+  /// The `__global__` functions that the file defines, excluding template specialisations.
   std::vector<const Declaration*> kernels() const;
 
   /// The definition of the struct that the tokens name, also through aliases.
   const Declaration* struct_named(Tokens type) const;
 
-  /// A type's spelling, or that of the type which it is an alias or a macro for.
+  /// The spelling of a type, after resolving aliases and macros.
   std::string underlying(Tokens type) const;
 
   bool declares(std::string_view name) const;
 
-  std::vector<std::string_view> tokens;  ///< Without the preprocessor lines.
+  std::vector<std::string_view> tokens;  ///< The file's tokens, without the preprocessor lines.
   std::vector<std::string_view> directives;
   std::map<std::string_view, Macro> macros;
   std::vector<Declaration> declarations;

@@ -1,5 +1,5 @@
-// Which user's kernel is running, so that a fault or a stall can be put down to it. This is global, as signals are, and
-// as a GPU's fault ends CUDA for the whole process.
+// Tracks which user kernel is running, so that a fault or a hang can be attributed to it. The state is global because
+// signals are, and because a GPU fault ends CUDA for the whole process.
 #pragma once
 
 #include <atomic>
@@ -16,7 +16,7 @@ struct KernelFault {
   std::string cause;  ///< Such as "read or wrote an illegal address".
 };
 
-/// Lives while a kernel runs.
+/// A scope guard that marks a user's kernel as running.
 class RunningKernel {
  public:
   explicit RunningKernel(const Path& file);
@@ -24,7 +24,7 @@ class RunningKernel {
   RunningKernel& operator=(const RunningKernel&) = delete;
   ~RunningKernel();
 
-  /// Lives while this thread is in the kernel's code, on the CPU. Its end counts as progress.
+  /// A scope guard that marks this CPU thread as being in the kernel's code. Its destruction counts as progress.
   class OnThisThread {
    public:
     explicit OnThisThread(RunningKernel& kernel);
@@ -33,13 +33,15 @@ class RunningKernel {
     ~OnThisThread();
   };
 
-  /// For a GPU's fault. It records it, and throws an `Error`.
+  /// Records a GPU fault and throws an `Error`.
   [[noreturn]] void fail(const std::string& cause) const;
 
-  /// From now on, a thread that crashes in a kernel's code stops for ever, and `failure` tells of it.
+  /// Installs signal handlers, so that a thread that crashes in a kernel's code blocks for ever and `failure` reports
+  /// it.
   static void catch_crashes();
 
-  /// A kernel that has faulted, or has made no progress within `patience`. The process cannot go on after either.
+  /// Reports a kernel that has faulted, or has made no progress within `patience`. The process cannot recover from
+  /// either.
   static std::optional<KernelFault> failure(std::optional<std::chrono::seconds> patience);
 
  private:

@@ -12,27 +12,28 @@ namespace tt::rtc {
 struct KernelSource {
   Path path;
   std::string text;
-  std::string whole;     ///< The same with the user's own includes in place, between `#line` directives.
-  std::set<Path> files;  ///< The real paths of all those.
+  std::string whole;     ///< `text` with the user's own includes expanded in place, between `#line` directives.
+  std::set<Path> files;  ///< The real paths of the file and of those includes.
 
-  /// Whether it is ordinary CUDA, as against a struct that describes itself to texeltap.
+  /// Whether the file is ordinary CUDA, as opposed to a struct that describes itself to texeltap.
   bool plain = false;
 
-  // For a file that is not plain.
-  std::string filter;  ///< The qualified name of its last struct.
-  std::vector<std::string>
-      kernels;  ///< Those of its last `__global__` function, and of earlier ones that take that struct.
+  // The next two fields apply only to a file that is not plain.
+  std::string filter;  ///< The qualified name of the file's last struct.
+  /// The names of the file's last `__global__` function, and of earlier ones that take the `filter` struct.
+  std::vector<std::string> kernels;
 
-  /// `will_read` is told of each file before it is read, even one that is missing. Throws an `Error`.
+  /// Reads a file and its includes. `will_read` is called before each file is read, even a missing one. Throws an
+  /// `Error`.
   static KernelSource read(const Path& path, const std::function<void(const Path&)>& will_read = {});
 
   bool operator==(const KernelSource&) const = default;
 };
 
-/// `#line 1 "path"`, and a new line.
+/// Formats a directive such as `#line 1 "path"`, followed by a newline.
 std::string line_directive(long long line, const Path& path);
 
-/// "vector" for `#include <vector>`. Empty for any other token.
+/// The header that an include directive names, such as "vector". Empty for any other token.
 std::string included_name(std::string_view token);
 
 }  // namespace tt::rtc

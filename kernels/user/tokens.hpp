@@ -1,4 +1,4 @@
-// CUDA C++ as tokens, with no preprocessor. That is enough to find its declarations; types are left to the compiler.
+// A CUDA C++ tokeniser with no preprocessor. That is enough to find declarations; types are left to the compiler.
 #pragma once
 
 #include <span>
@@ -8,31 +8,32 @@
 
 namespace tt::rtc {
 
-/// They point into the text that they came from.
+/// A range of tokens, which point into the text that they came from.
 using Tokens = std::span<const std::string_view>;
 
-/// Words, numbers, literals, whole preprocessor lines and single marks. Comments and space are left out.
+/// Splits text into words, numbers, literals, whole preprocessor lines and single punctuation characters. Comments and
+/// white space are dropped.
 std::vector<std::string_view> tokens_of(std::string_view text);
 
-/// The same without what lies under `#if 0`.
+/// Like `tokens_of`, but skips code under `#if 0`.
 std::vector<std::string_view> live_tokens(std::string_view text);
 
-/// Those of a preprocessor line, after its '#'. None for any other token.
+/// The tokens of a preprocessor line, after its '#'. Empty for any other token.
 std::vector<std::string_view> directive_tokens(std::string_view token);
 
 bool is_identifier(std::string_view token);
 bool mentions(Tokens tokens, std::string_view token);
 
-/// The place after the bracket that closes the one at `open`, which may be a '<'. It is the end if none does.
+/// The index just past the bracket that closes the one at `open`, which may be a '<'. If none does, returns the end.
 std::size_t after_closing(Tokens tokens, std::size_t open);
 
-/// What lies between the bracket at `open` and its partner.
+/// The tokens between the bracket at `open` and its matching bracket.
 Tokens inside(Tokens tokens, std::size_t open);
 
-/// Splits at the commas that are in no brackets. With `angles`, '<' and '>' are brackets too.
+/// Splits the tokens at top-level commas. With `angles`, '<' and '>' count as brackets too.
 std::vector<Tokens> comma_list(Tokens tokens, bool angles);
 
-/// With a space only between two words.
+/// Joins tokens into text, with a space only between two words.
 std::string spelling(Tokens tokens);
 
 }  // namespace tt::rtc

@@ -1,4 +1,4 @@
-// `SymmetricBlur` of any format, in floats and in one launch.
+// `SymmetricBlur` for any format, with float arithmetic and in one launch.
 #pragma once
 
 #include "kernels/cuda/windows/sliding.cuh"

@@ -1,16 +1,17 @@
 // `SymmetricBlur` of RGBA8 on the tensor cores, in one launch.
 //
-// Blurring 16 pixels of a line is a product with a banded matrix of taps, cut into `Blocks` squares of 16x16. A warp
-// walks down a strip that is 16 pixels wide. Each turn it blurs 16 new rows across, keeps them in registers, and blurs
-// the last `Blocks` such groups down. The product's layout does the transposing: the first one's result is, register
-// for register, the second one's operand, and `position` orders the matrix so that threads load and store whole quads.
+// Blurring 16 pixels of a line is a product with a banded matrix of taps, split into `Blocks` tiles of 16x16. A warp
+// walks down a strip that is 16 pixels wide. In each iteration it blurs 16 new rows horizontally, keeps them in
+// registers, and blurs the last `Blocks` such groups vertically. The MMA fragment layout does the transposing: the
+// first product's result is, register for register, the second product's operand. `position` permutes the matrix so
+// that threads load and store whole quads (four adjacent pixels).
 //
-// A block's warps work side by side, and share their loads through shared memory, a turn ahead of using them.
+// A block's warps work side by side, and share their loads through shared memory. They load one iteration ahead.
 //
-// Taps and blurred rows are rounded to halves, which moves a result by at most a quarter of an 8-bit level.
+// Taps and blurred rows are rounded to fp16, which moves a result by at most a quarter of an 8-bit level.
 //
-// A generated kernel may also run steps on the bytes as it shares them, if their results are known to lie in 0..1.
-// Those are `Computed` halves.
+// A generated kernel may also run pointwise steps on the input as it goes into shared memory, if their results are
+// known to lie in 0..1. `Computed` selects that case, in which shared memory holds fp16 values instead of bytes.
 #pragma once
 
 #include "kernels/cuda/blur/mma.cuh"
@@ -23,13 +24,13 @@ constexpr int side = 16;
 constexpr int warps = 4;
 constexpr int max_blocks = 1 + SymmetricBlur::max_radius / 8;
 
-/// Bytes are read as subnormal halves, which makes them 2^24 times too small. This scale, once each way, keeps both the
-/// taps and the blurred rows within the normal halves.
+/// Bytes are reinterpreted as subnormal fp16 values, which makes them 2^24 times too small. This scale, applied once
+/// per axis, keeps both the taps and the blurred rows in fp16's normal range.
 constexpr float tap_scale = 0x1p15F;
 
 struct HalfTaps {
   Half by_distance[8 * max_blocks + 8];
-  float unit;  ///< Turns a sum into 0..1.
+  float unit;  ///< The factor that scales a final sum to 0..1.
 
   static HalfTaps of(const SymmetricBlur& blur, bool computed) {
     HalfTaps taps{};
@@ -49,10 +50,10 @@ struct HalfTaps {
   }
 };
 
-/// The pixel, of 16 in a line, that a row or column of the matrix stands for.
+/// Maps a row or column index of the matrix to the pixel, of 16 in a line, that it represents.
 TT_DEVICE int position(int index) { return 4 * (index % 8 / 2) + 2 * (index / 8) + index % 2; }
 
-/// 16 rows blurred across: [channel][8 rows][8 columns].
+/// 16 horizontally blurred rows as fp16 pairs, indexed by [channel][group of 8 rows][group of 8 columns].
 struct Group {
   unsigned halves[4][2][2];
 };
@@ -60,7 +61,7 @@ struct Group {
 template <int Blocks, bool Computed>
 struct BlurredStrip {
   static constexpr int reach = 8 * (Blocks - 1);
-  /// What a block reads each turn, in units of 8 rows by 16 pixels, a quad for each of a warp's threads.
+  /// How many units a block reads per iteration. A unit is 8 rows of 16 pixels, or one quad per thread of a warp.
   static constexpr int units = 2 * (warps + Blocks - 1);
   using Shared = uint4[units][Computed ? 2 : 1][32];
 
@@ -110,7 +111,7 @@ struct BlurredStrip {
     }
   }
 
-  /// A quad's halves for channels 0 and 1, or for 2 and 3.
+  /// Extracts a quad's fp16 values for channels 0 and 1 (`pair` 0), or for channels 2 and 3.
   TT_DEVICE static uint4 halves_of(uint4 quad, int pair) {
     if constexpr (Computed) return quad;
     const unsigned first = __byte_perm(quad.x, quad.y, pair == 0 ? 0x5410 : 0x7632);
@@ -163,14 +164,14 @@ template <int Blocks, bool Computed = false>
 struct TensorBlur {
   static constexpr const char* header = "kernels/cuda/blur/blur_tensor.cuh";
   static constexpr int threads = 32 * warps;
-  /// As many as fit a multiprocessor without spilling registers.
+  /// As many blocks as fit on a multiprocessor without spilling registers.
   TT_HD static constexpr int min_blocks(bool light) { return clamped((Computed ? 6 : light ? 7 : 5) - Blocks, 2, 4); }
   HalfTaps taps;
   int strip_height;
 
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     __shared__
-        typename BlurredStrip<Blocks, Computed>::Shared shared[2];  // Two, so that a turn needs only one barrier.
+        typename BlurredStrip<Blocks, Computed>::Shared shared[2];  // Double-buffered: one barrier per iteration.
     const int lane = threadIdx.x;
     const int top = blockIdx.y * strip_height;
     const int turns = divide_up(min(strip_height, out.view.desc.height - top), side) + Blocks - 1;
@@ -193,8 +194,8 @@ struct TensorBlur {
     }
   }
 
-  // Each strip starts with turns that give no result, so strips are as tall as they can be while one wave of blocks
-  // fills the GPU. Where that would be very few rows of them, the last wave's gaps cost more.
+  // Each strip starts with warm-up iterations that give no result, so strips are as tall as they can be while one wave
+  // of blocks fills the GPU. Where that would leave very few rows of strips, the partly empty last wave costs more.
   static SetUp<TensorBlur> set_up(const auto& blur, const Job& job) {
     const int rows = min_blocks(job.light) * job.multiprocessors / divide_up(job.out.width, side * warps) / job.entries;
     const int height = side * (rows < 4 ? 16 : greater(divide_up(job.out.height, side * rows), 2));

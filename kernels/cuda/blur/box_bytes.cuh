@@ -1,5 +1,5 @@
-// A large `Box` of RGBA8 by running sums, which in integers are exact. The first launch sums rows into 16 bits a
-// channel, and the second sums those down.
+// A large `Box` blur of RGBA8 by running sums, which are exact in integers. The first launch sums along rows into 16
+// bits per channel, and the second sums those along columns.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -8,19 +8,19 @@ namespace tt::cuda::running_sums {
 
 constexpr int max_radius = 128;  // 257 times 255 just fits 16 bits.
 
-// A block takes 1024 pixels of two rows, which share a texture's sectors, 8 pixels to a thread.
+// A block takes 1024 pixels from each of two rows, which share a texture's sectors. Each thread takes 8 pixels.
 constexpr int span = 1024;
 constexpr int each_thread = 8;
 constexpr int warps = 2 * span / each_thread / 32;
 
-/// Four 16-bit sums. Those of a prefix overflow into each other, but a difference that fits comes out right.
+/// Four 16-bit sums packed in one word. Prefix sums overflow into each other, but a difference that fits is correct.
 using Sums = unsigned long long;
 
 TT_DEVICE Sums widened(unsigned pixel) {
   return bits_as<Sums>(uint2{__byte_perm(pixel, 0, 0x4140), __byte_perm(pixel, 0, 0x4342)});
 }
 
-/// Pixels of the span before the first result: a whole number of quads, and more than the radius.
+/// The halo before a span's first result, in pixels: a multiple of 4, and more than the radius.
 TT_HD int lead_of(int radius) { return radius / 4 * 4 + 4; }
 TT_HD int results_of(int radius) { return span - 2 * lead_of(radius); }
 
@@ -30,7 +30,8 @@ struct SumRows {
   int radius;
 
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
-    __shared__ Sums prefixes[2][span + span / each_thread + 8];  // A gap after each thread's keeps them in other banks.
+    // Padding after each thread's sums avoids shared memory bank conflicts.
+    __shared__ Sums prefixes[2][span + span / each_thread + 8];
     __shared__ Sums totals[2][warps];
     const auto prefix = [&](int row, int i) -> Sums& { return prefixes[row][i + i / each_thread]; };
     const int row = threadIdx.x % 2;
@@ -132,7 +133,7 @@ struct SumColumns {
   }
 
   static SetUp<SumColumns> set_up(const auto& box, const Job& job) {
-    // Rows a thread. Each starts by summing a whole window, and longer ones leave too few threads.
+    // Rows per thread. Each thread starts by summing a whole window, while longer segments leave too few threads.
     constexpr int segment = 128;
     return {{box.radius, segment}, {job.grid(threads, segment), {threads}}};
   }

@@ -1,9 +1,9 @@
-// The tensor cores' 16x16 by 16x8 product of halves, summed in floats, with operands spread over a warp's registers.
+// Tensor core MMA: a 16x16 by 16x8 fp16 product, accumulated in fp32, with fragments spread over a warp's registers.
 //
-// With g = lane / 4 and t = lane % 4, each register holds two neighbouring halves:
+// With g = lane / 4 and t = lane % 4, each register holds two adjacent fp16 values:
 //   A  rows g, g + 8, g, g + 8 at columns 2t, 2t, 2t + 8, 2t + 8
 //   B  column g at rows 2t and 2t + 8
-//   D  floats: row g at columns 2t and 2t + 1, then row g + 8 at the same
+//   D  floats: row g at columns 2t and 2t + 1, then row g + 8 at the same columns
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -20,7 +20,7 @@ TT_DEVICE unsigned pack_halves(float low, float high) {
 #endif
 }
 
-/// d += a b
+/// The tensor core multiply-accumulate d += a * b.
 TT_DEVICE void multiply_add(float (&d)[4], const unsigned (&a)[4], unsigned b0, unsigned b1) {
 #if __CUDA_ARCH__ >= 800
   asm("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"

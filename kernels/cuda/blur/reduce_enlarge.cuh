@@ -1,4 +1,4 @@
-// The two ends of a large Gaussian.
+// The downsampling (`Reduce`) and upsampling (`Enlarge`) kernels at the two ends of a large Gaussian blur.
 #pragma once
 
 #include "kernels/cuda/pixelwise/quad_layout.cuh"
@@ -6,12 +6,12 @@
 
 namespace tt::cuda::reduce_enlarge {
 
-constexpr int columns = 256;  // Of the source, for each block of `ReduceTile`.
+constexpr int columns = 256;  // Source columns per block of `ReduceTile`.
 
 TT_HD int results_across(Reduce filter) { return columns / filter.factor - 1; }
 
-/// Walks down a column, and calls `keep(row, sum)` for each of `rows` results. A pixel counts for the result above it
-/// and the one below, so it is read once.
+/// Walks down a column, and calls `keep(row, sum)` for each of `rows` results. Each pixel contributes to the result
+/// above it and the one below at the same time, so it is read only once.
 template <int Batch, class Fetch, class Keep>
 TT_DEVICE void reduce_column(Reduce filter, int rows, Fetch fetch, Keep keep) {
   const float unit = filter.unit();
@@ -28,7 +28,8 @@ TT_DEVICE void reduce_column(Reduce filter, int rows, Fetch fetch, Keep keep) {
     for (const Rgba& pixel : pixels) {
       rise += unit;
       above += pixel * (peak - rise);
-      below = left == filter.factor ? Rgba{} : below + pixel * rise;  // Not 0 times the pixel, which may be NaN.
+      // A select, because multiplying the pixel by 0 would propagate a NaN.
+      below = left == filter.factor ? Rgba{} : below + pixel * rise;
       if (--left > 0) continue;
       if (row >= 0 && row < rows) keep(row, above);
       above = below, rise = -unit, left = filter.factor, ++row;
@@ -36,7 +37,7 @@ TT_DEVICE void reduce_column(Reduce filter, int rows, Fetch fetch, Keep keep) {
   }
 }
 
-/// A block reduces its columns into shared memory, and then those rows.
+/// A block downsamples its columns vertically into shared memory, and then downsamples those rows horizontally.
 struct ReduceTile {
   static constexpr const char* header = "kernels/cuda/blur/reduce_enlarge.cuh";
   static constexpr int threads = columns;
@@ -72,14 +73,14 @@ struct ReduceTile {
   }
 
   static SetUp<ReduceTile> set_up(const Reduce& filter, const Job& job) {
-    // Fewer rows read more twice, but make more blocks.
+    // With fewer rows per block, more pixels are read twice, but there are more blocks.
     const int rows = filter.factor < 8 ? 8 : filter.factor < 32 ? 4 : 2;
     return {{filter, rows},
             {job.grid(results_across(filter), rows), {columns}, rows * (columns + 1) * int{sizeof(Rgba)}}};
   }
 };
 
-/// The factor is at least 2, so a quad lies between two or three columns of the small image.
+/// Upsamples one quad per thread. The factor is at least 2, so a quad reads two or three columns of the small image.
 struct EnlargeQuads : TiledQuads<1> {
   static constexpr const char* header = "kernels/cuda/blur/reduce_enlarge.cuh";
   Enlarge filter;

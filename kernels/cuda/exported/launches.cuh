@@ -1,4 +1,4 @@
-// An exported stack's launches, set up for one call.
+// The kernel launches of an exported filter stack, configured for one call.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -23,7 +23,7 @@ struct Wiring {
   bool vertical = false;
 };
 
-/// Affine steps in a row, as one.
+/// Composes consecutive affine steps into one map.
 AffineMap merged(const auto&... steps) {
   AffineMap map = AffineMap::identity();
   ((map = map.then(AffineMap::of(steps))), ...);
@@ -34,7 +34,7 @@ class Launches : public Plan {
  public:
   Launches(const Plan& plan, int multiprocessors) : Plan(plan), multiprocessors_(multiprocessors) {}
 
-  /// Why these kernels cannot run on these images.
+  /// The reason why these kernels cannot run on these images, or `cudaSuccess`.
   cudaError_t error = cudaSuccess;
 
   void need_alignment(int image, int bytes) {
@@ -42,7 +42,7 @@ class Launches : public Plan {
     if ((reinterpret_cast<std::intptr_t>(view.data) | view.pitch) % bytes != 0) error = cudaErrorMisalignedAddress;
   }
 
-  /// Images in one slot take turns in its memory.
+  /// Assigns an image to a scratch slot. Images in the same slot use the same memory at different times.
   void in_scratch(int image, std::size_t slot) {
     constexpr long long alignment = 256;
     if (slot >= slots_.size()) slots_.resize(slot + 1);
@@ -51,7 +51,8 @@ class Launches : public Plan {
     slots_[slot].images.push_back(image);
   }
 
-  /// `values` are those of the steps and the stencils that the kernel's types name, in the order of their offsets.
+  /// Records a launch. `values` are the parameters of the steps and stencils that the kernel's types name, in the order
+  /// of their offsets.
   template <class Algorithm>
   void launch(auto* kernel, const auto& gather, Wiring wiring, const auto&... values) {
     const auto [algorithm, config, suits] = Algorithm::set_up(
@@ -128,7 +129,7 @@ class Launches : public Plan {
 
 using Route = void(Launches& launches);
 
-/// Enough for whichever route a call will take.
+/// The scratch size that is enough for whichever route (sequence of launches) a call takes.
 inline std::size_t scratch_bytes(const Plan& plan, std::initializer_list<Route*> routes) {
   std::size_t bytes = 0;
   for (Route* const route : routes) {
@@ -139,7 +140,7 @@ inline std::size_t scratch_bytes(const Plan& plan, std::initializer_list<Route*>
   return bytes;
 }
 
-/// Takes the first route that suits the images.
+/// Runs the first route (sequence of launches) that supports the images.
 inline void run(const Plan& plan, std::initializer_list<Route*> routes, void* scratch, cudaStream_t stream) {
   int device = 0;
   int multiprocessors = 0;

@@ -1,5 +1,5 @@
-// An exported stack's images and values, worked out for one call by the filters' own recipes. Images are numbered in
-// the order in which they are made. Failures are thrown as a `cudaError_t`.
+// The images and parameter values of an exported filter stack, computed for one call by the filters' own recipes.
+// Images are numbered in order of creation. Failures are thrown as a `cudaError_t`.
 #pragma once
 
 #include <any>
@@ -18,8 +18,8 @@ inline void require(bool condition, cudaError_t otherwise = cudaErrorInvalidValu
   if (!condition) throw otherwise;
 }
 
-/// A parameter's value: a number, a choice's or an image's number, the letters of a text, or a matrix's rows, columns
-/// and numbers.
+/// A parameter's value as a list of numbers: a scalar, the index of a choice or an image, the characters of a string,
+/// or a matrix's row count, column count and elements.
 struct Setting {
   template <class... Numbers>
   Setting(Numbers... given) : numbers{static_cast<double>(given)...} {}
@@ -27,7 +27,7 @@ struct Setting {
   std::vector<double> numbers;
 };
 
-/// How a caller's image lies in memory.
+/// The memory layout of a caller's image.
 struct Packing {
   int sample_bytes;
   bool planar;
@@ -48,7 +48,7 @@ class Plan {
 
   ImageDesc desc(int image) const { return views_.at(image).desc; }
 
-  /// The part that made the image. At some sizes a recipe takes other parts than were exported.
+  /// The part that produced `image`. Throws if, at this image size, the recipe chose other parts than were exported.
   template <class Part>
   const Part& part(int image) const {
     const Part* const found = std::any_cast<Part>(&parts_.at(image));
@@ -61,7 +61,7 @@ class Plan {
     bind(image, packing);
   }
 
-  /// An image in the file's own device memory, which serves every entry of the batch.
+  /// Adds an image that is stored in a device variable of the exported file. All items of the batch share it.
   void table(const auto& symbol, const ImageDesc& desc) {
     void* address = nullptr;
     const cudaError_t result = cudaGetSymbolAddress(&address, symbol);
@@ -70,7 +70,7 @@ class Plan {
     views_.back() = {.desc = desc, .data = static_cast<unsigned char*>(address), .pitch = desc.row_size()};
   }
 
-  /// Gives the newest image the caller's memory.
+  /// Binds the most recently added image to the caller's memory.
   void bind(const auto& image, Packing packing) {
     ImageView& view = views_.back();
     const long long channels = view.desc.format.channels;
@@ -81,12 +81,13 @@ class Plan {
     view.strides = {column, packing.planar ? plane : packing.sample_bytes, packing.planar ? plane * channels : plane};
   }
 
-  /// An image as wide as one and as high as another. A `part` that makes it does not depend on their sizes.
+  /// Adds an image with the width of image `width_of` and the height of image `height_of`. The `part` that produces it,
+  /// if any, must not depend on those sizes.
   void derive(int width_of, int height_of, Format format, Alpha alpha, std::any part = {}) {
     add_image(ImageDesc{desc(width_of).width, desc(height_of).height, format, alpha}, std::move(part));
   }
 
-  /// The filter reads `image`, and the last image that it makes is `last`.
+  /// Plans one stage. The filter reads `image`, and the last image that it produces must have the number `last`.
   template <class Filter>
   void stage(int image, int last, auto... values) {
     std::vector<Setting> settings;
@@ -118,7 +119,8 @@ class Plan {
     require(static_cast<int>(views_.size()) == last + 1, cudaErrorNotSupported);
   }
 
-  // What recipes call. Which images a part reads was settled when the stack was exported, and no stage recalls a frame.
+  // The `PassList` interface that recipes call. Each part's inputs were fixed when the stack was exported, and no stage
+  // reads a previous frame.
   template <class Part>
   int add(Part part, int image, const auto&... /*inputs*/) {
     const ImageDesc result = plan_part(part, desc(image)).result;

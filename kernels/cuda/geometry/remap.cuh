@@ -1,19 +1,21 @@
-// `Remap` of RGBA8 with maps of one f32 channel, a quad a thread. Its time is in the number of load instructions, so a
-// warp whose positions lie close together copies their surroundings to shared memory, 16 bytes at a time.
+// `Remap` of RGBA8 with single-channel f32 maps, four pixels per thread. It is bound by the number of load
+// instructions, so a warp whose positions lie close together copies their bounding box to shared memory, 16 bytes at a
+// time.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
 
 namespace tt::cuda::remap {
 
-constexpr int warps = 2;  // One above the other. Larger blocks, and other shapes, were up to 3% slower.
+constexpr int warps = 2;  // Stacked vertically. Larger blocks, and other shapes, were up to 3% slower.
 
-// Enough for a warp's 16x8 results at any angle, or shrunk by half as much again.
+// The bounding box is large enough for a warp's 16x8 results at any rotation, or downscaled by a factor of 1.5.
 constexpr int box_width = 32;
 constexpr int box_height = 22;
 using Surroundings = unsigned[box_height][box_width + 1];
 
-/// Bytes as tiny floats, one instruction each: the byte is the top of a subnormal. `byte_unit` makes them 0..1.
+/// Converts bytes to tiny floats in one instruction each, by placing the byte at the top of a subnormal. Multiplying by
+/// `byte_unit` scales them to 0..1.
 TT_DEVICE Rgba bytes_of(unsigned pixel) {
   const auto byte = [&](unsigned i) { return __uint_as_float(__byte_perm(pixel, 0, 0x4044 + 0x100 * i)); };
   return {byte(0), byte(1), byte(2), byte(3)};
@@ -25,14 +27,15 @@ struct Split {
   float fraction;
 };
 
-/// For a position within 2^22 of 0. The sum's low bits are its floor, which spares the slow conversion unit.
+/// Splits a position within 2^22 of 0 into its floor and its fraction. The floor is read from the low bits of a biased
+/// sum, which avoids the slow conversion unit.
 TT_DEVICE Split split(float position) {
   constexpr float bias = 1.5F * integer_bias;
   const float sum = __fadd_rd(position, bias);
   return {__float_as_int(sum) - __float_as_int(bias), position - (sum - bias)};
 }
 
-/// What overhangs the maps repeats their edges.
+/// Loads the source positions of four pixels. Pixels beyond the maps repeat the maps' edges.
 TT_DEVICE void load_maps(const auto& in, bool textured, int x, int y, float (&xs)[4], float (&ys)[4]) {
   const auto& map_x = in[Input{0}];
   const auto& map_y = in[Input{1}];
@@ -56,7 +59,8 @@ TT_DEVICE int warp_min(int value) {
 #endif
 }
 
-/// Returns false, having done nothing, unless all of the warp's positions are numbers that fit one box.
+/// Samples through shared memory. Returns false, having done nothing, unless all of the warp's positions are finite and
+/// fit in one box.
 TT_DEVICE bool sample_from_box(const auto& source, Surroundings& box, const float (&xs)[4], const float (&ys)[4],
                                Quads<1>& patch) {
   const auto least = [](const float(&v)[4]) {
@@ -119,7 +123,7 @@ struct RemapQuads {
   static constexpr bool reads_parameters = true;
   static constexpr int threads = 32 * warps;
   TT_HD static constexpr int min_blocks(bool light) { return light ? 24 : 12; }
-  bool textured_maps;  ///< They are in the stored layout.
+  bool textured_maps;  ///< The maps are in the internal layout (`Layout::Kind::texture`).
 
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     __shared__ Surroundings boxes[warps];

@@ -1,5 +1,5 @@
-// `Resample` in one launch. A block filters 8 rows down, from the texture into shared memory, and then across. It works
-// its weights out once, and four neighbouring results share each pixel that they read.
+// `Resample` in one launch. A block filters 8 rows vertically, from the texture into shared memory, and then
+// horizontally. It computes its weights once, and four neighbouring results share each pixel that they read.
 #pragma once
 
 #include "kernels/cuda/windows/sliding.cuh"
@@ -7,11 +7,11 @@
 
 namespace tt::cuda::resample {
 
-/// A block's share of one axis, in quads of results.
+/// A block's extent along one axis, in quads (groups of four results).
 struct Quadded {
   Resample::Axis axis;
   int quads;
-  int span;  ///< Of one quad.
+  int span;  ///< How many source pixels one quad reads.
 
   TT_HD int weight_count() const { return quads * span; }
 };
@@ -19,14 +19,14 @@ struct Quadded {
 struct Tiling {
   Quadded across;
   Quadded down;
-  int columns;  ///< Of the source, and a thread for each.
+  int columns;  ///< Source columns per block, with one thread for each.
 
   int shared_bytes() const {
     return sizeof(Rgba) * (run_length * (columns + 1) + across.weight_count() + down.weight_count()) +
            sizeof(int) * (across.quads + down.quads);
   }
 
-  /// How many pixels hold the windows of four neighbouring results. Rounding may add one.
+  /// How many source pixels the windows of four neighbouring results cover. Rounding may add one.
   static int quad_span(Resample::Axis axis) { return static_cast<int>(3 * axis.step() + 2 * axis.reach()) + 2; }
 
   static Tiling of(const Resample& filter) {
@@ -41,13 +41,14 @@ struct Tiling {
   }
 };
 
-/// In shared memory: where each quad begins to read, and from there each pixel's weight for its four results.
+/// Filter weights in shared memory: each quad's first source pixel, and from there each pixel's weights for the quad's
+/// four results.
 struct Weights {
   int* firsts;
   Rgba* weights;
   int span;
 
-  /// For the block's result `i`, of an axis where it begins at `origin`.
+  /// Computes the weights of the block's result `i`, along an axis on which the block starts at `origin`.
   __device__ void work_out(Resample::Axis axis, int origin, int i) const {
     const int first = axis.window(min(origin + i / 4 * 4, axis.to - 1)).first;
     if (i % 4 == 0) firsts[i / 4] = first;
@@ -58,7 +59,7 @@ struct Weights {
     for (int k = 0; k < span; ++k) own[4 * k] *= scale;
   }
 
-  /// A pixel with no weight is left out, as 0 times NaN would spread the NaN.
+  /// Filters one quad. A pixel with zero weight is skipped, as 0 times NaN would spread the NaN.
   template <class Fetch>
   TT_DEVICE void filter(int quad, Rgba* sums, Fetch fetch) const {
     const int first = firsts[quad];
@@ -84,7 +85,7 @@ struct ResampleTile {
 
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     extern __shared__ Rgba tile[];
-    const int pitch = tiling.columns + 1;  // Odd, which puts the 8 rows in different banks.
+    const int pitch = tiling.columns + 1;  // An odd pitch puts the 8 rows in different shared memory banks.
     Rgba* const weights = tile + run_length * pitch;
     int* const firsts = reinterpret_cast<int*>(weights + tiling.across.weight_count() + tiling.down.weight_count());
     const Weights across{firsts, weights, tiling.across.span};

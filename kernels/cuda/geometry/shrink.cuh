@@ -1,7 +1,9 @@
-// `Resample` to a somewhat smaller width, with a clamped border. It is only ever generated, for its numbers of taps.
+// `Resample` to a moderately smaller width, with a clamped border. This kernel is never precompiled, because it is
+// specialised for its numbers of taps.
 //
-// A warp filters 128 columns down, a quad for each thread, into shared memory, and from there across, up to two results
-// for each thread. It keeps their weights in registers, while thread i has those of its row i for all.
+// A warp filters 128 columns vertically into shared memory, four per thread, and from there horizontally, up to two
+// results per thread. Each thread keeps its horizontal weights in registers. Thread i also holds the vertical weights
+// of the warp's row i, and broadcasts them to the other threads.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -15,8 +17,8 @@ struct ShrinkGeometry {
   static constexpr int threads = 32 * warps;
   Resample::Axis across;
   Resample::Axis down;
-  int columns;  ///< Of a warp's results: at most 64.
-  int rows;     ///< At most 32.
+  int columns;  ///< Result columns per warp, at most 64.
+  int rows;     ///< Result rows per warp, at most 32.
 
   static int taps_of(Resample::Axis axis) { return static_cast<int>(ceilf(2 * axis.reach())); }
 
@@ -28,7 +30,8 @@ struct ShrinkGeometry {
     // The first window starts up to 3 columns into the warp's 128, and rounding may move the last by one.
     const int most_columns = lesser(1 + static_cast<int>((123 - taps_of(across)) / across.step()), 64);
     const int parts = divide_up(across.to, most_columns);
-    // Working out the weights costs as much as two rows, so a warp takes as many as leave the GPU enough warps.
+    // Computing the weights costs as much as two rows, so a warp takes as many rows as still leave enough warps to fill
+    // the GPU.
     const double warp_rows = 1.0 * parts * down.to * job.entries;
     const int rows = static_cast<int>(clamped(warp_rows / (64.0 * job.multiprocessors), 4.0, 32.0));
     const int blocks_down = divide_up(down.to, warps * rows);
@@ -37,7 +40,7 @@ struct ShrinkGeometry {
   }
 };
 
-/// The pixels that one result reads. The last of them may lie outside its window, and then has no weight.
+/// The taps of one result. The last tap may lie outside the result's window, and then has zero weight.
 template <int Taps>
 struct TapWeights {
   int first;
@@ -61,7 +64,7 @@ struct TapWeights {
   }
 };
 
-/// With `WholeQuads` the source's width is a multiple of 4.
+/// The downscaling kernel. `WholeQuads` requires the source's width to be a multiple of 4.
 template <int Method, int TapsAcross, int TapsDown, bool WholeQuads>
 struct Shrink : ShrinkGeometry {
   template <class In, class Out>
@@ -114,7 +117,7 @@ struct Shrink : ShrinkGeometry {
     }
   }
 
-  /// A pixel with no weight is left out, as 0 times NaN would spread the NaN.
+  /// Filters one quad vertically. A pixel with zero weight is skipped, as 0 times NaN would spread the NaN.
   TT_DEVICE void filter_down(const auto& in, int x, const TapWeights<TapsDown>& own_row, int row,
                              Rgba (&sums)[4]) const {
     const int first = __shfl_sync(whole_warp, own_row.first, row);

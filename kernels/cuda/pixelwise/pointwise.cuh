@@ -1,4 +1,4 @@
-// Pointwise passes, and `Flip`. `Dealt` is one of the layouts of quad_layout.cuh.
+// Kernels for pointwise passes and for `Flip`. `Dealt` is one of the thread mappings in quad_layout.cuh.
 #pragma once
 
 #include "kernels/cuda/pixelwise/quad_layout.cuh"
@@ -22,7 +22,7 @@ struct PointwiseQuads : Dealt {
   static SetUp<PointwiseQuads> set_up(NoGather /*gather*/, const Job& job) { return {{}, Dealt::config(job.out)}; }
 };
 
-/// The width is a multiple of 4, so a quad's mirror image is a quad too.
+/// A horizontal flip (`Across`) needs a width that is a multiple of 4, so that a mirrored quad is an aligned quad too.
 template <class Dealt, bool Across>
 struct FlipQuads : Dealt {
   static constexpr const char* header = "kernels/cuda/pixelwise/pointwise.cuh";

@@ -1,11 +1,11 @@
-// How kernels that need no shared memory deal quads out to their threads.
+// Mappings from threads to quads (four adjacent pixels), for kernels that need no shared memory.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
 
 namespace tt::cuda {
 
-/// A warp takes 4 quads of 8 rows at a time, which is one 512-byte tile of an RGBA8 texture.
+/// A warp takes 8 rows of 4 quads at a time, which is one 512-byte tile of an RGBA8 texture.
 template <int Rows>
 struct TiledQuads {
   static constexpr int threads = 128;
@@ -26,7 +26,8 @@ struct TiledQuads {
   }
 };
 
-/// For linear memory. The image is cut into `Rows` bands, and threads follow each other along the rows of those.
+/// The mapping for linear memory. The image is split into `Rows` bands, and consecutive threads take consecutive quads
+/// along the rows of each band.
 template <int Rows>
 struct LinearQuads {
   static constexpr int threads = 128;

@@ -5,7 +5,7 @@
 
 namespace tt::cuda {
 
-/// The filter's own function, a pixel a thread.
+/// The reference kernel: it runs the filter's own function, one pixel per thread.
 template <class Gather>
 struct Reference {
   static constexpr const char* header = "kernels/cuda/pixelwise/reference.cuh";

@@ -1,5 +1,5 @@
-// The median up to radius 3, of any format. A tile lies in shared memory as planes of words, each a float or two 16-bit
-// channels, and a thread runs a network on one plane at a time for 4x2 results.
+// The median filter up to radius 3, for any format. A tile is held in shared memory as planes of 32-bit words, each a
+// float or two 16-bit channels. A thread runs a sorting network on one plane at a time, for 4x2 results.
 #pragma once
 
 #include "kernels/cuda/rank/networks.cuh"
@@ -12,7 +12,7 @@ constexpr int threads_down = 8;
 constexpr int tile_width = 4 * threads_across;
 constexpr int tile_height = rows * threads_down;
 
-/// How pixels become words that sort as their values do.
+/// Converts between pixels and words that sort in the same order as their values.
 template <class Word>
 struct Planes;
 
@@ -29,7 +29,7 @@ template <>
 struct Planes<unsigned> {
   static constexpr int count = 2;
 
-  /// Negative halves sort backwards, so all but their signs is flipped. This is its own inverse.
+  /// Negative fp16 values sort backwards as integers, so this flips all their bits but the sign. It is its own inverse.
   __device__ static unsigned flip_negative(unsigned halves) { return halves ^ (halves >> 15 & 0x10001) * 0x7FFF; }
 
   __device__ static unsigned word(Rgba channels, int plane, bool half) {

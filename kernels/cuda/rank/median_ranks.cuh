@@ -1,6 +1,6 @@
-// The median above radius 3, of any format. A block sorts one channel of a tile, so that any set of its pixels is a row
-// of bits, by rank. A window is then the bits that a band of columns and a band of rows have in common, and its median
-// is found by counting them, 32 at a time.
+// The median filter above radius 3, for any format. A block sorts one channel of a tile, so that any set of the tile's
+// pixels is a bit set indexed by rank. A window is then the intersection of a band of columns and a band of rows, and
+// its median is found by population counts, 32 bits at a time.
 #pragma once
 
 #include <cub/block/block_radix_sort.cuh>
@@ -14,7 +14,7 @@ constexpr int side = 48;  // The largest tile that fits 48 KiB.
 constexpr int threads = 256;
 constexpr int items = side * side / threads;
 constexpr int words = side * side / 32;
-constexpr int band_pitch = words + 4;  // An odd number of 16-byte reads, so that neighbours use other banks.
+constexpr int band_pitch = words + 4;  // An odd number of 16-byte reads, to avoid bank conflicts.
 constexpr int max_results = (side - 2 * min_radius) * (side - 2 * min_radius);
 
 using Sort = cub::BlockRadixSort<unsigned, threads, items, unsigned short>;
@@ -23,13 +23,13 @@ using Bands = unsigned[2][side][band_pitch];
 struct Shared {
   union {
     Sort::TempStorage sort;
-    alignas(16) Bands bands;  ///< [columns or rows][the band's first one]
+    alignas(16) Bands bands;  ///< Indexed by [0 for columns, 1 for rows][the band's first column or row].
   };
-  unsigned short places[side * side];  ///< By rank.
+  unsigned short places[side * side];  ///< The position in the tile of the pixel with each rank.
   unsigned short picked[4][max_results];
 };
 
-/// As many bits as the sample has, so that small ones sort in fewer rounds.
+/// A sort key with only as many bits as the sample type, so that small types need fewer radix sort passes.
 TT_DEVICE unsigned key_of(float value, Sample sample) {
   if (sample == Sample::u8) return from_float<unsigned char>(value);
   if (sample == Sample::u16) return from_float<unsigned short>(value);
@@ -38,7 +38,7 @@ TT_DEVICE unsigned key_of(float value, Sample sample) {
   return bits ^ (bits >= 0x8000 ? 0xFFFF : 0x8000);
 }
 
-/// `places` are those of the ranks threadIdx.x + i threads.
+/// Builds the bit set of every band. `places[i]` is the position of the pixel whose rank is threadIdx.x + i * threads.
 TT_DEVICE void make_bands(Shared& shared, const unsigned short (&places)[items], int window) {
   for (int i = threadIdx.x; i < sizeof(Bands) / 16; i += threads) reinterpret_cast<uint4*>(shared.bands)[i] = {};
   __syncthreads();
@@ -50,7 +50,7 @@ TT_DEVICE void make_bands(Shared& shared, const unsigned short (&places)[items],
     atomicOr(&shared.bands[1][places[i] / side][rank / 32], 1U << rank % 32);
   }
   __syncthreads();
-  if (threadIdx.x < 2 * words) {  // Single lines become bands.
+  if (threadIdx.x < 2 * words) {  // Combines the bit sets of single lines into those of bands.
     auto& lines = shared.bands[threadIdx.x / words];
     const int word = threadIdx.x % words;
     unsigned band = 0;
@@ -65,7 +65,7 @@ TT_DEVICE void make_bands(Shared& shared, const unsigned short (&places)[items],
   __syncthreads();
 }
 
-/// The rank in both bands that has `order` others below it.
+/// Finds the rank that is set in both bands and has `order` such ranks below it.
 TT_DEVICE int find_rank(const unsigned* columns, const unsigned* rows, int order) {
   int word = 0;
   for (;; word += 4) {

@@ -1,5 +1,6 @@
-// Networks of minima and maxima over values in registers, built by the compiler. They are written as if each result
-// stood alone: the compiler merges what neighbours have in common, and drops what no result needs.
+// Sorting and selection networks (min and max operations) over values in registers, built at compile time. They are
+// written as if each result were independent: the compiler merges common subexpressions, and drops what no result
+// needs.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -12,7 +13,8 @@ TT_DEVICE float high_of(float a, float b) { return fmaxf(a, b); }
 TT_DEVICE unsigned low_of(unsigned a, unsigned b) { return __vminu2(a, b); }
 TT_DEVICE unsigned high_of(unsigned a, unsigned b) { return __vmaxu2(a, b); }
 
-/// out[i] folds in[i..i+Window-1], as the end of one block of that length and the start of the next (van Herk).
+/// A sliding-window reduction (van Herk): out[i] combines in[i..i+Window-1], as a suffix of one block of `Window`
+/// values and a prefix of the next.
 template <int Window, int Count, class Word, class Combine>
 TT_DEVICE void fold_windows(const Word (&in)[Count + Window - 1], Word (&out)[Count], Combine combine) {
 #pragma unroll
@@ -71,13 +73,14 @@ TT_DEVICE Sorted<Word, A + B> merge(const Sorted<Word, A>& a, const Sorted<Word,
   }
 }
 
-/// A rectangle of the window, sorted. It is cut into strips along `Columns`' axis first, where neighbours share them.
+/// Sorts a rectangle of the window. It is split into columns (if `Columns`) or rows first, as neighbours share those.
 template <int X, int Y, int Width, int Height, bool Columns, class Word, int Rows, int Pitch>
 TT_DEVICE Sorted<Word, Width * Height> sorted(const Word (&window)[Rows][Pitch]) {
   if constexpr (Width * Height == 1) {
     return {{window[Y][X]}};
   } else if constexpr (Height == 1 || (Columns && Width > 1)) {
-    constexpr int half = Width == 3 && X % 2 == 0 ? 2 : Width / 2;  // Pairs start at even places, to be shared.
+    // Pairs start at even positions, so that neighbouring results share them.
+    constexpr int half = Width == 3 && X % 2 == 0 ? 2 : Width / 2;
     return merge(sorted<X, Y, half, Height, Columns>(window),
                  sorted<X + half, Y, Width - half, Height, Columns>(window));
   } else {
@@ -87,9 +90,9 @@ TT_DEVICE Sorted<Word, Width * Height> sorted(const Word (&window)[Rows][Pitch])
   }
 }
 
-/// Hierarchical tiling. The windows of the results in a tile all hold a core, of which `candidates` are the middle
-/// values. Halving the tile widens the core by a strip, and the more of a window has been seen, the fewer values can
-/// still be its median.
+/// Computes medians by hierarchical tiling. The windows of all results in a tile share a core, whose middle values are
+/// `candidates`. Halving the tile widens the core by a strip, and the more of a window has been seen, the fewer values
+/// can still be its median.
 template <int Side, int X, int Y, int Width, int Height, class Word, int Count, class Window, class Results>
 TT_DEVICE void split_medians(const Sorted<Word, Count>& candidates, const Window& window, Results& results) {
   constexpr int core_width = Side - Width + 1;
@@ -113,15 +116,15 @@ TT_DEVICE void split_medians(const Sorted<Word, Count>& candidates, const Window
   }
 }
 
-/// The medians of a tile whose sides are powers of two, and no longer than the window's.
+/// Computes the medians of a tile whose sides are powers of two and no longer than the window's.
 template <int Side, int Width, int Height, class Word>
 TT_DEVICE void medians(const Word (&window)[Height + Side - 1][Width + Side - 1], Word (&results)[Height][Width]) {
   split_medians<Side, 0, 0, Width, Height>(
       sorted<Width - 1, Height - 1, Side - Width + 1, Side - Height + 1, true>(window), window, results);
 }
 
-/// For 3x3 it is cheaper to sort each column: the median is that of the highest low, the middle middle and the lowest
-/// high.
+/// For 3x3 windows it is cheaper to sort each column. The median is then the median of three values: the largest column
+/// minimum, the median of the column medians, and the smallest column maximum.
 template <int Width, int Height, class Word>
 TT_DEVICE void medians_3x3(const Word (&window)[Height + 2][Width + 2], Word (&results)[Height][Width]) {
   const auto middle_of = [](Word a, Word b, Word c) { return high_of(low_of(a, b), low_of(high_of(a, b), c)); };
@@ -131,7 +134,7 @@ TT_DEVICE void medians_3x3(const Word (&window)[Height + 2][Width + 2], Word (&r
     Word middle[Width + 2];
     Word high[Width + 2];
 #pragma unroll
-    for (int x = 0; x < Width + 2; ++x) {  // `a` and `b` are the pair that the next or the last result has too.
+    for (int x = 0; x < Width + 2; ++x) {  // `a` and `b` are shared with the next or the previous result.
       const Word a = window[y | 1][x];
       const Word b = window[(y | 1) + 1][x];
       const Word c = window[y % 2 == 0 ? y : y + 2][x];

@@ -1,7 +1,7 @@
-// The 3x3 median and small dilations and erosions of RGBA8, which never leave registers or integers.
+// The 3x3 median and small dilations and erosions of RGBA8, entirely in integer registers.
 //
-// A pixel is two 16-bit lanes, and a comparison of lanes is decided by their high bytes. So the pixel as it is gives
-// two channels, and shifted by a byte the other two.
+// A pixel is treated as two 16-bit lanes, whose comparisons are decided by their high bytes. So the unshifted pixel
+// gives two channels, and the pixel shifted by a byte gives the other two.
 #pragma once
 
 #include "kernels/cuda/rank/networks.cuh"

@@ -1,6 +1,6 @@
-// The small stencils that the strip kernel runs. Each takes one channel, two rows of a thread's four pixels at a time,
-// and replaces them by the results for the two rows that lie `radius` higher. It gets its neighbours' pixels by
-// shuffles, and keeps what it needs of earlier rows in registers.
+// The small stencils that the strip kernel runs. Each works on one channel. It takes two rows of a thread's four pixels
+// at a time, and replaces them with the results for the two rows that lie `radius` higher. It gets neighbouring
+// threads' pixels by warp shuffles, and keeps what it needs of earlier rows in registers.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -15,7 +15,7 @@ namespace tt::cuda {
 
 using RowPair = float[2][4];
 
-/// A thread's four pixels, with `Radius` more on each side. Those from beyond the warp are meaningless.
+/// Extends a thread's four pixels by `Radius` on each side, by warp shuffles. Pixels from beyond the warp are garbage.
 template <int Radius>
 TT_DEVICE void widen(const float (&own)[4], float (&wide)[4 + 2 * Radius]) {
 #pragma unroll
@@ -28,8 +28,8 @@ TT_DEVICE void widen(const float (&own)[4], float (&wide)[4 + 2 * Radius]) {
   }
 }
 
-/// Each row is added to the sums of all the results that it reaches. An addition writes the next register up, so the
-/// window moves on for free.
+/// The stencil for `SymmetricBlur`. Each row is added to the partial sums of all the results that it affects. Each
+/// addition writes to the next register up, so the window slides at no cost.
 template <int Radius>
 struct BlurStencil {
   using Values = SymmetricBlur;
@@ -80,7 +80,7 @@ struct UnsharpStencil {
   }
 };
 
-/// Box, dilate and erode. `folded[k]` holds the last 2 `Radius` - k rows.
+/// The stencil for box, dilate and erode. `folded[k]` holds the reduction of the last 2 * `Radius` - k rows.
 template <class Fold, int Radius>
 struct FoldStencil {
   using Values = Fold;
@@ -111,7 +111,7 @@ struct FoldStencil {
   }
 };
 
-/// For a stencil that needs its whole window.
+/// A sliding window of rows in registers, for stencils that need all of their window at once.
 template <int Radius>
 struct Window {
   static constexpr int radius = Radius;
@@ -175,7 +175,7 @@ struct ConvolveStencil : Window<Radius> {
   }
 };
 
-// A stencil's `Values`, from its gather.
+// These overloads convert a gather to the `Values` that its stencil takes.
 auto stencil_values(const auto& gather) { return gather; }
 inline BlurAndSharpen stencil_values(const SymmetricBlur& blur, const Sharpen& sharpen) { return {blur, sharpen}; }
 inline int stencil_values(const Median& median) { return median.radius; }

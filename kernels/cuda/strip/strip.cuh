@@ -1,11 +1,13 @@
-// A chain of small stencils in one launch, on any layout. It is only ever generated, as each radius is code of its own.
+// Runs a chain of small stencils in one launch, on any layout. This kernel is never precompiled, because each radius
+// needs its own code.
 //
-// A warp walks down a strip of one channel, a quad for each thread, and hands each pair of rows from stencil to stencil
-// in registers. The threads at its two ends only help. With several channels a block has a warp for each: its threads
-// load and store whole pixels, and pass them to and from the warps through shared memory.
+// A warp walks down a strip of one channel, four pixels per thread, and passes each pair of rows from stencil to
+// stencil in registers. The threads at both ends of the warp only compute the halo. With several channels, a block has
+// one warp per channel: its threads load and store whole pixels, and exchange them with the warps through shared
+// memory.
 //
-// The entries of a batch lie side by side, each between margins of its own, and strips are cut from that one long row.
-// So narrow images leave no thread idle.
+// The items of a batch are treated as lying side by side, each with its own halo, and strips are cut from that one wide
+// image. So narrow images leave no thread idle.
 #pragma once
 
 #include "kernels/cuda/generated.cuh"
@@ -13,7 +15,7 @@
 
 namespace tt::cuda {
 
-/// A stencil whose values lie at `Offset`, and the channelwise steps between it and the next.
+/// One link of the chain: a stencil whose values are at byte `Offset`, and the channelwise steps before the next one.
 template <class Stencil, int Offset, class... Steps>
 struct Link {
   static constexpr int radius = Stencil::radius;
@@ -24,7 +26,7 @@ struct Link {
     stencil.push(context.value<typename Stencil::Values, Offset>(), rows);
   }
 
-  /// (x, y) is the place of the first result.
+  /// Runs the link's pointwise steps. (x, y) is the position of the first result.
   TT_DEVICE static void run_steps(const Context& context, RowPair& rows, int x, int y) {
     Quads<2> patch{x, y, 1, {}};
 #pragma unroll
@@ -34,8 +36,8 @@ struct Link {
     for (int i = 0; i < 8; ++i) rows[i / 4][i % 4] = patch.pixels[i / 4][i % 4].r;
   }
 
-  /// Gives rows `y` and `y` + 1 of an image that is never stored their clamped border. Above the image that is its
-  /// first row, which is known only once it comes: the stencil is then filled with it.
+  /// Applies a clamped border to rows `y` and `y` + 1 of an intermediate image that is never stored. The rows above the
+  /// image repeat its first row, which is not known until it arrives, so the stencil is primed with that row then.
   TT_DEVICE void clamp_rows(const Context& context, RowPair& rows, int y, int height) {
     if (y > 0 && y < height - 2) return;
 #pragma unroll
@@ -53,7 +55,7 @@ struct Link {
   }
 };
 
-/// Gives the pixels to the left and the right of an image the values of its edges, which other threads have.
+/// Applies a clamped border to the pixels left and right of the image, by shuffling the edge values from other threads.
 template <bool WholeQuads>
 TT_DEVICE void clamp_columns(RowPair& rows, int x, int width) {
   const int lane = threadIdx.x % 32;
@@ -81,7 +83,7 @@ struct Chain {
   Head head;
   Chain<Tail...> tail;
 
-  /// `y` is the first of the two rows.
+  /// Passes two rows through the chain. `y` is the first of them.
   template <bool WholeQuads>
   TT_DEVICE void push(const Context& context, RowPair& rows, int x, int y, const ImageDesc& desc) {
     head.push(context, rows);
@@ -105,23 +107,23 @@ struct Chain<Head> {
 
 struct StripGeometry {
   static constexpr const char* header = "kernels/cuda/strip/strip.cuh";
-  int height;  ///< Of a strip's results.
+  int height;  ///< Result rows per strip.
   int entries;
 
-  /// Threads at each end of a warp, and on each side of an entry, that give no result.
+  /// The number of halo threads, which give no result, at each end of a warp and on each side of a batch item.
   TT_HD static constexpr int margin(int radius) { return divide_up(radius, 4); }
 
-  /// A thread loads this many rows a turn, a turn ahead of using them.
+  /// The rows that a thread loads per iteration. They are prefetched one iteration ahead.
   TT_HD static constexpr int loads(int channels) { return channels == 1 ? 4 : 2; }
 
-  /// Whether no quad lies over an edge.
+  /// Whether no quad straddles an edge of the image.
   static bool has_whole_quads(int width) { return width % 4 == 0 && width > 4; }
 
-  /// One launch takes at most so many entries of a batch.
+  /// The most batch items that one launch can take.
   static int most_entries(int width, int radius) { return (1 << 30) / (divide_up(width, 4) + 2 * margin(radius)); }
 
-  /// Each strip begins with rows that give no result, so strips are as tall as they can be while they fill the GPU,
-  /// which has room for `slots` blocks.
+  /// Chooses the strip height. Each strip begins with warm-up rows that give no result, so strips are as tall as they
+  /// can be while they still fill the GPU, which has room for `slots` blocks.
   static int best_height(int height, int radius, int turn_rows, int across, double slots) {
     int best = height;
     double least = 1e300;
@@ -129,7 +131,7 @@ struct StripGeometry {
          turns -= 1 + turns / 32) {
       const int results = turns * turn_rows - 2 * radius;
       const double waves = static_cast<double>(across) * divide_up(height, results) / slots;
-      // Setting up costs as much as a turn. Blocks of later waves start as others end, and the last ones run nearly
+      // Set-up costs as much as one iteration. Blocks of later waves start as others end, and the last ones run nearly
       // alone.
       const double time = (turns + 1) * (waves <= 1 ? 1 : waves + 0.25);
       if (time < least) least = time, best = results;
@@ -137,7 +139,7 @@ struct StripGeometry {
     return best;
   }
 
-  /// A multiprocessor holds `blocks` of them.
+  /// Computes the launch configuration. `blocks` is how many blocks a multiprocessor holds.
   static SetUp<StripGeometry> fitted(int channels, int radius, int blocks, const Job& job) {
     if (job.entries > most_entries(job.out.width, radius)) return {{}, {}, false};
     const int helpers = 2 * margin(radius);
@@ -148,7 +150,8 @@ struct StripGeometry {
   }
 };
 
-/// With `WholeQuads` the border is clamped and the width is a multiple of 4, over 4. Then no pixel is loaded by itself.
+/// The strip kernel. `WholeQuads` requires a clamped border and a width that is a multiple of 4 and greater than 4. All
+/// loads are then whole quads.
 template <int Channels, bool WholeQuads, int MinBlocks, class... Links>
 struct Strip : StripGeometry {
   static constexpr int threads = 32 * Channels;
@@ -176,7 +179,7 @@ struct Strip : StripGeometry {
             lane >= helpers && lane < 32 - helpers && entry < entries && x >= 0 && x < width};
   }
 
-  /// A thread's rows of each turn.
+  /// Loads a thread's rows for each iteration.
   template <class In>
   struct Loader {
     const In in;
@@ -253,7 +256,7 @@ struct Strip : StripGeometry {
           write(y + i, [&](int k) { return splat(pairs[i / 2][i % 2][k]); });
         }
       } else {
-        // A thread fills the places that it has just emptied itself, so that needs no barrier.
+        // Each thread overwrites only the entries that it has just read itself, so no barrier is needed here.
 #pragma unroll
         for (int i = 0; i < own_rows * Channels; ++i) {
           const auto at = [&](int k) { return lane_of(channels_of(pixels[i / Channels][k], lanes), i % Channels); };

@@ -21,25 +21,26 @@ class PooledBytes {
   std::shared_ptr<Image> image_;
 };
 
-/// One run of a stage's launches. Unlike any other pass it is waited for, before and after. That costs some
-/// microseconds, and is what brings back the guard's verdict and what was printed, and puts an unguarded fault down to
+/// One run of a user stage's launches. Unlike any other pass, it synchronises with the GPU before and after. That costs
+/// some microseconds, but it retrieves the guard's verdict and any printf output, and attributes an unguarded fault to
 /// the right file.
 ///
-/// It has the program's module to itself, as the guard's table and the kernel's constants are that module's variables.
+/// It has exclusive use of the program's module, because the guard's table and the kernel's constants are variables of
+/// that module.
 class KernelRun {
  public:
   KernelRun(const KernelProgram& program, Backend& backend);
 
-  /// All that its launches may touch.
+  /// All the memory that the launches may access.
   std::vector<ptx::Grant> grants;
 
   const Module& module() const { return loaded_->module; }
 
-  /// One that is not `timed` goes before all that are.
+  /// Queues a kernel. Launches that are not `timed` must come before all those that are.
   void launch(const std::string& entry, dim3 grid, dim3 block, int shared_bytes,
               std::vector<std::vector<unsigned char>> arguments, bool timed = true);
 
-  /// Waits for them. The figures are those of the first timed kernel.
+  /// Waits for the launches. The report's kernel statistics are those of the first timed kernel.
   KernelReport finish();
 
  private:

@@ -8,18 +8,18 @@ namespace tt::cuda {
 /// A filter's intermediate images and buffers, for one run.
 class OwnMemoryOnDevice {
  public:
-  /// Queues their zeros, or what the previous frame kept.
+  /// Queues the memory's initialisation, with zeros or with what the previous frame kept.
   OwnMemoryOnDevice(const BoundLaunch& launch, UserArguments& arguments, Backend& backend);
 
   std::vector<ptx::Grant> grants() const;
 
-  /// Into the filter's bytes.
+  /// Writes the views of this memory into the filter's bytes.
   void put_views();
 
-  /// The images of every ping-pong change places.
+  /// Swaps the two images of every ping-pong.
   void swap() { swapped_ = !swapped_; }
 
-  /// Leaves what is kept for the pass that saves it.
+  /// Hands the persistent memory over to the pass that saves it.
   void keep();
 
  private:

@@ -6,7 +6,7 @@
 
 namespace tt::cuda {
 
-/// Copies its images into the layouts that it wants, runs it, and copies its result back.
+/// Copies a plain kernel's images into the layouts that it expects, runs it, and copies its result back.
 KernelReport run_plain_kernel(const BoundLaunch& launch, Backend& backend);
 
 }  // namespace tt::cuda

@@ -7,15 +7,16 @@
 
 namespace tt::cuda {
 
-/// One channel takes a colour's luma. Integers other than `u8` and `u16` count levels of 255.
+/// Converts an image to a plain kernel's layout. A single-channel layout gets the luma of a colour image. For integer
+/// types other than `u8` and `u16`, the value 1 maps to 255.
 void image_to_dense(const ImageView& from, unsigned char* to, const rtc::DenseLayout& layout, StreamHandle stream);
 void dense_to_image(const unsigned char* from, const rtc::DenseLayout& layout, const ImageView& to,
                     StreamHandle stream);
 
-/// Fills it with what `checked` leaves in pixels that are never written.
+/// Fills the memory with the pattern by which checked mode shows pixels that are never written.
 void mark_dense(unsigned char* to, const rtc::DenseLayout& layout, StreamHandle stream);
 
-/// Bit for bit, between images of four floats and the same size.
+/// Copies bit for bit between two images of the same size with four float channels.
 void copy_bits(const ImageView& from, const ImageView& to, StreamHandle stream);
 
 }  // namespace tt::cuda

@@ -1,4 +1,4 @@
-// Canny's two passes. The marks between them are a u8 image of scratch: 0, `weak` or 255.
+// The kernels of Canny's two passes. They share a u8 scratch image of edge marks: 0, `weak` or 255.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -6,8 +6,8 @@
 
 namespace tt::cuda::canny {
 
-// A thread reads a column of 10 pixels and gets its neighbours' by shuffles, for 8 gradients. The two threads at each
-// end of a warp, and a block's first and last row, only help.
+// A thread reads a column of 10 pixels and gets the adjacent columns by warp shuffles, to compute 8 gradients. The two
+// threads at each end of a warp, and a block's first and last row, only compute the halo.
 constexpr int warps = 4;
 constexpr int rows = 8;
 constexpr int tile_width = 28;
@@ -72,12 +72,13 @@ struct MarkEdges {
   }
 };
 
-// A block of the passes over weak pixels scans 16 pixels a thread. It may have more rows of threads, for what it finds.
+// In the hysteresis kernels, each thread scans 16 pixels for weak ones. A block may have extra rows of threads, which
+// only process the weak pixels that are found.
 constexpr int scan_across = 8;
 constexpr int scan_down = 32;
 
-/// Union-find over the weak pixels. A pixel's node is its place plus one, and node 0 stands for all strong pixels. A
-/// parent is always a lower node, so the edges to keep are those whose root is 0.
+/// Union-find over the weak pixels. A pixel's node is its linear index plus one, and node 0 represents all strong
+/// pixels. A parent is always a lower node, so the edges to keep are those whose root is 0.
 struct Forest {
   static constexpr unsigned char weak = 1;
   ImageView marks;
@@ -94,8 +95,8 @@ struct Forest {
                : 0;
   }
 
-  /// Shortens the path as it goes. Other threads may be doing the same, or linking: any parent that this sees or writes
-  /// is still an ancestor.
+  /// Finds a node's root, with path compression. Other threads may be compressing or linking at the same time, but any
+  /// parent that this reads or writes is still an ancestor.
   __device__ int root(int node) const {
     const auto parent_of = [&](int child) { return child == 0 ? 0 : __ldcg(parents + child - 1); };
     for (int parent = parent_of(node); parent != node;) {
@@ -113,8 +114,8 @@ struct Forest {
     }
   }
 
-  /// Shares the weak pixels of the block's tile out evenly, and calls `visit(x, y)` for each. A thread that kept its
-  /// own would wait for memory once for each of them.
+  /// Distributes the weak pixels of the block's tile evenly over its threads, and calls `visit(x, y)` for each. A
+  /// thread that processed only the pixels it found would pay the memory latency once for each of them.
   template <class Visit>
   __device__ void for_each_weak(Visit visit) const {
     __shared__ unsigned short places[16 * scan_across * scan_down];
@@ -145,10 +146,11 @@ struct Forest {
 
   struct Around {
     bool strong;
-    unsigned earlier;  ///< Bits for the three neighbours above and the one to the left: the weak ones to join.
+    unsigned earlier;  ///< A bit mask of the weak neighbours to join, among the three above and the one to the left.
   };
 
-  /// Neighbours that touch each other are joined in their own turn, so one of them is enough.
+  /// Inspects a pixel's neighbours. Those that touch each other are joined when they are visited themselves, so joining
+  /// one of them is enough.
   __device__ Around around(int x, int y) const {
     int all = 0;
     unsigned found = 0;
@@ -176,7 +178,8 @@ struct ForestScan {
   }
 };
 
-/// Most pixels of a thin edge have one neighbour to join, and need no more than this.
+/// Gives each weak pixel its first parent. Most pixels of a thin edge have only one neighbour to join, and need no
+/// more.
 struct Plant : ForestScan {
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     const Forest forest(in, out);
@@ -196,7 +199,7 @@ struct Link : ForestScan {
     forest.for_each_weak([&](int x, int y) {
       auto [strong, earlier] = forest.around(x, y);
       if (!strong) earlier &= earlier - 1;
-      if (earlier == 0) forest.root(forest.node(x, y));  // Shortens the path for the others.
+      if (earlier == 0) forest.root(forest.node(x, y));  // Compresses the path for other threads.
       for (; earlier != 0; earlier &= earlier - 1) forest.join(forest.node(x, y), forest.first_of(earlier, x, y));
     });
   }
@@ -204,7 +207,7 @@ struct Link : ForestScan {
   static SetUp<Link> set_up(const auto& /*gather*/, const Job& job) { return {{}, config(job, 2 * scan_down)}; }
 };
 
-/// Each weak mark becomes 0 or 255. The marks are this pass's alone, so it may change them.
+/// Resolves each weak mark to 0 or 255. Only this pass uses the marks, so it may change them in place.
 struct Settle : ForestScan {
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     const Forest forest(in, out);
@@ -215,7 +218,7 @@ struct Settle : ForestScan {
   static SetUp<Settle> set_up(const auto& /*gather*/, const Job& job) { return {{}, config(job)}; }
 };
 
-/// Between two images in the stored layout, 16 bytes a thread.
+/// Copies the marks between two images in the internal layout, 16 bytes per thread.
 struct CopyMarks : ForestScan {
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     const ImageDesc& desc = out.view.desc;

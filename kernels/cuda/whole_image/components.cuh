@@ -1,8 +1,8 @@
-// Connected components by union-find, in five launches over two images of scratch.
+// Connected-component labelling by union-find, in five launches over two scratch images.
 //
-// `parents` has an int for each pixel, with no padding. A parent is always an earlier pixel, so a root is its region's
-// first. `ranks` holds, at each root, how many roots its row has up to there. Its last column first holds each row's
-// total, and then the total of all rows up to that one.
+// `parents` has an int for each pixel, with no padding. A parent is always an earlier pixel, so a root is the first
+// pixel of its region. `ranks` holds, at each root, the number of roots in its row up to that point. The last column of
+// `ranks` first holds each row's total, and later the prefix sum of those totals.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -21,8 +21,8 @@ struct Forest {
     return x >= 0 && x < width && y >= 0 && __ldcg(parents + y * width + x) != background;
   }
 
-  /// Halves the path as it goes. Other threads may do the same, or link: any parent that this sees or writes is still
-  /// an ancestor.
+  /// Finds a node's root, halving the path. Other threads may be compressing or linking at the same time, but any
+  /// parent that this reads or writes is still an ancestor.
   __device__ int root(int node) const {
     for (int parent = __ldcg(parents + node); parent != node;) {
       const int grandparent = __ldcg(parents + parent);
@@ -40,7 +40,7 @@ struct Forest {
   }
 };
 
-/// A warp takes 32 pixels of a row.
+/// The base of the kernels in which a warp takes 32 pixels of a row.
 struct InRuns {
   static constexpr const char* header = "kernels/cuda/whole_image/components.cuh";
   static constexpr int threads = 32 * warps;
@@ -50,7 +50,7 @@ struct InRuns {
   static LaunchConfig config(const Job& job) { return {job.grid(32, warps), {32, warps}}; }
 };
 
-/// Each pixel's parent is the start of its run, within the warp's 32.
+/// Sets each pixel's parent to the start of its horizontal run, within the warp's 32 pixels.
 struct PlantRuns : InRuns {
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     const ImageDesc& desc = out.view.desc;
@@ -66,7 +66,7 @@ struct PlantRuns : InRuns {
   static SetUp<PlantRuns> set_up(const Components& /*filter*/, const Job& job) { return {{}, config(job)}; }
 };
 
-/// Two runs that touch are joined once, by the first pixel at which they do.
+/// Joins runs that touch. Each pair is joined once, at the first pixel where they touch.
 struct JoinRuns : InRuns {
   bool diagonal;
 
@@ -92,11 +92,11 @@ struct JoinRuns : InRuns {
   }
 };
 
-/// A warp walks along one row.
+/// Numbers the roots within each row, with one warp per row.
 struct RankRoots {
   static constexpr const char* header = InRuns::header;
   static constexpr int threads = 32 * warps;
-  static constexpr int batch = 8;  ///< Loads that a thread has under way.
+  static constexpr int batch = 8;  ///< Loads in flight per thread.
 
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     const int width = out.view.desc.width;
@@ -124,8 +124,8 @@ struct RankRoots {
   }
 };
 
-/// One block adds up the rows' totals. A total that a float cannot hold becomes infinite, and so do the labels after
-/// it.
+/// Computes the prefix sum of the rows' totals in one block. A total that a float cannot hold exactly becomes infinite,
+/// and so do the labels after it.
 struct AddUpRows {
   static constexpr const char* header = InRuns::header;
   static constexpr int threads = 512;
@@ -152,7 +152,7 @@ struct AddUpRows {
   static SetUp<AddUpRows> set_up(const Components& /*filter*/, const Job& /*job*/) { return {{}, {{}, {threads}}}; }
 };
 
-/// It reads `parents`, and has `ranks` as its parameter.
+/// Writes the final labels. The main input is `parents`, and the image parameter is `ranks`.
 struct WriteLabels : InRuns {
   static constexpr bool reads_parameters = true;
 

@@ -1,4 +1,4 @@
-// The passes of `equalize` and `clahe`: counting, adding up, making curves, and applying them.
+// The kernels of `equalize` and `clahe`: partial histograms, their sums, making the tone curves, and applying them.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -14,7 +14,8 @@ TT_DEVICE void write_bin(const auto& out, int bin, int row, Rgba value) {
   out.write(patch);
 }
 
-/// The block's threads share out a band, and call `take(fetch(x, y))` for each pixel, fetching `Batch` at a time.
+/// The block's threads divide a band among them, and call `take(fetch(x, y))` for each pixel, `Batch` fetches at a
+/// time.
 template <int Batch, class Fetch, class Take>
 TT_DEVICE void for_each_pixel(CountTones::Band band, int width, Fetch fetch, Take take) {
   const int thread = threadIdx.x;
@@ -33,7 +34,7 @@ TT_DEVICE void for_each_pixel(CountTones::Band band, int width, Fetch fetch, Tak
   }
 }
 
-/// A block counts one band in shared memory.
+/// Each block computes the histogram of one band in shared memory.
 struct CountBand {
   static constexpr const char* header = "kernels/cuda/whole_image/equalize.cuh";
   static constexpr int threads = counting_threads;
@@ -71,7 +72,7 @@ struct CountBand {
   }
 };
 
-/// A warp adds up one bin of one tile.
+/// Sums the bands' histograms. Each warp sums one bin of one tile.
 struct AddUpBands {
   static constexpr const char* header = "kernels/cuda/whole_image/equalize.cuh";
   static constexpr int threads = 256;
@@ -92,7 +93,7 @@ struct AddUpBands {
   }
 };
 
-/// A block makes one tile's curve. Each point of it depends on all the counts.
+/// Each block makes one tile's tone curve. Every point of a curve depends on the whole histogram.
 template <class Curve>
 struct MakeCurve {
   static constexpr const char* header = "kernels/cuda/whole_image/equalize.cuh";
@@ -112,14 +113,14 @@ struct MakeCurve {
   }
 };
 
-/// Along one axis, a block's part of a cell: the pixels between the middles of two neighbouring tiles.
+/// A block's part of a cell, along one axis. A cell is the pixels between the centres of two neighbouring tiles.
 template <int Length>
 struct CellPart {
   int first_tile;
   int second_tile;
   int start;
   int end;
-  float middle;  ///< Of the tile before the cell.
+  float middle;  ///< The centre of the tile before the cell.
   float scale;
 
   TT_HD static int blocks_in_a_cell(int tile_size) { return divide_up(tile_size, Length); }
@@ -142,7 +143,7 @@ struct CellPart {
 using CellColumns = CellPart<128>;
 using CellRows = CellPart<64>;
 
-/// The curves of a cell's four tiles lie side by side in shared memory.
+/// Applies the tone curves. A block keeps the curves of its cell's four tiles interleaved in shared memory.
 struct CurvesInCells {
   static constexpr const char* header = "kernels/cuda/whole_image/equalize.cuh";
   static constexpr bool reads_parameters = true;

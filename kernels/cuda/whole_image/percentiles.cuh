@@ -5,7 +5,7 @@
 
 namespace tt::cuda {
 
-/// A block counts one band in shared memory, and a thread then writes one pixel of its row.
+/// Each block counts the digits of one band in shared memory, and each thread then writes one pixel of the band's row.
 struct CountBandDigits {
   static constexpr const char* header = "kernels/cuda/whole_image/percentiles.cuh";
   static constexpr bool reads_parameters = true;

@@ -1,4 +1,5 @@
-// `Bilateral` from a tile in shared memory. A thread makes 4 results of a row, which share each read and each distance.
+// `Bilateral` from a tile in shared memory. A thread computes 4 results in a row, which share each read and each
+// spatial distance.
 #pragma once
 
 #include "kernels/cuda/windows/scaled.cuh"
@@ -6,9 +7,9 @@
 
 namespace tt::cuda::bilateral {
 
-constexpr int side = 32;  // With the largest radius, that is 61 KiB.
+constexpr int side = 32;  // With the largest radius, the tile takes 61 KiB.
 
-/// `Radius` is 0 for any. Otherwise the loop over a row is unrolled.
+/// A `Radius` of 0 means that the radius is given at run time. Otherwise the loop over a row is unrolled.
 template <int Count, int Radius = 0>
 struct BilateralTile {
   static constexpr const char* header = "kernels/cuda/windows/bilateral.cuh";
@@ -20,7 +21,7 @@ struct BilateralTile {
     auto* const tile = reinterpret_cast<Scaled<Count>*>(memory);
     const int radius = Radius > 0 ? Radius : filter.radius;
     constexpr int unrolled = Radius > 0 ? divide_up(2 * Radius + 1, 4) : 1;
-    const int pitch = side + 2 * radius + 1;  // Odd, which puts 8 rows in different banks.
+    const int pitch = side + 2 * radius + 1;  // An odd pitch puts 8 rows in different shared memory banks.
     const int left = blockIdx.x * side;
     const int top = (dispatch.first_block_row + blockIdx.y) * side;
     load_tile(in, left - radius, top - radius, pitch - 1, pitch - 1,

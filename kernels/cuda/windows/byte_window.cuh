@@ -5,12 +5,12 @@
 
 namespace tt::cuda {
 
-/// A warp's loads then fall in few of a texture's 64-byte by 8-row tiles. Warps that lie along a row take half as long
-/// again.
+/// With this block shape, a warp's loads fall in few of a texture's tiles (64 bytes by 8 rows). Warps that lie along a
+/// row take 1.5 times as long.
 inline constexpr int window_threads_across = 4;
 inline constexpr int window_threads_down = 32;
 
-/// All of the warp must call this. (x, y) is the quad's first pixel in the first row.
+/// Loads a thread's window. All threads of the warp must call this. (x, y) is the quad's first pixel in the first row.
 template <int Radius, int Height>
 TT_DEVICE void load_byte_window(const auto& in, int x, int y, unsigned (&window)[Height][4 + 2 * Radius]) {
   struct Margin {

@@ -6,9 +6,10 @@
 
 namespace tt::cuda::convolve {
 
-constexpr int side = 32;  // With the largest kernel, that is 61 KiB.
+constexpr int side = 32;  // With the largest kernel, the tile takes 61 KiB.
 
-/// `Columns` is 0 for any width. Small kernels are worth their own code, as their time is mostly the loop's.
+/// A `Columns` of 0 means that the width is given at run time. Small convolution kernels are worth specialising, as
+/// their time is mostly loop overhead.
 template <int Columns, class Kernel>
 struct ConvolveTile {
   static constexpr const char* header = "kernels/cuda/windows/convolve.cuh";
@@ -19,7 +20,7 @@ struct ConvolveTile {
   TT_DEVICE void operator()(const auto& in, const auto& out, const Dispatch& dispatch) const {
     extern __shared__ Rgba tile[];
     const int columns = Columns > 0 ? Columns : kernel.columns;
-    const int pitch = side + columns;  // Odd, which puts 8 rows in different banks.
+    const int pitch = side + columns;  // An odd pitch puts 8 rows in different shared memory banks.
     const int left = blockIdx.x * side;
     const int top = (dispatch.first_block_row + blockIdx.y) * side;
     load_tile(in, left - columns / 2, top - kernel.rows / 2, side + columns - 1, side + kernel.rows - 1,

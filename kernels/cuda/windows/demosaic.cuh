@@ -1,5 +1,5 @@
-// Demosaicing with wide loads and stores. A thread makes 4 by 4 pixels from 8 rows of three quads. Its corner is at
-// even coordinates and the pattern is a template argument, so each pixel's kind of sample is known to the compiler.
+// Demosaicing with wide loads and stores. A thread computes 4 by 4 pixels from 8 rows of three quads. Its corner is at
+// even coordinates and the Bayer pattern is a template argument, so each pixel's colour is known at compile time.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"

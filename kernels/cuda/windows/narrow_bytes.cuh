@@ -1,5 +1,5 @@
-// Lends the RGBA8 kernels to images of one or two u8 channels. Such an image is cut into four or two bands of rows,
-// which are laid over one another as the channels of a lower one, each with the rows that its windows reach.
+// Lets the RGBA8 kernels process images of one or two u8 channels. Such an image is split into four or two bands of
+// rows, which become the channels of a shorter RGBA8 image. Each band includes the halo rows that its windows reach.
 #pragma once
 
 #include "kernels/cuda/pixelwise/quad_layout.cuh"

@@ -1,6 +1,6 @@
-// `Nlm`, one offset at a time. A thread has 8 results of a column. It sums squared differences down its column in
-// registers, and its warp sums them across by shuffles, so a patch costs a few additions whatever its size. The warp's
-// outer threads only help.
+// Non-local means (`Nlm`), one search offset at a time. A thread computes 8 results in a column. It sums squared
+// differences vertically in registers, and its warp sums them horizontally by shuffles, so a patch costs a few
+// additions whatever its size. The warp's outer threads only compute the halo.
 #pragma once
 
 #include "kernels/cuda/rank/networks.cuh"

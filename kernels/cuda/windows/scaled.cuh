@@ -1,17 +1,17 @@
-// Pixels for filters that weigh neighbours by how alike they are. They are scaled once, on their way into shared
-// memory, so that a weight is 2^-(squared distance), and they have only the lanes that matter.
+// Pixel types for filters that weight neighbours by similarity. Pixels are scaled once, on their way into shared
+// memory, so that a weight is 2^-(squared distance). Only the lanes that matter are stored.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
 
 namespace tt::cuda {
 
-/// `Count` is 1 for grey, 3 where there is no alpha, or 4.
+/// A pre-scaled pixel. `Count` is 1 for grey, 3 where there is no alpha, or 4.
 template <int Count>
 struct alignas(Count == 1 ? 4 : 16) Scaled {
   float lanes[Count];
 
-  /// `scale` is as `channel_scale` gives it, which shares grey out over three lanes.
+  /// The scale factor of one lane. `scale` comes from `channel_scale`, which divides grey's weight among three lanes.
   __device__ static float factor(Rgba scale, int lane) {
     return Count == 1 ? scale.r * 1.7320508F : lane_of(scale, lane);
   }

@@ -1,4 +1,4 @@
-// Filters along a line, 8 results a thread, and the kernel that runs one down and then across in one launch.
+// 1D filters that give 8 results per thread, and the kernel that runs one vertically then horizontally in one launch.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"
@@ -8,8 +8,8 @@ namespace tt::cuda {
 inline constexpr int run_length = 8;
 using Run = Rgba[run_length];
 
-/// Calls `add(i, k, fetch(i + k))` for each result i and each k below `count`, fetching each value once. No k is
-/// padding, as 0 times NaN would spread the NaN.
+/// Calls `add(i, k, fetch(i + k))` for each result i and each k below `count`, fetching each value once. The taps are
+/// never padded with zero weights, as 0 times NaN would spread the NaN.
 template <class Fetch, class Add>
 TT_DEVICE void slide(int count, Fetch fetch, Add add) {
   Rgba window[2 * run_length - 1];
@@ -32,8 +32,8 @@ TT_DEVICE void slide(int count, Fetch fetch, Add add) {
   }
 }
 
-/// Calls `filter(fetch)` with the cheapest way to read `length` pixels from (x, y), and then makes lanes of `results`.
-/// That is right for any filter that treats channels alike.
+/// Calls `filter(fetch)` with the cheapest way to read `length` pixels from (x, y). If that reads raw channels,
+/// `results` are expanded with `spread` afterwards, which is correct for any filter that treats all channels alike.
 template <bool Vertical, class Filter>
 TT_DEVICE void with_line(const auto& in, int x, int y, int length, Run& results, Filter filter) {
   if (!in.premultiply && texture_serves(in, x, y, Vertical ? 1 : length, Vertical ? length : 1)) {
@@ -46,16 +46,16 @@ TT_DEVICE void with_line(const auto& in, int x, int y, int length, Run& results,
   }
 }
 
-/// A block filters 8 rows of `Columns` columns down, straight from the texture into shared memory, and then across. It
-/// goes on downwards for `turns`, while the rows that it needs again are in its cache.
-/// `line(results, fetch)` makes result i from fetch(i) to fetch(i + 2 line.radius).
+/// A separable filter in one launch. A block filters 8 rows of `Columns` columns vertically, straight from the texture
+/// into shared memory, and then horizontally. It moves down for `turns` iterations, while the rows that it rereads are
+/// still cached. `line(results, fetch)` computes result i from fetch(i) to fetch(i + 2 * line.radius).
 template <class Line, int Columns>
 struct SeparableTile {
   static constexpr const char* header = Line::header;
   static constexpr int threads = Columns;
   TT_HD static constexpr int min_blocks(bool /*light*/) { return 512 / Columns; }
   Line line;
-  int turns = 2;  ///< An argument, as the kernel is slower when it is compiled for a constant.
+  int turns = 2;  ///< A run-time argument, because the kernel is slower when this is a compile-time constant.
 
   TT_HD int tile_width() const { return (Columns - 2 * line.radius) / run_length * run_length; }
   TT_HD int tile_height() const { return turns * run_length; }

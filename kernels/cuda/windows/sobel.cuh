@@ -1,5 +1,5 @@
-// Sobel. On RGBA8 it takes two channels an instruction. Every sum is a whole number below 2048, which halves hold
-// exactly.
+// Sobel kernels. The RGBA8 kernel processes two channels per instruction in fp16. Every sum is an integer below 2048,
+// which fp16 holds exactly.
 #pragma once
 
 #include "kernels/cuda/windows/byte_window.cuh"
@@ -9,7 +9,7 @@ namespace tt::cuda::sobel {
 
 constexpr int rows = 2;
 
-/// Two halves. `cuda_fp16.h` has them too, but takes NVRTC longer than all the rest of a kernel.
+/// Two packed fp16 values. `cuda_fp16.h` has such a type, but takes NVRTC longer to compile than the rest of a kernel.
 struct HalfPair {
   unsigned bits;
 
@@ -29,7 +29,7 @@ struct HalfPair {
   }
 };
 
-/// Channels 0 and 1, or 2 and 3. A byte in a half's low bits is that byte times 2^-24.
+/// Extracts channels 0 and 1, or 2 and 3, as fp16. A byte in the low bits of an fp16 value is that byte times 2^-24.
 TT_DEVICE HalfPair channel_pair(unsigned pixel, int pair) {
   return bits_as<HalfPair>(__byte_perm(pixel, 0, pair == 0 ? 0x4140 : 0x4342));
 }
@@ -105,7 +105,7 @@ struct SobelBytes {
 
 constexpr int float_rows = 3;
 
-/// Any other format. A thread takes a short column, and so fetches five times a pixel, not nine.
+/// Sobel for formats other than RGBA8. A thread takes a short column, and so needs five fetches per pixel, not nine.
 struct SobelColumns {
   static constexpr const char* header = "kernels/cuda/windows/sobel.cuh";
   static constexpr int threads = 128;

@@ -1,5 +1,6 @@
-// Box, dilate and erode of any format. The windows of neighbouring results differ only at their ends, so result i of a
-// run is: the end of the run's start from i on, what all have in common, and i values beyond that.
+// Box, dilate and erode for any format. The windows of neighbouring results differ only at their ends. So result i of a
+// run of 8 combines three parts: the run's first 8 values from i on, the values common to all 8 windows, and i values
+// beyond those.
 #pragma once
 
 #include "kernels/cuda/windows/sliding.cuh"
@@ -7,10 +8,10 @@
 
 namespace tt::cuda::window_fold {
 
-/// Up to here one launch is cheaper, although its work grows with the radius.
+/// Up to this radius a single launch is cheaper, although its work grows with the radius.
 constexpr int max_tile_radius = 32;
 
-/// Results for each thread of the kernel for large radii. Longer segments read less, and leave fewer threads.
+/// The most results per thread in the kernel for large radii. Longer segments read less, but leave fewer threads.
 constexpr int max_segment = 128;
 
 template <class Fold>
@@ -25,7 +26,7 @@ TT_DEVICE Rgba fold_range(Rgba folded, int first, int end, Fetch fetch) {
   return folded;
 }
 
-/// `common` folds what lies between the run's first 8 values and `window`.
+/// Computes a run of 8 results. `common` is the reduction of the values between the run's first 8 and index `window`.
 template <class Fold, class Fetch>
 TT_DEVICE void fold_run(Run& results, Rgba common, int window, Fetch fetch) {
 #pragma unroll
@@ -60,7 +61,8 @@ struct FoldLine {
   static FoldLine of(const Fold& fold) { return {fold.radius}; }
 };
 
-/// The same again one level up: a thread takes a segment of runs, and folds what they have in common from whole runs.
+/// The kernel for large radii, which applies the idea of `fold_run` one level up: a thread takes a segment of several
+/// runs, and builds the part that each run's windows have in common from the reductions of whole runs.
 template <class Fold, bool Vertical>
 struct FoldSegments {
   static constexpr const char* header = "kernels/cuda/windows/window_fold.cuh";
@@ -75,8 +77,9 @@ struct FoldSegments {
     if (line >= (Vertical ? desc.width : desc.height)) return;
     const int window = 2 * radius + 1;
     const int runs = segment / run_length;
-    Rgba after[max_segment / run_length];  // What follows each run's first 8 values, up to the first window's end.
-    Rgba grown = nothing<Fold>();          // What the windows have gained beyond that.
+    // For each run, the reduction from the end of its first 8 values to the end of the segment's first window.
+    Rgba after[max_segment / run_length];
+    Rgba grown = nothing<Fold>();  // The reduction of the values beyond that first window so far.
 
 #pragma unroll 1
     for (int run = 0; run < runs && start + run * run_length < (Vertical ? desc.height : desc.width); ++run) {

@@ -1,18 +1,19 @@
-// The exact Euclidean distance transform, as gathers.
+// The exact Euclidean distance transform, as a sequence of gathers.
 //
-// First each pixel finds the nearest zero of its own row, through bit masks of 16 pixels. Then it finds the row whose
-// zero is nearest overall. Down a column, the number of that row never decreases. So it is found for every 256th pixel
-// first, and each finer level searches only between the answers of the coarser samples above and below.
+// First each pixel finds the nearest zero in its own row, through bit masks of 16 pixels. Then it finds the row whose
+// zero is nearest overall. Down a column, the index of that row never decreases. So it is found for every 256th pixel
+// first, and each finer level searches only between the results of the coarser samples above and below.
 #pragma once
 
 #include "kernels/filters/analysis/mask.hpp"
 
 namespace tt {
 
-/// Further than any two pixels lie apart, yet its square plus that of a height fits 32 bits.
+/// The distance that means no zero was found. It exceeds the distance between any two pixels, yet its square plus the
+/// square of a height fits in 32 bits.
 inline constexpr int no_zero = 46341;
 
-/// A bit for each zero among 16 pixels of a row.
+/// Packs each 16 pixels of a row into a bit mask, with a bit set for each zero pixel.
 struct PackZeros {
   static constexpr int bits = 16;
   int width = 0;
@@ -26,7 +27,7 @@ struct PackZeros {
   static ImageDesc output(ImageDesc input) { return {divide_up(input.width, bits), input.height, {Sample::f32, 1}}; }
   static float cost() { return bits; }
 
-  // A float's exponent is the place of its highest bit.
+  // A float's exponent is the position of its highest set bit.
   TT_HD static int highest(int mask) { return (bits_as<int>(static_cast<float>(mask)) >> 23) - 127; }
   TT_HD static int lowest(int mask) { return highest(mask & -mask); }
 
@@ -38,7 +39,7 @@ struct PackZeros {
   }
 };
 
-/// For each mask: the mask, and the columns of the nearest zeros to its left and to its right.
+/// For each bit mask, outputs the mask and the columns of the nearest zeros to its left and to its right.
 struct FindZerosBeside {
   int count = 0;
 
@@ -76,12 +77,12 @@ struct DistanceInRow {
   }
 };
 
-/// For every `stride`th row, and the last, the first of the rows that hold a nearest zero. With a stride of 1 it gives
-/// the distance instead.
+/// For every `stride`th row and the last row, finds the first row that contains a nearest zero. With a stride of 1 it
+/// outputs the distance instead.
 struct FindNearestRows {
   static constexpr int refinement = 4;
   int stride = 1;
-  Input coarser{};  ///< The same for `refinement` times the stride. The coarsest level has none.
+  Input coarser{};  ///< This pass's result at `refinement` times the stride. The coarsest level has none.
   int height = 0;
 
   void prepare(const ImageDesc& input) { height = input.height; }

@@ -7,7 +7,7 @@ namespace tt {
 struct PickChannel {
   static constexpr bool local = true;
   static constexpr bool channelwise = true;
-  unsigned char structure = 0;  ///< Its lane.
+  unsigned char structure = 0;  ///< The lane to extract.
 
   static ImageDesc output(ImageDesc input) { return input.with_channels(1); }
   TT_HD Rgba operator()(const auto& image, int x, int y) const { return splat(lane_of(image(x, y), structure)); }
@@ -23,7 +23,8 @@ struct FourierTransform {
   static float cost() { return 30; }
 };
 
-/// Its parameters are the transforms of the second, third and fourth channel.
+/// Computes the centred log-magnitude spectrum. The main input is the Fourier transform of the first channel, and the
+/// image parameters are those of the second, third and fourth.
 struct CentredMagnitudes {
   static constexpr bool channelwise = true;
   int width = 0;

@@ -4,7 +4,7 @@
 
 namespace tt {
 
-/// The light above a threshold, as data: transparent pixels give none.
+/// Extracts the light above a threshold, as an image without alpha. Transparent pixels contribute none.
 struct Highlights {
   static constexpr bool channelwise = true;
   float threshold = 0;

@@ -13,7 +13,8 @@ struct SymmetricBlur {
   Border border = Border::clamp;
   float taps[max_radius + 1]{};  ///< From the centre outwards.
 
-  /// A normalised Gaussian that ends `reach` from its centre. A tap whose pixel is cut by that end counts in part.
+  /// A normalised Gaussian that is truncated at `reach` from its centre. A tap that straddles the cut-off gets a
+  /// partial weight.
   static SymmetricBlur gaussian(float sigma, float reach, Border border) {
     SymmetricBlur blur{.radius = static_cast<int>(ceilf(reach - 0.5F)), .border = border, .taps = {1}};
     float sum = 1;
@@ -35,7 +36,7 @@ struct SymmetricBlur {
   }
 };
 
-/// Keeps every `factor`th column and row, averaged under a tent, and adds `margin` more beyond each end.
+/// Downsamples by `factor` with a tent filter, and adds `margin` extra result pixels beyond each edge.
 struct Reduce {
   static constexpr bool channelwise = true;
   static constexpr bool averages = true;
@@ -61,12 +62,12 @@ struct Reduce {
   }
 };
 
-/// Undoes a `Reduce`, bilinearly.
+/// Upsamples the result of a `Reduce` bilinearly to the original size.
 struct Enlarge {
   static constexpr bool channelwise = true;
   int width = 0;
   int height = 0;
-  float step = 1;  ///< One over the factor.
+  float step = 1;  ///< The reciprocal of the downsampling factor.
   float margin = 0;
 
   ImageDesc output(ImageDesc input) const { return input.with_size(width, height); }
@@ -100,20 +101,21 @@ struct Gaussian {
     param(&Gaussian::border, border_spec);
   }
 
-  /// The tents of a reduced blur add up to a sigma.
+  /// A downsampled blur reaches up to one sigma further, because of its tent filters.
   int reach() const { return static_cast<int>(ceilf((sigma < 7 ? 3 : 4) * sigma)); }
 
   int plan(auto& passes, int image) const {
     const float radius = ceilf(3 * sigma);
     const ImageDesc full = passes.desc(image);
-    // Up to that radius, tensor cores convolve plain RGBA8 for less than reducing it would cost.
+    // Up to radius 32, tensor cores convolve opaque RGBA8 for less than downsampling it would cost.
     const bool plain_bytes = full.format.stored_like({Sample::u8, 4}) && !full.transparent();
     if (plain_bytes ? radius <= 32 : sigma < 7) {
       return passes.add(SymmetricBlur::gaussian(sigma, radius + 0.5F, border), image);
     }
 
-    // Blur a reduced image, in which sigma is 3.5 to 5.25 pixels. The two tents blur a little themselves.
-    const float scale = lesser(floorf(sigma / 3.5F), 64.0F);  // Beyond that, a GPU's blocks mostly read their overlap.
+    // Blur a downsampled image, in which sigma is 3.5 to 5.25 pixels. The two tent filters add some blur themselves.
+    // Above a factor of 64, a GPU's blocks would mostly read pixels that overlap with other blocks.
+    const float scale = lesser(floorf(sigma / 3.5F), 64.0F);
     const float tents_variance = (scale * scale - 1) / 3;
     const auto blur =
         SymmetricBlur::gaussian(sqrtf(sigma * sigma - tents_variance) / scale, (radius + 0.5F) / scale, Border::clamp);

@@ -4,7 +4,7 @@
 
 namespace tt {
 
-// The steps that the planner puts around filters which need the other kind of alpha.
+// Conversions between straight and premultiplied alpha, which the planner inserts around filters that need them.
 
 struct Premultiply {
   TT_HD static ImageDesc output(ImageDesc input) {

@@ -6,8 +6,8 @@
 namespace tt {
 
 /// Every fifth colour of the three maps by van der Walt, Smith and Firing (CC0), of Mikhailov's Turbo and of Moreland's
-/// cool-to-warm map. The last row is black and 51 colours for labels, each far from those before it. They are no
-/// argument of the kernel, as threads that read different ones from there would take turns.
+/// cool-to-warm map. The last row is black and 51 colours for labels, each far from those before it. The table is not a
+/// kernel argument, because threads that read different entries from there would be serialised.
 TT_TABLE unsigned colormap_knots[6][52]{
     {0x440154, 0x46085C, 0x471063, 0x481769, 0x481D6F, 0x482475, 0x472A7A, 0x46307E, 0x453781, 0x433D84, 0x414287,
      0x3F4889, 0x3D4E8A, 0x3A538B, 0x38598C, 0x355E8D, 0x33638D, 0x31688E, 0x2E6D8E, 0x2C718E, 0x2A768E, 0x297B8E,
@@ -71,7 +71,7 @@ struct Colormap {
     low = -high;
   }
 
-  /// The place of a label's colour in the categorical map. The colours repeat, and NaN is black.
+  /// The index of a label's colour in the categorical map. The colours repeat, and NaN is black.
   TT_HD static int knot_of_label(float label) {
     const auto whole = static_cast<int>(fabsf(label) < 1e9F ? rintf(label) : 0);
     return whole == 0 ? 0 : 1 + ((whole - 1) % (knots - 1) + knots - 1) % (knots - 1);

@@ -7,11 +7,12 @@ namespace tt {
 struct Demosaic {
   static constexpr About about{"demosaic", "Channels",
                                "Interpolates one channel of Bayer samples to red, green and blue."};
-  enum class Pattern : unsigned char { rggb, grbg, gbrg, bggr };  ///< The column of red, plus twice its row.
+  /// The Bayer pattern. Its value is the red sample's column plus twice its row.
+  enum class Pattern : unsigned char { rggb, grbg, gbrg, bggr };
   enum class Method : unsigned char { malvar, bilinear };
   Pattern pattern = Pattern::rggb;
   Method method = Method::malvar;
-  Border border = Border::mirror;  ///< The only one that continues the pattern.
+  Border border = Border::mirror;  ///< The only border mode that continues the Bayer pattern.
 
   static constexpr void describe(auto& param) {
     param(&Demosaic::pattern,

@@ -4,15 +4,15 @@
 
 namespace tt {
 
-/// What an `affine` filter does, or several in a row. The compiler puts one in their place.
+/// The affine colour transform of one or more consecutive `affine` filters. The compiler replaces them with one map.
 struct AffineMap {
-  Rgba columns[3];  ///< What a unit of red, of green and of blue adds to those three.
+  Rgba columns[3];  ///< The matrix's columns: what a unit of red, of green and of blue adds to the result's RGB.
   float fourth;     ///< The gain of a fourth channel of data, which no filter mixes with the others.
   Rgba offset;
 
   static AffineMap identity() { return {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}, 1, {}}; }
 
-  /// Found by trying the filter, on values so large that its offset is lost in their rounding.
+  /// Derives the map by evaluating the filter, on values so large that its offset is lost in their rounding.
   static AffineMap of(const auto& filter) {
     constexpr float large = 0x1p80F;
     const auto response = [&](Rgba unit) { return (filter(unit * large) - filter(Rgba{})) * (1 / large); };
@@ -21,7 +21,7 @@ struct AffineMap {
             filter(Rgba{})};
   }
 
-  /// This, and then `next`.
+  /// The composition that applies this map first, and then `next`.
   AffineMap then(const AffineMap& next) const {
     AffineMap linear = next;
     linear.offset = {};

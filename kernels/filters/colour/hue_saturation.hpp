@@ -19,7 +19,7 @@ struct HueSaturation {
   }
 
   Rgba turned(Rgba c) const {
-    constexpr float blue_over_red = 1.8556F / 1.5748F;  // What Cb divides b - y by, over what Cr divides r - y by.
+    constexpr float blue_over_red = 1.8556F / 1.5748F;  // The ratio of the divisors of b - y in Cb and of r - y in Cr.
     const float cosine = saturation * cosf(hue * 0.017453293F);
     const float sine = saturation * sinf(hue * 0.017453293F);
     const float y = luma(c);

@@ -16,7 +16,8 @@ struct AboveLevel {
   }
 };
 
-/// From a histogram, the level of each channel with the largest variance between the two classes, as one pixel.
+/// Otsu's method: from a histogram, finds each channel's threshold with the largest between-class variance. The result
+/// is one pixel.
 struct OtsuLevels {
   static constexpr bool channelwise = true;
 
@@ -47,7 +48,7 @@ struct OtsuLevels {
   }
 };
 
-/// Compares with a second image less an offset. That image has the same size, or one pixel for all.
+/// Thresholds against a second image minus an offset. That image has the same size, or is one pixel that is broadcast.
 struct AboveImage {
   static constexpr bool local = true;
   static constexpr bool channelwise = true;

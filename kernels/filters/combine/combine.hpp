@@ -4,7 +4,8 @@
 
 namespace tt {
 
-/// An image parameter's pixel, as a value for each lane. One channel applies to all, and `missing` fills what it lacks.
+/// Expands an image parameter's pixel to a value for each lane. A single channel is broadcast, and `missing` fills the
+/// lanes that the image lacks.
 TT_HD Rgba operand(Rgba values, Lanes lanes, float missing) {
   if (lanes != Lanes::four) values.a = lanes <= Lanes::gray_alpha ? values.r : missing;
   if (lanes == Lanes::pair) values.b = missing;
@@ -15,7 +16,7 @@ struct Multiply {
   static constexpr About about{"multiply", "Combine", "Multiplies by a second image of the same size."};
   static constexpr bool channelwise = true;
   Input with{};
-  Lanes structure = Lanes::four;  ///< Those of `with`.
+  Lanes structure = Lanes::four;  ///< The channel layout of `with`.
 
   static constexpr void describe(auto& param) {
     param(&Multiply::with, {.key = "with", .help = "The factors. One channel applies to every colour channel."});
@@ -38,7 +39,7 @@ struct Difference {
                                        .help = "Makes small differences visible."};
   Input with{};
   float gain = 1;
-  Lanes structure = Lanes::four;  ///< Those of `with`.
+  Lanes structure = Lanes::four;  ///< The channel layout of `with`.
 
   static constexpr void describe(auto& param) {
     param(&Difference::with,

@@ -7,7 +7,7 @@
 
 namespace tt {
 
-/// XYZ over that of white, from linear sRGB, and back.
+/// These two functions convert linear sRGB to XYZ relative to the white point, and back.
 TT_HD Rgba relative_xyz(Rgba c) {
   return {dot(c, {0.4338954F, 0.3762423F, 0.1898624F, 0}), dot(c, {0.2126368F, 0.7151830F, 0.0721802F, 0}),
           dot(c, {0.0177524F, 0.1094656F, 0.8727820F, 0}), 0};
@@ -17,7 +17,7 @@ TT_HD Rgba linear_from_relative_xyz(Rgba c) {
           dot(c, {0.052881F, -0.204011F, 1.151130F, 0}), 0};
 }
 
-/// Luminance, red against green, and twice blue against yellow, which takes two blurs.
+/// Converts to opponent colours: luminance, red-green, and blue-yellow twice, because that channel needs two blurs.
 struct OpponentColours {
   static constexpr bool local = true;
 
@@ -35,7 +35,7 @@ struct LaneTaps {
 
   struct Axis {
     int radius = 0;
-    bool spreads_first = false;  ///< Every lane reads the first.
+    bool spreads_first = false;  ///< Every lane filters the input's first lane.
     Rgba taps[2 * max_radius + 1]{};
 
     TT_HD Rgba along(const auto& line, int i) const {
@@ -69,8 +69,8 @@ struct LaneTaps {
   float cost() const { return static_cast<float>(4 * across.radius + 2); }
 };
 
-/// It reads the first picture's blurred colours. Its parameters are that picture's features, and then the second's
-/// colours and features.
+/// Computes the FLIP error. The main input is the first image's blurred colours. The image parameters are the first
+/// image's features, and then the second image's colours and features.
 struct FlipOfAppearances {
   float largest = 1;  ///< The colour error between green and blue.
 
@@ -79,7 +79,7 @@ struct FlipOfAppearances {
 
   void prepare(const ImageDesc& /*input*/) { largest = colour_error(hunt_lab({0, 1, 0, 0}), hunt_lab({0, 0, 1, 0})); }
 
-  /// CIELAB, with less chroma in the dark.
+  /// CIELAB with the Hunt adjustment, which reduces chroma in dark colours.
   TT_HD static Rgba hunt_lab(Rgba linear) {
     const Rgba f = each(relative_xyz(linear),
                         [](float v) { return v > 216.0F / 24389 ? cbrtf(v) : v * (841.0F / 108) + 4.0F / 29; });
@@ -99,7 +99,7 @@ struct FlipOfAppearances {
   TT_HD Rgba operator()(const auto& image, int x, int y) const {
     const Rgba own = image(x, y);
     const Rgba other = image[Input{1}](x, y);
-    // Equal colours must give 0, however a compiler contracts the two conversions.
+    // Equal colours must give 0, however a compiler contracts the two conversions into FMAs.
     if (dot(own - other, own - other) == 0) return {};
     const float share = colour_error(seen(own), seen(other)) / largest;
     const float colour = share < 0.4F ? share * (0.95F / 0.4F) : 0.95F + (share - 0.4F) * (0.05F / 0.6F);
@@ -136,7 +136,8 @@ struct FlipError {
 
   int reach() const { return static_cast<int>(ceilf(0.13504745F * pixels_per_degree)); }
 
-  /// The contrast sensitivities are Gaussians, exp(-pi^2 degrees^2 / b). That of blue against yellow is a sum of two.
+  /// The eye's contrast sensitivity filters: Gaussians exp(-pi^2 degrees^2 / b). The blue-yellow filter is a sum of
+  /// two.
   LaneTaps eye_blur() const {
     const auto gaussians = [&](int lane, int pixels) {
       const float angle = 3.14159265F * static_cast<float>(pixels) / pixels_per_degree;
@@ -150,7 +151,7 @@ struct FlipError {
     return blur;
   }
 
-  /// A Gaussian's first derivatives along x and y find edges in the luminance, and its second derivatives points.
+  /// Feature detectors on luminance: a Gaussian's first derivatives in x and y find edges, and its second find points.
   LaneTaps feature_detectors() const {
     const float sigma = 0.041F * pixels_per_degree;
     const auto derivatives = [&](bool vertical) {

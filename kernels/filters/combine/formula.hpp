@@ -7,7 +7,7 @@
 
 namespace tt {
 
-/// Those from `negate` take one operand, those from `add` two, and those from `choose` three.
+/// Opcodes from `negate` on take one operand, from `add` on two, and from `choose` on three.
 enum class Opcode : unsigned char {
   // clang-format off
   constant, pixel, image, x, y, width, height,
@@ -25,8 +25,8 @@ TT_HD constexpr int operand_count(Opcode opcode) {
 
 struct Instruction {
   Opcode opcode;
-  unsigned char place;     ///< On the stack, of its first operand and of its result.
-  unsigned char argument;  ///< The number of a constant, an image or a channel.
+  unsigned char place;     ///< The stack index of the first operand, and of the result.
+  unsigned char argument;  ///< The index of a constant, an image or a channel.
   unsigned char unused;
 };
 
@@ -43,7 +43,7 @@ struct Formula {
   float width = 0;
   float height = 0;
   bool mixes_channels = false;
-  ImageDesc result{};  ///< Apart from its size.
+  ImageDesc result{};  ///< Describes the result, apart from its size.
   Lanes structure = Lanes::four;
 
   bool channelwise() const { return !mixes_channels; }
@@ -116,7 +116,7 @@ struct Formula {
     return opcode == Opcode::rgb ? Rgba{a.r, b.r, c.r, 1} : Rgba{at(0), at(1), at(2), at(3)};
   }
 
-  /// A value of one channel fills all four lanes.
+  /// Evaluates one instruction. A single-channel value is broadcast to all four lanes.
   TT_HD Rgba evaluate(Instruction instruction, const Rgba* operands, const auto& image, int x, int y) const {
     const Opcode opcode = instruction.opcode;
     switch (opcode) {
@@ -148,7 +148,8 @@ struct Formula {
   }
 };
 
-/// A `Formula` whose program is these words: each an opcode, a place and an argument, from the lowest byte up.
+/// A `Formula` whose program is given at compile time. Each word packs an `Instruction`'s opcode, place and argument,
+/// from the lowest byte up.
 template <unsigned... Words>
 struct CompiledFormula : Formula {
   TT_HD Rgba operator()(const auto& image, int x, int y) const {

@@ -45,8 +45,9 @@ struct GuideProducts {
   }
 };
 
-/// One coefficient of each window's fit: a slope along a channel of the guide, or the intercept. It reads the image's
-/// means. Its parameters are the means of the guide's moments, and then those of the image times each channel.
+/// Computes one coefficient of each window's linear fit: a slope along a channel of the guide, or the intercept. The
+/// main input is the image's means. The image parameters are the means of the guide's moments, and then the means of
+/// the image times each channel of the guide.
 struct FitWindows {
   static constexpr bool local = true;
   static constexpr bool channelwise = true;
@@ -104,7 +105,7 @@ struct FitWindows {
   }
 };
 
-/// Evaluates the mean fit at the guide's pixel. Its parameters are the guide, the intercepts and the slopes.
+/// Evaluates the mean fit at the guide's pixel. The image parameters are the guide, the intercepts and the slopes.
 struct EvaluateFit {
   static constexpr bool local = true;
   static constexpr bool channelwise = true;

@@ -4,7 +4,7 @@
 
 namespace tt {
 
-/// Bits that sort as the values do, with NaNs at the ends.
+/// Maps a float to an unsigned key that sorts in the same order, with NaNs at the ends.
 TT_HD unsigned sort_key(float value) {
   const auto bits = bits_as<unsigned>(value);
   return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
@@ -28,7 +28,7 @@ struct Median {
   int reach() const { return radius; }
   float cost() const { return static_cast<float>(4 * (2 * radius + 1) * (radius + 1)); }
 
-  /// Halves the range of keys that holds the median until one is left, and needs no memory.
+  /// Finds the median by binary search over the range of sort keys, which needs no memory.
   TT_HD float median_of(const auto& image, int x, int y, int lane) const {
     const int side = 2 * radius + 1;
     unsigned low = 0;

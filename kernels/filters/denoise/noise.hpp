@@ -59,7 +59,8 @@ struct Noise {
   TT_HD float disturbed(float value, Draw random) const {
     if (structure.type == Type::salt_pepper) return random.first < amount ? floorf(2 * random.second) : value;
     if (structure.type == Type::uniform) return value + amount * 3.46410162F * (random.first - 0.5F);
-    return value + amount * sqrtf(-2 * logf(random.first)) * cosf(6.28318531F * random.second);  // Box and Muller.
+    // The Box-Muller transform.
+    return value + amount * sqrtf(-2 * logf(random.first)) * cosf(6.28318531F * random.second);
   }
 
   TT_HD Rgba operator()(const auto& image, int x, int y) const {

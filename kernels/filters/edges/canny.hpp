@@ -4,12 +4,13 @@
 
 namespace tt {
 
-/// Marks the pixels whose gradient is a maximum across its edge, by OpenCV's rules.
+/// Canny's non-maximum suppression: marks the pixels whose gradient is a maximum across the edge, by OpenCV's rules.
 struct ThinEdges {
-  static constexpr bool picks = true;  // Its three values fit 8 bits.
+  static constexpr bool picks = true;  // The three possible results fit in 8 bits.
   static constexpr float weak = 1.0F / 255;
   static constexpr float strong = 1;
-  float low = 0;  ///< Squared, in 8-bit levels: 8-bit images then give whole numbers, and ties fall as in OpenCV.
+  /// The thresholds are squared and in 8-bit levels, so that 8-bit images give integers and ties break as in OpenCV.
+  float low = 0;
   float high = 0;
   Border border = Border::clamp;
   int width = 0;
@@ -33,14 +34,14 @@ struct ThinEdges {
 
   TT_HD static float in_levels(float value) { return rounded_product(value, 255); }
 
-  /// Sobel's, from `level(dx, dy)`.
+  /// The Sobel gradient of the values that `level(dx, dy)` returns.
   TT_HD static Gradient gradient_of(const auto& level) {
     const float dx = (level(1, -1) - level(-1, -1)) + (level(1, 1) - level(-1, 1)) + 2 * (level(1, 0) - level(-1, 0));
     const float dy = (level(-1, 1) - level(-1, -1)) + (level(1, 1) - level(1, -1)) + 2 * (level(0, 1) - level(0, -1));
     return {dx, dy, rounded_product(dx, dx) + rounded_product(dy, dy)};
   }
 
-  /// That of the channel in which it is largest. There is none outside the image.
+  /// The gradient of the channel in which it is largest. It is zero outside the image.
   TT_HD Gradient gradient(const auto& image, int x, int y) const {
     Gradient best{};
     if (x < 0 || y < 0 || x >= width || y >= height) return best;
@@ -57,7 +58,7 @@ struct ThinEdges {
     return best;
   }
 
-  /// `squared_at(dx, dy)` gives a neighbour's squared magnitude.
+  /// Classifies a pixel as 0, `weak` or `strong`. `squared_at(dx, dy)` gives a neighbour's squared gradient magnitude.
   TT_HD float classify(Gradient here, const auto& squared_at) const {
     if (!(here.squared > low)) return 0;
     constexpr float tan_22_5 = 13573.0F / 32768;
@@ -80,7 +81,8 @@ struct ThinEdges {
   }
 };
 
-/// Keeps the strong pixels of `ThinEdges`, and the weak ones that touch them through any chain of others.
+/// Canny's hysteresis: keeps the strong pixels of `ThinEdges`, and the weak ones connected to them through other weak
+/// ones.
 struct FollowEdges {
   static constexpr bool whole_image = true;
   static constexpr bool picks = true;

@@ -15,7 +15,8 @@ struct Pad {
   int bottom = 0;
   Border fill = Border::zero;
   float value = 0;
-  Border border = Border::clamp;  ///< The reader's. A zero border would make an opaque image transparent.
+  /// The border mode for reading the input. It is never zero, which would make an opaque image transparent.
+  Border border = Border::clamp;
   ImageDesc inner{};
 
   static constexpr void describe(auto& param) {
@@ -40,7 +41,7 @@ struct Pad {
     border = fill == Border::zero ? Border::clamp : fill;
   }
 
-  /// Floats keep a value that the input's type may not hold.
+  /// The result is f32 if the fill value may not be representable in the input's sample type.
   ImageDesc output(ImageDesc input) const {
     if (fill == Border::zero && value != 0 && value != 1) input.format.sample = Sample::f32;
     return input.with_size(input.width + left + right + 2 * size, input.height + top + bottom + 2 * size);

@@ -76,7 +76,8 @@ struct Stitch {
   }
 
   ImageDesc output(ImageDesc input) const {
-    if (input.alpha == Alpha::opaque) input.alpha = Alpha::straight;  // Where no frame has weight, nothing is there.
+    // Pixels where neither frame has weight are transparent.
+    if (input.alpha == Alpha::opaque) input.alpha = Alpha::straight;
     return input.with_size(map_x0.desc.width, map_x0.desc.height);
   }
 

@@ -19,10 +19,11 @@ struct Resample {
     TT_HD float step() const { return static_cast<float>(from) / static_cast<float>(to); }
     TT_HD float widening() const { return greater(step(), 1.0F); }
 
-    /// The methods reach 1, 2 and 3 pixels. An axis that keeps its size reads only its own.
+    /// The filter's radius in source pixels: 1, 2 or 3 by method, widened when shrinking. An axis that keeps its size
+    /// reads only the result's own pixel.
     TT_HD float reach() const { return from == to ? 0.5F : static_cast<float>(method) * widening(); }
 
-    /// `t` is not negative, and within the method's reach. The cubic is Catmull and Rom's.
+    /// The filter's weight at distance `t`, which must be between 0 and the method's radius. The cubic is Catmull-Rom.
     TT_HD float weight(float t) const {
       if (method == ResizeMethod::bilinear) return 1 - t;
       if (method == ResizeMethod::bicubic)
@@ -32,11 +33,12 @@ struct Resample {
       return t < 1e-4F ? 1 : (3 - 4 * sine * sine) * sine * sine / (3 * third * third);
     }
 
-    /// A result's centre is a whole part and a fraction, as a float alone is too coarse in a large image.
+    /// A result's centre in the source, split into an integer and a fraction because a float is too coarse in a large
+    /// image.
     struct Window {
       int whole;
       float fraction;
-      int first;  ///< The first pixel that it reads.
+      int first;  ///< The first source pixel that the result reads.
     };
 
     TT_HD Window window(int i) const {

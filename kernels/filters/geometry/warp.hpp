@@ -4,12 +4,12 @@
 
 namespace tt {
 
-/// Samples the input through a homography from the result's positions. Where a pixel of the result spans several of the
-/// input, it averages a grid of samples.
+/// Samples the input through a homography that maps result positions to input positions. Where a result pixel covers
+/// several input pixels, it averages a grid of samples.
 struct Project {
   static constexpr bool channelwise = true;
   static constexpr bool averages = true;
-  static constexpr int max_samples = 16;  ///< Along each axis.
+  static constexpr int max_samples = 16;  ///< The supersampling limit along each axis.
   float m[9]{};
   int width = 1;
   int height = 1;
@@ -28,7 +28,7 @@ struct Project {
     const float depth = 1 / row(6);
     const float u = row(0) * depth;
     const float v = row(3) * depth;
-    // How the position changes along the result's x, then its y.
+    // The Jacobian: how the input position changes along the result's x, then along its y.
     const float steps[2][2]{{(m[0] - u * m[6]) * depth, (m[3] - v * m[6]) * depth},
                             {(m[1] - u * m[7]) * depth, (m[4] - v * m[7]) * depth}};
     const auto samples = [](const float* step) {

@@ -1,5 +1,5 @@
-// Dilation and erosion by a square, which is separable, or by a disc. A disc is folded row by row, and each row from a
-// few runs of 4, 16 or 64 pixels that were folded beforehand. Its cost grows with the radius, not with the area.
+// Dilation and erosion by a square, which is separable, or by a disc. A disc is reduced row by row, and each row from a
+// few precomputed maxima or minima of runs of 4, 16 or 64 pixels. So its cost grows with the radius, not with the area.
 #pragma once
 
 #include "kernels/filters/morphology/window_fold.hpp"
@@ -8,7 +8,7 @@ namespace tt {
 
 TT_HD Rgba extreme(Rgba a, Rgba b, bool largest) { return largest ? Dilate::combine(a, b) : Erode::combine(a, b); }
 
-/// Folds four values that lie `step` apart, from each pixel to the right.
+/// The maximum or minimum of four values that lie `step` apart, starting at each pixel and going right.
 struct FoldRuns {
   static constexpr bool channelwise = true;
   static constexpr bool picks = true;
@@ -23,7 +23,8 @@ struct FoldRuns {
   }
 };
 
-/// Its parameters hold the folded runs of 4, 16 and 64 pixels, as far as the disc is that wide.
+/// Dilates or erodes by a disc. The image parameters hold the `FoldRuns` results for runs of 4, 16 and 64 pixels, as
+/// far as the disc is that wide.
 struct FoldDisc {
   static constexpr bool channelwise = true;
   static constexpr bool picks = true;
@@ -35,7 +36,8 @@ struct FoldDisc {
   void prepare(const ImageDesc& input) { width = input.width; }
   float cost() const { return static_cast<float>(6 * radius + 1); }
 
-  /// Folds in the columns `first` to `last` of a row, which lie inside the image. The last run may overlap the others.
+  /// Combines `folded` with the columns `first` to `last` of row `y`, which must lie inside the image. The last run may
+  /// overlap the others.
   TT_HD Rgba with_columns(Rgba folded, const auto& image, int first, int last, int y) const {
     int level = 0;
     while (level < 3 && 4 << 2 * level <= last - first + 1) ++level;
@@ -47,7 +49,7 @@ struct FoldDisc {
     return folded;
   }
 
-  // Clamped and mirrored columns only repeat others of the same row of the disc.
+  // Clamped and mirrored columns only repeat other columns in the same row of the disc, so they are skipped.
   TT_HD Rgba operator()(const auto& image, int x, int y) const {
     Rgba folded = image(x, y);
     for (int dy = -radius; dy <= radius; ++dy) {

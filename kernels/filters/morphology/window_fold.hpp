@@ -4,8 +4,9 @@
 
 namespace tt {
 
-/// A separable pass that folds a square window with an associative `Derived::combine`. Tuned kernels regroup the fold
-/// so that its cost does not grow with the radius. None subtracts, so a NaN or a huge value stays within its windows.
+/// A separable pass that reduces a square window with an associative `Derived::combine`. Tuned kernels regroup the
+/// reduction so that its cost does not grow with the radius. None of them subtracts, so a NaN or a huge value affects
+/// only the windows that contain it.
 template <class Derived>
 struct WindowFold {  // NOLINT(bugprone-crtp-constructor-accessibility): filters are aggregates.
   static constexpr bool channelwise = true;
@@ -15,7 +16,7 @@ struct WindowFold {  // NOLINT(bugprone-crtp-constructor-accessibility): filters
   int reach() const { return radius; }
   static float cost() { return 12; }
 
-  /// Applied after each axis.
+  /// Post-processes the reduced value after each axis.
   TT_HD static Rgba finish(Rgba folded, int /*count*/) { return folded; }
 
   TT_HD Rgba along(const auto& line, int i) const {

@@ -1,5 +1,5 @@
-// Dense Lucas-Kanade, from coarse to fine. Each pixel's equation is linearised about its own flow, so that a round
-// warps the second picture once and sums its windows with a blur (Le Besnerais and Champagnat, 2005).
+// Dense Lucas-Kanade optical flow, from coarse to fine. Each pixel's equation is linearised about its own flow, so that
+// an iteration warps the second image once and sums its windows with a blur (Le Besnerais and Champagnat, 2005).
 #pragma once
 
 #include "kernels/filters/blur/gaussian.hpp"
@@ -19,7 +19,7 @@ struct FlowPair {
   }
 };
 
-/// The next level of a pyramid, under the weights 1 3 3 1.
+/// Downsamples to the next pyramid level, with the filter weights 1 3 3 1.
 struct Halve {
   static ImageDesc output(ImageDesc input) {
     return input.with_size(divide_up(input.width, 2), divide_up(input.height, 2));
@@ -32,7 +32,7 @@ struct Halve {
   }
 };
 
-/// A level's first guess: the flow of the level above, times `gain`.
+/// A pyramid level's initial flow: the upsampled flow of the coarser level, times `gain`.
 struct FlowGuess {
   ImageDesc level;
   float gain = 2;
@@ -52,14 +52,14 @@ struct FlowSlope {
   float weight;  ///< Keeps one strong edge from outvoting the rest of a window.
 
   TT_HD static FlowSlope at(const auto& pair, int x, int y) {
-    constexpr float strong = 1e-3F;  // The square of 8 levels a pixel.
+    constexpr float strong = 1e-3F;  // The square of a gradient of 8 levels per pixel.
     const float across = (pair(x + 1, y).r - pair(x - 1, y).r) / 2;
     const float down = (pair(x, y + 1).r - pair(x, y - 1).r) / 2;
     return {across, down, strong / (across * across + down * down + strong)};
   }
 };
 
-/// A pixel's share of its windows' matrices: xx, xy and yy.
+/// A pixel's contribution to the structure tensors of its windows: xx, xy and yy.
 struct FlowMatrix {
   static ImageDesc output(ImageDesc pair) { return pair.with_channels(3); }
   static float cost() { return 4; }
@@ -70,7 +70,8 @@ struct FlowMatrix {
   }
 };
 
-/// A pixel's share of its windows' right-hand sides. One that has left the picture votes for the flow that it has.
+/// A pixel's contribution to the right-hand sides of its windows' equations. A pixel whose flow leads outside the image
+/// votes for its current flow.
 struct FlowVote {
   Input flow{};
 
@@ -88,7 +89,7 @@ struct FlowVote {
   }
 };
 
-/// Solves a window's two equations. A slight pull towards the flow so far settles what the window leaves open.
+/// Solves a window's 2x2 system. Slight regularisation towards the current flow resolves underdetermined windows.
 struct FlowSolve {
   Input matrix{0};
   Input flow{1};
@@ -103,16 +104,16 @@ struct FlowSolve {
   }
 };
 
-/// A window that straddles two motions blends them. So a pixel takes the flow of a window to one side of it, if that
-/// matches it and its diagonal neighbours better.
+/// Sharpens motion boundaries. A window that straddles two motions blends them, so a pixel takes the flow of a window
+/// to one side of it, if that flow matches the pixel and its diagonal neighbours better.
 struct FlowChoice {
   int reach = 0;
   Input flow{};
 
   static float cost() { return 90; }
 
-  /// The second picture at a pixel and its diagonal neighbours, all moved by `v`, against the first picture's values
-  /// there. The five lie between the same 4x4 pixels.
+  /// The sum of absolute differences between `first` and the second image, at a pixel and its four diagonal neighbours,
+  /// all displaced by `v`. The five samples interpolate from the same 4x4 pixels.
   TT_HD float mismatch(const auto& pair, int x, int y, Rgba v, const float (&first)[5]) const {
     const auto near = [](float position, int size) {
       return position > -2 ? lesser(position, static_cast<float>(size)) : -2.0F;

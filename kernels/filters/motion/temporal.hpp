@@ -25,7 +25,7 @@ struct JoinAverage {
   float share = 1;
   Input average{};
 
-  /// A NaN or an infinity is forgotten after its own frame.
+  /// Updates the running average. A NaN or an infinity affects only its own frame.
   TT_HD Rgba operator()(const auto& image, int x, int y) const {
     return each(image(x, y), image[average](x, y),
                 [&](float now, float before) { return fabsf(before) < 3e38F ? before + (now - before) * share : now; });

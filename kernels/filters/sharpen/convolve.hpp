@@ -13,8 +13,8 @@ struct Convolve {
   Border border = Border::clamp;
   bool keeps_alpha = false;
 
-  /// With alpha, a pixel's transparent share counts as the centre's colour. That leaves no halo, and holds for kernels
-  /// that sum to anything, 0 too.
+  /// Replaces the transparent fraction of `c` with the colour of the window's centre. That leaves no halo, and works
+  /// for kernels with any sum, including 0.
   TT_HD static Rgba seen_from(Rgba centre, Rgba c) { return mix(centre, c, c.a); }
 
   static constexpr void describe(auto& param) {

@@ -4,7 +4,7 @@
 
 namespace tt {
 
-/// Runs on the blurred image, so that it fuses with the blur.
+/// The sharpening step of unsharp masking. Its main input is the blurred image, so that it fuses with the blur.
 struct Sharpen {
   static constexpr bool channelwise = true;
   static constexpr bool sets_alpha = true;

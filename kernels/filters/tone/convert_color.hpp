@@ -12,7 +12,7 @@ struct ConvertColor {
   enum class Target : unsigned char { srgb, linear, display_p3, rec2020, pq, hlg, acescg, ycbcr, lab, hsv };
   Target to = Target::srgb;
   NamedEncoding assume = NamedEncoding::unstated;
-  bool implied = false;  ///< Another stage needs it, and has set `result`.
+  bool implied = false;  ///< The conversion was inserted for another stage, and `result` is already set.
   Colour result{};
   ColourTransform transform{};
   ColourTransform::Steps structure{};

@@ -10,7 +10,7 @@ struct MonotoneSpline {
   static constexpr int most_points = 16;
   using Points = Matrix<2 * most_points>;
 
-  /// With t = x * scale + offset, clamped to 0..1, it rises by t * (linear + t * (square + t * cube)).
+  /// With t = x * scale + offset, clamped to 0..1, the segment adds t * (linear + t * (square + t * cube)).
   struct Segment {
     float scale;
     float offset;
@@ -21,7 +21,7 @@ struct MonotoneSpline {
   float start;
   Segment segments[most_points - 1];
 
-  /// 0 for the identity.
+  /// The number of segments, or 0 for the identity curve.
   static int segment_count(const Points& points) {
     const float* const v = points.values;
     return points.rows == 2 && v[0] == 0 && v[1] == 0 && v[2] == 1 && v[3] == 1 ? 0 : points.rows - 1;
@@ -63,7 +63,8 @@ struct MonotoneSpline {
     return spline;
   }
 
-  /// It is flat from its first and last points to 0 and 1. What `x` has outside 0..1 is added to the result.
+  /// Evaluates the spline, which is flat between its end points and 0 or 1. Any excess of `x` beyond 0..1 is added to
+  /// the result.
   TT_HD float operator()(float x, int count) const {
     if (count == 0) return x;
     float y = start + (x - saturated(x));
@@ -78,10 +79,10 @@ struct MonotoneSpline {
   }
 };
 
-/// Applies each channel's own spline, and then the one for all.
+/// Applies each channel's own spline, and then the spline common to all channels.
 struct ApplySplines {
   static constexpr bool local = true;
-  MonotoneSpline splines[4];  ///< For all, red, green and blue.
+  MonotoneSpline splines[4];  ///< The common spline, then those for red, green and blue.
 
   struct Structure {
     unsigned char counts[4];
@@ -91,7 +92,7 @@ struct ApplySplines {
   bool channelwise() const { return structure.counts[1] + structure.counts[2] + structure.counts[3] == 0; }
   void prepare(const ImageDesc& input) { structure.lanes = input.lanes(); }
 
-  /// A channel's own curve tints a grey image.
+  /// A per-channel curve tints a grey image, so the result is then in colour.
   ImageDesc output(ImageDesc input) const {
     if (channelwise() || !input.gray()) return input;
     return input.with_channels(input.format.channels + 2, input.alpha);

@@ -5,16 +5,17 @@
 
 namespace tt {
 
-/// What both equalising filters share: tiles of 256-bin histograms, a row each, become rows of curves.
+/// The tile grid of `equalize` and `clahe`. Each tile's 256-bin histogram is one image row, and becomes a tone curve.
 struct ToneTiles {
   static constexpr int bins = 256;
   enum class Channels : unsigned char { luma, each };
-  int count = 1;  ///< Along each axis.
+  int count = 1;  ///< The number of tiles along each axis.
   int width = 0;
   int height = 0;
   bool by_luma = false;
 
-  /// As in OpenCV, an image that does not divide evenly is taken to go on, mirrored, to the right and below.
+  /// Divides an image into tiles. As in OpenCV, one that does not divide evenly is extended by mirroring to the right
+  /// and below.
   static ToneTiles over(const ImageDesc& input, int count, Channels channels) {
     const int more = input.width % count == 0 && input.height % count == 0 ? 0 : 1;
     const bool has_colour = input.lanes() == Lanes::rgb || input.lanes() == Lanes::rgba || input.lanes() == Lanes::four;
@@ -27,10 +28,11 @@ struct ToneTiles {
     return by_luma ? splat(y) : c;
   }
 
-  /// Whether all that matters of `tones` is the first.
+  /// Whether only the first lane of `tones` matters.
   TT_HD bool one_tone(Lanes lanes) const { return by_luma || lanes <= Lanes::gray_alpha; }
 
-  /// One count in another bin can change how `clahe` deals out many, so every back end must round alike.
+  /// The histogram bin of a tone. Every back end must round identically, because one count in another bin can change
+  /// how `clahe` redistributes many.
   TT_HD static int bin_of(float tone) {
     return bits_as<int>(rounded_product(saturated(tone), 255) + integer_bias) & 255;
   }
@@ -39,7 +41,7 @@ struct ToneTiles {
 inline constexpr ParamSpec tone_channels_spec{
     .key = "channels", .choices = "luma|each", .help = "luma keeps the hues; each treats every channel on its own."};
 
-/// Counts each tile in `bands` parts, a row each, so that a GPU has enough to share out. NaN is not counted.
+/// Computes each tile's histogram in `bands` parts, one row each, to give a GPU enough parallelism. NaN is not counted.
 struct CountTones {
   static constexpr bool whole_image = true;
   ToneTiles tiles;
@@ -80,7 +82,8 @@ struct SumBands {
   }
 };
 
-/// Spreads the levels from the lowest that occurs to the highest. A single level stays where it is.
+/// The histogram equalisation curve, which spreads the levels from the lowest that occurs to the highest. If only one
+/// level occurs, it is unchanged.
 struct EqualizeCurve {
   static constexpr bool channelwise = true;
   static float cost() { return ToneTiles::bins; }
@@ -101,7 +104,7 @@ struct EqualizeCurve {
   }
 };
 
-/// Clips the histogram and deals the excess out again, in whole counts as OpenCV does.
+/// The CLAHE curve. It clips the histogram and redistributes the excess, in whole counts as OpenCV does.
 struct ClaheCurve {
   static constexpr bool channelwise = true;
   float limit = 0;
@@ -127,7 +130,7 @@ struct ClaheCurve {
   }
 };
 
-/// Maps each pixel by the curves of the four nearest tiles. What a value has outside 0..1 is kept.
+/// Maps each pixel by interpolating the curves of the four nearest tiles. Any excess of a value beyond 0..1 is kept.
 struct ApplyCurves {
   static constexpr bool channelwise = true;
   ToneTiles tiles;
@@ -137,7 +140,8 @@ struct ApplyCurves {
   void prepare(const ImageDesc& input) { lanes = input.lanes(); }
   static float cost() { return 10; }
 
-  /// `curve(bin, beyond, lane)` gives what a tone becomes that lies `beyond` a bin, by less than 1.
+  /// Maps one pixel. `curve(bin, beyond, lane)` gives the mapped value of a tone that lies the fraction `beyond` past
+  /// `bin`.
   TT_HD Rgba moved(Rgba c, const auto& curve) const {
     const auto change = [&](float tone, int lane) {
       const float place = saturated(tone) * 255;
@@ -169,7 +173,7 @@ struct ApplyCurves {
   }
 };
 
-/// Gives each tile's histogram as a row.
+/// Appends the passes that compute each tile's histogram, as one row per tile.
 int plan_tone_counts(auto& passes, int image, ToneTiles tiles) {
   const int bands = clamped(512 / (tiles.count * tiles.count) / passes.entries, 1, lesser(tiles.height, 128));
   return passes.add(SumBands{bands}, passes.add(CountTones{tiles, bands}, image));

@@ -36,13 +36,13 @@ struct Lut {
   static int reach() { return 0; }
   static float cost() { return 12; }
 
-  /// One of the two tables. Its size is 0 if the file has none.
+  /// The 1D or the 3D lookup table. Its size is 0 if the file has no such table.
   struct Table {
     int size;
     Rgba low;
-    Rgba scale;  ///< One over the span of its domain.
+    Rgba scale;  ///< The reciprocal of the width of the table's domain.
 
-    /// Where `c` lies in it, from 0 to `size` - 1.
+    /// The coordinates of `c` in the table, from 0 to `size` - 1.
     TT_HD Rgba place_of(Rgba c) const {
       return each((c - low) * scale, [&](float v) { return saturated(v) * static_cast<float>(size - 1); });
     }
@@ -61,7 +61,8 @@ struct Lut {
   }
 
   TT_HD Rgba pixel_of(const auto& image, unsigned i) const {
-    const auto row = lesser<unsigned>(i / LutLayout::width, file.desc.height - 1);  // Whatever the header says.
+    // The row is clamped, so that the read stays in bounds whatever the header says.
+    const auto row = lesser<unsigned>(i / LutLayout::width, file.desc.height - 1);
     return image[file].stored(static_cast<int>(i % LutLayout::width), static_cast<int>(row));
   }
 
@@ -87,7 +88,8 @@ struct Lut {
     return {at(place.r).r, at(place.g).g, at(place.b).b, c.a};
   }
 
-  /// Walks from a cell's low corner to its high one, along the axis with the largest fraction first.
+  /// Tetrahedral interpolation: walks from a cell's low corner to its high one, along the axis with the largest
+  /// fraction first.
   TT_HD static Rgba through_3d(Rgba c, const auto& entry, int first, const Table& table) {
     const int size = table.size;
     const Rgba place = table.place_of(c);

@@ -8,7 +8,7 @@ namespace tt {
 struct FoldRange {
   int across = 1;
   int down = 1;
-  int channels = 0;  ///< Of the image, or 0 if it reads the result of an earlier fold.
+  int channels = 0;  ///< The image's channel count, or 0 if the input is the result of an earlier `FoldRange`.
   int width = 0;
   int height = 0;
 
@@ -65,7 +65,7 @@ struct Stretch {
 /// Stretches the image so that its finite values span 0..1.
 int plan_own_range(auto& passes, int image) {
   constexpr int all = 1 << 15;
-  // The first fold goes down columns, so that neighbouring threads read neighbouring pixels.
+  // The first reduction goes down columns, so that neighbouring threads read neighbouring pixels.
   int range = passes.add(FoldRange{1, 32, colour_channels(passes.desc(image).lanes())}, image);
   range = passes.add(FoldRange{16, 4}, passes.add(FoldRange{16, 4}, range));
   return passes.add(Stretch{}, image, &Stretch::bounds, passes.add(FoldRange{all, all}, range));

@@ -8,7 +8,7 @@
 
 namespace tt {
 
-/// The progress of the search, as a row of five pixels. A float holds 24 bits, so larger numbers take two pixels.
+/// The state of the radix selection, as a row of five pixels. A float holds 24 bits, so larger numbers take two pixels.
 struct RankSearch {
   enum Column : unsigned char { prefix_high, prefix_low, rank_high, rank_low, fraction, columns };
   static constexpr int low_bits = 12;
@@ -24,7 +24,7 @@ struct RankSearch {
   TT_HD static float high_part(unsigned long long number) { return static_cast<float>(number >> low_bits); }
   TT_HD static float low_part(unsigned long long number) { return static_cast<float>(number & ((1 << low_bits) - 1)); }
 
-  /// The number whose parts lie in two columns of a table.
+  /// Reassembles an integer from its high and low parts, which are in two columns of a table.
   TT_HD static unsigned long long joined(const auto& table, int high, int low, int lane) {
     const auto part = [&](int column) {
       return static_cast<unsigned long long>(lane_of(table.stored(column, 0), lane));
@@ -32,14 +32,14 @@ struct RankSearch {
     return (part(high) << low_bits) + part(low);
   }
 
-  /// The bytes of a rank's key that have been settled.
+  /// The leading bytes of a rank's key that have been determined so far.
   TT_HD static unsigned prefix(const auto& search, int lane) {
     return static_cast<unsigned>(joined(search, prefix_high, prefix_low, lane));
   }
 };
 
-/// Counts the values whose keys start with each rank's prefix, by their next byte. Each band of the image gives a row:
-/// the counts' high parts, and then their low parts.
+/// Computes a histogram of the next key byte, over the values whose keys start with each rank's prefix. Each band of
+/// the image gives one row: the counts' high parts, and then their low parts.
 struct CountDigits {
   static constexpr bool whole_image = true;
   int round = 0;
@@ -77,7 +77,7 @@ struct CountDigits {
     });
   }
 
-  /// A pixel of a band's row, from `count_of(lane, digit)`.
+  /// Makes pixel `x` of a band's output row from the counts `count_of(lane, digit)`.
   TT_HD static Rgba counts_at(int x, const Prefixes& wanted, const auto& count_of) {
     const auto part = [&](int lane) {
       const unsigned count = count_of(wanted.first_like(lane), x % RankSearch::digits);
@@ -87,7 +87,7 @@ struct CountDigits {
   }
 };
 
-/// Takes the search one byte further, from the sum of the bands' counts.
+/// Determines the next byte of each rank's key, from the sum of the bands' histograms.
 struct ChooseDigits {
   int round = 0;
   float percentiles[2]{};

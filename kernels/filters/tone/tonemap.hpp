@@ -15,7 +15,7 @@ struct Tonemap {
   Curve curve = Curve::aces;
   float stops = 0;
   float gain = 1;
-  float terms[5]{};  ///< v (a v + b) / (v (c v + d) + e)
+  float terms[5]{};  ///< The coefficients a to e of the curve v (a v + b) / (v (c v + d) + e).
 
   static constexpr void describe(auto& param) {
     param(&Tonemap::curve, {.key = "curve",

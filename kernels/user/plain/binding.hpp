@@ -7,7 +7,7 @@
 
 namespace tt::rtc {
 
-/// All that is known of a plain kernel once it has been compiled.
+/// Everything that is known about a plain kernel (ordinary CUDA) once it has been compiled.
 struct CompiledPlain {
   const Outline& outline;
   const Declaration& kernel;
@@ -16,11 +16,11 @@ struct CompiledPlain {
   const std::vector<LeafName>& leaves;
   const ptx::Module& module;
   const ptx::Function& entry;
-  const std::map<std::string, std::string>& symbols;  ///< Those of its constants, by their qualified names.
+  const std::map<std::string, std::string>& symbols;  ///< Maps the constants' qualified names to their symbols.
 };
 
-/// Decides what each parameter gets, and how the kernel is launched. Each decision becomes one of the `options`, which
-/// can overrule it, and what cannot be decided is asked there.
+/// Infers what each kernel parameter is bound to, and the launch configuration. Each decision becomes a parameter in
+/// `options`, where the user can override it. Whatever cannot be inferred is recorded there as a question.
 PlainKernel bind(const CompiledPlain& compiled, BuildOptions& options);
 
 }  // namespace tt::rtc

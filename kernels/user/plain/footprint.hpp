@@ -1,6 +1,6 @@
-// How a kernel walks through its memory, measured by tracing its PTX for neighbouring threads and blocks. That says how
-// many channels a pointer to bytes has, what unit a pitch is in, and how many pixels a block covers, where names could
-// only hint.
+// A kernel's memory access pattern, measured by tracing its PTX for neighbouring threads and blocks. The pattern shows
+// how many channels a byte pointer has, what unit a pitch is in, and how many pixels a block covers. Parameter names
+// could only hint at these.
 #pragma once
 
 #include "kernels/user/plain/kernel.hpp"
@@ -14,33 +14,35 @@ struct Uses {
   bool stores = false;
   bool atomic = false;
   std::optional<PlainMemory::Kind> handle;
-  int surface_bytes = 0;  ///< Of one access.
+  int surface_bytes = 0;  ///< The size of one surface access.
 };
 
-/// Each is keyed by its parameter's number and its offset in that.
+/// Finds how each pointer or handle is used. The key is its parameter's index and its byte offset in that parameter.
 std::map<std::pair<int, int>, Uses> uses_of_parameters(const ptx::Module& module, const ptx::Function& entry);
 
-/// In bytes, from one thread or block to the next along each axis. On a surface, rows count as packed.
+/// The strides in bytes of an access, from one thread or block to the next along each axis. A surface's rows count as
+/// tightly packed.
 struct Footprint {
   ptx::Thread::Index thread_step{};
   ptx::Thread::Index block_step{};
-  long long offset = 0;               ///< Of the access that was measured.
-  std::vector<long long> neighbours;  ///< The same thread's other accesses, relative to that.
+  long long offset = 0;               ///< The byte offset of the access that was measured.
+  std::vector<long long> neighbours;  ///< The same thread's other accesses, relative to `offset`.
 };
 
-/// A launch on an image of an unusual size, so that its width, its height and each pitch can be told from one another.
+/// A simulated launch on an image of an unusual size, chosen so that the width, height and each pitch can be told
+/// apart.
 class TrialLaunch {
  public:
-  /// `sliders` has a value for each scalar. It keeps a reference to the kernel, whose roles it reads at each call.
+  /// `sliders` has one value per scalar. The object keeps a reference to `kernel` and rereads its roles on each call.
   TrialLaunch(const ptx::Function& entry, const PlainKernel& kernel, std::vector<double> sliders);
 
-  /// Of a write if there is one. Nothing if all addresses depend on data.
+  /// Measures one access to `kernel.memories[memory]`, preferably a write. Empty if all addresses depend on data.
   std::optional<Footprint> footprint(std::size_t memory) const;
 
-  /// Whether the kernel's first test turns away the thread of the last pixel, in a launch along x alone.
+  /// Whether the kernel's first branch rejects the thread of the last pixel, in a 1D launch.
   bool skips_last_pixel() const;
 
-  /// The value that a scalar has if its role is `pitch`.
+  /// The trial value given to a scalar whose role is `pitch`.
   static long long pitch_of(std::size_t scalar) { return 1536 * (4099 + 6 * static_cast<long long>(scalar)); }
 
   long long width;

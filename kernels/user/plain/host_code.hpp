@@ -7,35 +7,35 @@
 
 namespace tt::rtc {
 
-/// What a file's own host code says about one kernel. None of that code is compiled or run: it is read for constants,
-/// which become the stage's first values.
+/// What a file's own host code reveals about one kernel. The host code is never compiled or run: it is only scanned for
+/// constants, which become the stage's initial values.
 class HostCode {
  public:
   HostCode(const Outline& outline, const Declaration& kernel);
 
-  /// Those of its first launch or explicit instantiation.
+  /// The template arguments of the kernel's first launch or explicit instantiation.
   std::vector<Tokens> template_arguments;
 
-  /// Of its first launch: between `<<<` and `>>>`, and in the brackets after.
+  /// The kernel's first launch: the configuration between `<<<` and `>>>`, and the arguments that follow it.
   std::vector<Tokens> configuration;
   std::vector<Tokens> arguments;
 
-  /// Names stand for macros, or for what they were last set to before the launch.
+  /// Evaluates an expression. A name resolves to a macro, or to the last value assigned to it before the launch.
   std::optional<Quantity> value_of(Tokens expression) const;
 
-  /// The launch's block.
+  /// The block dimensions of the launch.
   std::optional<std::array<int, 3>> block() const;
 
-  /// The numbers that `cudaMemcpy` or `cudaMemcpyToSymbol` copies to that name, if they are written out.
+  /// The numbers that `cudaMemcpy` or `cudaMemcpyToSymbol` copies to `name`, if they are written out in the source.
   std::vector<double> numbers_copied_to(std::string_view name) const;
 
-  /// "float" for the name of a `const float*`.
+  /// The type that the pointer `name` points to: "float" for a `const float*`.
   std::string pointee_of(std::string_view name) const;
 
-  /// Whether its pictures come from OpenCV, which has blue first, and are not converted.
+  /// Whether the host code gets its images from OpenCV and leaves them in BGR order.
   bool keeps_opencv_order() const;
 
-  /// The token that a member or a variable of that name is set to.
+  /// The token that is assigned to the member or variable `name`.
   std::string_view assigned_to(std::string_view name) const;
 
  private:
@@ -47,7 +47,8 @@ class HostCode {
 
   const Outline& outline_;
   std::size_t launch_at_ = 0;
-  std::map<std::string_view, Tokens> passed_;  ///< What the parameters of the function that launches come to.
+  /// The arguments that callers pass to the function containing the launch, by parameter name.
+  std::map<std::string_view, Tokens> passed_;
 };
 
 }  // namespace tt::rtc

@@ -11,7 +11,7 @@
 
 namespace tt::rtc {
 
-/// Where a value lies among a kernel's parameters, or in one of its `__constant__` variables.
+/// The location of a value in a kernel's parameters, or in one of its `__constant__` variables.
 struct Destination {
   int parameter = -1;
   std::string symbol;
@@ -27,7 +27,7 @@ struct KernelArguments {
   void put_number(const Destination& at, Number number, double value);
 };
 
-/// The value as that type holds it. Integers are clamped.
+/// Converts `value` to the type `number` and returns its bytes. Integers are clamped.
 std::vector<unsigned char> bytes_of_number(Number number, double value);
 
 enum class ScalarRole : std::uint8_t {
@@ -60,36 +60,37 @@ struct PlainMemory {
   enum class Kind : std::uint8_t { pointer, texture, surface, array };
 
   static constexpr int as_input = 0;
-  static constexpr int gray_or_open = -1;  ///< One channel will do for a grey image, and any other needs an answer.
+  /// A value of `channels`: one channel if the image is grey; for any other image the user must specify the count.
+  static constexpr int gray_or_open = -1;
 
   std::string key;
   Destination at;
   Kind kind = Kind::pointer;
   MemoryRole role = MemoryRole::open;
   Number number = Number::u8;
-  int lanes = 1;  ///< Of the C++ type.
-  int count = 0;  ///< Of an array's numbers.
+  int lanes = 1;  ///< The number of components in the C++ element type.
+  int count = 0;  ///< How many numbers an array holds.
   int channels = gray_or_open;
   bool planar = false;
   bool blue_first = false;
-  int pitch = -1;      ///< The scalar that gives it, if the rows are not packed.
-  int pitch_unit = 1;  ///< In bytes.
+  int pitch = -1;      ///< The index of the scalar that gives the row pitch, or -1 if the rows are packed.
+  int pitch_unit = 1;  ///< The size in bytes of the unit that the pitch is counted in.
 
   bool is_image() const { return role <= MemoryRole::image; }
   bool is_result() const { return role == MemoryRole::output || role == MemoryRole::in_place; }
 };
 
-/// How its texture objects sample.
+/// The sampler settings of a plain kernel's texture objects.
 struct Sampling {
   bool linear = false;
   bool normalised = false;
-  int address_mode = 0;  ///< As `cudaTextureAddressMode`.
+  int address_mode = 0;  ///< A `cudaTextureAddressMode` value.
 };
 
 struct PlainKernel {
   std::string name;
-  std::string entry;      ///< Its symbol.
-  KernelArguments blank;  ///< All zero, at their sizes.
+  std::string entry;      ///< The kernel's symbol.
+  KernelArguments blank;  ///< Zero-filled arguments of the right sizes.
   std::vector<PlainScalar> scalars;
   std::vector<PlainMemory> memories;
   std::vector<std::string> zeroed_globals;  ///< `__device__` variables with no initialiser.
@@ -97,11 +98,11 @@ struct PlainKernel {
   std::array<int, 3> block{1, 1, 1};
   int shared_bytes = 0;
 
-  // Expressions in the input's size and the sliders.
+  // The result size and the grid size, as expressions in the input's size and the sliders.
   std::array<std::string, 2> result_size;
   std::array<std::string, 3> grid;
 
-  /// The macro that stands for each side of the image, and its value, where no parameter does.
+  /// The macros, with their values, that fix the image's width and height where no parameter gives them.
   std::array<std::pair<std::string, int>, 2> fixed_size;
 };
 

@@ -5,15 +5,15 @@
 
 namespace tt::rtc {
 
-/// Decides a plain kernel's block, grid, dynamic shared memory and sampling.
+/// Chooses a plain kernel's launch configuration (block, grid and dynamic shared memory) and its texture sampling.
 class LaunchShape {
  public:
   LaunchShape(const CompiledPlain& compiled, PlainKernel& kernel, BuildOptions& options);
 
-  /// Once its scalars have their usual roles.
+  /// Chooses the block size. Call it once the kernel's scalars have their default roles.
   void choose_block();
 
-  /// Once all is bound.
+  /// Chooses the grid size. Call it once all parameters are bound.
   void choose_grid(const TrialLaunch& trial, bool transposed);
 
  private:

@@ -6,7 +6,7 @@
 
 namespace tt::rtc {
 
-/// An image as a plain kernel has it. Strides count bytes.
+/// The memory layout in which a plain kernel expects an image. Strides are in bytes.
 struct DenseLayout {
   Number number = Number::u8;
   int width = 0;
@@ -18,7 +18,7 @@ struct DenseLayout {
   bool blue_first = false;
 };
 
-/// Memory that is made for one launch.
+/// A staging buffer that is set up for one launch.
 struct StagedMemory {
   std::string name;
   Destination at;
@@ -26,18 +26,18 @@ struct StagedMemory {
   long long size = 0;
   bool writable = false;
   bool is_result = false;
-  int source = -1;  ///< The pass's input that it starts with. Otherwise it starts with `content`, and zeros.
+  int source = -1;  ///< The pass's input that initialises the memory. If -1, it starts as `content` followed by zeros.
   DenseLayout layout;
   std::vector<unsigned char> content;
 };
 
 struct PlainLaunch {
-  KernelArguments arguments;  ///< But for addresses and the time.
+  KernelArguments arguments;  ///< All arguments except addresses and the time.
   std::vector<StagedMemory> memories;
   std::array<int, 3> grid{};
 };
 
-/// As `FilterInfo::plan`.
+/// Implements `FilterInfo::plan` for a plain kernel.
 int plan_plain_pass(const std::shared_ptr<const KernelProgram>& program, std::span<const ParamInfo> params,
                     PassList& passes, std::span<const Value> values, int image, std::span<const int> inputs);
 

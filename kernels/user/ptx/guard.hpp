@@ -12,15 +12,15 @@ struct Guarded {
 
 enum class GuardMode : std::uint8_t {
   usual,
-  verdict_only  ///< Every tested access is left out, so that wild addresses can be tried with no risk.
+  verdict_only  ///< Omits every checked access, so that invalid addresses can be tested with no risk.
 };
 
-/// Keeps only those entries, and what they call. What it cannot cover is an `Error` that starts with `FILE:LINE:`,
-/// where `file` stands in if there is no line.
+/// Adds the guard's checks to `entries` and the functions that they call, and drops all other functions. For code that
+/// it cannot guard, throws an `Error` that starts with `FILE:LINE:`, or with `file` if the line is unknown.
 Guarded guard(const Module& module, const std::vector<std::string>& entries, const std::string& file,
               GuardMode mode = GuardMode::usual);
 
-/// The entry and all that it calls, with each function after those that it calls.
+/// The entries and all the functions that they call, with callees before their callers.
 std::vector<const Function*> reached_from(const Module& module, const std::vector<std::string>& entries,
                                           const std::string& file);
 

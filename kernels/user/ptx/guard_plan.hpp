@@ -1,4 +1,4 @@
-// The host's side of the guard: what it tells a guarded kernel, and what it makes of the answer.
+// The host side of the guard: the table of permitted memory that a guarded kernel gets, and decoding of its verdict.
 #pragma once
 
 #include <chrono>
@@ -8,25 +8,25 @@
 
 namespace tt::ptx {
 
-/// Memory that a launch may use.
+/// A memory range, texture or surface that a launch is permitted to access.
 struct Grant {
-  std::string name;  ///< For reports.
+  std::string name;  ///< The name used in error reports.
   std::uint64_t base = 0;
   std::uint64_t size = 0;
   bool writable = false;
   std::uint64_t texture = 0;
   std::uint64_t surface = 0;
-  std::uint32_t row_bytes = 0;  ///< With `rows`, the surface's extent.
+  std::uint32_t row_bytes = 0;  ///< `row_bytes` and `rows` are the surface's extent.
   std::uint32_t rows = 0;
 };
 
 /// The module's constant `table_symbol` is a `TableHead`, followed by a `TableRow` for each slot.
 struct TableHead {
-  std::uint64_t patience = 0;  ///< In nanoseconds.
+  std::uint64_t patience = 0;  ///< The timeout in nanoseconds.
   std::uint64_t grants = 0;
 };
 
-/// An access passes if its address, less `base`, is below `limit`. A handle is tested in the same way.
+/// One bounds check: an access passes if its address minus `base` is below `limit`. Handles are checked the same way.
 struct TableRow {
   std::uint64_t base = 0;
   std::uint64_t limit = 0;
@@ -34,13 +34,13 @@ struct TableRow {
   std::uint32_t rows = 0;
 };
 
-/// The module's variable `verdict_symbol`, which must be zero before a run. The first thread to end with a finding
-/// fills it in.
+/// The error record in the module's variable `verdict_symbol`, which must be zeroed before a run. The first thread to
+/// exit with an error fills it in.
 struct Verdict {
-  std::uint32_t site = 0;  ///< From 1.
+  std::uint32_t site = 0;  ///< The index of the failing site, counted from 1.
   std::uint32_t unused = 0;
   std::uint64_t where = 0;
-  std::uint64_t started = 0;  ///< By the GPU's clock, when a loop first looked at it.
+  std::uint64_t started = 0;  ///< The GPU's `%globaltimer` when a loop first checked it.
   std::array<std::uint32_t, 3> thread{};
   std::array<std::uint32_t, 3> block{};
 };
@@ -50,13 +50,13 @@ struct GuardPlan {
   static constexpr const char* verdict_symbol = "texeltap_guard_verdict";
   static constexpr int max_grants = 24;
 
-  /// A row of the table: the grant that one pointer or handle among a kernel's arguments lies in, or else the nth
-  /// grant.
+  /// Says which grant fills a row of the table: either the one that a pointer or handle among the kernel's arguments
+  /// lies in, or the nth grant.
   struct Slot {
     Use use = Use::read;
     int width = 1;
     int parameter = -1;
-    long long offset = 0;  ///< Within the parameter, or n.
+    long long offset = 0;  ///< The byte offset in `parameter`, or the grant's index n if `parameter` is -1.
 
     bool operator==(const Slot&) const = default;
   };
@@ -70,9 +70,9 @@ struct GuardPlan {
     Use use = Use::read;
     int width = 1;
     std::vector<int> slots;
-    std::string variable;  ///< If it is tested against nothing else.
+    std::string variable;  ///< The variable that the access is checked against, if there is no other candidate.
     long long variable_size = 0;
-    bool relative = false;  ///< `Verdict::where` is an offset into that, or into its only slot, and no address.
+    bool relative = false;  ///< `Verdict::where` is not an address but an offset into `variable` or the only slot.
   };
 
   /// The bytes of each of a kernel's parameters.
@@ -81,7 +81,8 @@ struct GuardPlan {
   std::vector<unsigned char> table(Arguments arguments, std::span<const Grant> grants,
                                    std::chrono::nanoseconds patience) const;
 
-  /// "FILE:LINE: thread (1, 0, 0) of block (0, 0, 0) writes 4 bytes at offset 4096 of out, which has 4096 bytes".
+  /// Formats a verdict as a message, such as "FILE:LINE: thread (1, 0, 0) of block (0, 0, 0) writes 4 bytes at offset
+  /// 4096 of out, which has 4096 bytes".
   std::string describe(const Verdict& verdict, Arguments arguments, std::span<const Grant> grants) const;
 
   std::vector<Slot> slots;

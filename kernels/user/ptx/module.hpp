@@ -1,4 +1,4 @@
-// PTX as NVRTC writes it, inline assembly included, taken apart as far as the guard needs.
+// A parser for NVRTC's PTX output, including inline assembly. It parses only as much as the guard needs.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace tt::ptx {
 
 enum class Space : std::uint8_t { generic, global, shared, local, constant, param };
 
-/// As an opcode spells it. Empty for generic addresses.
+/// The name of a state space as an opcode spells it. Empty for generic addresses.
 std::string_view name_of(Space space);
 
 struct Variable {
@@ -21,9 +21,9 @@ struct Variable {
 
   std::string name;
   Space space = Space::global;
-  long long size = 0;  ///< In bytes. It is `dynamic` for `extern __shared__`.
+  long long size = 0;  ///< The size in bytes, or `dynamic` for `extern __shared__`.
   int alignment = 1;
-  std::string declaration;  ///< With no semicolon.
+  std::string declaration;  ///< The declaration's text, without the semicolon.
 
   /// The initialiser of an array of bytes, which may be shorter than the array.
   std::string initial_bytes() const;
@@ -33,19 +33,19 @@ struct Statement {
   enum class Kind : std::uint8_t { instruction, label, other };
 
   Kind kind = Kind::other;
-  std::string opcode;     ///< "ld.global.u32". For the other kinds, the label's name or the whole text.
-  std::string predicate;  ///< "%p1", "!%p1" or nothing.
+  std::string opcode;     ///< For example "ld.global.u32". For the other kinds, the label's name or the whole text.
+  std::string predicate;  ///< "%p1", "!%p1" or empty.
   std::vector<std::string> operands;
-  std::map<std::string, int> registers;  ///< The bits of those that it names.
-  std::string place;                     ///< "FILE:LINE" of the user's code that it comes from.
+  std::map<std::string, int> registers;  ///< The width in bits of each register that the statement names.
+  std::string place;                     ///< The "FILE:LINE" in the user's code that the statement comes from.
 
   /// The opcode's first word.
   std::string_view operation() const { return std::string_view(opcode).substr(0, opcode.find('.')); }
 
-  /// Whether that is among the opcode's later words.
+  /// Whether the opcode has this modifier, that is, one of the words after its first.
   bool has(std::string_view modifier) const;
 
-  /// The registers that its first operand names, if that is a result.
+  /// The destination registers: those in the first operand, if that operand is a result.
   std::vector<std::string> results() const;
 
   std::string text() const;
@@ -54,20 +54,21 @@ struct Statement {
 struct Function {
   std::string name;
   bool is_entry = false;
-  std::string head;  ///< All before the name.
+  std::string head;  ///< The text before the function's name.
   std::vector<Variable> parameters;
   std::string tail;  ///< Directives such as `.maxntid`.
   std::vector<Variable> locals;
-  std::vector<Statement> body;            ///< Without the declarations of variables.
-  std::set<std::string> named_registers;  ///< Those that are not of a numbered series.
+  std::vector<Statement> body;            ///< The statements, without variable declarations.
+  std::set<std::string> named_registers;  ///< The registers that are not part of a numbered series.
 };
 
 struct Module {
   std::string preamble;
-  std::vector<Variable> variables;  ///< Functions' shared variables too.
-  std::vector<Function> functions;  ///< Those that are defined.
+  std::vector<Variable> variables;  ///< Includes the functions' shared variables.
+  std::vector<Function> functions;  ///< Only functions that have a definition.
 
-  /// A place is the innermost line in a file that `is_users`. Throws an `Error` for text that it does not understand.
+  /// Parses PTX. Each statement's `place` is its innermost source line in a file that `is_users` accepts. Throws an
+  /// `Error` for text that it does not understand.
   static Module parse(std::string_view text, const std::function<bool(const std::string& file)>& is_users);
 
   const Function* function(std::string_view name) const;
@@ -80,10 +81,10 @@ std::vector<std::string> words_in(std::string_view operand);
 /// The value of an integer literal.
 std::optional<long long> literal(std::string_view operand);
 
-/// The parts of "{a, b}", "(a, b)" or "[a, {b, c}]". Any other operand is its own only part.
+/// Splits an operand such as "{a, b}", "(a, b)" or "[a, {b, c}]" into its parts. Any other operand is returned whole.
 std::vector<std::string> parts_of(std::string_view operand);
 
-/// 32 for "u32". Nothing for a word that is no type.
+/// The width of a PTX type, such as 32 for "u32". Empty if the word is not a type.
 std::optional<int> bits_of_type(std::string_view word);
 
 }  // namespace tt::ptx

@@ -8,29 +8,29 @@ namespace tt::ptx {
 struct Origin {
   std::string symbol;  ///< A variable or a parameter.
 
-  /// If it is set, the value was loaded from there in a kernel's parameter. Otherwise it is the symbol's own address.
+  /// If set, the value was loaded from this offset in a kernel parameter. Otherwise it is the symbol's own address.
   std::optional<long long> loaded_at;
 
   auto operator<=>(const Origin&) const = default;
 };
 
-/// Traces a function's registers back to their origins, with no regard to the order of its instructions.
+/// Traces a function's registers back to their origins (a flow-insensitive pointer analysis).
 ///
-/// The guard is safe whatever this says, as it only chooses which of the permitted ranges an access is tested against.
-/// That makes the test short, and catches an access that runs from one buffer into the next.
+/// The guard is safe whatever this analysis finds, as it only chooses which of the permitted ranges an access is
+/// checked against. That keeps the check short, and catches an access that runs from one buffer into the next.
 class Origins {
  public:
   Origins(const Module& module, const Function& function);
 
-  /// Of a register or a symbol. Empty if they are not known, as for a pointer that was loaded from memory.
+  /// The possible origins of a register or symbol. Empty if unknown, as for a pointer that was loaded from memory.
   std::set<Origin> of(const std::string& name) const;
 
-  /// The symbol, and the offset into it, that the name always stands for, if there is one.
+  /// The symbol and offset that `name` always refers to, if there is exactly one.
   std::optional<std::pair<std::string, long long>> exact(const std::string& name) const;
 
  private:
   struct Traced {
-    std::set<Origin> origins;  ///< None for a mere number.
+    std::set<Origin> origins;  ///< Empty for a number that is not an address.
     bool unknown = false;
     bool operator==(const Traced&) const = default;
   };

@@ -7,7 +7,7 @@
 
 namespace tt::ptx {
 
-/// PTX that is being written.
+/// A buffer of generated PTX.
 struct Code {
   std::string text;
   int labels = 0;
@@ -20,20 +20,21 @@ struct Code {
   std::string new_label() { return fmt::format("$tt_{}", ++labels); }
 };
 
-/// The memory that a function can name, apart from its grants.
+/// The variables that a function can access, in addition to the launch's grants.
 struct Surroundings {
-  std::vector<const Variable*> variables;  ///< The module's, and the function's own locals and parameters.
+  std::vector<const Variable*> variables;  ///< The module's variables, and the function's own locals and parameters.
 
-  /// All functions' local variables lie in one array of the kernel's, so that any function can test a pointer into it.
+  /// The offset of each local variable. All functions' locals share one array in the kernel, so that any function can
+  /// check a pointer into it.
   std::map<std::string, long long> stack_offsets;
 
   const Variable* find(const std::string& name) const;
 };
 
-/// String literals are global variables to PTX.
+/// Whether the variable is a string literal, which PTX represents as a global variable.
 inline bool is_string_literal(const Variable& variable) { return variable.name.starts_with("$str"); }
 
-/// Writes the instructions that test one function's accesses. They have no branch, unless a pointer's origin is
+/// Emits the bounds checks for one function's accesses. The checks are branch-free unless a pointer's origin is
 /// unknown.
 class RangeTests {
  public:
@@ -41,13 +42,14 @@ class RangeTests {
              const Origins& origins)
       : code_(code), plan_(plan), function_(function), surroundings_(surroundings), origins_(origins) {}
 
-  /// The operand that names the same bytes by a variable, if the access always lies inside that and needs no test.
+  /// If the access provably lies inside one variable and so needs no check, returns an equivalent operand of the form
+  /// "[variable+offset]".
   std::optional<std::string> always_safe(const Access& access) const;
 
-  /// Sets `%tt_inside`, and `%tt_value` for the report. `bits` are those of the address's register.
+  /// Emits a check that sets `%tt_inside`, and `%tt_value` for the report. `bits` is the address register's width.
   GuardPlan::Site test(const Access& access, int bits, bool heeds_extent);
 
-  /// Sets `%tt_inside` if the generic address in `%tt_at64` is in a string literal.
+  /// Emits a check that sets `%tt_inside` if the generic address in `%tt_at64` is in a string literal.
   void test_string();
 
  private:

@@ -1,4 +1,4 @@
-// Works out the addresses that one thread of a kernel would use, on the host and with no memory behind them.
+// Computes on the host the addresses that one thread of a kernel would access, without any memory behind them.
 #pragma once
 
 #include <array>
@@ -17,18 +17,19 @@ struct Thread {
 
 struct TracedAccess {
   Access access;
-  std::optional<long long> address;                     ///< Or the handle.
-  std::optional<std::array<long long, 2>> coordinates;  ///< On a surface.
+  std::optional<long long> address;                     ///< The address, or the texture or surface handle.
+  std::optional<std::array<long long, 2>> coordinates;  ///< The coordinates of a surface access.
 };
 
 struct Trace {
-  std::vector<TracedAccess>
-      accesses;  ///< Those to global memory, textures and surfaces. Every thread has the same list.
-  std::optional<long long> first_branch;  ///< Its predicate, which is usually the kernel's test of its bounds.
+  /// The accesses to global memory, textures and surfaces. Every thread has the same list.
+  std::vector<TracedAccess> accesses;
+  /// The value of the first branch's predicate, which is usually the kernel's bounds check.
+  std::optional<long long> first_branch;
 };
 
-/// Goes through the instructions once, from the first to the last, and takes no branch. `known` has the bytes of
-/// parameters and constants by their symbols. Anything that depends on other memory, or on floating point, is unknown.
+/// Interprets the instructions once, from first to last, without taking any branch. `known` maps the symbols of
+/// parameters and constants to their bytes. Any value that depends on other memory, or on floating point, is unknown.
 Trace trace(const Function& entry, const std::map<std::string, std::vector<unsigned char>>& known,
             const Thread& thread);
 
