@@ -2,8 +2,8 @@
 //
 //   Sample, channels            the type and the number of a pixel's samples
 //   Quad load(place, x, y)      loads four raw pixels inside the image; `at(pixel, channel)` decodes one sample
-//   Rgba pixel(place, x, y)     loads one pixel's channels into the first lanes; a position outside the image is
-//   clamped store(place, x, y, pixels)  stores one pixel or four inside the image
+//   Rgba pixel(place, x, y)     loads one pixel into the first lanes; a position outside the image is clamped
+//   store(place, x, y, pixels)  stores one pixel or four inside the image
 //
 // Loading is separate from decoding, so that a kernel can prefetch its next rows while it computes.
 #pragma once
