@@ -4,7 +4,8 @@
 
 namespace tt::bench {
 
-/// Map, invert in place, unmap: the fewest calls that do it, on an RGBA8 texture whose width is a multiple of 4.
+/// A baseline that maps a texture, inverts it in place and unmaps it, with the fewest possible calls. The texture must
+/// be RGBA8, with a width that is a multiple of 4.
 class BareFrame {
  public:
   BareFrame(unsigned texture, int width, int height, cudaStream_t stream);

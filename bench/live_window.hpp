@@ -14,7 +14,7 @@ class LiveWindow final : public test::HeadlessHost {
 
   void annotate(const Annotations& annotations) override { gui_.annotate(annotations); }
 
-  /// All but the swap.
+  /// Draws a complete frame, without the buffer swap.
   void frame(const std::map<int, WantedPixels>& wanted = {}) {
     const auto set_size = [](ui::Context& /*context*/) {
       ImGui::GetIO().DisplaySize = {Screen::size.width, Screen::size.height};
@@ -27,7 +27,7 @@ class LiveWindow final : public test::HeadlessHost {
     if (!errors.empty() || !session.status().error.empty()) throw Error("{}{}", errors, session.status().error);
   }
 
-  /// What the probe reads in the pane at that place.
+  /// Returns the value that the pixel probe reads in the pane at index `pane`.
   Rgba value_at(std::size_t pane, Pixel pixel) {
     const int id = session.document().panes.at(pane).id;
     for (int i = 0; i < 3; ++i) frame({{id, {pixel, {pixel}}}});

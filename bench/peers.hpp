@@ -13,8 +13,8 @@ struct PeerRoute {
   Work work;
 };
 
-/// NPP's ways to do the stack's work, of which the fastest counts. For an empty stack, it is a histogram.
-/// There are none in a build without NPP.
+/// Returns the NPP implementations of the stack's work, of which the fastest counts. For an empty stack, the work is a
+/// histogram. Empty in a build without NPP.
 std::vector<PeerRoute> npp_routes(const Stack& stack, const LinearImages& images, const std::vector<NamedFrame>& others,
                                   cudaStream_t stream);
 

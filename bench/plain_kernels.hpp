@@ -1,9 +1,9 @@
-// Ordinary kernels for the cases of kernel files.
+// Ordinary CUDA kernels for the benchmarks of kernel files.
 #pragma once
 
 namespace tt::bench {
 
-/// As `invert`.
+/// Equivalent to `invert`.
 inline constexpr const char* plain_pointwise = R"(#include <cmath>
 #include <cstdint>
 __device__ uint8_t inverted(uint8_t value, float gain) { return std::fmin(std::round((255 - value) * gain), 255.0F); }
@@ -15,7 +15,7 @@ __global__ void k(const uchar4* in, uchar4* out, int w, int h, float gain) {
 }
 )";
 
-/// As `box:radius=2,border=clamp`.
+/// Equivalent to `box:radius=2,border=clamp`.
 inline constexpr const char* plain_mean = R"(__global__ void k(const uchar4* in, uchar4* out, int w, int h) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= w || y >= h) return;
@@ -30,7 +30,7 @@ inline constexpr const char* plain_mean = R"(__global__ void k(const uchar4* in,
 }
 )";
 
-/// A copy.
+/// Copies the image.
 inline constexpr const char* plain_with_cub = R"(#include <cooperative_groups.h>
 #include <cub/block/block_reduce.cuh>
 __global__ void __launch_bounds__(256) k(const uchar4* in, uchar4* out, int n) {

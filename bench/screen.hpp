@@ -5,7 +5,7 @@
 
 namespace tt::bench {
 
-/// Stands in for a window, whose buffer swap would be the X server's time and not ours.
+/// An offscreen substitute for a window, whose buffer swap would measure the X server instead of texeltap.
 class Screen {
  public:
   static constexpr Size size{1920, 1080};

@@ -9,7 +9,7 @@
 
 namespace tt::bench {
 
-/// Images take turns, so that the GPU's cache never holds the next one.
+/// The number of images that are used in rotation, so that the next one is never in the GPU's cache.
 inline constexpr int rotation = 6;
 
 /// Queues the work on one of the images.
@@ -21,10 +21,11 @@ double median(std::vector<double> values);
 double time_on_gpu(cudaStream_t stream, const Work& work,
                    std::chrono::milliseconds warm_up = std::chrono::milliseconds(40));
 
-/// The median times of two kinds of work, by the clock. They take turns, so that both meet the same clock rates.
+/// Returns the median wall-clock times of two workloads. They are interleaved, so that both run at the same clock
+/// rates.
 std::pair<double, double> time_by_turns(const Work& first, const Work& second);
 
-/// Packed device memory for a copy and for the peers: `rotation` sources, and as many results.
+/// Unpadded device memory for the baseline copy and for other libraries: `rotation` sources, and as many results.
 class LinearImages {
  public:
   explicit LinearImages(const std::vector<Frame>& frames);

@@ -1,4 +1,4 @@
-// The pictures in an array of two or more axes, as NumPy, PyTorch and OpenCV hold them.
+// Interprets a strided array of two or more axes, such as a NumPy, PyTorch or OpenCV array, as a batch of images.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@
 
 namespace tt {
 
-/// The meaning of an array's last three axes. With `nhw`, the first of them counts grey pictures.
+/// The meaning of an array's last three axes. With `nhw`, the first of the three is a batch of greyscale images.
 enum class Axes : std::uint8_t { hwc, chw, nhw };
 
 inline constexpr std::array<std::string_view, 3> axes_names{"hwc", "chw", "nhw"};
@@ -25,7 +25,8 @@ struct ArrayAxis {
   bool operator==(const ArrayAxis&) const = default;
 };
 
-/// An array's axes by their meaning. More channels than an image can have are a picture each.
+/// An array's axes, sorted into batch, rows, columns and channels. With more than four channels, each channel becomes a
+/// separate image.
 struct ArrayPictures {
   std::vector<ArrayAxis> batch;
   ArrayAxis rows;
@@ -36,43 +37,44 @@ struct ArrayPictures {
   long long count() const;
   std::string name(long long picture) const;
 
-  /// From the array's first element to the picture's.
+  /// The offset in bytes from the array's first element to the first element of image number `picture`.
   long long offset(long long picture) const;
 };
 
 struct ArrayLayout {
-  static constexpr std::size_t max_axes = 8;  ///< Of one in another program.
+  static constexpr std::size_t max_axes = 8;  ///< The most axes that a caller's array may have.
 
   Number number = Number::u8;
   std::vector<ArrayAxis> axes;
-  std::optional<Axes> order;  ///< If it is known.
-  bool bgr = false;           ///< Where there are three or four channels.
+  std::optional<Axes> order;  ///< The axis order, if it is known.
+  bool bgr = false;           ///< The channel order is BGR. It applies only with three or four channels.
 
-  /// "3, 480, 640".
+  /// The shape as text, such as "3, 480, 640".
   std::string shape() const;
 
-  /// `order` or, failing that, a guess.
+  /// Returns `order` if it is set, and otherwise a guess from the shape.
   Axes likely_order() const;
   bool ambiguous() const;
 
   ArrayPictures pictures() const;
 
-  /// The bytes that it takes up, counted from its first element: `low` is at most 0.
+  /// The range of bytes that an array occupies, relative to its first element. `low` is at most 0.
   struct Extent {
     long long low = 0;
     long long high = 0;
   };
 
-  /// Throws a `UsageError` unless it has 2 to `max_axes` axes, none empty, whose numbers cannot overflow.
+  /// Returns the array's byte range. Throws a `UsageError` unless it has 2 to `max_axes` axes, none is empty, and its
+  /// sizes and strides cannot overflow.
   Extent checked_extent() const;
 
-  /// A picture of the array whose first element is at `first`. The frame has no owner.
+  /// Returns a non-owning frame for image number `picture` of the array whose first element is at `first`.
   Frame frame(unsigned char* first, long long picture) const;
 
   bool operator==(const ArrayLayout&) const = default;
 };
 
-/// Such as "f32" or "i64".
+/// The type's name, such as "f32" or "i64".
 const char* name_of(Number number);
 
 }  // namespace tt

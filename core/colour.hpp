@@ -1,4 +1,4 @@
-// What an image's stored values mean as colour. Filters work on the stored values, and hand this on.
+// An image's colour encoding. Filters work on the stored values, and pass the encoding on to their results.
 #pragma once
 
 #include "core/portable.hpp"
@@ -17,24 +17,26 @@ enum class Primaries : unsigned char {
   other
 };
 
-/// SDR video's curves count as sRGB's. In linear light, 1 is white, which is 203 nits in PQ and HLG.
+/// The transfer function. SDR video's curves are treated as sRGB. In linear light, 1 is reference white, which is 203
+/// nits in PQ and HLG.
 enum class Transfer : unsigned char { srgb, linear, pq, hlg };
 
-/// The last three are made from sRGB. They are shown and saved as data.
+/// The colour model. YCbCr, Lab and HSV are derived from sRGB, and are displayed and saved as non-colour data.
 enum class Model : unsigned char { rgb, ycbcr, lab, hsv };
 
 struct Colour {
   enum class Kind : unsigned char {
-    described,  ///< By its primaries and its transfer curve.
-    profiled,   ///< By its `space`.
-    data,       ///< They are no colour, unless `model` says so.
+    described,  ///< Defined by `primaries` and `transfer`.
+    profiled,   ///< Defined by the profile that `space` identifies.
+    data,       ///< Non-colour data, unless `model` names a colour model.
   };
   Kind kind = Kind::described;
   Primaries primaries = Primaries::bt709;
   Transfer transfer = Transfer::srgb;
   Model model = Model::rgb;
-  unsigned short peak_nits = 0;  ///< 0 if it is not known.
-  unsigned short space = 0;      ///< Of a profile or of `Primaries::other`. See core/colour_space.hpp.
+  unsigned short peak_nits = 0;  ///< The peak luminance, or 0 if it is not known.
+  /// Identifies the `ColourSpace` of a profile or of `Primaries::other`. See core/colour_space.hpp.
+  unsigned short space = 0;
 
   TT_HD constexpr bool is_data() const { return kind == Kind::data; }
   TT_HD constexpr bool linear() const { return kind == Kind::described && transfer == Transfer::linear; }

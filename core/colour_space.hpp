@@ -1,4 +1,4 @@
-// Primaries, profiles and the names of encodings, on the host.
+// Host-side functions for colour primaries, profiles and the names of encodings.
 #pragma once
 
 #include <array>
@@ -10,18 +10,18 @@
 
 namespace tt {
 
-/// CIE x and y of red, green, blue and white.
+/// The CIE xy chromaticities of red, green, blue and the white point.
 using Chromaticities = std::array<std::array<double, 2>, 4>;
 using Matrix3 = std::array<std::array<double, 3>, 3>;
 
-/// What `Colour::space` stands for. Each different one is kept until the process ends, so that an image's description
-/// can stay a small value.
+/// The colour space that `Colour::space` identifies. Each distinct space is kept until the process ends, so that an
+/// image's description can stay a small value.
 struct ColourSpace {
   std::string name;
   Chromaticities primaries{};
-  std::optional<Curve> curve;  ///< None for a profile that a curve and a matrix do not describe.
-  std::string icc;             ///< Empty if it came from other tags.
-  bool gray = false;           ///< Of the ICC profile.
+  std::optional<Curve> curve;  ///< The transfer curve. Unset for a profile that a curve and a matrix cannot describe.
+  std::string icc;             ///< The ICC profile's bytes. Empty if the space came from other tags.
+  bool gray = false;           ///< Whether the ICC profile is a greyscale profile.
 
   bool operator==(const ColourSpace&) const = default;
 };
@@ -29,34 +29,36 @@ struct ColourSpace {
 const ColourSpace& space_of(Colour colour);
 Colour profiled(const ColourSpace& space);
 
-/// Known primaries get their name. Throws an `Error` for ones that span no colours.
+/// Returns the encoding with these primaries and this transfer function. Standard primaries are mapped to their
+/// `Primaries` value. Throws an `Error` for degenerate primaries.
 Colour described(const Chromaticities& primaries, Transfer transfer);
 
-/// The same with any curve.
+/// Returns the encoding with these primaries and an arbitrary transfer curve.
 Colour described(const Chromaticities& primaries, const Curve& curve);
 
 Chromaticities primaries_of(Colour colour);
 Curve curve_of(Colour colour);
 
-/// The primaries, under D65, of a matrix from linear RGB to linear sRGB.
+/// Returns the primaries, with a D65 white point, that a matrix from linear RGB to linear sRGB implies.
 Chromaticities primaries_of(const Matrix3& to_srgb);
 
-/// For an image of grey, or of colour. One of grey has no primaries, and a profile is for one or the other.
+/// Adapts an encoding to a greyscale or a colour image. A greyscale image has no primaries, and an ICC profile applies
+/// to only one of the two kinds.
 Colour suited_to(Colour colour, bool gray);
 
-/// Whether values have to change on the way from one to the other. Data never does.
+/// Whether converting between the two encodings changes pixel values. Non-colour data is never converted.
 bool needs_conversion(Colour from, Colour to);
 
 inline constexpr std::array<std::string_view, 11> encoding_names{
     "srgb", "linear", "display-p3", "rec2020", "pq", "hlg", "acescg", "ycbcr", "lab", "hsv", "data"};
 
-/// Throws a `UsageError` unless it is one of `encoding_names`.
+/// Throws a `UsageError` unless `name` is one of `encoding_names`.
 Colour parse_encoding(std::string_view name);
 
-/// One of `encoding_names`, if any fits but for the peak.
+/// Returns the entry of `encoding_names` that matches `colour`, if there is one. Peak luminance is ignored.
 std::optional<std::string_view> encoding_name(Colour colour);
 
-/// "sRGB", "PQ, Rec. 2020, 1000 nits", "data", or a profile's own name.
+/// A name for display, such as "sRGB", "PQ, Rec. 2020, 1000 nits", "data", or a profile's own name.
 std::string name_of(Colour colour);
 std::string_view name_of(Primaries primaries);
 std::string_view name_of(Transfer transfer);
@@ -67,7 +69,7 @@ struct Cicp {
   int transfer = 2;
 };
 
-/// Unspecified and unknown codes count as sRGB's, or with PQ and HLG as Rec. 2020's primaries.
+/// Unspecified and unknown codes are treated as sRGB, except that with PQ or HLG the primaries default to Rec. 2020.
 Colour colour_of(Cicp codes);
 std::optional<Cicp> cicp_of(Colour colour);
 

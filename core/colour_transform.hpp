@@ -1,4 +1,4 @@
-// The arithmetic from one colour encoding to another. Filters, files and the window all get it from here.
+// Conversions between colour encodings. Filters, file codecs and the window all use this one implementation.
 #pragma once
 
 #include "core/colour.hpp"
@@ -6,7 +6,8 @@
 
 namespace tt {
 
-/// ICC's parametric curve: light is (a v + b)^gamma from the value `toe` on, and `slope` v below it.
+/// An ICC parametric transfer curve. An encoded value v gives the linear light (a v + b)^gamma above `toe`, and `slope`
+/// * v below it.
 struct Curve {
   float gamma = 2.4F;
   float a = 1 / 1.055F;
@@ -14,7 +15,7 @@ struct Curve {
   float slope = 1 / 12.92F;
   float toe = 0.04045F;
 
-  /// Its toe lies below any 16-bit level, and lets negative values through.
+  /// A pure gamma curve. Its linear toe ends below the first 16-bit level, and lets negative values through.
   static Curve power(float gamma) { return {gamma, 1, 0, powf(1e-5F, gamma - 1), 1e-5F}; }
 
   TT_HD float to_light(float v) const { return v <= toe ? slope * v : fast_pow(a * v + b, gamma); }
@@ -27,7 +28,7 @@ struct Curve {
 inline constexpr float white_nits = 203;
 inline constexpr float usual_peak_nits = 1000;
 
-/// SMPTE ST 2084.
+/// The PQ (perceptual quantiser) transfer function of SMPTE ST 2084.
 struct Pq {
   static constexpr float m1 = 2610.0F / 16384;
   static constexpr float m2 = 2523.0F / 32;
@@ -46,7 +47,7 @@ struct Pq {
   }
 };
 
-/// ITU-R BT.2100, on its reference display of 1000 nits.
+/// The HLG (hybrid log-gamma) transfer function of ITU-R BT.2100, for its reference display of 1000 nits.
 struct Hlg {
   static constexpr float a = 0.17883277F;
   static constexpr float b = 0.28466892F;
@@ -67,7 +68,7 @@ struct Hlg {
   }
 };
 
-/// JPEG's: BT.601 at full range, from sRGB's values.
+/// Y'CbCr as JPEG defines it: full-range BT.601, computed from sRGB-encoded values.
 struct Ycbcr {
   static constexpr float zero = 128.0F / 255;
 
@@ -82,7 +83,8 @@ struct Ycbcr {
   }
 };
 
-/// CIE L*a*b* under D65, from linear sRGB. It holds L / 100, (a + 128) / 255 and (b + 128) / 255, as OpenCV's bytes do.
+/// CIE L*a*b* under D65, computed from linear sRGB. The channels hold L / 100, (a + 128) / 255 and (b + 128) / 255,
+/// which matches OpenCV's 8-bit encoding.
 struct Lab {
   static constexpr float knee = 6.0F / 29;
 
@@ -102,7 +104,7 @@ struct Lab {
   }
 };
 
-/// From sRGB's values, with the hue in turns.
+/// HSV, computed from sRGB-encoded values. The hue is in turns, from 0 to 1.
 struct Hsv {
   TT_HD static Rgba from_rgb(Rgba c) {
     const float most = greater(c.r, greater(c.g, c.b));
@@ -121,8 +123,8 @@ struct Hsv {
   }
 };
 
-/// Brings linear light of up to `peak` into 0..1. Up to the knee it stays as it is, and above, all channels shrink
-/// alike, which keeps the hue.
+/// Tone-maps linear light of up to `peak` into 0..1. Values up to the knee are unchanged. Above it, all channels are
+/// scaled by the same factor, which preserves the hue.
 TT_HD Rgba tone_mapped(Rgba light, float peak) {
   constexpr float knee = 0.7F;
   const float most = greater(light.r, greater(light.g, light.b));
@@ -132,9 +134,10 @@ TT_HD Rgba tone_mapped(Rgba light, float peak) {
   return light * ((knee + (1 - knee) * over * (1 + over / (span * span)) / (1 + over)) / most);
 }
 
-/// Values are not clamped, but for what PQ and HLG cannot hold. Alpha passes through.
+/// Converts pixels from one colour encoding to another. Values are not clamped, except those that PQ or HLG cannot
+/// represent. Alpha is unchanged.
 struct ColourTransform {
-  /// With `Transfer::srgb`, the curve is any `Curve`.
+  /// The steps that the conversion performs. Here, `Transfer::srgb` stands for any `Curve`.
   struct Steps {
     Model from_model = Model::rgb;
     Transfer from = Transfer::linear;
@@ -154,7 +157,8 @@ struct ColourTransform {
 
   TT_HD Rgba operator()(Rgba c) const { return apply(c, steps); }
 
-  /// `known` is `steps`, which a generated kernel has as a constant.
+  /// Converts one pixel. `known` must equal `steps`: it is a parameter so that a generated kernel can pass a
+  /// compile-time constant.
   TT_HD Rgba apply(Rgba given, Steps known) const {
     Rgba c{given.r, given.g, given.b};
     if (known.from_model == Model::ycbcr) c = Ycbcr::to_rgb(c);
@@ -193,16 +197,17 @@ enum class NamedEncoding : unsigned char {
   data
 };
 
-// These run on the host, in core/colour_space.cpp.
+// The functions below are host-only, and are defined in core/colour_space.cpp.
 
-/// `unstated` gives `otherwise`.
+/// Returns the named encoding, or `otherwise` for `NamedEncoding::unstated`.
 Colour colour_of(NamedEncoding encoding, Colour otherwise = {});
 
-/// The same primaries under another curve. Data gets sRGB's.
+/// Returns an encoding with the primaries of `colour` and another transfer function. Non-colour data gets sRGB's
+/// primaries.
 Colour with_transfer(Colour colour, Transfer transfer);
 
-/// Data counts as sRGB. With `map_tones`, HDR is brought into 0..1. Throws an `Error` for a profile that has no
-/// `Curve`.
+/// Builds the conversion between two encodings. Non-colour data is treated as sRGB. With `map_tones`, HDR is
+/// tone-mapped into 0..1. Throws an `Error` for a profile that has no `Curve`.
 ColourTransform transform_between(Colour from, Colour to, bool map_tones = false);
 
 }  // namespace tt

@@ -7,15 +7,16 @@
 
 namespace tt {
 
-/// A file under a hidden name beside its target. It is removed unless it is given a name.
+/// A hidden temporary file in the same folder as its target, for atomic writes. The destructor deletes it unless it has
+/// been renamed.
 class Draft {
  public:
   enum class Kind : std::uint8_t {
-    disposable,     ///< If its process is killed, the next one that writes into that folder removes it.
-    irreplaceable,  ///< That one gives it a partial name instead.
+    disposable,     ///< If the process is killed, the next process that writes into the folder deletes the file.
+    irreplaceable,  ///< If the process is killed, the next such process keeps the file, as `stem.partial.ext`.
   };
 
-  /// Makes it empty. Throws if the target is a file that must not be replaced.
+  /// Creates an empty temporary file. Throws if `target` exists and is read-only or not a regular file.
   explicit Draft(const Path& target, Kind kind = Kind::disposable);
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
@@ -23,11 +24,12 @@ class Draft {
 
   const Path& path() const { return path_; }
 
-  /// As `write_file` and `write_new_file` name their files.
+  /// These two give the file its final name. `replace_target` overwrites the target, as `write_file` does, and
+  /// `take_free_name` picks an unused name, as `write_new_file` does.
   void replace_target();
   Path take_free_name();
 
-  /// Takes the first free one of `stem.partial.ext`, `stem.partial-2.ext`...
+  /// Renames the file to the first unused name of `stem.partial.ext`, `stem.partial-2.ext` and so on.
   Path take_partial_name();
 
  private:
@@ -36,11 +38,11 @@ class Draft {
 
   Path target_;
   Path path_;
-  int descriptor_ = -1;  ///< Holds a lock, which tells other processes that the file is not abandoned.
+  int descriptor_ = -1;  ///< Holds a file lock, which tells other processes that the file is not abandoned.
 };
 
-/// Deals with the drafts of killed processes, once for each folder in a process's life. Returns a message about each
-/// that it has kept.
+/// Deletes or recovers the temporary files that killed processes left in `folder`. A process does this only once for
+/// each folder. Returns a message for each file that was recovered.
 std::vector<std::string> clear_abandoned_drafts(const Path& folder);
 
 }  // namespace tt

@@ -10,7 +10,7 @@
 namespace tt {
 
 struct EmbeddedFile {
-  std::string_view path;  ///< From the repository's root, such as "shaders/view.frag".
+  std::string_view path;  ///< Relative to the repository's root, such as "shaders/view.frag".
   std::string_view bytes;
 };
 

@@ -11,7 +11,7 @@
 
 namespace tt {
 
-/// Something failed. The text says what, on which file or value, and what to do about it.
+/// The base of texeltap's errors. The message says what failed, on which file or value, and what to do about it.
 class Error : public std::runtime_error {
  public:
   template <class... Arguments>
@@ -19,7 +19,7 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(text, std::forward<Arguments>(arguments)...)) {}
 };
 
-/// The request itself is wrong: an unknown name, or a value that is not in range.
+/// The request itself is invalid, such as an unknown name or a value that is out of range.
 class UsageError : public Error {
  public:
   using Error::Error;
@@ -31,29 +31,31 @@ class OutOfMemory : public Error {
   using Error::Error;
 };
 
-/// A file system or a quota has no room left, so further files would fail too.
+/// A file system is full or a quota is exhausted, so writing further files would fail too.
 class DiskFull : public Error {
  public:
   using Error::Error;
 };
 
-/// The driver has given up on an OpenGL context, and all its objects are gone. Only a context that asked for reset
-/// notification is told. Any other goes on without an error, and gives wrong pixels.
+/// The OpenGL context was lost in a reset, along with all its objects. Only a context that asked for reset notification
+/// reports this. Any other context continues without an error, and produces wrong pixels.
 class ContextLost : public Error {
  public:
   using Error::Error;
 };
 
-/// Rounded up, for messages.
+/// Converts bytes to MiB, rounding up, for use in messages.
 constexpr long long mebibytes(long long bytes) { return (bytes + (1 << 20) - 1) >> 20; }
 
-/// Thrown out of work that was asked to stop.
+/// Thrown by work that was cancelled.
 struct Cancelled {};
 
-/// The end of a message about an unknown name: "did you mean 'x'?" where one is near, else the list of known ones.
+/// Returns the end of an error message about an unknown name: "did you mean 'x'?" if a known name is similar, and
+/// otherwise the list of known names.
 std::string suggest(std::string_view unknown, const std::vector<std::string>& known);
 
-/// The place of `name` among `known`. Throws a `UsageError` about an unknown `what`, with a suggestion.
+/// Returns the index of `name` in `known`. If it is absent, throws a `UsageError` about an unknown `what`, with a
+/// suggestion.
 std::size_t place_among(std::string_view what, std::string_view name, std::span<const std::string_view> known);
 
 /// The text to show for any exception.

@@ -13,8 +13,8 @@
 
 namespace tt {
 
-/// Notices that files change. It looks at them at intervals, which unlike inotify also sees a folder that is
-/// replaced, a link that is pointed elsewhere, and a write from another machine.
+/// Detects changes to files by polling. Unlike inotify, polling also detects a replaced folder, a retargeted symbolic
+/// link, and a write from another machine.
 class FileWatcher {
  public:
   class Watch {
@@ -35,10 +35,11 @@ class FileWatcher {
     std::atomic<bool> changed_ = false;
   };
 
-  /// `wake` is called, on another thread, when a watch has changed.
+  /// `wake` is called on another thread when a watched file has changed.
   explicit FileWatcher(std::function<void()> wake, std::chrono::milliseconds interval = std::chrono::milliseconds(100));
 
-  /// Call it before reading the file, on any thread. The file is watched for as long as the result is kept.
+  /// Starts watching a file, for as long as the returned pointer is held. Call it before reading the file. It is
+  /// thread-safe.
   std::shared_ptr<const Watch> watch(const Path& path);
 
  private:

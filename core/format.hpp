@@ -1,4 +1,4 @@
-// What an image is, apart from where its bytes lie.
+// Describes an image's size, pixel format, alpha and colour, independently of its memory.
 #pragma once
 
 #include "core/colour.hpp"
@@ -18,7 +18,8 @@ struct Format {
   Sample sample = Sample::u8;
   unsigned char channels = 4;
 
-  /// Three channels are stored as four, the last of them 1: neither textures nor surfaces have three.
+  /// Three channels are stored as four, with the fourth set to 1, because textures and surfaces have no three-channel
+  /// formats.
   TT_HD constexpr int stored_channels() const { return channels == 3 ? 4 : channels; }
   TT_HD constexpr int pixel_size() const { return stored_channels() * size_of(sample); }
   TT_HD constexpr bool stored_like(Format other) const {
@@ -27,8 +28,8 @@ struct Format {
   constexpr bool operator==(const Format&) const = default;
 };
 
-/// The meaning of the last of two or four channels. `opaque` is an alpha known to be 1 everywhere, which spares
-/// filters the weighting.
+/// The meaning of the last channel of a two- or four-channel image. `opaque` is an alpha known to be 1 everywhere,
+/// which lets filters skip alpha weighting.
 enum class Alpha : unsigned char { none, opaque, straight, premultiplied };
 
 /// How an image's channels fill an `Rgba`.
@@ -55,7 +56,7 @@ struct ImageDesc {
   TT_HD constexpr bool same_size(const ImageDesc& other) const {
     return width == other.width && height == other.height;
   }
-  /// Whether memory made for one can hold the other.
+  /// Whether the two images have the same size and storage format, so that memory allocated for one can hold the other.
   TT_HD constexpr bool stored_like(const ImageDesc& other) const {
     return same_size(other) && format.stored_like(other.format);
   }
@@ -69,7 +70,7 @@ struct ImageDesc {
 
   TT_HD constexpr bool gray() const { return lanes() <= Lanes::gray_alpha; }
 
-  /// Two channels of floats, such as flow.
+  /// Whether the image is a vector field, such as optical flow: two floating-point channels with no alpha.
   TT_HD constexpr bool holds_vectors() const { return lanes() == Lanes::pair && is_float(format.sample); }
 
   TT_HD constexpr ImageDesc with_sample(Sample sample) const {

@@ -1,4 +1,4 @@
-// The one table of pixel formats, and their names.
+// The table of supported pixel formats, with their OpenGL equivalents and their names.
 #pragma once
 
 #include <array>
@@ -9,7 +9,8 @@
 
 namespace tt {
 
-/// A stored format. The GL values are numbers because core/ knows no GL; interop/ checks them against GL's header.
+/// A storage format and its OpenGL enums. These are plain numbers because core/ does not depend on OpenGL. interop/
+/// checks them against the OpenGL header.
 struct FormatRow {
   Format format;
   unsigned gl_internal_format;
@@ -40,16 +41,16 @@ inline constexpr std::array<std::string_view, 4> sample_names{"u8", "u16", "f16"
 
 constexpr std::string_view name_of(Sample sample) { return sample_names.at(static_cast<int>(sample)); }
 
-/// "gray8", "rg16", "rgb16f", "rgba32f".
+/// The format's name, such as "gray8", "rg16", "rgb16f" or "rgba32f".
 std::string name_of(Format format);
 
-/// "640x480 rgba8".
+/// The size and format as text, such as "640x480 rgba8".
 std::string name_of(const ImageDesc& desc);
 
 inline constexpr int max_side = 32768;
 inline constexpr long long max_pixels = 1LL << 28;
 
-/// Throws unless an image may have this size. Call it before allocating.
+/// Throws unless the size is within the limits for an image. Call it before allocating.
 void check_size(long long width, long long height);
 
 struct Size {
@@ -60,7 +61,7 @@ struct Size {
 
 inline Size size_of(const ImageDesc& desc) { return {desc.width, desc.height}; }
 
-/// Reads "1280x720". Throws a `UsageError`.
+/// Parses a size such as "1280x720". Throws a `UsageError` if it is invalid.
 Size parse_size(std::string_view text);
 
 }  // namespace tt

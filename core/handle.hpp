@@ -4,8 +4,8 @@
 
 namespace tt {
 
-/// Move-only owner of a C API's handle, whose zero value means "none". `Release` frees it, and its result is dropped,
-/// as a destructor has nobody to tell.
+/// A move-only RAII owner of a C API handle, whose zero value means "none". `Release` frees the handle. Its result is
+/// ignored, because a destructor cannot report errors.
 template <class T, auto Release>
 class Handle {
  public:

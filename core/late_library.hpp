@@ -10,10 +10,12 @@
 
 namespace tt {
 
-/// A C library that is loaded when it is first needed, so that it costs nothing at start-up. It is never unloaded.
+/// A shared C library that is loaded with `dlopen` on first use, so that it costs nothing at start-up. It is never
+/// unloaded.
 class LateLibrary {
  public:
-  /// `purpose` is what needs it, and `file` is as "libheif.so.1". Throws an `Error` that names Debian's package.
+  /// Loads `file`, a name such as "libheif.so.1". On failure, throws an `Error` that names `purpose`, the feature that
+  /// needs the library, and the Debian package to install.
   LateLibrary(std::string_view purpose, const std::string& file)
       : handle_(dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL)) {
     if (handle_ != nullptr) return;
@@ -32,7 +34,8 @@ class LateLibrary {
   void* handle_;
 };
 
-/// An object of such a library, with the function that frees it.
+/// Takes ownership of an object that a `LateLibrary` created, to be freed with `release`. Throws `std::bad_alloc` if it
+/// is null.
 template <class T, class Free>
 std::shared_ptr<T> owned(T* object, Free* release) {
   if (object == nullptr) throw std::bad_alloc();
@@ -41,5 +44,5 @@ std::shared_ptr<T> owned(T* object, Free* release) {
 
 }  // namespace tt
 
-/// The function of that name, with the type that its header declares.
+/// Looks up `function` in a `LateLibrary`, with the type that the library's header declares.
 #define TT_LATE(library, function) (library)().find<decltype(function)>(#function)

@@ -4,8 +4,9 @@
 
 namespace tt {
 
-/// The types that files and other programs hold. The first four are stored as they are, and are in the order of
-/// `Sample`. The others become f32, unscaled. `show` sends these values, so new ones go at the end.
+/// The element types that files and callers' arrays may have. The first four are stored unchanged, and are in the order
+/// of `Sample`. The others are converted to f32 without normalisation. These values are part of the `show` protocol, so
+/// add new ones at the end.
 enum class Number : unsigned char { u8, u16, f16, f32, f64, u32, u64, i8, i16, i32, i64, bf16 };
 
 TT_HD constexpr Number as_number(Sample sample) { return static_cast<Number>(sample); }
@@ -13,7 +14,7 @@ TT_HD constexpr Sample stored_as(Number number) {
   return number < Number::f32 ? static_cast<Sample>(number) : Sample::f32;
 }
 
-/// Whether it counts things, where u8 and u16 stand for 0..1.
+/// Whether this is an unnormalised integer type. u8 and u16 are not: they are normalised to 0..1.
 constexpr bool is_count(Number number) { return number >= Number::u32 && number <= Number::i64; }
 
 struct Bfloat {
@@ -21,7 +22,7 @@ struct Bfloat {
   TT_HD explicit operator float() const { return bits_as<float>(static_cast<unsigned>(bits) << 16); }
 };
 
-/// Rounds to the nearest, and ties to even.
+/// Converts to bfloat16, rounding to nearest with ties to even.
 template <>
 TT_HD Bfloat from_float<Bfloat>(float value) {
   const auto bits = bits_as<unsigned>(value);
@@ -29,7 +30,7 @@ TT_HD Bfloat from_float<Bfloat>(float value) {
   return {static_cast<unsigned short>(nan ? 0x7FC0U : (bits + 0x7FFFU + (bits >> 16 & 1U)) >> 16)};
 }
 
-/// Calls `function` with a value of that type.
+/// Calls `function` with a value of the C++ type that `number` names.
 template <class Function>
 decltype(auto) with_number_type(Number number, Function function) {
   switch (number) {

@@ -1,4 +1,4 @@
-// Parameters at run time: their values, and those values as text.
+// Filter parameters at run time: their values, and conversion to and from text.
 #pragma once
 
 #include <cstdint>
@@ -14,22 +14,22 @@ namespace tt {
 
 using NumberRows = std::vector<std::vector<double>>;
 
-/// A number, a text (also the name of a choice or an image, or a path), or a matrix.
+/// A parameter's value: a number, a string or a matrix. Choices, image names and paths are strings too.
 using Value = std::variant<double, std::string, NumberRows>;
 
 enum class ParamKind : std::uint8_t { real, integer, choice, text, matrix, image, file };
 
-/// A matrix with any style but the first is one row of exactly `capacity` numbers.
+/// How a matrix parameter is presented. With any style but `usual`, it is one row of exactly `capacity` numbers.
 enum class ParamStyle : std::uint8_t { usual, vector, colour, mouse };
 
 struct ParamInfo {
   ParamSpec spec;
   ParamKind kind = ParamKind::real;
   Value initial;
-  int capacity = 0;  ///< The most letters in a text, or numbers in a matrix.
+  int capacity = 0;  ///< The maximum number of characters in a text, or of elements in a matrix.
   ParamStyle style = ParamStyle::usual;
-  bool of_build =
-      false;  ///< A kernel file is built again when it changes. Presets hold it only if it has been changed.
+  /// Changing this parameter recompiles the kernel file. Presets store it only if it has been changed.
+  bool of_build = false;
 
   bool gives_image() const { return kind == ParamKind::image || kind == ParamKind::file; }
   std::vector<std::string> choices() const;
@@ -37,26 +37,26 @@ struct ParamInfo {
   /// Throws a `UsageError` unless this parameter can take `value`.
   void check(const Value& value) const;
 
-  /// The checked value that `text` spells.
+  /// Parses `text` as a value of this parameter, and validates it.
   Value parse(std::string_view text) const;
 };
 
-/// For a number that has no range of its own to drag over.
+/// Returns a default slider range for a number that does not declare one.
 Range usual_slider(double initial, bool real);
 
-/// Throws a `UsageError` about `key` unless `text` is a finite number.
+/// Parses a finite number. Throws a `UsageError` that names `key` if `text` is anything else.
 double parse_number(const char* key, std::string_view text);
 
-/// The number that all of `text` spells in decimal digits, if it does.
+/// Parses a whole number. Returns nothing unless all of `text` is decimal digits.
 std::optional<long long> parse_count(std::string_view text);
 
-/// The text that `ParamInfo::parse` reads back.
+/// Formats a value as text that `ParamInfo::parse` reads back.
 std::string to_text(const Value& value);
 
-/// The double that prints as `value` does, so that 0.1F is saved as 0.1.
+/// Returns the double that has the same decimal form as `value`, so that 0.1F is saved as 0.1.
 double widen(float value);
 
-/// The parts of `text` between any of `separators`. Empty parts are left out.
+/// Splits `text` at any of the characters in `separators`. Empty parts are left out.
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 
 }  // namespace tt

@@ -1,4 +1,5 @@
-// How a filter describes its parameters. The type of the member that it points to gives the parameter's kind.
+// The types with which a filter declares its parameters. A parameter's kind follows from the type of the filter's
+// member that holds it.
 #pragma once
 
 #include "core/format.hpp"
@@ -13,17 +14,18 @@ struct Range {
 struct ParamSpec {
   const char* key = "";
   Range range{};   ///< The values that are accepted, for numbers.
-  Range slider{};  ///< The part of the range that is worth dragging over, if not all of it.
+  Range slider{};  ///< The slider's range, if it is narrower than `range`.
   bool logarithmic = false;
   bool optional = false;     ///< For an image: it may be left out.
   bool file = false;         ///< For an image: the value is the path of a file to read it from.
-  const char* choices = "";  ///< For an enum: its values' names in order, split by '|'.
+  const char* choices = "";  ///< For an enum: the names of its values, in order, separated by '|'.
   const char* help = "";
-  bool picture =
-      false;  ///< For an image of a built-in filter: it is first brought to the encoding of the filter's own.
+  /// For an image parameter of a built-in filter: the image is first converted to the colour encoding of the filter's
+  /// main input.
+  bool picture = false;
 };
 
-/// A short text, ended by a zero.
+/// A null-terminated string of fixed capacity.
 template <int Capacity>
 struct Text {
   char letters[Capacity + 1];
@@ -35,7 +37,7 @@ struct Text {
   }
 };
 
-/// Rows of numbers, `values` holding one row after another with no gaps.
+/// A matrix of fixed capacity. `values` is in row-major order, with no padding.
 template <int Capacity>
 struct Matrix {
   int rows;
@@ -43,10 +45,10 @@ struct Matrix {
   float values[Capacity];
 };
 
-/// What a filter's values are like, which decides how they are stored and first shown.
+/// The range of a filter's output values, which decides how they are stored and how they are displayed by default.
 enum class ResultScale : unsigned char { unit, unbounded, labels };
 
-/// That of the source's present frame.
+/// The time and the number of the source's current frame.
 struct Time {
   float seconds = 0;
   int frame = 0;
@@ -54,10 +56,10 @@ struct Time {
 
 /// An image-valued parameter. `make_graph` fills it in.
 struct Input {
-  int slot = 0;  ///< Its place among the filter's image parameters.
+  int slot = 0;  ///< The index among the filter's image parameters.
   ImageDesc desc{};
 
-  /// False for an optional one that was left out.
+  /// False for an optional image that was left out.
   TT_HD constexpr bool given() const { return desc.width > 0; }
 };
 

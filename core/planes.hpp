@@ -1,4 +1,4 @@
-// Reading pixels that lie in a foreign layout, on the host or in a kernel.
+// Reads pixels in any external layout (strided, planar or YUV), on the host or in a kernel.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,8 @@
 
 namespace tt {
 
-/// Where one channel's samples lie. Strides are in bytes, and may be negative. Nothing need be aligned.
+/// The address and strides of one channel's samples. Strides are in bytes, and may be negative. No alignment is
+/// required.
 struct Plane {
   unsigned char* first = nullptr;
   std::ptrdiff_t x_stride = 0;
@@ -18,7 +19,8 @@ struct Plane {
 
   TT_HD unsigned char* at(int x, int y) const { return first + y * y_stride + x * x_stride; }
 
-  // nvcc would merge a memcpy with the aligned access beside it, and so fault. Volatile bytes it leaves alone.
+  // On the device, nvcc would merge a memcpy with the aligned load in the other branch, and so fault on a misaligned
+  // address. It does not merge volatile byte loads.
   template <class T>
   TT_HD T load(int x, int y) const {
     T value;
@@ -35,19 +37,19 @@ struct Plane {
 
 TT_HD float lerped(float a, float b, float share) { return a + (b - a) * share; }
 
-/// Where chroma samples lie along one axis.
+/// Chroma subsampling and siting along one axis.
 struct ChromaAxis {
-  int step = 2;         ///< Pixels for each.
-  float site = 0.5F;    ///< From 0, on the first of those pixels, to 1, on the last.
-  bool fields = false;  ///< Even and odd lines are two pictures, each with its own chroma.
+  int step = 2;         ///< The number of pixels per chroma sample.
+  float site = 0.5F;    ///< The chroma sample's position, from 0 at the first pixel that it covers to 1 at the last.
+  bool fields = false;  ///< Interlaced: even and odd lines are separate fields, each with its own chroma.
 
   struct Taps {
     int first;
     int second;
-    float share;  ///< Of the second.
+    float share;  ///< The interpolation weight of `second`.
   };
 
-  /// The two samples around pixel `i` of `length`.
+  /// Returns the two chroma samples to interpolate between for pixel `i`, on an axis of `length` pixels.
   TT_HD Taps taps(int i, int length) const {
     const int count = divide_up(length, step);
     const int apart = fields && step == 2 && count > 1 ? 2 : 1;
@@ -62,16 +64,17 @@ struct ChromaAxis {
   }
 };
 
-/// For planes of Y', Cb and Cr.
+/// How to convert planes of Y', Cb and Cr to RGB.
 struct YuvPlanes {
   YuvMatrix matrix;
   ChromaAxis across;
   ChromaAxis down;
-  bool smooth = false;  ///< Chroma is interpolated, as for video. Otherwise it is repeated, as OpenCV does for dumps.
-  int low_bits = 0;     ///< So many of a sample's bits lie below its code.
+  /// Chroma is interpolated, as for video. Otherwise it is replicated, as OpenCV does for raw buffers.
+  bool smooth = false;
+  int low_bits = 0;  ///< The number of padding bits below the value in each sample, such as 6 for P010.
 };
 
-/// A frame's planes as plain data.
+/// A frame's planes as plain data, which can be passed to a kernel.
 struct Planes {
   Plane at[4];
   int channels;
@@ -81,7 +84,8 @@ struct Planes {
   int width;
   int height;
 
-  /// The channels from the left, and 1 after them. `T` is the type of `number`.
+  /// Reads a pixel. Its channels fill the result in order, and the remaining components are 1. `T` is the C++ type of
+  /// `number`.
   template <class T>
   TT_HD Rgba read(int x, int y) const {
     constexpr bool fraction = std::is_same_v<T, unsigned char> || std::is_same_v<T, unsigned short>;

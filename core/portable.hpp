@@ -65,7 +65,7 @@ TT_HD float saturated(float value) {
 #endif
 }
 
-/// A product that is never fused with a sum, for results that must be the same on every back end.
+/// Multiplies without contraction into a fused multiply-add, for results that must be identical on every back end.
 TT_HD float rounded_product(float a, float b) {
 #ifdef __CUDA_ARCH__
   return __fmul_rn(a, b);
@@ -74,7 +74,7 @@ TT_HD float rounded_product(float a, float b) {
 #endif
 }
 
-/// The relative error is about 1e-7.
+/// An approximate 2^value, with a relative error of about 1e-7.
 TT_HD float fast_exp2(float value) {
 #ifdef __CUDA_ARCH__
   asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(value));
@@ -84,7 +84,7 @@ TT_HD float fast_exp2(float value) {
 #endif
 }
 
-/// One instruction on either back end. With a NaN, the result is unspecified.
+/// A maximum that is one instruction on both the GPU and the CPU. If either argument is NaN, the result is unspecified.
 TT_HD float fast_max(float a, float b) {
 #ifdef __CUDA_ARCH__
   return fmaxf(a, b);
@@ -101,7 +101,7 @@ TT_HD float fast_min(float a, float b) {
 #endif
 }
 
-/// Within two units in the last place. The exact root costs a GPU eight times as much.
+/// An approximate square root, within 2 ulp. The exact one costs a GPU eight times as much.
 TT_HD float fast_sqrt(float value) {
 #ifdef __CUDA_ARCH__
   asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
@@ -111,7 +111,7 @@ TT_HD float fast_sqrt(float value) {
 #endif
 }
 
-/// Within one unit in the last place.
+/// An approximate reciprocal, within 1 ulp.
 TT_HD float fast_reciprocal(float value) {
 #ifdef __CUDA_ARCH__
   asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
@@ -121,7 +121,8 @@ TT_HD float fast_reciprocal(float value) {
 #endif
 }
 
-/// `base` must not be negative, and `exponent` not zero. The relative error is about 1e-6.
+/// An approximate power, with a relative error of about 1e-6. `base` must not be negative, and `exponent` must not be
+/// zero.
 TT_HD float fast_pow(float base, float exponent) {
 #ifdef __CUDA_ARCH__
   asm("lg2.approx.ftz.f32 %0, %0; mul.f32 %0, %0, %1; ex2.approx.ftz.f32 %0, %0;" : "+f"(base) : "f"(exponent));

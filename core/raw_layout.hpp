@@ -1,4 +1,4 @@
-// Where the samples of a dump lie: `WxH:LAYOUT[:PITCH[:OFFSET]]`.
+// The memory layout of a raw pixel buffer or dump, written as `WxH:LAYOUT[:PITCH[:OFFSET]]`.
 #pragma once
 
 #include <array>
@@ -17,7 +17,7 @@ struct RawLayout {
   static constexpr std::array<std::string_view, 10> order_names{"gray", "rg",   "rgb",  "bgr",  "rgba",
                                                                 "bgra", "nv12", "i420", "yuyv", "p010"};
 
-  /// One channel's samples. `start` counts from the frame's first byte.
+  /// The position of one channel's samples. `start` is the offset from the frame's first byte.
   struct Channel {
     Size size;
     long long start = 0;
@@ -29,29 +29,29 @@ struct RawLayout {
   Order order = Order::gray;
   Sample sample = Sample::u8;
   bool planar = false;
-  char only_plane = 0;  ///< 'y', 'u' or 'v', for that plane alone.
-  long long pitch = 0;  ///< Of the first plane. 0 means no padding.
+  char only_plane = 0;  ///< 'y', 'u' or 'v' to read only that plane, or 0 for all.
+  long long pitch = 0;  ///< The first plane's row pitch. 0 means no padding.
   long long offset = 0;
 
-  /// Throws a `UsageError`.
+  /// Parses `WxH:LAYOUT[:PITCH[:OFFSET]]`. Throws a `UsageError` if it is invalid.
   static RawLayout parse(std::string_view text);
 
-  /// What `parse` reads back.
+  /// Formats the layout as text that `parse` reads back.
   std::string text() const;
 
   bool is_yuv() const { return order >= Order::nv12; }
   long long least_pitch() const;
 
-  /// Red, green, blue and the fourth, as far as there are any; or Y, U and V.
+  /// Returns the channels that the layout has, in the order red, green, blue, fourth, or in the order Y, U, V.
   std::vector<Channel> channels() const;
 
-  /// From one frame to the next.
+  /// The distance in bytes from one frame to the next.
   long long frame_stride() const;
 
-  /// Up to the end of the last sample, as the last row need not be padded.
+  /// A frame's size in bytes, up to the end of its last sample. The last row need not be padded.
   long long frame_size() const;
 
-  /// The frame whose first byte is `start`, which is after the offset. It has no owner.
+  /// Returns a non-owning frame whose first byte is at `start`. The caller has already added `offset` to `start`.
   Frame frame(unsigned char* start, YuvMatrix matrix = bt601) const;
 
   bool operator==(const RawLayout&) const = default;

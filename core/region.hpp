@@ -23,7 +23,7 @@ struct Region {
 
   static constexpr Region all_of(const ImageDesc& image) { return {0, 0, image.width, image.height}; }
 
-  /// Both corners belong to it.
+  /// Returns the rectangle with opposite corners `a` and `b`, both inclusive.
   static constexpr Region between(Pixel a, Pixel b) {
     const Pixel first{lesser(a.x, b.x), lesser(a.y, b.y)};
     return {first.x, first.y, greater(a.x, b.x) - first.x + 1, greater(a.y, b.y) - first.y + 1};

@@ -4,7 +4,8 @@
 
 namespace tt {
 
-/// A pixel as filters see it, whatever its format. `Lanes` says how fewer channels fill the four.
+/// A pixel as filters see it, whatever its storage format. `Lanes` defines how fewer channels map to the four
+/// components.
 struct alignas(16) Rgba {
   float r, g, b, a;
 };
@@ -37,7 +38,7 @@ TT_HD float lane_of(Rgba c, int lane) {
   return lane == 2 ? c.b : c.a;
 }
 
-/// Rec. 709 weights.
+/// Luma with the Rec. 709 weights.
 TT_HD float luma(Rgba c) { return 0.2126F * c.r + 0.7152F * c.g + 0.0722F * c.b; }
 
 TT_HD float srgb_to_linear(float v) {

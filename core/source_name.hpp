@@ -6,8 +6,8 @@
 
 namespace tt {
 
-/// A source as the user gives it: a path or a prefix, and the options that say how to read it, such as "raw".
-/// media/ knows what they mean. Presets and settings only keep them.
+/// A source as the user specifies it: a path or a prefix such as `scene:`, with read options such as "raw". media/
+/// interprets them. Presets and settings only store them.
 struct SourceName {
   using Options = std::map<std::string, std::string>;
 

@@ -9,17 +9,17 @@
 namespace tt {
 
 struct ProgramEnd {
-  int status = 0;  ///< Negative if a signal ended it.
+  int status = 0;  ///< The exit status. Negative if a signal killed the program.
   std::string output;
 };
 
 enum class Captured : std::uint8_t { output, output_and_errors };
 
-/// A list that ends in null, as `exec` takes arguments and the environment.
+/// Returns a null-terminated array of pointers to `words`, as `exec` takes for its arguments and environment.
 std::vector<char*> pointers_to(std::vector<std::string>& words);
 
-/// Runs a program from the PATH, with no shell, and waits for it. Gives nothing if it cannot be started. `stop` ends
-/// it.
+/// Runs a program from the PATH, without a shell, and waits for it. Returns nothing if it cannot be started. A request
+/// on `stop` terminates the program.
 std::optional<ProgramEnd> run_program(std::vector<std::string> words, Captured capture,
                                       const std::stop_token& stop = {});
 

@@ -88,8 +88,9 @@ TT_HD Half to_half(float value) {
 #endif
 }
 
-/// Rounds to nearest. Integers clamp to 0..1, and store NaN as 0. A GPU fuses the product with the sum, so there a
-/// value whose product rounds to a tie may go to the other level.
+/// Converts a float to the sample type `T`, rounding to nearest. Integer types clamp to 0..1, and store NaN as 0. The
+/// GPU uses a fused multiply-add here, so a value whose scaled product rounds to a tie may differ from the CPU's by one
+/// level.
 template <class T>
 TT_HD T from_float(float value) {
   if constexpr (sample_of<T> == Sample::f32) {
@@ -102,7 +103,7 @@ TT_HD T from_float(float value) {
   }
 }
 
-/// Spreads stored channels, which fill `stored` from the left, over the lanes.
+/// Expands an image's channels, which are the leading components of `stored`, to RGBA as `lanes` specifies.
 TT_HD Rgba spread(Rgba stored, Lanes lanes) {
   const bool gray = lanes <= Lanes::gray_alpha;
   const float blue = lanes == Lanes::pair ? 0.0F : stored.b;

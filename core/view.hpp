@@ -4,20 +4,21 @@
 
 namespace tt {
 
-/// In bytes, for memory that is not one image in the stored layout. Any may be negative or zero.
+/// Strides in bytes, for memory that is not a single image in the stored (interleaved) layout. Any may be negative or
+/// zero.
 struct Strides {
   long long column = 0;
   long long channel = 0;
-  long long entry = 0;        ///< Along a batch's axis, or the inner of two.
-  long long outer_entry = 0;  ///< Along the outer.
+  long long entry = 0;        ///< Along the batch axis, or along the inner one if there are two.
+  long long outer_entry = 0;  ///< Along the outer batch axis.
   int inner_entries = 1;
 };
 
-/// Pixels that a back end can reach, origin top left. It owns nothing.
+/// A non-owning view of pixels that a back end can access. The origin is at the top left.
 ///
-/// On the CPU it has `data`. On a GPU it has `texture`, which reads any format as floats, and either `data` or, for a
-/// GL texture or a CUDA array, `surface`. Rows start on 16-byte boundaries there. Generated kernels also take `data`
-/// with `strides` and no texture.
+/// On the CPU, `data` is set. On a GPU, `texture` is set, and reads any format as floats. So is either `data` or, for a
+/// GL texture or a CUDA array, `surface`. GPU rows are 16-byte aligned. Generated kernels also accept a view that has
+/// `data` and `strides` but no texture.
 struct ImageView {
   ImageDesc desc{};
   unsigned char* data = nullptr;
@@ -31,12 +32,12 @@ struct ImageView {
     return reinterpret_cast<Stored*>(data + y * pitch);
   }
 
-  /// A rectangle of an image that has `data`.
+  /// Returns a sub-rectangle. The view must have `data`.
   TT_HD ImageView part(int x, int y, int width, int height) const {
     return {desc.with_size(width, height), data + y * pitch + 1LL * x * desc.format.pixel_size(), pitch};
   }
 
-  /// The same memory under other tags. `other` must be stored like this image.
+  /// Returns a view of the same memory with another description, which must have the same size and storage format.
   TT_HD ImageView as(const ImageDesc& other) const { return {other, data, pitch, texture, surface, strides}; }
 };
 

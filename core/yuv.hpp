@@ -1,4 +1,4 @@
-// Between Y'CbCr and R'G'B'.
+// Conversion between Y'CbCr and R'G'B'.
 #pragma once
 
 #include "core/rgba.hpp"
@@ -6,12 +6,12 @@
 namespace tt {
 
 struct YuvMatrix {
-  float red_share = 0.299F;  ///< Of luma.
+  float red_share = 0.299F;  ///< Red's luma coefficient, Kr.
   float blue_share = 0.114F;
   bool full_range = false;
-  int bits = 8;  ///< Limited range scales with these, and not with the largest code.
+  int bits = 8;  ///< The bit depth. Limited range scales with 2^bits, not with the largest code value.
 
-  /// Takes codes, not fractions of 1. The result is not clamped.
+  /// Converts to R'G'B'. The arguments are code values, not normalised to 0..1. The result is not clamped.
   TT_HD Rgba to_rgb(float y, float u, float v) const {
     const auto unit = static_cast<float>(1 << (bits - 8));
     const float top = 256 * unit - 1;
@@ -22,7 +22,7 @@ struct YuvMatrix {
     return {red, (luma - red_share * red - blue_share * blue) / (1 - red_share - blue_share), blue, 1};
   }
 
-  /// The reverse, as Y', Cb and Cr.
+  /// Converts R'G'B' to the code values of Y', Cb and Cr.
   TT_HD Rgba to_codes(Rgba c) const {
     const auto unit = static_cast<float>(1 << (bits - 8));
     const float top = 256 * unit - 1;

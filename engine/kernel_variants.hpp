@@ -8,22 +8,23 @@
 
 namespace tt {
 
-/// Builds of kernel files for other settings than their stages were built with. One thread uses it.
+/// A cache of kernel files compiled with other settings than their stages' own builds. It is not thread-safe.
 class KernelVariants {
  public:
-  /// Compiles what these stacks will need, on all cores.
+  /// Compiles the variants that these stacks need, in parallel on all cores.
   void prepare(std::span<const Stack> stacks, const std::stop_token& stop);
 
-  /// With each stage built as its values say. Throws the `Error` of one that does not compile.
+  /// Returns the stack with each kernel file compiled for its stage's values. Throws the `Error` of any that fails to
+  /// compile.
   Stack built(Stack stack);
 
-  /// The same stack with `guard=off` in each kernel file's stage, not yet built.
+  /// Returns the stack with `guard=off` in each kernel file's stage. Those stages are not recompiled yet.
   static Stack unguarded(Stack stack);
 
  private:
   using Build = std::shared_future<std::shared_ptr<const FilterInfo>>;
 
-  /// Null for a stage that needs none. It compiles when it is first asked for its result.
+  /// Returns the stage's build, or null if it needs none. Compilation is deferred until the future is first read.
   const Build* build_for(const Stage& stage);
 
   std::map<std::pair<std::string, rtc::Target>, Build> builds_;

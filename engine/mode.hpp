@@ -20,14 +20,14 @@ constexpr std::string_view name_of(Mode mode) { return mode_names.at(static_cast
 
 struct ModeChoice {
   Mode mode = Mode::cpu;
-  std::optional<SetupError> fallback;  ///< What stands in the way of a better one.
+  std::optional<SetupError> fallback;  ///< Why a better mode is unavailable.
 
-  /// The mode, the cause and the remedy. Empty if there was no fallback.
+  /// Returns a message with the mode, the cause of the fallback and its remedy. Empty if there was no fallback.
   std::string notice() const;
 };
 
-/// The best mode that works or, if one is asked for, that mode or an `Error`. `probe_interop` is called at most once,
-/// and only if it matters.
+/// Returns the best mode that works. If a mode is `asked` for, returns that mode or throws an `Error`. `probe_interop`
+/// is called at most once, and only if its result matters.
 ModeChoice choose_mode(std::optional<Mode> asked, const CudaStatus& cuda,
                        const std::function<std::optional<SetupError>()>& probe_interop);
 

@@ -1,4 +1,4 @@
-// The figures by which a result is scored against its reference, and their summary over a data set.
+// The quality metrics that score a result against its reference, and their summary over a data set.
 #pragma once
 
 #include <array>
@@ -15,38 +15,39 @@ enum class Figure : std::uint8_t { psnr, ssim, flip, max_abs, endpoint_error };
 
 inline constexpr std::array<std::string_view, 5> figure_names{"psnr", "ssim", "flip", "max_abs", "endpoint_error"};
 
-/// The PSNR or, of flow, the endpoint error.
+/// Returns the default metric: the endpoint error for optical flow, and otherwise PSNR.
 Figure usual_figure(const Comparison& comparison);
 
-/// NaN if it was not measured.
+/// Returns a metric's value, or NaN if it was not measured.
 double value_of(const Comparison& comparison, Figure figure);
 
 constexpr bool more_is_better(Figure figure) { return figure == Figure::psnr || figure == Figure::ssim; }
 
-/// The value, negated where less is better. An infinite error gives NaN.
+/// Returns a metric's value, negated if lower is better, so that higher is always better. An infinite error gives NaN.
 double merit(const Comparison& comparison, Figure figure);
 
-/// What has to be measured against the image `reference` to have that figure. FLIP costs several times the others.
+/// Returns the measurements needed to compute the metric `aim` against the image `reference`. FLIP costs several times
+/// as much as the other metrics.
 Measures measures_for(const std::string& reference, std::optional<Figure> aim);
 
-/// One file or frame.
+/// The score of one file or frame.
 struct Score {
   std::string name;
   Comparison comparison;
 };
 
-/// It takes the same memory for any number of scores.
+/// Accumulates scores in constant memory.
 class ScoreSummary {
  public:
-  /// In a mean, no PSNR counts for more than this, so that one pair of equal pictures does not make it infinite.
+  /// PSNR is capped at this value in a mean, so that one pair of identical images does not make the mean infinite.
   static constexpr double highest_psnr = 100;
 
-  /// The worst is the one with the least merit in `aim`, or by default in its usual figure.
+  /// Adds a score, and tracks the worst one by the metric `aim`, which defaults to `usual_figure`.
   void add(const Score& score, std::optional<Figure> aim);
 
   long long count() const { return count_; }
 
-  /// The mean of each figure, but the largest `max_abs`, and the sums of the counts of pixels.
+  /// Returns the mean of each metric, except that `max_abs` is the maximum and the pixel counts are sums.
   Comparison mean() const;
   const Score& worst() const { return worst_; }
 

@@ -1,6 +1,6 @@
-// Searches several parameters at once, within a number of evaluations. The first third of them are spread evenly, by
-// Halton's sequence. The others poll around the best point so far, along the axes and in oblique directions by turns,
-// at a distance that shrinks whenever a round finds nothing better. It uses no random numbers.
+// A deterministic pattern search over several parameters, within a fixed number of evaluations. The first third of the
+// evaluations sample the space evenly with a Halton sequence. The rest poll around the best point so far, alternately
+// along the axes and in oblique directions, with a step that shrinks whenever a round finds nothing better.
 #pragma once
 
 #include <map>
@@ -11,19 +11,19 @@ namespace tt {
 
 class Search {
  public:
-  /// `sweep` has no points yet. Points over the budget of milliseconds are no centre for a poll.
+  /// `sweep` must have no points yet. A point that is slower than `budget_milliseconds` is never the centre of a poll.
   Search(const Sweep& sweep, int evaluations, std::optional<double> budget_milliseconds);
 
-  /// The points to try next, none of them tried before. The caller appends them to the sweep's, with their figures.
-  /// Empty once the evaluations are spent, or every point has been tried.
+  /// Returns the next points to evaluate, all of them new. The caller evaluates them and appends them to the sweep's
+  /// points. Empty once the evaluations are used up, or every point has been tried.
   std::vector<SweepPoint> next_round();
 
  private:
-  /// Each coordinate goes from 0 to 1 along its axis.
+  /// A point in the search space, with each coordinate normalised to 0..1.
   using Coordinates = std::vector<double>;
 
   struct Dimension {
-    std::vector<double> choices;  ///< Empty if it takes any value from `from` to `to`.
+    std::vector<double> choices;  ///< The allowed values. Empty if any value from `from` to `to` is allowed.
     double from;
     double to;
     bool whole;
@@ -31,7 +31,8 @@ class Search {
 
     double value_at(double coordinate) const;
 
-    /// The least distance that is sure to give another value, or 0 if there is none.
+    /// Returns the smallest change of coordinate that is sure to give a different value, or 0 for a continuous
+    /// dimension.
     double grain(double coordinate) const;
   };
 
@@ -43,7 +44,7 @@ class Search {
   std::size_t evaluations_;
   std::optional<double> budget_milliseconds_;
   std::vector<Dimension> dimensions_;
-  std::map<std::vector<double>, Coordinates> proposed_;  ///< By their values.
+  std::map<std::vector<double>, Coordinates> proposed_;  ///< The points proposed so far, by their parameter values.
   std::vector<double> centre_;                           ///< The values of the last poll's centre.
   double distance_ = 0;
   int spread_count_ = 0;

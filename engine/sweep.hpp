@@ -1,4 +1,4 @@
-// Tries parameter values against a reference, for quality and time.
+// Parameter sweeps: measures run time, and quality against a reference, for each combination of values.
 #pragma once
 
 #include <optional>
@@ -12,19 +12,20 @@
 namespace tt {
 
 struct SweepAxis {
-  static constexpr int any_steps = -1;  ///< For a search, which may take any value between the ends.
+  static constexpr int any_steps = -1;  ///< A value of `steps` that lets a search take any value in the range.
 
   std::string stage;
   std::string key;
   double from = 0;
   double to = 1;
-  int steps = 10;                   ///< How many values, both ends among them.
-  std::vector<std::string> listed;  ///< If there are any, they take the place of those three.
+  int steps = 10;                   ///< The number of values, including both ends.
+  std::vector<std::string> listed;  ///< Explicit values. If there are any, they replace `from`, `to` and `steps`.
 
-  /// A point holds a number as it is, and any other value by its place in the list.
+  /// Formats a point's value on this axis. A point stores a number directly, and any other value as its index in
+  /// `listed`.
   std::string text_of(double value) const;
 
-  /// Reads `STAGE.PARAM=FROM:TO[:STEPS]` or `STAGE.PARAM=A,B,C`. Throws a `UsageError`.
+  /// Parses `STAGE.PARAM=FROM:TO[:STEPS]` or `STAGE.PARAM=A,B,C`. Throws a `UsageError` if it is invalid.
   static SweepAxis parse(std::string_view text);
 
   std::string label() const { return stage + '.' + key; }
@@ -32,21 +33,22 @@ struct SweepAxis {
 };
 
 struct SweepPoint {
-  std::vector<double> values;                           ///< One for each axis.
-  std::optional<Figure> aim;                            ///< The sweep's.
-  std::optional<Comparison> comparison;                 ///< On a data set, the mean.
-  ScoreSummary scores;                                  ///< Of a data set's pictures.
-  double milliseconds = 0;                              ///< Of the whole stack, with nothing cached.
-  std::string error;                                    ///< Why it has been tried and has no comparison.
-  std::map<std::string, float> unguarded_microseconds;  ///< Of each kernel file's stage, if it has been timed so.
+  std::vector<double> values;            ///< One for each axis.
+  std::optional<Figure> aim;             ///< The metric that the sweep optimises.
+  std::optional<Comparison> comparison;  ///< For a data set, the mean over its images.
+  ScoreSummary scores;                   ///< The scores of a data set's images.
+  double milliseconds = 0;               ///< The whole stack's run time, with nothing cached.
+  std::string error;                     ///< Why the evaluation failed, if it did.
+  /// Each kernel file stage's run time with `guard=off`, if that was measured.
+  std::map<std::string, float> unguarded_microseconds;
 
-  /// Whether it gives the reference's picture, within one 8-bit level.
+  /// Whether the result matches the reference within one 8-bit level.
   bool is_right() const { return comparison && comparison->max_abs <= 1.001 / 255; }
 
-  /// The `merit` of the figure that the sweep aims at. NaN if there is none.
+  /// Returns the `merit` of the metric that the sweep optimises, or NaN if it was not measured.
   double quality() const;
 
-  /// Takes in the same point's trial on one picture of a data set. One error makes the whole point fail.
+  /// Accumulates this point's result on one image of a data set. An error on any image fails the whole point.
   void add_trial(const std::string& picture, const SweepPoint& trial);
 };
 
@@ -55,47 +57,47 @@ struct Sweep {
 
   enum class Points : std::uint8_t { grid, none };
 
-  /// In the grid, whole-number parameters take each value once. Throws a `UsageError` if an axis does not suit the
-  /// stack. Without an `aim`, it is each comparison's usual figure.
+  /// In a grid, an integer parameter takes no value twice. Throws a `UsageError` if an axis is invalid for the stack.
+  /// `aim` defaults to each comparison's `usual_figure`.
   Sweep(Stack stack, std::vector<SweepAxis> axes, std::optional<Figure> aim = {}, Points wanted = Points::grid);
 
   const ParamInfo& param_of(const SweepAxis& axis) const;
 
-  /// The values that the axis may take, or none if it has `any_steps`.
+  /// Returns the values that the axis takes. Empty if it has `any_steps`.
   std::vector<double> values_of(const SweepAxis& axis) const;
 
-  /// `onto` with the point's values.
+  /// Returns the stack `onto` with the point's parameter values applied.
   Stack applied(const SweepPoint& point, Stack onto) const;
 
-  /// Whether all axes are settings of kernel files' builds, such as block sizes and macros.
+  /// Whether all axes are build settings of kernel files, such as block sizes and macros.
   bool varies_only_builds() const;
 
-  /// Null if no point has a quality and fits.
+  /// Returns the best point within the time budget, or null if no point within it has a quality.
   const SweepPoint* best(std::optional<double> budget_milliseconds) const;
 
-  /// "gaussian.sigma=2, box.radius=1".
+  /// Formats a point's values, such as "gaussian.sigma=2, box.radius=1".
   std::string describe(const SweepPoint& point) const;
 
   Stack stack;
   std::vector<SweepAxis> axes;
   std::optional<Figure> aim;
   std::vector<SweepPoint> points;
-  bool by_time = false;  ///< The best point is the fastest of those that are right.
+  bool by_time = false;  ///< The best point is the fastest of those that match the reference.
 };
 
-/// Tries a sweep's points. Every variant of a kernel file runs guarded first. Where only builds are varied, one that
-/// the guard has found nothing in is then timed without it.
+/// Evaluates a sweep's points. Every variant of a kernel file first runs with the memory-access guard. If only build
+/// settings vary, a variant that passes the guard is then timed without it.
 class SweepRunner {
  public:
-  /// `reference` names an input or a stage. If it is empty, the reference is the result of the sweep's stack as it is.
-  /// It compiles all variants at once.
+  /// Compiles all variants up front. `reference` names an input or a stage. If it is empty, the reference is the result
+  /// of the sweep's unmodified stack.
   SweepRunner(const Sweep& sweep, Processor& processor, std::vector<NamedFrame> inputs, std::string reference,
               std::stop_token stop = {});
 
-  /// Goes on to another picture of a data set, on which a trial runs only once.
+  /// Switches to another image of a data set, on which each point runs only once.
   void take_inputs(std::vector<NamedFrame> inputs);
 
-  /// The point, with its figures or its error. Throws only `Cancelled`.
+  /// Evaluates a point, and returns it with its measurements or its error. Throws only `Cancelled`.
   SweepPoint tried(SweepPoint point);
 
  private:

@@ -1,4 +1,4 @@
-// A GL object that belongs to a library's caller, and the ways to change its pixels where they lie.
+// Wraps an OpenGL object that belongs to the library's caller, so that its pixels can be modified in place.
 #pragma once
 
 #include <functional>
@@ -10,21 +10,21 @@
 
 namespace tt {
 
-/// Finds GL's functions for the context that the caller has made current, by GLX or EGL.
+/// Loads the OpenGL functions for the caller's current context, which may be GLX or EGL.
 void load_callers_gl();
 
 class Adopted {
  public:
-  // Each throws a `UsageError` unless there is such an object, in a format that CUDA can take.
+  // Each of these throws a `UsageError` unless the object exists and has a format that CUDA supports.
   static Adopted texture(GLuint name);
   static Adopted attachment(GLuint framebuffer, GLenum attachment);
   static Adopted buffer(GLuint name, const RawLayout& layout);
 
-  /// Maps it, and calls `on_frame` for a buffer or else `on_surface`.
+  /// Maps the object for CUDA, and calls `on_frame` if it is a buffer, or otherwise `on_surface`.
   void change_on_gpu(StreamHandle stream, const std::function<void(const Frame&)>& on_frame,
                      const std::function<void(const ImageView&)>& on_surface);
 
-  /// Where there is no interop.
+  /// The fallback without CUDA interop: calls `on_frame` to modify the pixels in host memory.
   void change_on_host(const std::function<void(const Frame&)>& on_frame);
 
  private:
@@ -33,10 +33,12 @@ class Adopted {
   void change_buffer_on_host(const RawLayout& layout, const std::function<void(const Frame&)>& on_frame) const;
 
   std::unique_ptr<GlTexture> texture_;
-  std::unique_ptr<PixelBuffer> buffer_;  ///< The caller's, or a texture's way to the host.
-  std::optional<RawLayout> layout_;      ///< Of the caller's buffer.
+  /// The caller's buffer, or a staging buffer for copying a texture to the host.
+  std::unique_ptr<PixelBuffer> buffer_;
+  std::optional<RawLayout> layout_;  ///< The layout of the caller's buffer.
 
-  /// A renderbuffer cannot be read, so it is blitted to a texture of our own and back. These hold the two.
+  /// A renderbuffer cannot be read directly, so it is blitted to an internal texture and back. These framebuffers have
+  /// the renderbuffer and that texture attached.
   std::array<Handle<GLuint, delete_framebuffer>, 2> framebuffers_;
 };
 

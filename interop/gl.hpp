@@ -1,4 +1,4 @@
-// All of interop/ asks for a current OpenGL 3.3 context, whoever made it, and leaves its bindings as they were.
+// Everything in interop/ needs a current OpenGL 3.3 context, whoever created it, and leaves its bindings unchanged.
 #pragma once
 
 #include <glad/gl.h>
@@ -10,11 +10,11 @@
 
 namespace tt {
 
-/// Finds GL's functions. Call it once a context is current.
+/// Loads the OpenGL function pointers. Call it once a context is current.
 void load_gl(GLADloadfunc find_function);
 
-/// Throws an `Error` that starts with "OpenGL could not `what`" if GL has an error on record, and clears the record.
-/// Where memory ran out, it is an `OutOfMemory`, and after a reset a `ContextLost`.
+/// If OpenGL has recorded an error, clears it and throws an `Error` that starts with "OpenGL could not `what`". The
+/// exception is an `OutOfMemory` if memory ran out, and a `ContextLost` after a reset.
 void check_gl(std::string_view what);
 
 std::string gl_renderer();
@@ -27,7 +27,7 @@ inline void delete_buffer(GLuint name) { glDeleteBuffers(1, &name); }
 inline void delete_framebuffer(GLuint name) { glDeleteFramebuffers(1, &name); }
 inline void delete_fence(GLsync fence) { glDeleteSync(fence); }
 
-/// Sets a piece of GL's state, such as a binding, until the end of the scope.
+/// Sets a piece of OpenGL state, such as a binding, and restores it at the end of the scope.
 template <class Set, class Value>
 class ScopedState {
  public:

@@ -1,4 +1,4 @@
-// Images that GL owns. Their first row is the top one. Make and destroy them with their context current.
+// OpenGL textures and pixel buffers, stored top row first. Create and destroy them with their context current.
 #pragma once
 
 #include <memory>
@@ -10,20 +10,21 @@ namespace tt {
 
 class Registration;
 
-/// What textures and pixel buffers have in common: CUDA can map them.
+/// The base class of textures and pixel buffers: an OpenGL image that CUDA can map.
 class GlImage {
  public:
   const ImageDesc& desc() const { return desc_; }
   GLuint name() const { return lent_ != 0 ? lent_ : texture_.get() + buffer_.get(); }
   bool is_texture() const { return is_texture_; }
 
-  /// A pixel buffer's bytes from one row to the next, padded so that a texture object can lie over it.
+  /// A pixel buffer's row pitch in bytes, padded so that a CUDA texture object can be bound to it.
   long long pitch() const;
 
-  /// Changes the tags. `desc` must be stored like the present one.
+  /// Changes the description, such as alpha or colour encoding. The size and storage format must stay the same.
   void retag(const ImageDesc& desc);
 
-  /// A frame on the GPU that is this image's content, until a `GlProcessor` has unpacked it here.
+  /// A pending upload: a frame in device memory that is this image's content, until a `GlProcessor` unpacks it into the
+  /// image.
   Frame awaited;
 
   GlImage(GlImage&&) = default;
@@ -40,31 +41,32 @@ class GlImage {
   friend class Mapping;
   ImageDesc desc_;
   bool is_texture_;
-  GLuint lent_;  ///< Or else one of these two is ours.
+  GLuint lent_;  ///< The name of a borrowed object. If it is 0, `texture_` or `buffer_` owns the object.
   Handle<GLuint, delete_texture> texture_;
   Handle<GLuint, delete_buffer> buffer_;
-  std::shared_ptr<Registration> registration_;  ///< Made by the first map. Last, so that it is the first to go.
+  /// Created by the first map. It is the last member, so that it is destroyed first.
+  std::shared_ptr<Registration> registration_;
 };
 
 class GlTexture;
 
-/// A PBO: linear memory. Every upload and every read-back goes through one.
+/// A pixel buffer object (PBO), which is linear memory. Every upload and read-back goes through one.
 class PixelBuffer : public GlImage {
  public:
   explicit PixelBuffer(const ImageDesc& desc);
 
-  /// Somebody else's, with a layout of its own: only `Mapping::memory` is of use with it.
+  /// Wraps a borrowed buffer object. It has a layout of its own, so access it only through `Mapping::memory`.
   PixelBuffer(const ImageDesc& desc, GLuint lent) : GlImage(desc, false, lent) {}
 
-  /// `frame` may have any layout, and must otherwise be stored like this buffer, which takes its tags. One on the GPU
-  /// becomes `awaited`.
+  /// Uploads `frame`, and takes over its description. The frame may have any memory layout, but must have this buffer's
+  /// size and storage format. A frame in device memory is not copied yet, and becomes `awaited`.
   void write(const Frame& frame);
 
-  /// These two queue a copy into the buffer, and return at once.
+  /// These two queue an asynchronous copy into the buffer.
   void copy_from(const GlTexture& texture);
   void copy_from_framebuffer();
 
-  /// Whether `read` would not have to wait for such a copy.
+  /// Whether any queued copy has finished, so that `read` would not block.
   bool ready() const;
   Frame read() const;
 
@@ -76,23 +78,24 @@ class GlTexture : public GlImage {
  public:
   explicit GlTexture(const ImageDesc& desc);
 
-  /// Somebody else's.
+  /// Wraps a borrowed texture, without taking ownership.
   GlTexture(const ImageDesc& desc, GLuint lent) : GlImage(desc, true, lent) {}
 
-  /// `buffer` must be stored like this texture, which takes its tags.
+  /// Copies `buffer` into the texture, and takes over its description. They must have the same size and storage format.
   void copy_from(const PixelBuffer& buffer);
 };
 
-/// Makes `image` fit `desc`, and keeps its memory and registration if they do. If it throws, `image` is null.
+/// Makes `image` match `desc`. It is reallocated, and so loses its CUDA registration, only if the size or storage
+/// format differs. If this throws, `image` is null.
 template <class Image>
 Image& fit(std::unique_ptr<Image>& image, const ImageDesc& desc) {
-  if (image && !image->desc().stored_like(desc)) image.reset();  // There may not be room for both.
+  if (image && !image->desc().stored_like(desc)) image.reset();  // There may not be memory for both.
   if (!image) image = std::make_unique<Image>(desc);
   image->retag(desc);
   return *image;
 }
 
-/// A new texture with the pixels of a frame, and the reverse, which waits for GL.
+/// `to_texture` uploads a frame to a new texture. `to_frame` reads a texture back, and waits for OpenGL.
 GlTexture to_texture(const Frame& frame);
 Frame to_frame(const GlTexture& texture);
 

@@ -2,8 +2,8 @@
 
 namespace tt {
 
-/// An OpenGL context with no window or display, through EGL. It is on CUDA's first GPU if that can draw, and is current
-/// on the thread that made it until it is destroyed.
+/// An EGL OpenGL context with no window or display. It is on the first CUDA device if that supports OpenGL, and stays
+/// current on the creating thread until it is destroyed.
 class HeadlessContext {
  public:
   HeadlessContext();
@@ -11,7 +11,7 @@ class HeadlessContext {
   HeadlessContext& operator=(const HeadlessContext&) = delete;
   ~HeadlessContext();
 
-  /// Whether the calling thread has one.
+  /// Whether a headless context is current on the calling thread.
   static bool is_current();
 
  private:

@@ -4,10 +4,11 @@
 
 namespace tt {
 
-/// An RGBA16UI texture, as other programs have them. Ours are all normalised, so only the self-test needs one.
+/// An RGBA16UI texture, as other programs use. texeltap's own integer textures are normalised, so only the self-test
+/// needs this.
 class IntegerTexture {
  public:
-  /// `frame` is of rgba16, with no padding. GL's pixel store must be as in a new context.
+  /// `frame` must be rgba16 with no row padding. The `glPixelStore` state must have its default values.
   explicit IntegerTexture(const Frame& frame);
 
   /// Queues a copy into a buffer of the same size and format.

@@ -12,29 +12,29 @@ struct cudaGraphicsResource;
 
 namespace tt {
 
-/// Lends GL's images to CUDA until the end of the scope, and is the only way to a CUDA view of them.
+/// Maps OpenGL images for CUDA until the end of the scope. It is the only way to get a CUDA view of them.
 ///
-/// Changing between GL and CUDA costs the GPU about 0.3 ms however much is mapped, so one `Mapping` takes all that a
-/// frame needs. Work on `stream` is ordered after GL's earlier commands and before its later ones. GL must not touch
-/// the images meanwhile, and views are valid no longer than the mapping.
+/// Switching between OpenGL and CUDA costs the GPU about 0.3 ms however much is mapped, so one `Mapping` takes all the
+/// images that a frame needs. Work on `stream` is ordered after earlier OpenGL commands and before later ones. OpenGL
+/// must not access the images while they are mapped, and views are valid only while the mapping exists.
 class Mapping {
  public:
   static constexpr std::size_t capacity = 256;
 
-  /// An image may be named more than once. Each is registered by its first map, and stays so.
+  /// `images` may contain duplicates. Each image is registered with CUDA on its first map, and stays registered.
   Mapping(std::span<GlImage* const> images, StreamHandle stream);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping();  // NOLINT(performance-trivially-destructible): it is so only in a build without CUDA.
 
-  /// For passes, which branch on the format at run time.
+  /// Returns an untyped view, for passes that branch on the format at run time.
   ImageView view(const GlImage& image) const;
 
   unsigned char* memory(const PixelBuffer& buffer) const;
 
-  // Typed views. Each throws, naming both formats, unless `Stored` is the image's own.
+  // Typed views. Each throws an error that names both formats unless `Stored` matches the image's format.
 
-  /// Over a pixel buffer, this reads the mapped memory itself.
+  /// Returns a texture view. For a pixel buffer, it reads the mapped memory directly, with no copy.
   template <class Stored>
   TextureView<Stored> texture(const GlImage& image) const {
     const ImageDesc desc = checked(image, Stored::format).desc;
@@ -64,8 +64,8 @@ class Mapping {
   StreamHandle stream_;
 };
 
-/// Registers and maps a texture and a pixel buffer in the current context, to see whether that works. CUDA must be
-/// usable.
+/// Tests CUDA-OpenGL interop by registering and mapping a texture and a pixel buffer in the current context. Returns
+/// the error if that fails. CUDA must be usable.
 std::optional<SetupError> probe_interop();
 
 }  // namespace tt

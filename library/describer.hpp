@@ -1,4 +1,5 @@
-// The edge of the public interface: its images on the way in, and our errors on the way out.
+// The boundary of the public API: converts the caller's images to internal types, and internal errors to standard
+// exceptions.
 #pragma once
 
 #include "core/error.hpp"
@@ -8,14 +9,14 @@
 namespace texeltap {
 
 struct Describer {
-  /// For a stack. Throws a `UsageError` if it is no image of real numbers.
+  /// Converts an image for use by a stack. Throws a `UsageError` unless it is an image of real numbers.
   static tt::share::Pixels pixels_of(const Image& image);
 
-  /// For `show`. Throws a `UsageError` if it does not suit that purpose.
+  /// Converts an image for `show`. Throws a `UsageError` if it is not valid for `purpose`.
   static tt::share::Pixels pixels_of(const Image& image, tt::share::Purpose purpose);
 
-  /// The GPU that holds its pixels, if any does. Throws a `UsageError` if it says that they lie on a device that
-  /// cannot be reached.
+  /// Returns the GPU that holds the pixels, if any does. Throws a `UsageError` if the image states a device that cannot
+  /// be accessed.
   static std::optional<int> device_of(const Image& image);
 };
 
@@ -25,7 +26,7 @@ namespace tt {
 
 RawLayout raw_layout_of(const texeltap::Buffer& buffer);
 
-/// Calls `work`. Our own kinds of error are no part of the interface.
+/// Calls `work`, and translates internal exceptions, which are not part of the public API, to standard ones.
 template <class Work>
 decltype(auto) at_boundary(const Work& work) try {
   return work();

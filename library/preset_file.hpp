@@ -6,21 +6,24 @@
 
 namespace tt {
 
-/// Reads a JSON file, a screenshot that holds a preset or, where there is no such file, the built-in of that name.
+/// Loads a preset from a JSON file or from a screenshot that embeds one. If there is no such file, it loads the
+/// built-in preset of that name.
 Preset load_preset(const Path& path);
 
-/// The same for a file that may be a plain picture instead, which gives nothing.
+/// Loads a preset from a JSON file or a screenshot. Returns nothing for an image that embeds no preset.
 std::optional<Preset> preset_in_file(const Path& path);
 
-/// A preset as a picture in `folder` holds it. Pictures get passed on, so it names no folder outside that one.
+/// A preset in the form that is embedded in an image saved in `folder`. Images get shared, so this form reveals no path
+/// outside that folder.
 class PresetInPicture {
  public:
   PresetInPicture(const Preset& preset, const Path& folder);
 
-  /// It has only the name of a file that lies outside.
+  /// The JSON to embed. A file outside the folder appears by its file name only.
   const std::string& text() const { return text_; }
 
-  /// Notes in the user's state folder where such files are, for when this user opens a picture of these bytes.
+  /// Records the full paths of the outside files in the user's state folder, so that they are found when this user
+  /// opens an image with the bytes `picture`.
   void remember(std::string_view picture) const;
 
  private:

@@ -6,7 +6,9 @@
 
 struct texeltap::Stack::State {
   tt::Preset preset;
-  std::map<std::string, std::pair<tt::SourceName, tt::Frame>> files;  ///< What the preset itself has to load, by input.
-  std::map<std::string, std::string>
-      unreadable;  ///< Why one could not be, which matters only if the caller gives none.
+  /// The files that the preset itself loads, by input name.
+  std::map<std::string, std::pair<tt::SourceName, tt::Frame>> files;
+  /// The error for each file that failed to load, by input name. It matters only if the caller does not supply that
+  /// input.
+  std::map<std::string, std::string> unreadable;
 };

@@ -1,4 +1,4 @@
-// A file's bytes, for codecs that read or write a part at a time.
+// Random access to a file's bytes, for codecs that read or write incrementally.
 #pragma once
 
 #include <memory>
@@ -10,31 +10,33 @@
 
 namespace tt {
 
-/// One thread uses it at a time.
+/// Random-access input from a file or from memory. Only one thread may use it at a time.
 class ByteSource {
  public:
-  /// The memory must outlast it.
+  /// Reads from memory, which must outlive the result.
   static std::unique_ptr<ByteSource> over(std::string_view bytes);
 
-  /// A pipe is read to its end at once. A file is not mapped, as one that shrinks would then end the program.
+  /// Opens a file. A pipe is read to its end immediately. Files are not memory-mapped, because truncating a mapped file
+  /// would crash the program.
   static std::unique_ptr<ByteSource> open(const Path& path);
 
   virtual ~ByteSource() = default;
 
   long long size() const { return size_; }
 
-  /// Fills `to` as far as the bytes go, and returns how many it gave. Throws an `Error` if the file has shrunk.
+  /// Reads into `to`, stopping at the end of the data, and returns the number of bytes read. Throws an `Error` if the
+  /// file has been truncated.
   std::size_t read(long long offset, std::span<char> to) const;
   std::string read(long long offset, long long count) const;
 
-  /// All of them, for as long as this exists.
+  /// Returns all the bytes. The view is valid for as long as this object exists.
   virtual std::string_view whole() const;
 
  protected:
   explicit ByteSource(long long size) : size_(size) {}
 
  private:
-  /// The range lies inside.
+  /// Reads a range that is known to be within bounds.
   virtual void fill(long long offset, std::span<char> to) const = 0;
 
   long long size_;
@@ -46,7 +48,7 @@ class ByteSink {
  public:
   ByteSink() = default;
 
-  /// Errors name `target`.
+  /// Writes to `file`. Error messages name `target` instead.
   ByteSink(const Path& file, Path target);
   ByteSink(const ByteSink&) = delete;
   ByteSink& operator=(const ByteSink&) = delete;
@@ -56,10 +58,10 @@ class ByteSink {
   void write(long long offset, std::string_view bytes);
   void append(std::string_view bytes) { write(size_, bytes); }
 
-  /// As `ByteSource::read`.
+  /// Reads back bytes that were written, as `ByteSource::read` does.
   std::size_t read(long long offset, std::span<char> to) const;
 
-  /// What was collected in memory.
+  /// Moves out the bytes that were collected in memory.
   std::string take() { return std::move(memory_); }
 
  private:

@@ -7,13 +7,14 @@
 
 namespace tt {
 
-/// The name of a picture format that is not read, by a file's first bytes or its extension. Empty for any other file.
+/// Identifies an unsupported image format from a file's first bytes or its extension, and returns its name. Empty for
+/// any other file.
 inline std::string_view foreign_format(std::string_view start, const std::string& extension) {
   using namespace std::string_view_literals;
   struct Format {
     std::string_view name;
     std::string_view signature;
-    std::string_view extensions;  ///< Each with a space after it.
+    std::string_view extensions;  ///< Each extension is followed by a space.
   };
   static constexpr std::array<Format, 17> formats{{
       {"JPEG 2000", "\0\0\0\x0CjP  "sv, ".jp2 .jpx .jpf "},

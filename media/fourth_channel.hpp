@@ -1,5 +1,5 @@
-// An array or a dump does not say what its fourth channel is, and filters take it for data. A picture file would take
-// it for alpha, so it has to be decided before the stack runs.
+// An array or a raw dump does not say what its fourth channel means, and filters treat it as data. An image file would
+// treat it as alpha, so its meaning has to be decided before the stack runs.
 #pragma once
 
 #include "media/image_writer.hpp"
@@ -7,14 +7,16 @@
 
 namespace tt {
 
-/// Of one frame of four channels in host memory: padding if its source is of integers and all 0, alpha if it lies in
-/// 0..1.
+/// Classifies the fourth channel of a frame in host memory. It is padding if `held_as` is an integer type and the
+/// channel is all 0, alpha if it lies in 0..1, and otherwise data.
 FourthChannel fourth_channel_of(const Frame& frame, Number held_as);
 
-/// Over all the frames of a source. Nothing unless it is an array or a dump of four channels with no `--alpha`.
+/// Classifies a source's fourth channel, from its first frame in which that channel is not padding. Returns nothing
+/// unless the source is a four-channel array or raw dump with no `--alpha`.
 std::optional<FourthChannel> fourth_channel_of(const SourceSpec& source);
 
-/// As `ReadOptions::alpha`, for a result that goes into a file of this `type`, or with none into a video.
+/// Returns the value of `ReadOptions::alpha` to use for a result that is saved as `type`, or as a video if `type` is
+/// unset.
 Alpha alpha_for(FourthChannel fourth, std::optional<FileType> type);
 
 }  // namespace tt

@@ -10,27 +10,28 @@
 
 namespace tt {
 
-/// One of linear light becomes a description, and any other is kept as it is. Throws an `Error` unless `bytes` are a
-/// profile for grey or RGB pictures.
+/// Returns the encoding that an ICC profile defines. A linear profile is reduced to its primaries, and any other is
+/// kept as a profile. Throws an `Error` unless `bytes` is a greyscale or RGB profile.
 Colour colour_of_profile(const std::string& bytes);
 
-/// The profile that it came with, or one that says the same. `colour` is neither data nor HDR.
+/// Returns the ICC profile that `colour` came from, or generates an equivalent one. `colour` must not be data or HDR.
 std::string profile_for(Colour colour, bool gray);
 
-/// Turns cyan, magenta, yellow and black, given as 1 for no ink, into sRGB. Returns false, and changes nothing, unless
-/// `profile` is for CMYK.
+/// Converts CMYK, where 1 means no ink, to sRGB in place. Returns false, and changes nothing, unless `profile` is a
+/// CMYK profile.
 bool inks_to_srgb(const ImageView& view, const std::string& profile);
 
-/// Converts colours on the host. Unlike a stack, it also takes profiles that are made of tables.
+/// Converts colours on the host. Unlike a stack, it also supports LUT-based ICC profiles.
 class ColourConverter {
  public:
   ColourConverter(Colour from, Colour to, bool map_tones);
 
-  /// They have straight alpha.
+  /// Converts pixels in place. They must have straight alpha.
   void convert(std::span<Rgba> pixels) const;
 
  private:
-  std::shared_ptr<void> tables_;  ///< To linear sRGB, from where `transform_` goes on.
+  /// Converts to linear sRGB with a LUT-based profile. `transform_` then does the rest.
+  std::shared_ptr<void> tables_;
   ColourTransform transform_;
 };
 

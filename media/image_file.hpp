@@ -1,4 +1,4 @@
-// Reading pictures. A format is known by content.
+// Reads image files. The format is detected from the content.
 #pragma once
 
 #include <string_view>
@@ -8,19 +8,19 @@
 
 namespace tt {
 
-/// `Picture::format` for a colour table, which is read like a picture.
+/// The value of `Picture::format` for a colour LUT, which is loaded like an image.
 inline constexpr std::string_view cube_format = ".cube";
 
-/// An open file, whose parts can be read one after another. One thread uses it at a time.
+/// An open image file, whose parts can be read one after another. Only one thread may use it at a time.
 class PictureFile {
  public:
-  /// The file's name is in every error.
+  /// Opens a file. Every error message includes its name.
   PictureFile(const Path& path, ReadOptions options);
 
-  /// The bytes must outlast it.
+  /// Opens a file in memory. `bytes` must outlive this object.
   PictureFile(std::string_view bytes, ReadOptions options);
 
-  /// What is known before any pixels are read. It has no frame.
+  /// Returns what is known before any pixels are decoded. Its `frame` is empty.
   const Picture& header() const { return opened_.picture; }
 
   Picture read(long long part, const Admit& admit = {}) const;
@@ -36,19 +36,21 @@ class PictureFile {
   PartDecoder decode_;
 };
 
-/// Throws an `Error` that names the cause.
+/// Decodes an image from memory. Throws an `Error` that names the cause.
 Picture decode_picture(std::string_view bytes, const ReadOptions& options = {}, const Admit& admit = {});
 
-/// The same from a file, whose name is in every error.
+/// Loads an image from a file. Throws an `Error` that names the file and the cause.
 Picture load_picture(const Path& path, const ReadOptions& options = {}, const Admit& admit = {});
 
-/// The format that a file with this start has, or nothing.
+/// Returns the name of the format that a file's first bytes indicate, or an empty string.
 std::string_view format_of(std::string_view start);
 
-/// Makes the last of a frame's two or four channels what `alpha` says. With `Alpha::opaque`, a fourth is dropped.
+/// Sets the meaning of the last channel of a two- or four-channel frame. With `Alpha::opaque`, the fourth channel is
+/// dropped.
 Frame with_alpha(Frame frame, Alpha alpha);
 
-/// Whether a file in a folder is meant as a picture: by its extension or, failing that, its first bytes.
+/// Whether a file in a folder should be treated as an image, judging by its extension or, failing that, its first
+/// bytes.
 bool is_picture_file(const Path& path);
 
 }  // namespace tt

@@ -1,4 +1,4 @@
-// Writing pictures. A format is known by extension.
+// Writes image files. The format is chosen by the extension.
 #pragma once
 
 #include <cstdint>
@@ -16,44 +16,49 @@ namespace tt {
 
 enum class FileType : std::uint8_t { png, jpeg, tiff, exr, webp, pfm, npy, flo, avif, jxl };
 
-/// Nothing for an extension that is not written.
+/// Returns the file type for the path's extension, or nothing if that format cannot be written.
 std::optional<FileType> writable_type(const Path& path);
 
-/// Throws a `UsageError` for an extension that is not written, or whose format cannot hold `depth`.
+/// Returns the file type for the path's extension. Throws a `UsageError` if that format cannot be written, or cannot
+/// hold `depth`.
 FileType file_type_for(const Path& path, std::optional<Sample> depth = {});
 
-/// The sample type in which a file holds an image of `sample`: that, or the nearest that it has.
+/// Returns the sample type that a file uses for an image of `sample`: the same type, or the nearest that the format
+/// supports.
 Sample sample_in_file(FileType type, Sample sample);
 
 inline bool holds_only_floats(FileType type) { return is_float(sample_in_file(type, Sample::u8)); }
 
 enum class ColourPolicy : std::uint8_t {
   automatic,
-  from_video,  ///< The same, but a frame of HDR is tone-mapped for a picture of integers.
+  from_video,  ///< Like `automatic`, but an HDR frame is tone-mapped if it is saved with integer samples.
   keep,        ///< Values are converted only where the format cannot describe them.
   srgb,
 };
 
 struct SaveOptions {
-  std::optional<Sample> depth;  ///< Stands for the frame's own sample type.
-  std::string preset;           ///< Kept inside a PNG.
+  std::optional<Sample> depth;  ///< Overrides the frame's own sample type.
+  std::string preset;           ///< A preset to embed, if the file is a PNG.
   ColourPolicy colour = ColourPolicy::automatic;
-  Metadata metadata;  ///< The source's.
+  Metadata metadata;  ///< The source's metadata.
   MetadataPolicy metadata_policy = MetadataPolicy::usual;
 
-  /// If both are OpenEXR, the frame takes the place of the first layer of this file, whose others pass through.
+  /// If this file and the output are both OpenEXR, the frame replaces this file's first layer, and its other layers are
+  /// copied.
   Path layers_from;
 };
 
 struct Encoded {
   std::string bytes;
-  std::vector<std::string> warnings;  ///< What the file could not hold.
+  std::vector<std::string> warnings;  ///< Warnings about what the file could not hold.
 };
 
-/// Whether the encoder changes values before it rounds them, and so should be given floats. With no type, for a video.
+/// Whether the encoder converts values before quantising them, and so should be given floats. An unset `type` means a
+/// video.
 bool encoder_converts(std::optional<FileType> type, const ImageDesc& desc, const SaveOptions& options);
 
-/// The file is tagged truly, or else its values are converted. docs/colour.md has the rules.
+/// Encodes an image. The file is tagged with the frame's colour encoding, or else the values are converted.
+/// docs/colour.md has the rules.
 Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options = {});
 
 class SeriesEncoder;
@@ -61,7 +66,7 @@ class SeriesEncoder;
 /// Writes the pages of a TIFF, the entries of an array, or the frames of an animated PNG or WebP.
 class SeriesWriter {
  public:
-  /// The pictures go into `file` as they come. Errors name `target`. `shape` is the axes of the series.
+  /// Writes images to `file` as they are added. Error messages name `target`. `shape` gives the batch dimensions.
   SeriesWriter(const Path& file, const Path& target, const std::vector<long long>& shape);
   SeriesWriter(const SeriesWriter&) = delete;
   SeriesWriter& operator=(const SeriesWriter&) = delete;
@@ -69,7 +74,7 @@ class SeriesWriter {
 
   void add(const Frame& frame, double duration, const SaveOptions& options);
 
-  /// Says what the file could not hold.
+  /// Completes the file, and returns warnings about what it could not hold.
   std::vector<std::string> finish();
 
  private:
@@ -79,7 +84,8 @@ class SeriesWriter {
   WarningSet warnings_;
 };
 
-/// In rgb8, or rgb16 for `u16` and HDR, and in an encoding that a video can be tagged with.
+/// Converts a frame to a colour encoding that a video can be tagged with. The result is rgb8, or rgb16 for `u16` and
+/// HDR.
 Frame to_video_colours(const Frame& frame, const SaveOptions& options, std::vector<std::string>& warnings);
 
 }  // namespace tt

@@ -1,4 +1,4 @@
-// What a file says about its picture, apart from the pixels and their colour.
+// An image file's metadata, apart from its colour encoding: EXIF, XMP and resolution.
 #pragma once
 
 #include <fmt/ranges.h>
@@ -14,14 +14,14 @@
 
 namespace tt {
 
-/// An entry of EXIF or TIFF.
+/// An EXIF or TIFF tag.
 struct Tag {
   enum class Directory : std::uint8_t { main, exif, gps, geotiff };
   Directory directory = Directory::main;
   std::uint16_t id = 0;
   std::uint16_t type = 0;
   std::uint32_t count = 0;
-  std::string bytes;  ///< Little-endian.
+  std::string bytes;  ///< The value, in little-endian byte order.
 
   static Tag of_text(Directory directory, std::uint16_t id, const std::string& text) {
     return {directory, id, 2, static_cast<std::uint32_t>(text.size() + 1), text + '\0'};
@@ -32,9 +32,10 @@ struct Metadata {
   std::vector<Tag> tags;
   std::string xmp;
   double pixel_aspect = 1;  ///< A pixel's width over its height.
-  double dpi = 0;           ///< Along a row. 0 if it is not known.
+  double dpi = 0;           ///< The horizontal resolution, or 0 if it is not known.
 
-  /// Takes the resolution as files give it. `per_inch` is 0 if it is only a ratio.
+  /// Sets `pixel_aspect` and `dpi` from a file's pixel densities. `per_inch` is the factor that converts them to pixels
+  /// per inch, or 0 if they give only a ratio.
   void set_density(double across, double down, double per_inch) {
     const bool plausible = across > 0 && down > 0 && across < 100 * down && down < 100 * across;
     if (!plausible) return;
@@ -49,11 +50,11 @@ struct Metadata {
   }
 };
 
-/// By default, what is `Private` is left out.
+/// Which metadata is saved. `usual`, the default, leaves out the `Private` kinds.
 enum class MetadataPolicy : std::uint8_t { usual, all, none };
 enum class Private : std::uint8_t { position, serial_number, maker_note };
 
-/// By the name of an XMP property or a video's tag.
+/// Returns the kind of private information that an XMP property or a video tag holds, judging by its name.
 inline std::optional<Private> private_kind(std::string name) {
   std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
   const auto mentions = [&](std::initializer_list<const char*> words) {
@@ -75,7 +76,8 @@ inline std::string withheld_message(const std::set<Private>& kinds) {
                      kinds == std::set{Private::position} ? "was" : "were");
 }
 
-/// What goes into a result's file. It never has a preview, an orientation, or tags on how the source was stored.
+/// Returns the metadata to write to a result's file. It never includes a preview, an orientation, or tags about how the
+/// source was stored.
 Metadata for_saving(Metadata metadata, MetadataPolicy policy, std::vector<std::string>& warnings);
 
 }  // namespace tt

@@ -7,14 +7,14 @@
 
 namespace tt {
 
-/// A path whose file name has a "%d", "%Nd" or "%0Nd". The last two both pad with zeros, as in FFmpeg. Any other '%' is
-/// just a letter.
+/// A file name pattern for an image sequence, with "%d", "%Nd" or "%0Nd". The last two both pad with zeros, as in
+/// FFmpeg. Any other '%' is literal.
 class NumberedName {
  public:
   NumberedName(Path folder, std::string before, int digits, std::string after)
       : folder_(std::move(folder)), before_(std::move(before)), after_(std::move(after)), digits_(digits) {}
 
-  /// Nothing if the name has no such field, or is that of a file that exists.
+  /// Returns nothing if the name has no number field, or if a file with exactly this name exists.
   static std::optional<NumberedName> parse(const Path& path);
 
   Path with(long long number) const;

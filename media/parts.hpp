@@ -10,20 +10,20 @@
 
 namespace tt {
 
-/// The pictures in a file, of which `ReadOptions::index` chooses one.
+/// Describes the images in a multi-image file. `ReadOptions::index` selects one.
 struct Parts {
   long long count = 1;
 
-  /// So many, from the first, are a series: pages, frames or batch entries. The rest are other layers, or other
-  /// versions of those, such as mipmaps.
+  /// The number of leading parts that form a series: pages, frames or batch entries. The remaining parts are other
+  /// layers, or other versions of the series' images, such as mipmaps.
   long long series = 1;
-  bool alike = true;              ///< The series has one size and format.
-  bool in_time = false;           ///< It is of frames, which temporal stages take in a row.
-  std::vector<long long> shape;   ///< Its axes, if it has more than one.
-  std::vector<double> durations;  ///< Of an animation's frames, in seconds.
+  bool alike = true;              ///< All images of the series have the same size and format.
+  bool in_time = false;           ///< The series is of frames in time, which temporal stages process consecutively.
+  std::vector<long long> shape;   ///< The series' dimensions, if it has more than one.
+  std::vector<double> durations;  ///< The duration of each frame of an animation, in seconds.
   std::function<std::string(long long)> name;
 
-  /// A series whose parts have only a number: "page 3".
+  /// Returns a series whose parts are named by `noun` and a number, such as "page 3".
   static Parts numbered(long long count, const std::string& noun) {
     return {
         .count = count, .series = count, .name = [noun](long long part) { return fmt::format("{} {}", noun, part); }};

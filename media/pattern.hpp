@@ -10,7 +10,7 @@ namespace tt {
 
 std::vector<std::string> pattern_names();
 
-/// A test picture in rgb8, the same at every call. Throws a `UsageError` for an unknown name.
+/// Generates a deterministic test pattern in rgb8. Throws a `UsageError` for an unknown name.
 Frame make_pattern(std::string_view name, int width, int height);
 
 }  // namespace tt

@@ -16,22 +16,23 @@
 
 namespace tt {
 
-/// One picture of a file, and what else the file says.
+/// One decoded image of a file, with the file's metadata.
 struct Picture {
-  Frame frame;  ///< In the stored layout.
+  Frame frame;  ///< The pixels, in the stored (interleaved) layout.
   std::string format;
   Metadata metadata;
 
   Parts parts = Parts::numbered(1, "picture");
-  std::optional<Motion> motion;              ///< If it is the first frame of a moving source.
-  std::optional<Axes> axes;                  ///< How an array's last three axes were read.
-  std::optional<ArrayLayout> array;          ///< The whole of one, as it lies in its file.
-  std::optional<Number> bare_four_channels;  ///< Their type, in an array or a dump that has four and no `--alpha`.
-  bool complex = false;  ///< It is an array of complex numbers, of which `ReadOptions::complex` chooses a part.
-  std::vector<std::string> notes;  ///< What was guessed, or left unused.
+  std::optional<Motion> motion;      ///< Set if this is the first frame of a video or another stream.
+  std::optional<Axes> axes;          ///< How an array's last three axes were read.
+  std::optional<ArrayLayout> array;  ///< For an array, the layout of the whole array in its file.
+  /// The element type, if this is a four-channel array or raw dump with no `--alpha`.
+  std::optional<Number> bare_four_channels;
+  bool complex = false;  ///< The array has complex numbers. `ReadOptions::complex` selects the part that is read.
+  std::vector<std::string> notes;  ///< Notes for the user about what was guessed or ignored.
 };
 
-/// Says how an array's axes are read, with a note if that is a guess.
+/// Records in `picture` how an array's axes are interpreted, and adds a note if that is a guess.
 inline void note_axes(Picture& picture, const ArrayLayout& layout) {
   if (layout.axes.size() > 2) picture.axes = layout.likely_order();
   if (!layout.ambiguous()) return;
@@ -40,7 +41,8 @@ inline void note_axes(Picture& picture, const ArrayLayout& layout) {
                                       layout.shape(), last ? "last" : "first", last ? "chw" : "hwc"));
 }
 
-/// Is told what is about to be allocated for a file, and may wait for room or throw.
+/// A callback for admission control. It receives the bytes about to be allocated for a file, and may block until memory
+/// is available, or throw.
 using Admit = std::function<void(long long bytes)>;
 
 }  // namespace tt

@@ -6,7 +6,8 @@
 
 namespace tt {
 
-/// The files that an HLS or `ffconcat` playlist names, also through further playlists. None for any other file.
+/// Returns the files that an HLS or `ffconcat` playlist refers to, including through nested playlists. Empty for any
+/// other file.
 std::set<Path> files_in_playlist(const Path& path);
 
 }  // namespace tt

@@ -10,24 +10,24 @@
 
 namespace tt {
 
-/// Moving sources, opened and read ahead on a thread. The first sets the pace. Each of the others gives the frame that
-/// it shows at that time, or its last one.
+/// Opens video and live sources, and reads ahead on a background thread. The first source sets the timing. Each other
+/// source supplies its frame for the same time, or its last frame if it has ended.
 class Prefetcher {
  public:
   struct FrameSet {
     std::vector<Frame> frames;  ///< One for each source.
     double time = 0;
     double duration = 0;
-    long long missing = 0;  ///< This and `metadata` are as in `TimedFrame`, of the first source.
+    long long missing = 0;  ///< This and `metadata` come from the first source's `TimedFrame`.
     std::shared_ptr<const Metadata> metadata;
     std::vector<double> pixel_aspects;  ///< One for each source.
   };
 
   struct State {
-    std::optional<Motion> motion;     ///< The first source's, once it is open.
-    std::optional<double> next_time;  ///< Of the step that is waiting, if one is.
-    bool ended = false;               ///< None is waiting, and none will come without a seek.
-    std::string read_error;           ///< What went wrong, if anything. With no step at all, nothing could be read.
+    std::optional<Motion> motion;     ///< The first source's properties, once it is open.
+    std::optional<double> next_time;  ///< The time of the next queued frame set, if there is one.
+    bool ended = false;               ///< No frame set is queued, and none will come without a seek.
+    std::string read_error;           ///< The read error, if any. If no frame set ever arrived, nothing could be read.
   };
 
   /// `wake` is called, on the prefetcher's thread, when the state has changed.
@@ -36,15 +36,15 @@ class Prefetcher {
 
   State state() const;
 
-  /// The step that is waiting, if any. Of a live source, only the newest waits.
+  /// Returns the next queued frame set, if any, without blocking. For a live source, only the newest is queued.
   std::optional<FrameSet> take();
 
-  /// Waits for the next step, or the end.
+  /// Blocks until the next frame set is available. Returns nothing at the end.
   std::optional<FrameSet> wait();
 
   void seek(double time);
 
-  /// A live source is not read while it rests.
+  /// Suspends or resumes reading from a live source.
   void rest(bool resting);
 
  private:

@@ -1,4 +1,4 @@
-// Help with a dump whose layout is not known.
+// Helps to find the layout of a raw dump when it is not known.
 #pragma once
 
 #include <string>
@@ -9,14 +9,16 @@
 
 namespace tt {
 
-/// Up to three pitches at which these bytes look like rows of a picture, the likeliest first.
+/// Guesses the row pitch of a raw image. Returns up to three candidates, the likeliest first.
 std::vector<long long> likely_pitches(std::string_view bytes);
 
-/// `wanted`, a change of `before`, made to lie within a dump of `bytes`. A width that filled the pitch, or a height
-/// that filled the dump, goes on doing so unless it is what was changed. Throws an `Error` if not one pixel fits.
+/// Adjusts `wanted`, an edited version of `before`, to fit in a dump of `bytes` bytes. A width that filled the pitch,
+/// or a height that filled the dump, continues to do so unless it was the edited value. Throws an `Error` if not even
+/// one pixel fits.
 RawLayout fitted(const RawLayout& before, RawLayout wanted, long long bytes);
 
-/// The C++ that describes the layout's texels to CUDA, with a comment where they take more than that.
+/// Returns C++ source for the layout's CUDA channel format descriptor, with a comment if the descriptor alone is not
+/// enough.
 std::string cuda_description(const RawLayout& layout);
 
 }  // namespace tt

@@ -14,12 +14,12 @@ namespace tt {
 
 enum class ComplexPart : std::uint8_t { magnitude, phase, real, imaginary };
 
-/// A Bayer dump, whose rows `ReadOptions::raw` describes as grey.
+/// Describes a raw Bayer mosaic. `ReadOptions::raw` describes its rows as greyscale.
 struct Mosaic {
   int width = 0;
   int bits = 8;
-  bool packed =
-      false;  ///< As MIPI CSI-2 sends 10 and 12 bits: the high bytes of a few pixels, then a byte of their low bits.
+  /// MIPI CSI-2 packing of 10 or 12 bits: the high bytes of a few pixels, then one byte with their low bits.
+  bool packed = false;
   bool operator==(const Mosaic&) const = default;
 };
 
@@ -28,20 +28,20 @@ struct ReadOptions {
   std::optional<YuvMatrix> yuv;
   long long index = 0;
   std::optional<Axes> axes;
-  std::optional<Alpha> alpha;  ///< `Alpha::opaque` stands for padding.
-  bool rounds = false;         ///< Integers and float64 may lose digits to f32.
+  std::optional<Alpha> alpha;  ///< `Alpha::opaque` means that the fourth channel is padding.
+  bool rounds = false;         ///< Integers and float64 may lose precision in the conversion to f32.
   std::optional<double> rate;
   std::optional<Colour> encoding;
   std::optional<ComplexPart> complex;
   std::optional<Mosaic> mosaic;
 
-  /// Throws a `UsageError`.
+  /// Parses a source's options. Throws a `UsageError` if one is invalid.
   static ReadOptions parse(const SourceName::Options& options);
 
   bool operator==(const ReadOptions&) const = default;
 };
 
-/// A key of `SourceName::options`, which is also a flag.
+/// Describes a key of `SourceName::options`, which is also a command-line flag.
 struct ReadOptionSpec {
   std::string_view key;
   const char* value;

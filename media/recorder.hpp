@@ -11,26 +11,29 @@
 
 namespace tt {
 
-/// Writes frames of any kind to a video, on a thread of its own. The file is a draft until the caller names it.
+/// Encodes frames of any format to a video on a background thread. The output is a temporary `Draft` file until the
+/// caller renames it.
 class Recorder {
  public:
-  /// `settings.file` is not used. With `marks_partial`, an unfinished file never takes the target's own name.
+  /// `settings.file` is ignored. With `marks_partial`, an unfinished file never gets the target's own name.
   explicit Recorder(VideoSettings settings, bool marks_partial = false);
 
-  /// Whether `add` would not have to wait.
+  /// Whether the queue has room, so that `add` would not block.
   bool has_room() const;
 
-  /// This and `finish` throw if writing has failed. What there is of a live file is then kept, as by `keep_partial`.
+  /// Queues a frame. This and `finish` throw if writing has failed. The part of a live recording that was written is
+  /// then kept, as by `keep_partial`.
   void add(TimedFrame timed);
 
-  /// Waits for the frames that are left, and says what the file could not hold. See `VideoWriter::finish`.
+  /// Waits for the queued frames, and returns warnings about what the file could not hold. See `VideoWriter::finish`.
   std::vector<std::string> finish(bool whole);
 
-  /// The finished file, for the caller to name.
+  /// The finished temporary file, for the caller to rename.
   Draft& draft() { return draft_; }
 
-  /// Names an unfinished file without replacing any, and returns the name: the target's if that is free, or else the
-  /// first free one of `stem.partial.ext`, `stem.partial-2.ext`...
+  /// Renames an unfinished file without overwriting another, and returns its name. That is the target's name if it is
+  /// unused and `marks_partial` is false, and otherwise the first unused name of `stem.partial.ext`,
+  /// `stem.partial-2.ext` and so on.
   Path keep_partial();
 
  private:

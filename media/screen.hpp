@@ -1,4 +1,4 @@
-// Capture of an X11 screen or window. This process's own windows are painted over.
+// Captures an X11 screen or window. This process's own windows are masked out.
 #pragma once
 
 #include <cstdint>
@@ -12,20 +12,20 @@
 
 namespace tt {
 
-/// With nothing set, the whole screen.
+/// What to capture. With no member set, it is the whole screen.
 struct CaptureTarget {
   std::optional<long long> monitor;
   std::optional<Region> region;
   std::optional<std::uint32_t> window;
 
-  /// Each reads what follows `screen:` or `window:`, and throws a `UsageError`.
+  /// These parse the text after `screen:` or `window:`, and throw a `UsageError` if it is invalid.
   static CaptureTarget parse_screen(std::string_view text);
   static CaptureTarget parse_window(std::string_view text);
 
   bool operator==(const CaptureTarget&) const = default;
 };
 
-/// It gives a frame at most `rate` times a second.
+/// Starts a capture that delivers at most `rate` frames a second.
 std::unique_ptr<FrameStream> open_capture(const CaptureTarget& target, double rate);
 
 struct CaptureChoice {
@@ -33,7 +33,7 @@ struct CaptureChoice {
   std::string source;
 };
 
-/// The screen, its monitors, and other programs' windows.
+/// Lists what can be captured: the screen, its monitors, and other programs' windows.
 std::vector<CaptureChoice> capture_choices();
 
 }  // namespace tt

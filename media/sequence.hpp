@@ -1,5 +1,5 @@
-// Streams of pictures that are read one at a time. One that cannot be read is left out, and is the stream's
-// `read_error`.
+// Image sequences as frame streams, decoded one image at a time. An unreadable image is skipped, and is reported in the
+// stream's `read_error`.
 #pragma once
 
 #include <memory>
@@ -11,7 +11,7 @@ namespace tt {
 
 std::unique_ptr<FrameStream> open_sequence(std::vector<SourceSpec> pictures, double rate);
 
-/// A file's pages, frames or batch entries.
+/// Opens a file's pages, frames or batch entries as a stream.
 std::unique_ptr<FrameStream> open_series(const Path& path, const ReadOptions& options);
 
 }  // namespace tt

@@ -1,4 +1,4 @@
-// What the command line calls a SOURCE.
+// Input sources: what the command line calls a SOURCE.
 #pragma once
 
 #include <cstdint>
@@ -13,31 +13,32 @@
 
 namespace tt {
 
-/// What the fourth channel of an array or a dump seems to be.
+/// The inferred meaning of the fourth channel of an array or a raw dump.
 enum class FourthChannel : std::uint8_t { padding, alpha, data };
 
 struct SourceSpec {
-  /// A `series` is a file whose parts play as frames: an animated WebP, or any file once `as_series` has been asked.
+  /// A `series` is a file whose parts play as frames: an animated WebP, or any file that `as_series` returns.
   enum class Kind : std::uint8_t { file, sample, pattern, scene, received, video, series, sequence, capture, camera };
 
   Kind kind = Kind::file;
   SourceName name;
   ReadOptions reading;
   std::string pattern;
-  Size size{1280, 720};  ///< Of a pattern or the scene.
+  Size size{1280, 720};  ///< The size of a test pattern or of the scene.
   CaptureTarget capture;
   long long camera = 0;
-  std::optional<FourthChannel> fourth_channel;  ///< Where it has been decided for a whole sequence.
-  std::string sent_name;                        ///< Under which another program shows it.
+  std::optional<FourthChannel> fourth_channel;  ///< Set if it has been decided for a whole sequence.
+  std::string sent_name;                        ///< The name that another program passed to `show`.
 
-  /// A path, a numbered name, or a prefix such as `scene:`. An existing path beats the others. Throws a `UsageError`.
+  /// Parses a path, a numbered file name pattern, or a prefix such as `scene:`. An existing path takes precedence.
+  /// Throws a `UsageError` if it is invalid.
   static SourceSpec parse(const SourceName& name);
 
   static SourceSpec received_as(const std::string& name) {
     return {.kind = Kind::received, .name = "show:" + name, .sent_name = name};
   }
 
-  /// A short name to show.
+  /// A short name for display.
   std::string label() const;
 
   bool built_in() const { return kind == Kind::sample || kind == Kind::pattern || kind == Kind::scene; }
@@ -45,7 +46,7 @@ struct SourceSpec {
     return kind == Kind::file || kind == Kind::video || kind == Kind::series || kind == Kind::sequence;
   }
 
-  /// Whether it can be opened as a stream. The scene cannot, as GL draws it.
+  /// Whether the source can be opened as a `FrameStream`. The scene cannot, because OpenGL renders it.
   bool streams() const { return kind >= Kind::video; }
   bool moves() const { return streams() || kind == Kind::scene; }
   bool captures() const { return kind == Kind::capture || kind == Kind::camera; }
@@ -53,34 +54,35 @@ struct SourceSpec {
 
   std::unique_ptr<FrameStream> open(Decoding decoding = Decoding::software) const;
 
-  /// What a picture file says before its pixels are read. Nothing for a pipe, which can be read only once, and for a
-  /// file that cannot be opened, whose error comes when it is loaded.
+  /// Reads an image file's header without decoding pixels. Returns nothing for a pipe, which can be read only once, and
+  /// for a file that cannot be opened, whose error is reported when it is loaded.
   std::optional<Picture> header() const;
 
-  /// The same file as a stream of its pages, frames or batch entries, if it has several and `--index` chooses none.
+  /// Returns the same file as a stream of its pages, frames or batch entries, if it has several and `--index` selects
+  /// none.
   std::optional<SourceSpec> as_series() const;
 
-  /// Whether it is an animated PNG or WebP.
+  /// Whether the source is an animated PNG or WebP.
   bool is_animation() const;
 
-  /// A sequence's pictures. Throws an `Error` if there are none.
+  /// Lists the images of a sequence. Throws an `Error` if there are none.
   std::vector<SourceSpec> pictures() const;
 
-  /// Of a stream, the first frame. The scene has none.
+  /// Loads the image, or the first frame of a stream. The scene cannot be loaded.
   Picture load(const Admit& admit = {}) const;
 
-  /// Throws, with a word on how to use it, if what was loaded is a colour table.
+  /// If `loaded` is a colour LUT, throws an error that explains how to apply one.
   void refuse_table(const Picture& loaded) const;
 
   bool operator==(const SourceSpec&) const = default;
 };
 
-/// The pictures and videos in a folder, in natural order, or else just the source itself. Each picture gets the
-/// options of `name`. Throws an `Error` if there are none. `skipped` gets the folder's other entries, but for hidden
-/// ones.
+/// Lists the images and videos in a folder, in natural sort order. For any other source, returns just that source. Each
+/// image gets the options of `name`. Throws an `Error` if there are none. `skipped` receives the folder's other
+/// entries, except hidden ones.
 std::vector<SourceSpec> list_sources(const SourceName& name, std::vector<Path>* skipped = nullptr);
 
-/// Orders "a2" before "a10", and "a" beside "A".
+/// Natural sort order: "a2" comes before "a10", and "a" next to "A".
 bool naturally_less(std::string_view a, std::string_view b);
 
 }  // namespace tt

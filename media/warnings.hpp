@@ -7,10 +7,10 @@
 
 namespace tt {
 
-/// What the frames of one result have lost in being written. The first warning of each kind stands for the others.
+/// Collects the warnings from writing the frames of one result, keeping only the first of each kind.
 class WarningSet {
  public:
-  /// Returns those of a new kind. Two warnings that differ only in their numbers are of one kind.
+  /// Adds warnings, and returns those of a new kind. Warnings that differ only in their digits are of the same kind.
   std::vector<std::string> add(const std::vector<std::string>& warnings) {
     std::vector<std::string> fresh;
     for (const std::string& warning : warnings) {

@@ -1,4 +1,4 @@
-// Whether there is a CUDA device to use. This header needs no CUDA toolkit.
+// Detects whether a usable CUDA device is present. This header does not need the CUDA toolkit.
 #pragma once
 
 #include <string>
@@ -9,7 +9,7 @@ namespace tt {
 
 using StreamHandle = CUstream_st*;
 
-/// Why something cannot be used, and what would help.
+/// The reason why CUDA or interop is unavailable, and how to fix it.
 struct SetupError {
   std::string cause;
   std::string remedy;
@@ -17,19 +17,19 @@ struct SetupError {
 
 struct CudaStatus {
   bool usable = false;
-  std::string device;      ///< Its name; empty if there is none.
-  int capability = 0;      ///< 90 for sm_90.
-  std::string driver;      ///< Empty if there is none.
+  std::string device;      ///< The device's name, or empty if there is no device.
+  int capability = 0;      ///< The compute capability, such as 90 for sm_90.
+  std::string driver;      ///< The driver's version, or empty if there is no driver.
   SetupError setup_error;  ///< Set unless `usable`.
 };
 
-/// Starts CUDA on the calling thread's device, which takes some tenths of a second the first time.
+/// Initialises CUDA on the calling thread's device, which takes some tenths of a second the first time.
 CudaStatus probe_cuda();
 
-/// The calling thread's. Throws if there is none.
+/// Returns the calling thread's current CUDA device. Throws if there is none.
 int current_device();
 
-/// In bytes, by all processes. It is 0 where there is no device.
+/// Returns the bytes of device memory in use by all processes, or 0 if there is no device.
 long long device_memory_in_use();
 
 }  // namespace tt

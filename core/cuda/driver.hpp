@@ -1,17 +1,17 @@
-// The driver's own calls, reached with no link to libcuda, so that programs start on a machine without one.
+// Access to the CUDA driver API without linking libcuda, so that programs still start on a machine with no driver.
 #pragma once
 
 #include <cuda.h>
 
 namespace tt::cuda {
 
-/// Throws an `Error` if the driver has no such function.
+/// Looks up a driver API function by name. Throws an `Error` if the driver does not have it.
 void* driver_symbol(const char* name);
 
-/// Throws an `Error` that starts with "CUDA could not `what`".
+/// If `result` is an error, throws an `Error` that starts with "CUDA could not `what`".
 void check(CUresult result, const char* what);
 
-/// Makes the runtime's context current on this thread, as the driver's calls need.
+/// Makes the CUDA runtime's context current on this thread, as driver API calls require.
 CUcontext enter_context();
 
 }  // namespace tt::cuda

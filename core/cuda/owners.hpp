@@ -1,4 +1,4 @@
-// Owners of the CUDA runtime's objects. All of them belong to the calling thread's device.
+// RAII owners of CUDA runtime objects. All objects are created on the calling thread's current device.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -11,8 +11,8 @@
 
 namespace tt::cuda {
 
-/// Throws an `Error` that starts with "CUDA could not `what`", and clears the runtime's record of the error.
-/// Where memory ran out, it is an `OutOfMemory`.
+/// If `result` is an error, clears the runtime's last error and throws an `Error` that starts with "CUDA could not
+/// `what`". If memory ran out, the exception is an `OutOfMemory`.
 void check(cudaError_t result, const char* what);
 
 using Stream = Handle<cudaStream_t, cudaStreamDestroy>;
@@ -23,24 +23,25 @@ using PinnedMemory = Handle<void*, cudaFreeHost>;
 using TextureObject = Handle<cudaTextureObject_t, cudaDestroyTextureObject>;
 using SurfaceObject = Handle<cudaSurfaceObject_t, cudaDestroySurfaceObject>;
 
-/// A stream that does not wait for the default one.
+/// Creates a non-blocking stream, which does not synchronise with the default stream.
 Stream make_stream();
 Event make_event(unsigned flags = cudaEventDefault);
 DeviceMemory allocate_device(std::size_t bytes);
-Array allocate_array(const ImageDesc& desc);  ///< One that surfaces can write.
+Array allocate_array(const ImageDesc& desc);  ///< The array supports surface writes.
 PinnedMemory allocate_pinned(std::size_t bytes);
 
 int device_attribute(cudaDeviceAttr attribute);
 
 cudaChannelFormatDesc channel_description(Format format);
 
-/// Whether a texture gives integer samples as they are stored, or scaled to 0..1.
+/// A texture's read mode: integer samples are returned as stored, or normalised to 0..1.
 enum class Fetch : std::uint8_t { stored, scaled };
 
-/// Unfiltered, in pixel coordinates, clamped at the edges.
+/// Creates a texture object with point sampling, unnormalised coordinates and clamp addressing.
 TextureObject make_texture(cudaArray_t array, Format format, Fetch fetch);
 
-/// The same, laid over the device memory of `view`. Throws unless that `suits_texture`.
+/// Creates a texture object over the pitched device memory of `view`, with point sampling, unnormalised coordinates and
+/// clamp addressing. Throws unless `suits_texture(view)`.
 TextureObject make_texture(const ImageView& view, Fetch fetch);
 
 bool suits_texture(const ImageView& view);

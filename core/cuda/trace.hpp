@@ -1,4 +1,4 @@
-// What NVIDIA's tools are told, through NVTX. With none attached it costs next to nothing.
+// NVTX annotations for NVIDIA's tools. They cost almost nothing when no tool is attached.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +7,7 @@
 
 namespace tt {
 
-/// Names a scope in Nsight's timeline.
+/// An NVTX range that names a scope in Nsight's timeline.
 class TraceRange {
  public:
   explicit TraceRange(const char* name) { push(name); }
@@ -20,7 +20,7 @@ class TraceRange {
   static void pop();
 };
 
-/// Tells Compute Sanitizer that device memory holds values, where it cannot have seen them written.
+/// Tells Compute Sanitizer that device memory is initialised. Use it where the tool cannot have seen the writes.
 void mark_initialised(const void* memory, std::size_t bytes, StreamHandle stream);
 
 }  // namespace tt

@@ -1,4 +1,5 @@
-// Views for kernels that know their pixel type. `Stored` is a `Texel`, and coordinates count pixels, never bytes.
+// Image views for kernels that know their pixel type at compile time. `Stored` is a `Texel`. Coordinates are in pixels,
+// never in bytes.
 #pragma once
 
 #include "core/texel.hpp"
@@ -6,7 +7,7 @@
 namespace tt {
 
 #ifdef __CUDACC__
-/// The type that surface instructions move for a size in bytes.
+/// Returns a value of the type that surface loads and stores use for a texel of `Bytes` bytes.
 template <int Bytes>
 __device__ auto surface_word() {
   if constexpr (Bytes == 1) return static_cast<unsigned char>(0);
@@ -20,7 +21,7 @@ template <int Bytes>
 using SurfaceWord = decltype(surface_word<Bytes>());
 #endif
 
-/// Reads through the texture cache. Coordinates outside the image clamp.
+/// Reads through the texture cache. Out-of-bounds coordinates are clamped.
 template <class Stored>
 struct TextureView {
   unsigned long long object;
@@ -31,7 +32,7 @@ struct TextureView {
   __device__ Stored read(int x, int y) const {
     using T = typename Stored::Channel;
     T all[4];
-    if constexpr (is_float(sample_of<T>)) {  // The hardware widens halves.
+    if constexpr (is_float(sample_of<T>)) {  // The hardware converts half to float.
       const float4 v = tex2D<float4>(object, x + 0.5F, y + 0.5F);
       all[0] = from_float<T>(v.x), all[1] = from_float<T>(v.y), all[2] = from_float<T>(v.z),
       all[3] = from_float<T>(v.w);
@@ -44,7 +45,7 @@ struct TextureView {
 #endif
 };
 
-/// Reads and writes a GL texture where it lies. Coordinates outside the image trap.
+/// Reads and writes a GL texture in place, through a surface object. Out-of-bounds coordinates trap.
 template <class Stored>
 struct SurfaceView {
   unsigned long long object;
@@ -61,7 +62,7 @@ struct SurfaceView {
 #endif
 };
 
-/// Reads and writes linear memory. Coordinates are not checked.
+/// Reads and writes pitched linear memory, with no bounds checks.
 template <class Stored>
 struct PitchedView {
   unsigned char* data;

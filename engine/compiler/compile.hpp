@@ -1,12 +1,12 @@
-// From a generated kernel's source to machine code, through NVRTC. It needs no GPU.
+// Compiles a generated kernel's source to machine code with NVRTC. No GPU is needed.
 #pragma once
 
 #include <string>
 
 namespace tt {
 
-/// The cubin for a GPU of that capability, from the disk cache if it is there. Throws an `Error` if NVRTC cannot be
-/// loaded, or refuses the source.
+/// Returns the cubin for a compute capability, from the disk cache if possible. Throws an `Error` if NVRTC cannot be
+/// loaded, or if compilation fails.
 std::string compile_generated(const std::string& source, int capability);
 
 }  // namespace tt

@@ -11,23 +11,24 @@
 
 namespace tt {
 
-/// Gives a program's generated launches their machine code. A process compiles each source once.
+/// Compiles and loads the generated kernels that a program launches. A process compiles each source only once.
 class Linker {
  public:
   enum class Outcome : std::uint8_t { linked, compiling, impossible };
 
-  /// Compiles what is missing, side by side, and waits for it. It is impossible without NVRTC, or if that fails: under
-  /// TEXELTAP_REQUIRE_GPU this throws instead, so that no test passes on a fallback.
+  /// Compiles the missing kernels in parallel, and waits for them. Returns `impossible` if NVRTC is absent or
+  /// compilation fails. With TEXELTAP_REQUIRE_GPU set it throws instead, so that no test passes on a fallback.
   static Outcome link(Program& program, const Backend& backend);
 
-  /// The same, but what is missing is compiled on another thread, in place of what earlier calls have left there.
+  /// Links the program if all its kernels are compiled. Otherwise it queues the missing ones for a background thread,
+  /// replacing any that earlier calls queued, and returns `compiling`.
   Outcome link_if_compiled(Program& program, const Backend& backend);
 
-  /// Whether that thread has finished since the last call.
+  /// Returns whether the background thread has finished its queue since the last call.
   bool take_news() { return news_.exchange(false); }
   bool has_news() const { return news_; }
 
-  /// It is called on that thread when there is news. Set it before the first program.
+  /// Called on the background thread when it has finished its queue. Set it before linking the first program.
   std::function<void()> wake = [] {};
 
  private:
@@ -35,7 +36,7 @@ class Linker {
 
   std::mutex mutex_;
   std::condition_variable_any asked_;
-  std::vector<std::pair<int, std::string>> wanted_;  ///< Capabilities and sources.
+  std::vector<std::pair<int, std::string>> wanted_;  ///< The queue of compute capabilities and sources to compile.
   std::atomic<bool> news_ = false;
   std::jthread thread_;
 };

@@ -5,21 +5,21 @@
 
 namespace tt {
 
-/// Memory that intermediate images take turns in.
+/// Scratch memory that is shared by intermediate images whose lifetimes do not overlap.
 struct ScratchSlot {
-  ImageDesc desc;  ///< With `layout`, what the pool is asked for if it has a texture object.
+  ImageDesc desc;  ///< If the slot has a texture object, this and `layout` describe the image to request from the pool.
   Layout layout;
   long long bytes = 0;
-  long long offset = 0;  ///< Otherwise, where it lies in the program's one block.
+  long long offset = 0;  ///< If the slot has no texture object, its offset in the program's single scratch block.
 };
 
-/// All that runs: the graph after fusion, its launches in their order, and their memory.
+/// An executable plan: the graph after fusion, its kernel launches in order, and their memory.
 struct Program : Graph {
   Target target;
   std::vector<Launch> launches;
   std::vector<ScratchSlot> slots;
   std::vector<std::string> pass_names;
-  bool provisional = false;  ///< It stands in for one whose kernels are being compiled.
+  bool provisional = false;  ///< This is a temporary program, used while the generated kernels are being compiled.
 
   /// The names of the stages that have work in a pass, in the stack's order.
   std::vector<std::string> stages_of(const Pass& pass) const;
@@ -29,15 +29,15 @@ struct Program : Graph {
   double cost() const;
   long long scratch_bytes() const;
 
-  /// The bytes of every image that a run holds, the inputs and the result too.
+  /// The total bytes of all images that a run holds, including the inputs and the result.
   long long memory() const;
 };
 
-/// Fuses passes, chooses kernels, writes the source of generated ones, and places all scratch memory. It is a pure
-/// function, and needs no GPU.
+/// Lowers a graph to a program: fuses passes, chooses kernels, writes the source of generated kernels, and assigns all
+/// scratch memory. It is a pure function, and needs no GPU.
 Program lower(Graph graph, const Target& target);
 
-/// Such as "Strip<4, true, 4>: BlurStencil<3>, SobelStencil<0>".
+/// A launch's kernel name for display, such as "Strip<4, true, 4>: BlurStencil<3>, SobelStencil<0>".
 std::string kernel_name(const Launch& launch);
 
 }  // namespace tt

@@ -5,16 +5,16 @@
 
 namespace tt {
 
-/// Leaves as few passes as are worth it, and none that overwrites what it has yet to read.
+/// Fuses passes wherever that pays, and ensures that no pass overwrites pixels that it has yet to read.
 void fuse_passes(Graph& graph, const LaunchList& list);
 
 /// Fills in `launch.generated`.
 void generate_source(Launch& launch, const LaunchList& list);
 
-/// Gives each intermediate image a slot.
+/// Assigns each intermediate image to a scratch slot.
 void place_scratch(Program& program);
 
-// As generated code spells them.
+// These return an enum value as it is written in generated source.
 std::string code_for(Lanes lanes);
 std::string code_for(Border border);
 

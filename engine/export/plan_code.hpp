@@ -6,8 +6,8 @@
 
 namespace tt {
 
-/// The part of an exported file that goes from its parameters to each pass's values. It calls the filters' recipes as
-/// `expand` does, so its images get the same numbers.
+/// Generates the part of an exported file that computes each pass's values from the user's parameters. That code calls
+/// the filters' recipes as `expand` does, so that images are numbered identically.
 class PlanCode {
  public:
   PlanCode(const Stack& stack, std::span<const ExportedImage> images, const Routes& routes, SupportCode& support);
@@ -15,7 +15,7 @@ class PlanCode {
   Expansion expansion;
   std::string parameters;  ///< The members of `Parameters`.
   std::string tables;      ///< The arrays that hold colour tables.
-  std::string body;        ///< Of `plan_for`.
+  std::string body;        ///< The body of `plan_for`.
 
  private:
   void add_stage(std::size_t place, const PassList::FilterCall& call);

@@ -6,14 +6,15 @@
 
 namespace tt {
 
-/// The part of an exported file that has its kernels, and a function for each route that lists their launches.
+/// Generates the part of an exported file that holds the kernels and, for each program of `Routes`, a function that
+/// lists its launches.
 class RouteCode {
  public:
   RouteCode(const Routes& routes, const Expansion& expansion, SupportCode& support);
 
   std::string kernels;
   std::string functions;
-  std::string names;  ///< Of those functions, in the order in which they are tried.
+  std::string names;  ///< The names of those functions, in the order in which they are tried.
 
  private:
   void add_route(const Program& program, std::string_view name, std::string_view comment);
@@ -23,7 +24,7 @@ class RouteCode {
 
   const Expansion& expansion_;
   SupportCode& support_;
-  std::vector<std::string> sources_;  ///< Of the kernels so far.
+  std::vector<std::string> sources_;  ///< The sources of the kernels added so far.
 };
 
 }  // namespace tt

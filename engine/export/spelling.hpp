@@ -1,17 +1,18 @@
-// Names and values as an exported file spells them.
+// Formats names and values for an exported source file.
 #pragma once
 
 #include "engine/export/export.hpp"
 
 namespace tt {
 
-/// Letters, digits and single underscores, with a letter first. Only this form of a user's text goes into the file.
+/// Makes a C++ identifier of letters, digits and single underscores that starts with a letter. User text enters the
+/// exported file only in this form.
 std::string identifier_for(std::string_view text);
 
-/// Its member of `Images`.
+/// Returns the name of the member of the exported `Images` struct for the image at index `place`.
 std::string member_for_image(std::span<const ExportedImage> images, std::size_t place);
 
-/// "{Sample::u8, 4}, Alpha::none".
+/// Formats an image's format and alpha as C++ arguments, such as "{Sample::u8, 4}, Alpha::none".
 std::string format_arguments(const ImageDesc& desc);
 
 }  // namespace tt

@@ -6,12 +6,12 @@
 
 namespace tt {
 
-/// Those of the embedded headers that an exported file needs, each after all that it includes.
+/// Collects the embedded headers that an exported file needs, each after its dependencies.
 class SupportCode {
  public:
   void include(const std::string& path);
 
-  /// The header of a filter or a part, such as "tt::Exposure".
+  /// Adds the header that defines a filter or a part of one, such as "tt::Exposure".
   void include_filter(std::string_view type);
 
   std::string text;

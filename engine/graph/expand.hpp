@@ -1,4 +1,4 @@
-// The first half of `make_graph`: names are resolved, and each stage becomes its own passes.
+// The first half of `make_graph`: resolves image names, and expands each stage into its passes.
 #pragma once
 
 #include <map>
@@ -11,14 +11,15 @@ using ImageNames = std::map<std::string, int, std::less<>>;
 
 struct Expansion {
   PassList list;
-  std::vector<ContentId> keys;  ///< For each image. Only inputs and the results of stages have one.
-  std::vector<Sample> samples;  ///< For each of those, the type that a result made from it has.
+  std::vector<ContentId> keys;  ///< Each image's cache key. Only inputs and stage results have one.
+  std::vector<Sample> samples;  ///< For each input and stage result, the sample type of a final result derived from it.
   std::vector<int> edited_inputs;
-  std::vector<std::pair<std::string, int>> remembered;  ///< Images, by the name that they have at the next frame.
-  ImageNames names;                                     ///< Of the inputs and the stages.
+  /// The images kept for the next frame, each with the input name that it has there.
+  std::vector<std::pair<std::string, int>> remembered;
+  ImageNames names;  ///< The image number of each input and stage.
   int last_image = 0;
 
-  /// Throws an `Error` for an unknown name.
+  /// Returns the image number of an input or a stage. Throws an `Error` for an unknown name.
   int image_of(const std::string& name) const;
 };
 

@@ -1,4 +1,4 @@
-// What can be asked about an image beside its pixels, and the figures that come back. docs/inspect.md defines them.
+// Requests for image statistics and comparisons, and their results. docs/inspect.md defines them.
 #pragma once
 
 #include <array>
@@ -13,31 +13,28 @@
 namespace tt {
 
 struct Measures {
-  std::string subject;  ///< The name of an input or a stage. Empty for the result.
+  std::string subject;  ///< The name of the input or stage to measure. Empty for the stack's result.
 
-  // These see the subject before it is rounded, inside `region`.
+  // These measure the subject inside `region`, before it is rounded to its sample type.
   bool statistics = false;
   bool histogram = false;
-  bool logarithmic = false;  ///< The histogram's bins.
+  bool logarithmic = false;  ///< The histogram has logarithmic bins.
   std::optional<Region> region;
 
-  // These see the whole subject as it is stored, so they are what comparing saved files would give.
-  std::string other;  ///< The name of an image to compare it with.
+  // These measure the whole subject as it is stored, so they match a comparison of saved files.
+  std::string other;  ///< The name of an image to compare the subject with.
   bool ssim = false;
-  enum class Flip : std::uint8_t {
-    off,
-    where_it_suits,
-    on
-  } flip = Flip::off;  ///< It suits pictures of standard range.
+  /// Whether to compute FLIP. `where_it_suits` does so only for SDR images, up to a size limit.
+  enum class Flip : std::uint8_t { off, where_it_suits, on } flip = Flip::off;
 
-  bool every_stage = false;  ///< Looks for the first image that holds NaN or infinity.
+  bool every_stage = false;  ///< Searches all stages for the first image that holds NaN or infinity.
 
   bool any() const { return statistics || histogram || !other.empty() || every_stage; }
   bool operator==(const Measures&) const = default;
 };
 
 struct Statistics {
-  /// The first four are NaN where no value is finite.
+  /// One channel's statistics. `least`, `most`, `mean` and `deviation` are NaN if no value is finite.
   struct Channel {
     double least = NAN;
     double most = NAN;
@@ -48,7 +45,7 @@ struct Statistics {
   };
   Region region;
   std::vector<Channel> channels;
-  long long bad_pixels = 0;  ///< Those with NaN or infinity in any channel.
+  long long bad_pixels = 0;  ///< The number of pixels with NaN or infinity in any channel.
   std::optional<Pixel> first_bad;
 };
 
@@ -60,24 +57,25 @@ struct Histogram {
 struct Comparison {
   long long pixels = 0;
   long long differing = 0;
-  double max_abs = 0;  ///< Infinite where NaN or infinity meets another value.
+  /// The largest absolute difference. Infinite if NaN or infinity is compared with a different value.
+  double max_abs = 0;
   std::optional<Pixel> worst;
   double psnr = NAN;  ///< Infinite for equal images.
   double ssim = NAN;
   std::optional<double> endpoint_error;
-  std::optional<double> flip;  ///< The mean of its error map.
+  std::optional<double> flip;  ///< The mean of the FLIP error map.
 };
 
 struct BadImage {
-  std::string name;  ///< As `Measures::subject`.
+  std::string name;  ///< The name of an input or a stage. Empty for the stack's result.
   long long pixels = 0;
   Pixel first;
 };
 
 struct Measurements {
-  Measures measures;  ///< Those that were asked for.
+  Measures measures;  ///< The request that these results answer.
   ImageDesc subject;
-  std::optional<Statistics> statistics;  ///< None for a region that lies outside the image.
+  std::optional<Statistics> statistics;  ///< Unset if the region lies outside the image.
   std::optional<Histogram> histogram;
   std::optional<Comparison> comparison;
   std::string comparison_error;  ///< Why there is no comparison.

@@ -1,14 +1,16 @@
-// The passes behind `Measures`.
+// Plans the passes that compute `Measures`.
 #pragma once
 
 #include "engine/graph/expand.hpp"
 
 namespace tt {
 
-/// Appends them to the stack's own, which end in `result`. The readouts name images that hold their sums.
+/// Appends the measurement passes to the stack's passes, whose output is image `result`. The returned readouts name the
+/// images that hold the reductions' results.
 PlannedMeasures plan_measures(Expansion& expansion, const Stack& stack, int result, const Measures& measures);
 
-/// Appends the pass for the `DifferenceImage` of two images, and gives its result, unless their sizes differ.
+/// Appends the pass that computes the `DifferenceImage` of two images, and returns its output image. Returns nothing if
+/// their sizes differ.
 std::optional<int> plan_difference(PassList& list, int own, int other);
 
 }  // namespace tt

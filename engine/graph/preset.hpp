@@ -18,27 +18,29 @@ struct Preset {
   Stack stack;
   std::map<std::string, SourceName> inputs;
 
-  /// What has to be loaded for the stack to run: the inputs that it mentions, and the files that its parameters name.
+  /// Returns what must be loaded to run the stack: the inputs that it refers to, and the files that its parameters
+  /// name.
   std::map<std::string, SourceName> needed_inputs() const;
 
   bool operator==(const Preset&) const = default;
 };
 
-/// `folder` is where the text will be kept: files are named relative to it.
+/// Serialises a preset. File paths are written relative to `folder`, where the JSON will be saved.
 std::string to_json(const Preset& preset, const Path& folder);
 
-/// The same, but `name_of` gives the text for each file: inputs, tables and kernels.
+/// Serialises a preset, calling `name_of` for the text of each file path: inputs, LUTs and kernel files.
 std::string to_json_naming(const Preset& preset, const std::function<std::string(const Path&)>& name_of);
 
-/// Links are followed, as the system does when it meets "..".
+/// Returns the path of `file` relative to `folder`. Symbolic links are resolved, as the system does for "..".
 Path relative_to(const Path& folder, const Path& file);
 
-/// Throws an `Error` that names the cause.
+/// Parses a preset whose paths are relative to `folder`. Throws an `Error` that names the cause.
 Preset preset_from_json(std::string_view text, const Path& folder);
 
 nlohmann::ordered_json to_json(const Value& value);
 
-/// A source is a text, or an object with "source" and its options. A relative path is read from `folder`.
+/// In JSON, a source is a string, or an object with "source" and its read options. When parsing, a relative path is
+/// resolved against `folder`.
 nlohmann::ordered_json to_json(const SourceName& source);
 SourceName source_from_json(const nlohmann::ordered_json& json, const Path& folder);
 

@@ -1,4 +1,4 @@
-// A caller's arrays of pictures, and how generated kernels see them.
+// The caller's batches of images, and the strided views through which generated kernels access them.
 #pragma once
 
 #include <string>
@@ -11,38 +11,41 @@ namespace tt {
 
 struct Batch {
   Frame first;
-  std::vector<ArrayAxis> axes;  ///< Those before a picture's own.
-  ArrayAxis many_channels;      ///< If there are more than a frame can have. `first` is then the first of them.
+  std::vector<ArrayAxis> axes;  ///< The batch axes, which precede an image's own axes.
+  /// The channel axis, if there are more than four channels. `first` is then the first channel.
+  ArrayAxis many_channels;
 
-  /// Of an array whose first element is at `data`.
+  /// Describes the array whose first element is at `data`.
   static Batch of(const ArrayLayout& layout, unsigned char* data);
 
   long long entries() const;
   long long channels() const { return many_channels.size > 1 ? many_channels.size : first.desc.format.channels; }
   Frame entry(long long number) const;
 
-  /// The same samples as grey pictures, with one more axis of that size. One channel serves as all. Nothing if its
-  /// channels are not that many, or not evenly spaced.
+  /// Reinterprets the channels as greyscale images along a new batch axis of size `count`. A single channel is
+  /// broadcast. Returns nothing if the channel count is neither 1 nor `count`, or if the channels are not evenly
+  /// spaced.
   std::optional<Batch> as_gray(long long count) const;
 
-  /// How the memory of a result lies over this.
+  /// Returns how the memory of `result` aliases this batch's.
   Overlap overlap_with(const Batch& result) const;
 
-  /// What a generated kernel is specialised to, and what it is given. There must be at most two axes, and no YUV.
+  /// Returns the layout that a generated kernel is specialised for, and the view that it is passed. The batch must have
+  /// at most two batch axes, and must not be YUV.
   std::pair<Layout, ImageView> strided_view() const;
 };
 
 struct NamedBatch {
   std::string name;
   Batch batch;
-  bool moving = true;  ///< Otherwise it is one picture that never changes, and is uploaded once.
+  bool moving = true;  ///< False for a single constant image, which is uploaded only once.
 };
 
 /// A stack's images: the source, then the named inputs, then the result.
 using Batches = std::vector<NamedBatch>;
 
-/// Gives every image the source's axes, along which one picture then has no stride, and joins those axes that are one
-/// run in all of them. Throws a `UsageError` for an image with other axes.
+/// Broadcasts single images to the source's batch axes, with strides of 0, and merges adjacent axes that are contiguous
+/// in all images. Throws a `UsageError` for an image with a different batch shape.
 void broadcast(Batches& all);
 
 }  // namespace tt

@@ -9,17 +9,17 @@ namespace tt {
 
 /// Runs stacks on a caller's arrays.
 ///
-/// Device memory is worked on directly, by generated kernels on the caller's stream, with one launch a pass for a whole
-/// batch. All else is staged, one picture at a time, by the `FrameRunner`: host memory, YUV, temporal stages, kernel
-/// files, strips within a budget, and everything where NVRTC is missing.
+/// Device memory is processed directly, by generated kernels on the caller's stream, with one launch per pass for the
+/// whole batch. Everything else is staged through the `FrameRunner`, one image at a time: host memory, YUV, temporal
+/// stages, kernel files, processing in strips to meet a budget, and every call if NVRTC is missing.
 class BatchRunner {
  public:
   explicit BatchRunner(std::unique_ptr<Backend> backend) : frames_(std::move(backend)) {}
 
   struct Call {
-    std::shared_ptr<const Stack> stack;  ///< It never changes, so its address stands for it.
+    std::shared_ptr<const Stack> stack;  ///< The stack is immutable, so its address identifies it.
     Batches images;
-    long long budget = 0;  ///< Of scratch memory in bytes, or 0 for none.
+    long long budget = 0;  ///< The limit on scratch memory in bytes, or 0 for no limit.
     StreamHandle stream = nullptr;
   };
 
@@ -28,7 +28,8 @@ class BatchRunner {
 
   void run(const Call& call);
 
-  /// See `FrameRunner::run_on_surface`. The call has no result, and is on the back end's own stream.
+  /// Runs in place on a mapped texture: see `FrameRunner::run_on_surface`. `call` has no result image, and uses the
+  /// back end's own stream.
   void run_on_surface(const Call& call, const ImageView& surface, bool bottom_up);
 
   FrameRunner& frames() { return frames_; }
@@ -39,9 +40,10 @@ class BatchRunner {
     std::vector<long long> signature;
     std::vector<std::string> names;
 
-    std::optional<Program> program;  ///< None if the call is staged.
-    std::vector<ImageView> views;    ///< Of the inputs and the result.
-    std::vector<long long> offsets;  ///< From a moving image's first sample to its view's `data`.
+    std::optional<Program> program;  ///< Unset if the call is staged.
+    std::vector<ImageView> views;    ///< The views of the inputs and the result.
+    /// For each `moving` image, the offset from its first sample to its view's `data`.
+    std::vector<long long> offsets;
     std::vector<std::shared_ptr<Image>> uploaded;
   };
 
@@ -51,10 +53,11 @@ class BatchRunner {
 
   FrameRunner frames_;
   std::list<Prepared> prepared_;      ///< The most recently used is first.
-  std::vector<long long> signature_;  ///< A member, so that a steady call does not allocate it.
+  std::vector<long long> signature_;  ///< A member, so that a steady-state call does not allocate it.
 };
 
-/// Puts a back end's work in its place on a caller's stream, also if that work ends in an error.
+/// A scope guard that orders a back end's work after the earlier work on the caller's stream, and before its later
+/// work, even if an exception is thrown.
 class InTurn {
  public:
   InTurn(Backend& backend, StreamHandle stream);

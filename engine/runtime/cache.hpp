@@ -7,10 +7,10 @@
 
 namespace tt {
 
-/// Stages' results by key, within a budget of bytes. The one used longest ago goes first.
+/// A least-recently-used (LRU) cache of stage results, limited to a budget in bytes.
 class Cache {
  public:
-  /// Small pictures would fit the budget by the million, and each has CUDA objects of its own.
+  /// The entry count is limited too: millions of small images would fit the budget, and each owns CUDA objects.
   static constexpr std::size_t most_entries = 32;
 
   explicit Cache(long long budget) : budget_(budget) {}

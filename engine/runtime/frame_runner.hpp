@@ -4,37 +4,38 @@
 
 namespace tt {
 
-/// Runs stacks on one picture of a caller's, staged in the stored layout. It copies only what does not lie so already.
-/// The first input is the source. Inputs that are not `moving` are uploaded once.
+/// Runs stacks on one of the caller's images at a time, staged in the stored (interleaved) layout. It copies only
+/// images that are not already in that layout. The first input is the source. Inputs that are not `moving` are uploaded
+/// once.
 ///
-/// A `budget` bounds the bytes of pooled images, and 0 is none.
+/// A `budget` limits the bytes of pooled images. 0 means no limit.
 class FrameRunner {
  public:
   explicit FrameRunner(std::unique_ptr<Backend> backend) : processor_(std::move(backend), 0) {
     processor_.generate_kernels(Generation::at_once);
   }
 
-  /// Compiles what a run with no budget needs.
+  /// Compiles the kernels that a run with no budget needs.
   void prepare(const Stack& stack, std::span<const NamedFrame> inputs, Sample depth);
 
-  /// A run whose result stays in the pool.
+  /// Runs the stack, and returns the result as a pooled image.
   std::shared_ptr<Image> result_of(const Stack& stack, std::span<const NamedFrame> inputs, Sample depth);
 
-  /// `out` fits the result, and may be the source. Over the budget, a local stack runs in strips, and any other is
-  /// refused.
+  /// Runs the stack into `out`, which must match the result's shape and may be the source. If the run would exceed
+  /// `budget`, a stack of local filters runs in strips, and any other stack is rejected.
   void run(const Stack& stack, std::span<const NamedFrame> inputs, const Frame& out, long long budget);
 
-  /// In place, on a mapped texture, for which the first input only has the description.
+  /// Runs the stack in place on a mapped texture. The first input supplies only the texture's description.
   void run_on_surface(const Stack& stack, std::span<const NamedFrame> inputs, const ImageView& surface, bool bottom_up,
                       long long budget);
 
-  /// A frame that never changes, where kernels can read it.
+  /// Returns a constant frame as an image that kernels can read, uploading it if necessary.
   std::shared_ptr<Image> uploaded(const Frame& frame);
 
   Processor& processor() { return processor_; }
   Backend& backend() { return processor_.backend(); }
 
-  Time time;  ///< For users' kernels.
+  Time time;  ///< The time that is passed to kernel files.
 
  private:
   struct Loaded {
@@ -52,7 +53,7 @@ class FrameRunner {
   Processor processor_;
   FrameSerial serial_ = 0;
   std::map<ContentId, std::weak_ptr<Image>> still_;
-  std::vector<std::shared_ptr<Image>> last_still_;  ///< Those of the last run.
+  std::vector<std::shared_ptr<Image>> last_still_;  ///< The constant inputs of the last run.
   std::pair<Stack, std::vector<ImageDesc>> last_work_;
 };
 

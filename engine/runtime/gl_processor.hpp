@@ -13,29 +13,32 @@ class Mapping;
 
 struct GlInput {
   std::string name;
-  GlImage* image = nullptr;  ///< A texture, or a pixel buffer, which is read where it lies.
+  GlImage* image = nullptr;  ///< A texture or a pixel buffer. A pixel buffer is read directly, with no copy.
   ContentId content = moving_content;
 };
 
-/// Runs stacks on GL's own images: one map, all passes, one unmap, and no wait. Their context must be current.
+/// Runs stacks on OpenGL images through CUDA interop: it maps once, queues all passes and unmaps once, without waiting.
+/// The images' context must be current.
 class GlProcessor {
  public:
   GlProcessor();
 
-  /// The first input is the source, and is a texture. The plan is valid until the next call.
+  /// Plans a run. The first input is the source, and must be a texture. The program is valid until the next call.
   const Program& plan(const Stack& stack, std::span<const GlInput> inputs, const Outputs& requested = {});
 
   /// Returns the source itself if the plan is in place, or else a texture that is valid until the next run.
   GlTexture& run(const Program& plan, std::span<const GlInput> inputs);
 
-  /// The same in two steps, for a caller that maps: `prepare` makes the outputs, and gives all that has to be mapped.
+  /// `run` in two steps, for a caller that does its own mapping. `prepare` allocates the outputs, and returns all the
+  /// images that must be mapped.
   const std::vector<GlImage*>& prepare(const Program& plan, std::span<const GlInput> inputs);
   GlTexture& run(const Program& plan, std::span<const GlInput> inputs, const Mapping& mapping);
 
-  /// Unpacks the frame that an image awaits, if any. `run` does so for the inputs that it reads.
+  /// Unpacks the image's pending `awaited` frame into it, if there is one. `run` does this for the inputs that it
+  /// reads.
   void fill(GlImage& image);
 
-  /// Of the last run, and valid until the next.
+  /// Returns an extra output of the last run. It is valid until the next run.
   const GlTexture& extra(std::size_t number) const { return *extras_.at(number); }
 
   Processor& processor() { return processor_; }
@@ -46,7 +49,7 @@ class GlProcessor {
   Processor processor_;
   std::unique_ptr<GlTexture> result_;
   std::vector<std::unique_ptr<GlTexture>> extras_;
-  // Members so that a steady frame allocates nothing.
+  // These are members so that a steady-state frame allocates nothing.
   std::vector<InputDesc> descs_;
   Outputs requested_;
   std::vector<GlImage*> images_;

@@ -9,13 +9,14 @@
 
 namespace tt {
 
-/// Numbers the source's frames. The same number again repeats a frame, the next one advances, and any other is a jump.
+/// The serial number of a source frame. The same number repeats the frame, the next number advances by one frame, and
+/// any other is a seek.
 using FrameSerial = std::uint64_t;
 
-/// What temporal stages remember of the previous frame. Unlike the cache, it cannot be worked out again.
+/// The images that temporal stages keep from the previous frame. Unlike cached results, they cannot be recomputed.
 class History {
  public:
-  /// Returns whether `recalled` has changed.
+  /// Moves to the frame `serial`. Returns whether `recalled()` has changed.
   bool move_to(FrameSerial serial) {
     const FrameSerial step = serial - std::exchange(serial_, serial);
     if (step == 0) return false;
@@ -26,11 +27,11 @@ class History {
     return changed;
   }
 
-  /// Further inputs for the planner, and the images of those.
+  /// The previous frame's images, as extra inputs for the planner. `view` returns their pixels.
   std::span<const InputDesc> recalled() const { return past_.descs; }
   const ImageView& view(std::size_t number) const { return past_.images.at(number)->view; }
 
-  /// Each run of a frame remembers it afresh.
+  /// Discards what an earlier run of the current frame kept, as each run records it again.
   void begin_run() { present_.clear(); }
 
   void remember(const std::string& name, const ImageDesc& desc, std::shared_ptr<Image> image) {

@@ -14,32 +14,32 @@ namespace tt {
 
 struct StageTime {
   std::string stage;
-  bool fused = false;  ///< Its time is part of another stage's.
+  bool fused = false;  ///< The stage was fused, so its time is included in another stage's.
   float microseconds = 0;
 };
 
 struct LaunchTime {
-  std::string name;  ///< Of its pass.
+  std::string name;  ///< The name of the launch's pass.
   std::string kernel;
-  bool of_stack = true;  ///< It is no measure, nor a copy to show.
-  long long bytes = 0;   ///< Of the images that it reads and writes, each counted once.
+  bool of_stack = true;  ///< False for a measurement, or for a copy made for display.
+  long long bytes = 0;   ///< The total size of the images that the launch reads and writes, each counted once.
   float microseconds = 0;
 };
 
-/// What one run took. Stages that did not run are not listed.
+/// The timings of one run. Stages that did not run are not listed.
 struct Timings {
   std::vector<StageTime> stages;
-  std::vector<LaunchTime> launches;  ///< Only of a profile.
+  std::vector<LaunchTime> launches;  ///< Filled in only when profiling.
   float microseconds = 0;
   float stack_microseconds = 0;
   double cost = 0;
-  bool provisional = false;  ///< Precompiled kernels stood in for generated ones that were not ready.
+  bool provisional = false;  ///< Precompiled kernels ran, because the generated ones were not ready.
 
-  /// The queue waited for the host, which was allocating or loading a kernel, so the figures are too high.
+  /// The GPU stalled while the host allocated memory or loaded a kernel, so the times are too high.
   bool disturbed = false;
 };
 
-/// Times the launches of runs, and gives the figures once they are there. It never waits.
+/// Times each run's launches asynchronously. It never blocks: `poll` returns the timings once they are available.
 class LaunchTimer {
  public:
   explicit LaunchTimer(Backend& backend);
@@ -47,7 +47,7 @@ class LaunchTimer {
   void begin(const Program& program);
   void launch_queued();
 
-  /// The newest run that has finished since the last call.
+  /// Returns the timings of the newest run that has finished since the last call, if any has.
   std::optional<Timings> poll();
   bool waiting() const;
 
@@ -55,7 +55,8 @@ class LaunchTimer {
   struct Run {
     std::unique_ptr<Stopwatch> watch;
     Timings timings;
-    std::vector<int> entry_of_launch;  ///< In `timings.stages`, or one of the two below.
+    /// For each launch, its index in `timings.stages`, or `no_stage` or `not_of_stack`.
+    std::vector<int> entry_of_launch;
     std::size_t queued = 0;
     std::chrono::steady_clock::time_point started;
     bool complete = false;
@@ -65,7 +66,7 @@ class LaunchTimer {
   static constexpr int not_of_stack = -2;
 
   bool asynchronous_;
-  std::array<Run, 4> runs_;  ///< More than the frames that a driver keeps in flight.
+  std::array<Run, 4> runs_;  ///< A ring with more entries than a driver keeps frames in flight.
   std::size_t newest_ = 0;
 };
 

@@ -17,66 +17,68 @@ struct NamedFrame {
   bool moving = false;
 };
 
-/// When a processor's programs get kernels that are generated for them.
+/// When a processor compiles kernels that are generated for its programs.
 enum class Generation : std::uint8_t {
   never,
-  in_background,  ///< Precompiled ones stand in until then.
+  in_background,  ///< Precompiled kernels run until the generated ones are ready.
   at_once,
 };
 
-/// Keeps the program for a stack, and an executor to run it. One thread uses it at a time.
+/// Plans and runs stacks: it holds the current program and an executor for it. Only one thread may use it at a time.
 class Processor {
  public:
   static constexpr long long default_cache_budget = 1LL << 30;
 
   explicit Processor(std::unique_ptr<Backend> backend, long long cache_budget = default_cache_budget);
 
-  /// Says which of the source's frames comes next, for temporal stages and users' kernels.
+  /// Sets the serial number and the time of the next source frame, for temporal stages and kernel files.
   void move_to(FrameSerial serial, Time time = {}) {
     backend().time = time;
     if (executor_.history.move_to(serial)) request_.reset();
   }
 
-  /// Takes what another processor's temporal stages remember. That one's work must have finished.
+  /// Takes over the history of another processor's temporal stages. That processor's work must have finished.
   void take_history(History history) {
     executor_.history = std::move(history);
     request_.reset();
   }
   History give_history() { return std::exchange(executor_.history, {}); }
 
-  /// On a GPU. `wake` is called on another thread once `has_new_kernels`.
+  /// Sets when kernels are generated, which applies only on a GPU. `wake` is called on another thread when
+  /// `has_new_kernels` becomes true.
   void generate_kernels(Generation generation, std::function<void()> wake = {});
 
   /// Whether `plan` would now give a faster program for the same request.
   bool has_new_kernels() const { return program_.provisional && linker_.has_news(); }
 
-  /// Tests change it, to reach the reference kernels or many bands.
+  /// The target that programs are lowered for. Tests change it to force the reference kernels, or many bands.
   Target target;
 
-  /// Lowers against this processor's cache. The program is valid until the next call, and is not made again while
-  /// nothing changes.
+  /// Builds and lowers the stack's graph, reusing this processor's cached results. The program is valid until the next
+  /// call, and is rebuilt only if something has changed.
   const Program& plan(const Stack& stack, std::span<const InputDesc> inputs, const Outputs& requested = {});
 
-  /// Runs the newest program. See `Executor::run`.
+  /// Runs the program that `plan` last returned. See `Executor::run`.
   void run(const Program& program, std::span<const ImageView> inputs, const ImageView& result,
            std::span<const ImageView> extras = {}, const std::stop_token& stop = {}) {
     executor_.run(program, {inputs, result, extras}, stop);
   }
 
-  /// From host memory to host memory. The first input is the source. Unchanged inputs are not uploaded again.
+  /// Runs a stack on frames in host memory, and returns the result in host memory. The first input is the source.
+  /// Unchanged inputs are not uploaded again.
   Frame process(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested = {},
                 const std::stop_token& stop = {});
 
-  /// The same, but the result is followed by the extras.
+  /// Like `process`, but returns the result followed by the extra outputs.
   std::vector<Frame> process_all(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
                                  const std::stop_token& stop = {});
 
-  /// Runs and waits as `process` does, for the figures and the times alone.
+  /// Runs the stack and waits, as `process` does, but only for the measurements and timings.
   void measure(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
                const std::stop_token& stop = {});
 
-  /// Calls `work`, which plans and runs. If memory runs out, it frees the cache and the pool and calls it once more. A
-  /// second failure says how much the plan needs.
+  /// Calls `work`, which plans and runs. If memory runs out, it frees the cache and the pool, and retries once. The
+  /// error from a second failure says how much memory the program needs.
   template <class Work>
   decltype(auto) retrying(const Work& work) {
     for (bool last_try = false;; last_try = true) {
@@ -90,10 +92,10 @@ class Processor {
     }
   }
 
-  /// Drops the cache, and all that the pool can spare.
+  /// Empties the cache, and frees the pool's unused memory.
   void free_memory();
 
-  /// From the first call on, runs are timed.
+  /// Returns the launch timer. Runs are timed from the first call on.
   LaunchTimer& timer();
 
   MeasurementReader& measurements() { return executor_.measurements; }

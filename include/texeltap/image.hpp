@@ -1,4 +1,4 @@
-// How a program names its own pixels to texeltap. It needs C++17, and no header of CUDA, OpenCV or DLPack.
+// Non-owning descriptions of the caller's images. This header needs C++17, and no CUDA, OpenCV or DLPack header.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-// With another layout of std::string or std::vector, a program would link and then pass garbage.
+// With a different ABI for std::string or std::vector, a program would link and then pass garbage to the library.
 #if !defined(__GLIBCXX__) || !_GLIBCXX_USE_CXX11_ABI || defined(_GLIBCXX_DEBUG)
 #error "texeltap needs libstdc++ with _GLIBCXX_USE_CXX11_ABI=1, and without _GLIBCXX_DEBUG"
 #endif
@@ -23,14 +23,15 @@ namespace texeltap {
 /// A `cudaStream_t`.
 using Stream = CUstream_st*;
 
-/// Device or host memory. texeltap finds out which.
+/// A pitched image in device or host memory. texeltap detects which of the two `data` points to.
 struct Buffer {
   const void* data = nullptr;
   int width = 0;
   int height = 0;
-  std::size_t pitch = 0;  ///< In bytes. 0 means no padding.
+  std::size_t pitch = 0;  ///< The row pitch in bytes. 0 means that rows have no padding.
 
-  /// gray, rg, rgb, bgr, rgba or bgra, then 8, 16, 16f or 32f, and optionally -planar; or nv12, i420, yuyv or p010.
+  /// The pixel format. It is a channel order (gray, rg, rgb, bgr, rgba or bgra), then a sample type (8, 16, 16f or
+  /// 32f), then optionally -planar, as in "bgr8-planar". Or it is one of the YUV formats nv12, i420, yuyv and p010.
   std::string_view layout = "rgba8";
 };
 
@@ -40,14 +41,16 @@ struct Description {
   const void* data = nullptr;
   cudaArray* array = nullptr;
   std::vector<std::int64_t> shape;
-  std::vector<std::int64_t> strides;  ///< In elements. Empty for dense rows of `pitch` bytes, or a dense array.
+  /// Strides in elements. Empty for a contiguous array, or for contiguous rows that are `pitch` bytes apart.
+  std::vector<std::int64_t> strides;
   std::size_t pitch = 0;
-  std::string layout;     ///< A `Buffer`'s.
-  int opencv_depth = -1;  ///< Or else the three below, as in DLPack.
+  std::string layout;  ///< The pixel format, if the image is a `Buffer`.
+  /// OpenCV's depth code. If it is -1, `code`, `bits` and `lanes` give the element type, as in DLPack.
+  int opencv_depth = -1;
   int code = 0;
   int bits = 0;
   int lanes = 1;
-  int device_type = 0;  ///< DLPack's, or 0 if it is not stated.
+  int device_type = 0;  ///< The DLPack device type, or 0 if it is not stated.
   std::vector<std::string> orders;
 };
 
@@ -63,7 +66,7 @@ int device_type_of(const Tensor& /*tensor*/, long /*otherwise*/) {
 
 }  // namespace detail
 
-/// Refers to pixels, and owns none. Nothing is checked until it is used.
+/// A non-owning reference to an image or a batch of images. It is validated only when it is used.
 class Image {
  public:
   Image(const Buffer& buffer) {
@@ -73,10 +76,10 @@ class Image {
     description_.layout = buffer.layout;
   }
 
-  /// A `cudaArray_t`.
+  /// Refers to a CUDA array (`cudaArray_t`).
   Image(cudaArray* array) { description_.array = array; }
 
-  /// Anything shaped like OpenCV's `Mat` or `GpuMat`. Its colours are in BGR order.
+  /// Refers to an OpenCV `Mat` or `GpuMat`, or any type with the same members. The channel order is taken to be BGR.
   template <class Mat, class = decltype(std::declval<Mat>().cols)>
   Image(const Mat& mat) {
     description_.data = mat.data;
@@ -86,7 +89,7 @@ class Image {
     description_.orders = {"hwc", "bgr"};
   }
 
-  /// A `DLTensor`, of the shape HW, HWC or CHW. Any axes before those are a batch.
+  /// Refers to a DLPack `DLTensor` of shape HW, HWC or CHW. Any leading axes are batch dimensions.
   template <class Tensor, class = decltype(std::declval<Tensor>().byte_offset), class = void>
   Image(const Tensor& tensor) {
     description_.data = static_cast<const char*>(tensor.data) + tensor.byte_offset;
@@ -98,8 +101,8 @@ class Image {
     description_.device_type = detail::device_type_of(tensor, 0);
   }
 
-  /// The same with an order stated: "rgb" or "bgr" for colours, and "hwc", "chw" or "nhw" for a tensor's last axes.
-  /// For `show`, it may also be a colour encoding, such as "linear" or "pq".
+  /// Returns a copy of this reference with an explicit order: "rgb" or "bgr" for the channels, or "hwc", "chw" or "nhw"
+  /// for a tensor's last axes. For `show`, `order` may also be a colour encoding, such as "linear" or "pq".
   Image as(std::string_view order) const {
     Image changed = *this;
     changed.description_.orders.emplace_back(order);

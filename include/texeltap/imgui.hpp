@@ -1,4 +1,4 @@
-// A stack's controls in your own Dear ImGui, of version 1.86 or later. This header is compiled with yours.
+// Dear ImGui widgets for a stack's parameters. This header is compiled against your own Dear ImGui, 1.86 or later.
 #pragma once
 
 #include <imgui.h>
@@ -39,8 +39,8 @@ inline bool draw_control(Stack& stack, const Parameter& parameter) {
 
 }  // namespace detail
 
-/// Draws a control for each parameter into the present window, and returns whether a value has changed. One that the
-/// stack refuses is not taken, and a tooltip says why.
+/// Draws a widget for each of the stack's parameters in the current ImGui window, and returns whether a value changed.
+/// If the stack rejects a value, it keeps the old one and a tooltip shows the error.
 inline bool draw_controls(Stack& stack) {
   bool changed = false;
   for (const Parameter& parameter : stack.parameters()) {

@@ -1,7 +1,8 @@
-// Link texeltap::show, which has no GL, codecs or filters. docs/show.md is the manual.
+// Sends images from a running program to the viewer. Link texeltap::show, which contains no OpenGL, codecs or filters.
+// docs/show.md is the manual.
 //
-// Any thread may call these, and only `flush` and `pause` wait. They throw `std::invalid_argument` for arguments that
-// make no sense, and `std::runtime_error` if an array cannot be copied.
+// These functions are thread-safe, and only `flush` and `pause` block. They throw `std::invalid_argument` for invalid
+// arguments, and `std::runtime_error` if an array cannot be copied.
 #pragma once
 
 #include <array>
@@ -14,13 +15,15 @@ namespace texeltap {
 
 // NOLINTBEGIN(readability-redundant-member-init): without them, -Wextra warns a caller who leaves members out.
 struct ShowOptions {
-  Stream stream = nullptr;             ///< Device memory is copied on it, and host memory before the call returns.
-  std::optional<long long> step = {};  ///< The place on the window's timeline. A lower one starts a new run.
-  std::optional<std::array<double, 2>> range =
-      {};  ///< The values that are black and white, until the user chooses others.
+  /// The stream on which device memory is copied. Host memory is copied before the call returns.
+  Stream stream = nullptr;
+  /// The image's position on the window's timeline. A lower step than the last starts a new run.
+  std::optional<long long> step = {};
+  /// The display range: the values shown as black and as white, until the user chooses others.
+  std::optional<std::array<double, 2>> range = {};
 };
 
-/// Sends a picture or a batch to the viewer, and starts one if none runs.
+/// Sends an image or a batch to the viewer, and starts a viewer if none is running.
 TEXELTAP_API void show(std::string_view name, const Image& image, const ShowOptions& options);
 
 inline void show(std::string_view name, const Image& image, Stream stream = nullptr) {
@@ -35,19 +38,25 @@ inline void show(std::string_view name, const Buffer& buffer, const ShowOptions&
   show(name, Image(buffer), options);
 }
 
-/// Arrays of one layout on one device become a batch. Any others are shown as `name[0]`, `name[1]` and so on.
+/// Shows several images. If they all have the same layout and are on the same device, they become one batch. Otherwise
+/// they are shown separately, as `name[0]`, `name[1]` and so on.
 TEXELTAP_API void show_all(std::string_view name, const std::vector<Image>& images, const ShowOptions& options = {});
 
 struct OverlayOptions {
   Stream stream = nullptr;
-  std::optional<long long> step = {};               ///< By default, the last one of the picture that it lies on.
-  std::string name = {};                            ///< Tells two of one kind apart. By default, the kind.
-  std::vector<std::string> labels = {};             ///< A mask's class names from 0, or a text for each row of a table.
-  std::optional<std::array<double, 2>> range = {};  ///< Of a heat map. By default, its own.
+  /// The position on the timeline. It defaults to the latest step of the image under the overlay.
+  std::optional<long long> step = {};
+  /// Distinguishes overlays of the same kind on one image. It defaults to the name of the kind.
+  std::string name = {};
+  /// For a mask, the class names, starting at class 0. For boxes, points or lines, one label for each row.
+  std::vector<std::string> labels = {};
+  /// The value range of a heat map. It defaults to the range of the heat map's own values.
+  std::optional<std::array<double, 2>> range = {};
 };
 // NOLINTEND(readability-redundant-member-init)
 
-/// `count` rows of coordinates, one after the other, in device or host memory.
+/// Describes a contiguous table of `count` rows of `Columns` coordinates, in device or host memory, for `boxes`,
+/// `points` or `lines`.
 template <std::int64_t Columns>
 Image rows(const float* coordinates, std::size_t count) {
   struct Type {
@@ -64,7 +73,8 @@ Image rows(const float* coordinates, std::size_t count) {
   return Tensor{coordinates, 2, {2, 32, 1}, shape.data(), nullptr, 0};
 }
 
-// Overlays on the picture named `on`. An image of any size is stretched over it, and coordinates count its pixels.
+// These draw an overlay on the image that was shown under the name `on`. A mask, heat map or flow field of any size is
+// stretched to cover that image. Coordinates are in that image's pixels.
 TEXELTAP_API void mask(std::string_view on, const Image& labels, const OverlayOptions& options = {});
 TEXELTAP_API void heatmap(std::string_view on, const Image& values, const OverlayOptions& options = {});
 TEXELTAP_API void flow(std::string_view on, const Image& vectors, const OverlayOptions& options = {});
@@ -72,19 +82,20 @@ TEXELTAP_API void boxes(std::string_view on, const Image& xyxy, const OverlayOpt
 TEXELTAP_API void points(std::string_view on, const Image& xy, const OverlayOptions& options = {});
 TEXELTAP_API void lines(std::string_view on, const Image& xyxy, const OverlayOptions& options = {});
 
-// Each gives the value of its control in the window or, if there is no window, `initial`. None starts a viewer.
+// Each of these returns the current value of a control in the viewer's window, or `initial` if there is no window. None
+// of them starts a viewer.
 TEXELTAP_API double slider(std::string_view name, double low, double high, double initial);
 TEXELTAP_API long long whole_slider(std::string_view name, long long low, long long high, long long initial);
 TEXELTAP_API bool checkbox(std::string_view name, bool initial = false);
 TEXELTAP_API std::size_t choice(std::string_view name, const std::vector<std::string>& options,
                                 std::size_t initial = 0);
 
-/// Waits until Continue is pressed in the window. It returns when there is no window, and when `interrupted`, which is
-/// asked a few times a second and must not throw, says so.
+/// Blocks until the user presses Continue in the window. It also returns if there is no window, or once `interrupted`
+/// returns true. `interrupted` is polled a few times a second, and must not throw.
 TEXELTAP_API void pause(const std::function<bool()>& interrupted = {});
 
-/// Waits up to five seconds for the viewer to have the last pictures, as a normal exit does. Call it before
-/// `cudaDeviceReset`, `_exit` or `exec`.
+/// Waits up to five seconds for the viewer to receive the latest images. A normal exit does this automatically. Call it
+/// before `cudaDeviceReset`, `_exit` or `exec`.
 TEXELTAP_API void flush();
 
 }  // namespace texeltap

@@ -1,7 +1,7 @@
-// The filters, on a program's own images. Link texeltap::texeltap. docs/library.md is the manual.
+// Runs texeltap's filters on the caller's own images. Link texeltap::texeltap. docs/library.md is the manual.
 //
-// A wrong name, value or layout throws `std::invalid_argument`. Any other failure, such as a file that cannot be read
-// or images that do not suit a stage, throws `std::runtime_error`.
+// An invalid name, value or layout throws `std::invalid_argument`. Any other failure, such as an unreadable file or
+// images that a stage cannot process, throws `std::runtime_error`.
 #pragma once
 
 #include <initializer_list>
@@ -11,14 +11,15 @@
 
 namespace texeltap {
 
-/// A parameter of a stage, for a control to be made from.
+/// Describes one parameter of a stage, with enough detail to build a UI control for it.
 struct Parameter {
-  std::string name;  ///< As `Stack::set` takes it.
+  std::string name;  ///< "STAGE.KEY", as `Stack::set` takes it.
   std::string help;
-  std::string text;                  ///< Its value.
-  std::vector<std::string> choices;  ///< If it is one of a few words.
+  std::string text;                  ///< The current value, as text.
+  std::vector<std::string> choices;  ///< The allowed values, if the parameter is an enumeration.
 
-  // If it is a number, `low` is less than `high`. They suit a slider, and `set` may take more.
+  // The parameter is numeric if `low` is less than `high`. These two are a suggested slider range: `Stack::set` may
+  // accept values outside it.
   double number = 0;
   double low = 0;
   double high = 0;
@@ -26,36 +27,39 @@ struct Parameter {
   bool logarithmic = false;
 };
 
-/// Filters with their values. Copies are independent.
+/// A filter pipeline: a sequence of stages, each a filter with its parameter values. Copies are independent.
 class TEXELTAP_API Stack {
  public:
-  /// Each stage is as after `-f` on the command line.
+  /// Builds a stack. Each stage is written as it is after `-f` on the command line, such as "gaussian:sigma=2".
   Stack() : Stack(std::vector<std::string>()) {}
   explicit Stack(const std::vector<std::string>& stages);
   Stack(std::initializer_list<std::string> stages) : Stack(std::vector<std::string>(stages)) {}
 
-  /// A preset: a file, a screenshot or a built-in one's name. One that names a kernel file is refused unless allowed.
+  /// Loads a preset from a preset file, from a screenshot that embeds one, or by the name of a built-in preset. A
+  /// preset that refers to a kernel file is rejected unless `allow_kernels` is true.
   static Stack load(const std::string& preset, bool allow_kernels = false);
 
-  /// The text of a preset, whose paths start at the root, and the way back.
+  /// `to_json` serialises the stack as a preset, and `from_json` parses one. File paths in the JSON are relative to the
+  /// root directory.
   std::string to_json() const;
   static Stack from_json(std::string_view text, bool allow_kernels = false);
 
-  /// `name` is "STAGE.KEY".
+  /// Sets a parameter. `name` is "STAGE.KEY", such as "gaussian.sigma".
   void set(std::string_view name, double number);
   void set(std::string_view name, std::string_view text);
   Parameter get(std::string_view name) const;
 
-  /// Those that are worth a control. A kernel file's binding and launch are not among them.
+  /// Returns the parameters to offer in a UI. A kernel file's argument bindings and launch configuration are left out.
   std::vector<Parameter> parameters() const;
 
-  /// As the constructor takes them.
+  /// Returns the stages as text, in the form that the constructor takes.
   std::vector<std::string> stages() const;
 
-  /// Writes a preset file, or replaces one.
+  /// Writes the stack as a preset file, overwriting any existing file.
   void save(const std::string& path) const;
 
-  /// Whether a stage looks back to the previous run, or reads the time. Such a stack needs a processor of its own.
+  /// Whether the stack is temporal: a stage uses the previous run's images, or reads the time. Such a stack needs a
+  /// `Processor` of its own.
   bool remembers() const;
 
   /// Whether a stage reads an input of this name.
@@ -67,43 +71,47 @@ class TEXELTAP_API Stack {
   std::shared_ptr<const State> state_;
 };
 
-/// What the last of two or four channels is. An `ignored` one is not read, and is written as 1.
+/// The meaning of the last channel of a two- or four-channel image. An `ignored` channel is not read, and is written as
+/// 1.
 enum class Alpha : unsigned char { data, ignored, straight, premultiplied };
 
 struct Options {
-  /// The images that the stack names.
+  /// The extra input images, under the names by which the stack refers to them.
   // NOLINTNEXTLINE(readability-redundant-member-init): without it, -Wextra warns a caller who leaves this out.
   std::vector<std::pair<std::string, Image>> inputs{};
 
-  /// The work follows what has been queued here, and what is queued later follows it.
+  /// The CUDA stream. The work is ordered after what is already queued on it, and before what is queued later.
   Stream stream = nullptr;
 
-  /// The most bytes of intermediate images, or 0 for no limit. Local filters run in strips to meet it.
+  /// The limit in bytes on memory for intermediate images, or 0 for no limit. To stay within it, local filters process
+  /// the image in strips.
   std::size_t scratch_budget = 0;
 
-  Alpha alpha = Alpha::data;  ///< Of the source.
+  Alpha alpha = Alpha::data;  ///< The meaning of the source image's last channel.
 };
 
 struct Shape {
   int width = 0;
   int height = 0;
   int channels = 0;
-  std::string layout;  ///< As in a `Buffer`. With over four channels, that of one.
+  /// The pixel format, as in `Buffer::layout`. With more than four channels, it is the format of a single channel.
+  std::string layout;
 };
 
-/// Where a GL image's first row is. What GL draws has it at the bottom.
+/// The position of an OpenGL image's first row. Images that OpenGL has rendered have it at the bottom.
 enum class Origin : unsigned char { top_left, bottom_left };
 
-/// A GL object of the caller's, which stays registered with CUDA while a copy of this lives. Its context must be
-/// current whenever this is used or destroyed, and the object must not be resized or deleted meanwhile.
+/// A handle to one of the caller's OpenGL objects, which stays registered with CUDA while any copy of the handle
+/// exists. The object's context must be current whenever the handle is used or destroyed. The object must not be
+/// resized or deleted while it is registered.
 class GlImage {
   friend class Processor;
   struct State;
   std::shared_ptr<State> state_;
 };
 
-/// Runs stacks on the device that is current when it is made or, where there is none, on the CPU. It keeps its scratch
-/// memory from run to run. One thread uses it at a time.
+/// Runs stacks on the CUDA device that is current at construction, or on the CPU if there is no device. It reuses its
+/// scratch memory between runs. Only one thread may use it at a time.
 class TEXELTAP_API Processor {
  public:
   Processor();
@@ -111,30 +119,34 @@ class TEXELTAP_API Processor {
   Processor& operator=(Processor&&) noexcept;
   ~Processor();
 
-  /// What `run` would make of each picture of `in`.
+  /// Returns the size and format of the result that `run` would produce for each image of `in`.
   Shape describe(const Stack& stack, const Image& in, const Options& options = {}) const;
 
-  /// Compiles the kernels that `run` needs for images of these shapes, strides and alignments, which otherwise its
-  /// first call does. It reads and writes none of them.
+  /// Compiles the kernels that `run` needs for images of these shapes, strides and alignments. Without it, the first
+  /// call to `run` compiles them. No pixels are read or written.
   void prepare(const Stack& stack, const Image& in, const Image& out, const Options& options = {});
 
-  /// `out` has that size, those channels and the batch axes of `in`. It has any of the four sample types or bfloat16,
-  /// and may overlap `in`. It waits for the GPU only if an image is in host memory, or scratch memory has to be
-  /// allocated or freed. After `prepare` or a first call, it can be captured in a CUDA graph.
+  /// Runs the stack on `in` and writes the result to `out`. `out` must have the size and channel count that `describe`
+  /// returns, and the batch dimensions of `in`. Its sample type may be u8, u16, f16, f32 or bfloat16, and it may
+  /// overlap `in`. The call waits for the GPU only if an image is in host memory, or if scratch memory has to be
+  /// allocated or freed. After `prepare` or a first run, the call can be captured in a CUDA graph.
   void run(const Stack& stack, const Image& in, const Image& out, const Options& options = {});
 
-  /// What kernel files get as their `Time` in the next run. It starts at 0, and each run adds a frame and a sixtieth of
-  /// a second.
+  /// Sets the `Time` that kernel files receive in the next run. The time starts at 0, and each run advances it by one
+  /// frame and 1/60 of a second.
   void set_time(double seconds, int frame);
 
-  /// A 2D texture, or a colour attachment, of R, RG or RGBA in 8, 16, 16F or 32F.
+  /// These two register a 2D texture, or a framebuffer's colour attachment, for use with `run`. Its format must be R,
+  /// RG or RGBA, in 8, 16, 16F or 32F.
   GlImage adopt_texture(unsigned texture, Origin origin);
   GlImage adopt_attachment(unsigned framebuffer, unsigned attachment, Origin origin);
 
-  /// A buffer object. As in GL's own calls, `layout.data` is an offset into it.
+  /// Registers an OpenGL buffer object for use with `run`. As in OpenGL's own calls, `layout.data` is a byte offset
+  /// into the buffer.
   GlImage adopt_buffer(unsigned buffer, const Buffer& layout, Origin origin = Origin::top_left);
 
-  /// In place, and in order with GL's commands. It leaves GL's state as it was.
+  /// Runs the stack in place on an OpenGL image. The work is ordered with OpenGL's commands, and OpenGL's state is left
+  /// unchanged.
   void run(const Stack& stack, const GlImage& image, const Options& options = {});
 
  private:

@@ -1,4 +1,4 @@
-// Typed views for your own kernels, whose coordinates count pixels. It needs C++20, and no library.
+// Typed image views for your own CUDA kernels. Coordinates are in pixels. This header needs C++20, and no library.
 #pragma once
 
 #include <stdexcept>
@@ -8,18 +8,21 @@
 
 namespace texeltap {
 
-/// `Texel<T, N>` has `channel[N]`, for an N of 1, 2 or 4. Pitched views also take any other type, such as `uchar3`.
+/// `Texel<T, N>` is a pixel with the member `channel[N]`, where N is 1, 2 or 4. `PitchedView` also accepts any other
+/// pixel type, such as `uchar3`.
 using detail::Half, detail::Texel;
 
-/// Each has `width`, `height` and `read(x, y)`, and all but a texture `write(x, y, texel)`. They are trivially
-/// copyable, so a kernel can take any number of them in one struct.
+/// Every view has `width`, `height` and `read(x, y)`, and all but `TextureView` have `write(x, y, texel)`. Views are
+/// trivially copyable, so a kernel can take any number of them in one struct. A `TextureView` needs a texture object
+/// that returns its elements unnormalised.
 ///
 ///   PitchedView<T>{data, pitch, width, height}
-///   TextureView<T>{texture_object, width, height}    of one that gives its elements unscaled
+///   TextureView<T>{texture_object, width, height}
 ///   SurfaceView<T>{surface_object, width, height}
 using detail::PitchedView, detail::SurfaceView, detail::TextureView;
 
-/// Of anything shaped like OpenCV's `GpuMat`. Throws `std::invalid_argument` unless its pixels have the size of `T`.
+/// Returns a view of an OpenCV `GpuMat`, or of any type with the same members. Throws `std::invalid_argument` unless
+/// its pixel size is `sizeof(T)`.
 template <class T>
 PitchedView<T> pitched(const auto& mat) {
   if (mat.elemSize() != sizeof(T)) {

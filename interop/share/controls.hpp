@@ -6,7 +6,7 @@
 
 namespace tt::share {
 
-/// A sender's controls, and the values that the window has given them. Any thread may use it.
+/// A sender's UI controls, and the values that the viewer has set for them. It is thread-safe.
 class Controls {
  public:
   struct ControlValue {
@@ -14,15 +14,16 @@ class Controls {
     bool changed = false;  ///< The control is new or different, so the viewer has to be told.
   };
 
-  /// Throws a `UsageError` if the control makes no sense, or is one too many.
+  /// Registers a control if it is new, and returns its value. Throws a `UsageError` if it is invalid, or if there are
+  /// too many controls.
   ControlValue read(const Control& control);
 
-  /// Tells the viewer of those that it does not know yet. Returns whether it had room for all.
+  /// Sends the viewer the controls that it does not know yet. Returns whether the socket had room for all of them.
   bool announce(const Descriptor& socket);
 
   void set(const SetControl& set);
 
-  /// Without a window, each has its default again.
+  /// Resets every control to its default, for when the viewer has disconnected.
   void forget_viewer();
 
  private:
@@ -33,7 +34,7 @@ class Controls {
   };
 
   std::mutex mutex_;
-  std::vector<Entry> entries_;  ///< In the order of their first use, which the window keeps.
+  std::vector<Entry> entries_;  ///< In order of first use, which is also their order in the window.
 };
 
 }  // namespace tt::share

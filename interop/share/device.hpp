@@ -1,4 +1,5 @@
-// The GPU's part in sharing. This header needs no CUDA toolkit, and a build without CUDA has no device memory.
+// Shares device memory between a sender and the viewer. This header does not need the CUDA toolkit. In a build without
+// CUDA, no memory is device memory.
 #pragma once
 
 #include <memory>
@@ -12,46 +13,48 @@ struct cudaArray;
 
 namespace tt::share {
 
-/// The device whose memory this is. It does not start CUDA in a process that has not.
+/// Returns the device that `pointer` points into, if any. It never initialises CUDA in a process that has not done so.
 std::optional<int> device_holding(const void* pointer);
 
-/// Makes a device the calling thread's for as long as the result is kept. A negative one is the CPU, and needs nothing.
+/// Makes `device` current on the calling thread for as long as the result is held. A negative number means the CPU, and
+/// does nothing.
 std::shared_ptr<void> stay_on_device(int device);
 
 DeviceId id_of_device(int device);
 
-/// Throws a `UsageError` unless it is a 2D array of plain numbers.
+/// Returns a CUDA array's layout. Throws a `UsageError` unless it is a 2D array of plain numbers.
 ArrayLayout layout_of_array(cudaArray* array);
 
-/// Between an array and device memory of that layout.
+/// These copy between a CUDA array and pitched device memory of the same layout.
 void copy_from_array(cudaArray* from, void* to, long long pitch, StreamHandle stream);
 void copy_to_array(const void* from, long long pitch, cudaArray* to, StreamHandle stream);
 
-/// A sender's buffer. Another process that holds its descriptor keeps it alive.
+/// A sender's shareable buffer in device memory. Another process that holds its file descriptor keeps the memory alive.
 class DeviceBuffer {
  public:
   static std::unique_ptr<DeviceBuffer> make(int device, long long bytes);
 
-  /// Waits for a copy that is under way.
+  /// Waits for any copy in flight.
   virtual ~DeviceBuffer() = default;
 
-  /// Queues the copy from `first` or, if there is one, from `array`, after any earlier one on whatever stream.
+  /// Queues a copy into the buffer from `array` if that is not null, and otherwise from `first`. It is ordered after
+  /// any earlier copy, even one on another stream.
   virtual void fill(const void* first, cudaArray* array, const Packing& packing, StreamHandle stream) = 0;
   virtual bool filled() const = 0;
 
-  /// For a viewer that cannot reach it.
+  /// Copies the contents to host memory, for a viewer that cannot access the buffer directly.
   virtual void read(void* to, long long bytes) const = 0;
 
   int device = 0;
   DeviceId device_id{};
   long long capacity = 0;
-  Descriptor descriptor;  ///< Empty where the driver cannot share memory.
+  Descriptor descriptor;  ///< Empty if the driver cannot share memory between processes.
 };
 
-/// The viewer's side, on the calling thread's device.
+/// The viewer's side of sharing: imports and copies senders' buffers on the calling thread's device.
 class DeviceReader {
  public:
-  /// A sender's buffer, for as long as it is held.
+  /// A sender's buffer, which stays mapped for as long as this pointer is held.
   using Import = std::shared_ptr<const void>;
 
   static std::unique_ptr<DeviceReader> make();
@@ -59,7 +62,7 @@ class DeviceReader {
 
   virtual Import import(const Descriptor& descriptor, long long capacity) = 0;
 
-  /// Into memory of our own. Both wait.
+  /// `copy` copies into new device memory that the viewer owns, and `read` copies to the host. Both block.
   virtual std::shared_ptr<void> copy(const Import& from, long long bytes) = 0;
   static void read(const void* from, void* to, long long bytes);
 };

@@ -1,9 +1,9 @@
-// What a sender and the viewer say to each other. Each message starts with a signature, the version, its type and its
+// The protocol between a sender and the viewer. Each message starts with a signature, the version, its type and its
 // length. Both sides must have the same version.
 //
-// The viewer opens with `Hello`. A sender lends a buffer with a `PictureMessage`, which carries the buffer's
-// descriptor, and writes to it again only after `Release`. The viewer says `Hello` again if it could not reach a buffer
-// on the GPU.
+// The viewer opens with `Hello`. A sender lends a buffer with a `PictureMessage`, which carries the buffer's file
+// descriptor, and writes to the buffer again only after `Release`. The viewer sends `Hello` again if it could not
+// access a buffer in device memory.
 #pragma once
 
 #include <array>
@@ -20,7 +20,7 @@ namespace tt::share {
 
 using DeviceId = std::array<unsigned char, 16>;
 
-/// How pixels lie in another program's memory.
+/// The memory layout of a sender's pixels.
 using Layout = std::variant<RawLayout, ArrayLayout>;
 
 inline constexpr std::size_t max_name_size = 120;
@@ -29,23 +29,24 @@ inline constexpr std::size_t max_message_size = 1 << 17;
 inline constexpr std::size_t max_controls = 64;
 
 struct Hello {
-  DeviceId device{};  ///< The GPU whose memory it can read. All zero for none.
+  DeviceId device{};  ///< The UUID of the GPU whose memory the viewer can read. All zero if there is none.
   bool operator==(const Hello&) const = default;
 };
 
-/// What a program says about an array, beside its name and its layout.
+/// The metadata that a sender attaches to an array, apart from its name and its layout.
 struct Purpose {
   Role role = Role::picture;
-  std::string on;  ///< The picture that an overlay lies on.
+  std::string on;  ///< For an overlay, the name of the image that it is drawn on.
   std::optional<long long> step;
-  std::uint64_t run = 0;  ///< Counts the times that the sender's steps have gone down.
+  std::uint64_t run = 0;  ///< The run number, which increases whenever the sender's step decreases.
   std::optional<std::array<double, 2>> range;
   std::vector<std::string> texts;  ///< A mask's class names, or a label for each row of a table.
-  bool complex = false;            ///< The layout has one more axis at its end, for the real and the imaginary part.
+  /// The numbers are complex: the layout has one more axis at its end, for the real and imaginary parts.
+  bool complex = false;
   bool operator==(const Purpose&) const = default;
 };
 
-/// Names what a sender shows. An overlay's name counts only on its picture.
+/// Identifies an image or an overlay of a sender. An overlay's name is unique only among the overlays of its image.
 struct Key {
   std::string name;
   std::string on;
@@ -55,9 +56,10 @@ struct Key {
 struct PictureMessage {
   std::string name;
   Layout layout;
-  long long first = 0;       ///< Of an array's first element, or where a raw layout's offset counts from.
+  /// The offset in the buffer of an array's first element, or of the base that a raw layout's offset is added to.
+  long long first = 0;
   long long bytes = 0;       ///< 0 for a table with no rows, which has no buffer.
-  std::uint64_t buffer = 0;  ///< The same as long as the buffer is.
+  std::uint64_t buffer = 0;  ///< Identifies the buffer, and changes only if the buffer is replaced.
   long long capacity = 0;
   bool on_device = false;
   NamedEncoding encoding = NamedEncoding::unstated;
@@ -72,7 +74,7 @@ struct Release {
   bool operator==(const Release&) const = default;
 };
 
-/// The pictures with a step since the last `Commit` belong together, and are shown together.
+/// Ends a group: the images with a step that were sent since the last `Commit` are shown together.
 struct Commit {
   bool operator==(const Commit&) const = default;
 };
@@ -84,10 +86,10 @@ struct Control {
   Kind kind = Kind::slider;
   double low = 0;
   double high = 1;
-  double initial = 0;  ///< A choice's value is the option's place.
+  double initial = 0;  ///< The default value. For a choice, it is an index into `options`.
   std::vector<std::string> options;
 
-  /// The nearest value that it can have.
+  /// Returns the valid value that is nearest to `value`.
   double nearest(double value) const;
   bool operator==(const Control&) const = default;
 };
@@ -99,7 +101,7 @@ struct SetControl {
   bool operator==(const SetControl&) const = default;
 };
 
-/// A sender waits for `Continue` with this number or, with 0, no longer waits.
+/// The sender is paused until it receives `Continue` with this number. 0 means that it is no longer paused.
 struct Pause {
   std::uint64_t number = 0;
   bool operator==(const Pause&) const = default;
@@ -112,17 +114,19 @@ struct Continue {
 
 using Message = std::variant<Hello, PictureMessage, Release, Commit, Control, SetControl, Pause, Continue>;
 
-// Each throws a `UsageError` that says what is wrong.
+// Each of these throws a `UsageError` that says what is wrong if its argument is invalid.
 void check_name(std::string_view name);
 void check_purpose(const Purpose& purpose, const Layout& layout);
 void check_control(const Control& control);
 
-/// The bytes that a layout takes up, counted from `PictureMessage::first`. Throws a `UsageError` if they fit no memory.
+/// Returns the range of bytes that a layout occupies, relative to `PictureMessage::first`. Throws a `UsageError` if it
+/// is too large for any memory.
 ArrayLayout::Extent extent_of(const Layout& layout);
 
 std::string to_bytes(const Message& message);
 
-/// Throws an `Error` unless it is a sensible message of this version, and a picture's pixels all lie in its buffer.
+/// Parses a message. Throws an `Error` unless it is valid and of this protocol version, and an image's pixels are all
+/// within its buffer.
 Message parse_message(std::string_view bytes);
 
 }  // namespace tt::share

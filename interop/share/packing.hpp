@@ -1,4 +1,4 @@
-// The few plain copies that bring a picture into a buffer, with no kernel.
+// Plans the few 2D memory copies that bring an image into a shared buffer, without a kernel.
 #pragma once
 
 #include <vector>
@@ -8,23 +8,26 @@
 namespace tt::share {
 
 struct Packing {
-  /// Each copy takes `height` runs of `width` bytes, `pitch` apart, and lays them end to end after the copy before.
-  std::vector<long long> starts;  ///< Counted from the picture's first element.
+  /// Each copy reads `height` rows of `width` bytes, `pitch` bytes apart, and writes them contiguously after the
+  /// previous copy's output.
+  std::vector<long long> starts;  ///< Each copy's source offset from the image's first element.
   long long width = 0;
   long long height = 1;
   long long pitch = 0;
 
-  // What is then in the buffer, as in `PictureMessage`.
+  // These describe the buffer's contents after the copies, as in `PictureMessage`.
   Layout layout;
   long long first = 0;
 
   long long bytes() const { return width * height * std::ssize(starts); }
 };
 
-/// Small gaps, such as a row's padding, come along, so that the viewer can read the bytes in another way. Wide ones,
-/// as around a slice, stay behind. Throws a `UsageError` if it is too large.
+/// Plans the copies for a layout. Small gaps, such as row padding, are copied too, so that the viewer can reinterpret
+/// the bytes with another layout. Large gaps, such as those around a slice, are skipped. Throws a `UsageError` if the
+/// image is too large.
 ///
-/// With `entries`, it is a batch of arrays that each have this layout, and start at those distances from the first.
+/// With `entries`, the source is a batch of arrays that each have this layout, and start at those offsets from the
+/// first.
 Packing packing_of(const Layout& layout, const std::vector<long long>& entries = {});
 
 }  // namespace tt::share

@@ -11,16 +11,16 @@
 
 namespace tt::share {
 
-/// A picture that has been copied out of its sender's buffer. Its names are the viewer's: where another running program
-/// had one first, it ends in the sender's process id.
+/// An image that has been copied out of its sender's buffer. It has the viewer's names: if another running program
+/// already uses a name, the sender's process id is appended.
 struct Arrival {
   PictureMessage picture;
   std::shared_ptr<void> memory;
   bool new_name = false;     ///< Its sender has not used this name before.
-  std::uint64_t sender = 0;  ///< `Program::id`.
+  std::uint64_t sender = 0;  ///< The sender's `Program::id`.
 };
 
-/// A sender that is connected.
+/// A connected sender.
 struct Program {
   struct Setting {
     Control control;
@@ -30,29 +30,29 @@ struct Program {
     bool operator==(const Setting&) const = default;
   };
 
-  std::uint64_t id = 0;  ///< No other connection has it.
-  std::string label;     ///< Its command's name and its process id.
+  std::uint64_t id = 0;  ///< Unique to this connection.
+  std::string label;     ///< The program's command name and process id.
   std::vector<Setting> settings;
-  std::uint64_t pause = 0;  ///< As in `Pause`.
+  std::uint64_t pause = 0;  ///< The `Pause::number` that the program waits on, or 0 if it is not paused.
 
   bool operator==(const Program&) const = default;
 };
 
-/// Takes pictures from senders, on a thread. Of a user's receivers, one listens at a time.
+/// Receives images from senders on a background thread. Only one receiver per user listens at a time.
 class Receiver {
  public:
-  /// All are called on that thread.
+  /// Callbacks, all of which are called on the receiver's thread.
   struct Outlets {
-    std::function<void(std::vector<Arrival>)> take;  ///< Those that belong together.
+    std::function<void(std::vector<Arrival>)> take;  ///< Receives a group of images to show together.
     std::function<void(const std::string&)> warn;
     std::function<void()> programs_changed = [] {};
   };
 
-  /// With `on_gpu`, pictures from the calling thread's device stay there.
+  /// With `on_gpu`, images sent from the calling thread's device stay in device memory.
   Receiver(bool on_gpu, Outlets outlets);
   ~Receiver();
 
-  // Any thread may call these. The last two do nothing for a program that has ended.
+  // These three are thread-safe. `set_control` and `let_continue` do nothing for a program that has exited.
   std::vector<Program> programs() const;
   void set_control(std::uint64_t program, const SetControl& set);
   void let_continue(std::uint64_t program);
@@ -68,15 +68,15 @@ class Receiver {
     bool on_gpu = false;
     std::uint64_t id = 0;
     std::set<Key> keys;
-    std::map<std::string, std::string> names;  ///< The viewer's for each of its own.
+    std::map<std::string, std::string> names;  ///< Maps each of the sender's names to the viewer's.
     std::vector<Arrival> uncommitted;
-    std::list<Mapped> mapped;  ///< The one used last comes first.
+    std::list<Mapped> mapped;  ///< The most recently used is first.
     bool gone = false;
 
     void tell(const Message& message);
   };
 
-  /// What the user has done, and the program has not been told yet.
+  /// The user's changes that have not yet been sent to the program.
   struct Unsent {
     std::map<std::string, double> values;
     std::uint64_t pause = 0;
@@ -100,7 +100,7 @@ class Receiver {
   Descriptor listener_;
   std::list<Peer> peers_;
   std::uint64_t connections_ = 0;
-  mutable std::mutex mutex_;  ///< For the two below.
+  mutable std::mutex mutex_;  ///< Guards `programs_` and `unsent_`.
   std::map<std::uint64_t, Program> programs_;
   std::map<std::uint64_t, Unsent> unsent_;
   WakeUpEvent wake_up_;

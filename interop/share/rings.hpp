@@ -7,34 +7,35 @@
 
 namespace tt::share {
 
-/// The two slots of one name. The caller overwrites the open one, so the newest picture wins. It is claimed when the
-/// viewer is done with the other, and lent once its copy has ended.
+/// The double buffer for one image name. The caller overwrites the `open` slot, so the newest image wins. That slot
+/// becomes `claimed` when the viewer is done with the other one, and is lent to the viewer once its copy has finished.
 struct Ring {
-  enum class State : std::uint8_t { empty, due, lent, delivered };  ///< Of the claimed slot.
+  enum class State : std::uint8_t { empty, due, lent, delivered };  ///< The claimed slot's state.
   Slot open;
   Slot claimed;
-  bool fresh = false;  ///< The open slot has a picture that was never claimed.
+  bool fresh = false;  ///< The open slot holds an image that has not been claimed yet.
   State state = State::empty;
   std::uint64_t first_use = 0;
   std::uint64_t last_use = 0;
-  std::optional<long long> step;  ///< With `run`, of the last picture that was given.
+  std::optional<long long> step;  ///< This and `run` are those of the last image submitted.
   std::uint64_t run = 0;
 
   bool in_flight() const { return state == State::due || state == State::lent; }
   bool waits() const { return fresh || in_flight(); }
 };
 
-/// A sender's rings, and the rule for when their pictures go. A slow viewer skips whole steps: the pictures that have a
-/// step are claimed together, when the next step begins or the program has been quiet for a moment.
+/// A sender's double buffers, and the policy for when their images are sent. A slow viewer skips whole steps: images
+/// that have a step are claimed together, when the next step begins or the program has been idle briefly.
 class Rings {
  public:
   using Clock = std::chrono::steady_clock;
 
-  /// Fills the open slot. An overlay with no step takes its picture's. Returns what `Slot::fill` does.
+  /// Copies an image into its open slot. An overlay with no step takes the step of its image. Returns an outgrown
+  /// buffer, as `Slot::fill` does.
   std::unique_ptr<DeviceBuffer> fill(const std::string& name, Pixels pixels, std::optional<int> device,
                                      StreamHandle stream);
 
-  /// Claims what can go now. Returns whether some pictures wait only for time to pass.
+  /// Claims the images that can be sent now. Returns whether others are waiting only for a timeout.
   bool claim(bool urgent);
 
   bool waits() const;
@@ -48,8 +49,8 @@ class Rings {
   std::uint64_t uses_ = 0;
   std::uint64_t run_ = 0;
   Clock::time_point last_in_flight_;
-  Clock::time_point last_fill_;                   ///< Of a picture with a step.
-  std::optional<Clock::time_point> fresh_since_;  ///< Of the oldest such picture that has not been claimed.
+  Clock::time_point last_fill_;                   ///< When an image with a step was last submitted.
+  std::optional<Clock::time_point> fresh_since_;  ///< When the oldest unclaimed image with a step was submitted.
 };
 
 }  // namespace tt::share

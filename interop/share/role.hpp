@@ -1,4 +1,4 @@
-// What an array is for, and the shapes that each purpose takes.
+// The roles of a sent array (an image or a kind of overlay), and the shapes that each role accepts.
 #pragma once
 
 #include <array>
@@ -9,7 +9,7 @@
 
 namespace tt {
 
-/// All but the first are overlays. The last three are tables of coordinates.
+/// Every role but `picture` is an overlay. `boxes`, `points` and `lines` are tables of coordinates.
 enum class Role : std::uint8_t { picture, mask, heatmap, flow, boxes, points, lines };
 
 inline constexpr std::array<std::string_view, 7> role_names{"picture", "mask",   "heatmap", "flow",
@@ -21,10 +21,10 @@ constexpr bool is_table(Role role) { return role >= Role::boxes; }
 /// How many coordinates a row of a table has.
 constexpr int columns_of(Role table) { return table == Role::points ? 2 : 4; }
 
-/// Throws a `UsageError` if the array has the wrong shape for that table, or too many rows.
+/// Returns a table's row count. Throws a `UsageError` if the array has the wrong shape for that role, or too many rows.
 long long rows_of(Role table, const ArrayLayout& layout);
 
-/// Throws a `UsageError` unless so many pictures of so many channels can be that overlay.
+/// Throws a `UsageError` unless this batch size and channel count are valid for the overlay `role`.
 void check_overlay_image(Role role, long long pictures, long long channels);
 
 }  // namespace tt

@@ -11,24 +11,27 @@
 
 namespace tt::share {
 
-/// Passes pictures to the viewer and takes its controls' values, on a thread, so that its caller never waits for that.
+/// Sends images to the viewer and receives control values on a background thread, so that the caller never blocks on
+/// either.
 class Sender {
  public:
-  /// It starts `viewer` with the first picture, if none runs.
+  /// `viewer` is the executable that is started with the first image if no viewer is running.
   explicit Sender(Path viewer) : viewer_program_(std::move(viewer)) {}
   ~Sender();
 
-  /// Throws if the picture is at fault. A failure to reach the viewer is a warning, and each is given once.
+  /// Queues an image for the viewer. Throws if the image is invalid. A failure to reach the viewer is only a warning,
+  /// and each warning is given once.
   void send(const std::string& name, const Pixels& pixels, std::optional<int> device, StreamHandle stream);
 
-  /// Waits until the viewer has the last pictures, unless there is none to be had.
+  /// Waits until the viewer has received the latest images, or until the deadline. It does not wait if no viewer is
+  /// available.
   void flush(std::chrono::steady_clock::time_point until);
 
-  /// The control's value in the window, or else its default. It starts no viewer.
+  /// Returns the control's value in the window, or otherwise its default. It does not start a viewer.
   double value_of(const Control& control);
 
-  /// Waits until the user continues, there is no viewer, or `interrupted`, which is asked a few times a second, says
-  /// so.
+  /// Blocks until the user continues, there is no viewer, or `interrupted` returns true. `interrupted` is polled a few
+  /// times a second.
   void pause(const std::function<bool()>& interrupted);
 
  private:
@@ -48,19 +51,19 @@ class Sender {
   Controls controls_;
   std::mutex mutex_;
   std::condition_variable progressed_;
-  Rings rings_;  ///< Only the thread removes one, or touches a slot that is in flight.
+  Rings rings_;  ///< Only the background thread removes a ring, or accesses a slot that is in flight.
   std::vector<std::unique_ptr<DeviceBuffer>> outgrown_;
   Descriptor socket_;
-  std::optional<DeviceId> viewer_device_;  ///< Once it has said hello.
+  std::optional<DeviceId> viewer_device_;  ///< Set once the viewer has sent `Hello`.
   Descriptor starting_lock_;
   pid_t started_ = 0;
   bool expecting_viewer_ = false;
   bool looked_for_viewer_ = false;
   bool uncommitted_ = false;
   int flushing_ = 0;
-  std::uint64_t pauses_ = 0;      ///< All threads that wait share the newest number.
-  std::uint64_t continued_ = 0;   ///< The last number that the viewer has answered.
-  std::uint64_t told_pause_ = 0;  ///< What the viewer was last told.
+  std::uint64_t pauses_ = 0;      ///< The latest pause number, which all paused threads share.
+  std::uint64_t continued_ = 0;   ///< The last pause number that the viewer has answered.
+  std::uint64_t told_pause_ = 0;  ///< The last pause number sent to the viewer.
   int paused_threads_ = 0;
   std::set<std::string> warned_;
   WakeUpEvent wake_up_;

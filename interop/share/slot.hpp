@@ -4,29 +4,30 @@
 
 namespace tt::share {
 
-/// A caller's picture.
+/// Describes an image that the caller wants to send.
 struct Pixels {
   void* first = nullptr;
   cudaArray* array = nullptr;
   Layout layout;
   NamedEncoding encoding = NamedEncoding::unstated;
   Purpose purpose;
-  std::vector<long long> entries;  ///< For a list of arrays, as in `packing_of`.
+  std::vector<long long> entries;  ///< For a list of arrays, their offsets from the first, as in `packing_of`.
 };
 
-/// One place of a sender's ring: a picture, and the memory that holds it.
+/// One half of a sender's double buffer: an image, and the memory that holds it.
 class Slot {
  public:
-  /// Host memory is copied at once, and device memory on `stream`. Returns a buffer that has been outgrown, if any, as
-  /// freeing it waits.
+  /// Copies an image into the slot: host memory immediately, and device memory asynchronously on `stream`. If the
+  /// slot's buffer was too small, it is returned for the caller to free, because freeing it blocks.
   std::unique_ptr<DeviceBuffer> fill(const Pixels& pixels, std::optional<int> device, StreamHandle stream);
 
-  /// Whether the copy has ended.
+  /// Whether the copy has finished.
   bool filled() const { return !on_device_ || device_->filled(); }
 
   bool has_step() const { return purpose_.step.has_value(); }
 
-  /// The message and the descriptor for a viewer that reads the memory of `viewer`. It may have to fetch the picture.
+  /// Returns the message and the file descriptor for a viewer that can read the memory of the GPU `viewer`. It may
+  /// first have to copy the image to the host.
   std::pair<PictureMessage, int> lend(const std::string& name, const DeviceId& viewer);
 
  private:

@@ -1,4 +1,4 @@
-// The socket between senders and the viewer. No call here waits.
+// The Unix domain socket between senders and the viewer. All calls here are non-blocking.
 #pragma once
 
 #include <sys/types.h>
@@ -29,7 +29,7 @@ class Descriptor {
   int number_;
 };
 
-/// Wakes a thread that polls it.
+/// An event that wakes a thread which polls its file descriptor.
 class WakeUpEvent {
  public:
   WakeUpEvent();
@@ -41,26 +41,27 @@ class WakeUpEvent {
   Descriptor event_;
 };
 
-/// Makes it if need be. Throws an `Error` unless it is this user's, and closed to all others.
+/// Returns the folder of the viewer's socket, and creates it if necessary. Throws an `Error` unless this user owns it
+/// and nobody else has access.
 Path meeting_folder();
 
-/// Empty if another process holds that file's lock.
+/// Tries to lock `file`. Returns an empty descriptor if another process holds the lock.
 Descriptor try_lock(const Path& file);
 
-// Each is empty if there is nobody, or it is another user.
+// Each of these returns an empty descriptor if there is no peer, or if the peer belongs to another user.
 Descriptor connect_to_viewer(const Path& folder);
 Descriptor accept_sender(const Descriptor& listener);
 
-/// The process at the other end.
+/// Returns the peer's process id.
 pid_t process_of(const Descriptor& socket);
 
-/// For the holder of the viewer's lock.
+/// Creates the listening socket in `folder`. The caller must hold the viewer's lock.
 Descriptor listen_in(const Path& folder);
 
-/// Thrown where the other end has gone.
+/// Thrown when the peer has disconnected.
 struct HungUp {};
 
-/// False if the other end has no room for it now.
+/// Sends a message, with the file descriptor `attached` if there is one. Returns false if the socket's buffer is full.
 bool try_send(const Descriptor& socket, const Message& message, int attached = -1);
 
 struct Delivery {
@@ -68,7 +69,7 @@ struct Delivery {
   Descriptor attached;
 };
 
-/// Throws an `Error` for a bad message.
+/// Returns the next message, or nothing if none is waiting. Throws an `Error` for an invalid message.
 std::optional<Delivery> try_receive(const Descriptor& socket);
 
 }  // namespace tt::share

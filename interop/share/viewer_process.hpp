@@ -1,4 +1,4 @@
-// Starting a viewer from the program that shows pictures.
+// Starts a viewer process from the program that calls `show`.
 #pragma once
 
 #include <sys/types.h>
@@ -10,7 +10,8 @@ namespace tt::share {
 
 bool has_display();
 
-/// The new process outlives its caller, and holds none of the caller's files open. Throws an `Error`.
+/// Starts a detached process, which outlives the caller and keeps none of the caller's files open. Throws an `Error` on
+/// failure.
 pid_t spawn_apart(std::vector<std::string> words);
 
 }  // namespace tt::share

@@ -1,4 +1,4 @@
-// Values as bytes. Both ends are on one machine, so numbers keep its byte order.
+// Binary serialisation of messages. Both ends are on one machine, so numbers use the native byte order.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +12,7 @@
 
 namespace tt::share {
 
-/// A struct goes through its `fields(wire, value)`, which serves for writing and for reading.
+/// Serialises values. A struct is serialised through its `fields(wire, value)` function, which `WireReader` uses too.
 class WireWriter {
  public:
   static constexpr bool reads = false;

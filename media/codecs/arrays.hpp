@@ -1,4 +1,4 @@
-// Arrays as files hold them: alone in .npy, and by name in .npz and .safetensors.
+// Arrays in files: a single array in .npy, or named arrays in .npz and .safetensors.
 #pragma once
 
 #include "media/codecs/reading.hpp"
@@ -7,19 +7,22 @@ namespace tt {
 
 struct StoredArray {
   std::string name;
-  std::shared_ptr<const ByteSource> bytes;  ///< Null if they are the file's own.
+  /// The array's data source. Null if the data is read directly from the file.
+  std::shared_ptr<const ByteSource> bytes;
   long long start = 0;
-  ArrayLayout layout;  ///< Its strides are set by `fit`.
+  ArrayLayout layout;  ///< `fit` sets the strides.
   bool big_endian = false;
   bool complex = false;  ///< Each element is two numbers.
 
-  /// Throws an `Error` unless it is an image within the limits, and `available` bytes hold it.
+  /// Sets the layout from a shape. Throws an `Error` unless the array is an image within the size limits, and fits in
+  /// `available` bytes.
   void fit(const Reading& reading, const std::vector<long long>& shape, bool fortran_order, long long available);
 };
 
 StoredArray read_npy_header(const Reading& reading, const ByteSource& bytes);
 
-/// Lists the arrays of a file that holds several, each through `read`. One that is no image is only named in a note.
+/// Collects the arrays of a file that holds several. `add` calls `read` for each. An array that is not an image is
+/// skipped, and named in a note.
 class ArrayList {
  public:
   explicit ArrayList(Reading& reading) : reading_(reading) {}
@@ -34,7 +37,7 @@ class ArrayList {
   long long left_out_ = 0;
 };
 
-/// Each picture of each array is a part.
+/// Returns a decoder in which each image of each array is one part.
 PartDecoder open_arrays(Reading& reading, std::vector<StoredArray> arrays);
 
 }  // namespace tt

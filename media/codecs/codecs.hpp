@@ -1,4 +1,4 @@
-// Each file format, from and to bytes.
+// The decoder and the encoder of each image file format.
 #pragma once
 
 #include <optional>
@@ -13,7 +13,7 @@ inline constexpr std::string_view png_signature = "\x89PNG\r\n\x1A\n";
 inline constexpr std::string_view npy_signature = "\x93NUMPY";
 inline constexpr std::string_view flo_signature = "PIEH";
 
-/// For formats that have no fixed signature.
+/// These detect formats that have no fixed signature.
 bool looks_like_pnm(std::string_view bytes);
 bool looks_like_bmp(std::string_view bytes);
 bool looks_like_tga(std::string_view bytes);
@@ -49,27 +49,29 @@ bool is_raw_in_tiff(const ByteSource& file);
 bool is_animated_png(const ByteSource& file);
 bool is_animated_webp(std::string_view start);
 
-/// A .cube colour table, laid out as core/lut_layout.hpp says.
+/// Parses a .cube colour LUT into the layout of core/lut_layout.hpp.
 Frame decode_cube(std::string_view text);
 
-/// How a TIFF or an OpenEXR file of ours says what its values are: "texeltap data", or "texeltap pq 1000" with a peak.
-/// It is just "texeltap" for an encoding that has no name, and so a profile or primaries.
+/// Returns the text with which a TIFF or OpenEXR file that texeltap writes records its colour encoding, such as
+/// "texeltap data", or "texeltap pq 1000" with a peak luminance. It is just "texeltap" for an unnamed encoding, which a
+/// profile or primaries then describe.
 std::string encoding_statement(Colour colour);
 std::optional<Colour> stated_encoding(std::string_view statement);
 
-/// A picture in a form that its format holds: see the table in media/image_writer.cpp.
+/// An encoder's input: an image already converted to a form that the file format supports. See the table in
+/// media/image_writer.cpp.
 struct Writing {
   ImageView view;
   std::string_view profile;
   std::string_view preset;
   Metadata metadata;
-  MetadataPolicy policy = MetadataPolicy::usual;  ///< It has been applied to `metadata`.
-  double duration = 0;                            ///< Of a frame of an animation.
-  std::function<void(std::string)> warn = [](const std::string& /*warning*/) {
-  };  ///< Is told what the file cannot hold.
+  MetadataPolicy policy = MetadataPolicy::usual;  ///< The policy that has already been applied to `metadata`.
+  double duration = 0;                            ///< For an animation, the frame's duration.
+  /// Receives a warning about anything that the file cannot hold.
+  std::function<void(std::string)> warn = [](const std::string& /*warning*/) {};
 };
 
-/// Thrown by an encoder whose library will not take the profile.
+/// Thrown by an encoder whose library rejects the ICC profile.
 struct ProfileRefused {};
 
 std::string encode_png(const Writing& writing);
@@ -83,11 +85,10 @@ std::string encode_pfm(const Writing& writing);
 std::string encode_flo(const Writing& writing);
 std::string encode_npy(const Writing& writing);
 
-/// A small JPEG with no tags and with colour at half resolution, for showing once.
+/// Encodes a small JPEG with no metadata and with subsampled chroma, to be displayed once.
 std::string encode_draft_jpeg(const ImageView& view, int quality);
 
-/// A new OpenEXR file with the picture in place of the first layer of the `source` file, and all that file's other
-/// layers.
+/// Encodes a copy of the OpenEXR file `source`, with the image replacing its first layer. All other layers are kept.
 std::string encode_exr_layer(const Writing& writing, const ByteSource& source);
 
 /// Writes a file of several pictures, one after another.
@@ -98,7 +99,8 @@ class SeriesEncoder {
   virtual void finish() = 0;
 };
 
-/// `shape` is the axes of the series. An animation's length is not known, and it has none.
+/// These start a multi-image file. `shape` gives the batch dimensions. It is empty for an animation, whose length is
+/// not known in advance.
 std::unique_ptr<SeriesEncoder> encode_tiff_pages(ByteSink& file, const std::vector<long long>& shape);
 std::unique_ptr<SeriesEncoder> encode_npy_batch(ByteSink& file, const std::vector<long long>& shape);
 std::unique_ptr<SeriesEncoder> encode_webp_animation(ByteSink& file, const std::vector<long long>& shape);

@@ -1,4 +1,4 @@
-// EXIF blocks, through libexif, and the same tags where they are a TIFF's own.
+// Reads and writes EXIF blocks with libexif, and the same tags in a TIFF's own directories.
 #pragma once
 
 #include "media/codecs/reading.hpp"
@@ -8,21 +8,21 @@ namespace tt::exif {
 inline constexpr std::uint16_t maker_note = 0x927C;
 inline constexpr std::string_view lead{"Exif\0\0", 6};
 
-/// Takes the tags, the orientation and the resolution from a block, which may lack the `lead`.
+/// Reads the tags, the orientation and the resolution from an EXIF block, with or without the `lead` prefix.
 void read_block(Reading& reading, std::string_view block);
 
-/// The same from a box of HEIF or JPEG XL, whose first word says where the block starts.
+/// Like `read_block`, for a HEIF or JPEG XL box, whose first word gives the offset of the EXIF block.
 void read_box(Reading& reading, std::string_view box);
 
-/// The same, with XMP and GeoTIFF, from the directory of a TIFF at `offset`, or with 0 its first. Damage is passed
-/// over.
+/// Like `read_block`, for the TIFF directory (IFD) at `offset`, or the first one if that is 0. It also reads XMP and
+/// GeoTIFF tags. Corrupt data is skipped.
 void read_tiff(Reading& reading, long long offset = 0);
 
-/// With no `lead`. Empty if there is nothing to say.
+/// Returns an EXIF block without the `lead` prefix. Empty if there is nothing to write.
 std::string block_of(const Metadata& metadata);
 
-/// The tags of one directory as a little-endian TIFF holds them, for the place `offset` in it. A BigTIFF
-/// has wider counts and offsets.
+/// Serialises one directory (IFD) of a little-endian TIFF, to be written at `offset`. `big` selects BigTIFF, which has
+/// wider counts and offsets.
 std::string tiff_directory(const Metadata& metadata, Tag::Directory which, long long offset, bool big);
 
 bool is_known(const Tag& tag);

@@ -1,4 +1,4 @@
-// What reading and writing OpenEXR share: an open file, and its channels grouped into pictures.
+// Shared by the OpenEXR reader and writer: an open file, with its channels grouped into layers.
 #pragma once
 
 #include <Iex.h>
@@ -17,10 +17,10 @@ namespace tt::exr {
 
 using Names = std::vector<std::string>;
 
-/// Says what a picture is that is not linear light.
+/// The attribute that records the colour encoding of an image that is not linear light.
 inline constexpr const char* encoding_attribute = "texeltap:encoding";
 
-/// One of OpenEXR's own attributes that says what a tag of EXIF does.
+/// An OpenEXR attribute, and the EXIF tag that it corresponds to.
 struct TextAttribute {
   const char* name;
   Tag::Directory directory;
@@ -42,22 +42,22 @@ class Stream : public Imf::IStream {
   std::uint64_t tellg() override { return place_; }
   void seekg(std::uint64_t place) override { place_ = static_cast<long long>(place); }
 
-  /// Throws an `Error` for what OpenEXR has thrown while it read from here.
+  /// Converts an exception that OpenEXR threw while reading this stream, and throws it as an `Error`.
   [[noreturn]] void fail(const Iex::BaseExc& error);
 
  private:
   const ByteSource& bytes_;
   long long place_ = 0;
-  std::string buffer_;  ///< OpenEXR reads a header a byte at a time.
+  std::string buffer_;  ///< A read buffer, because OpenEXR reads headers a byte at a time.
   long long buffer_start_ = 0;
   bool ran_out_ = false;
 };
 
-/// Channels that make one picture.
+/// A group of channels that form one image.
 struct Layer {
   int part = 0;
-  std::string prefix;  ///< Such as "diffuse.".
-  Names channels;      ///< Without the prefix.
+  std::string prefix;  ///< The channel names' common prefix, such as "diffuse.".
+  Names channels;      ///< The channel names, without the prefix.
   std::string label;
 
   Names full_names() const;
@@ -66,7 +66,7 @@ struct Layer {
     return channels.size() % 2 == 0 && (channels.back()[0] == 'A' || channels.back()[0] == 'a');
   }
 
-  /// By its names. Depth, normals, ids and the like are not.
+  /// Whether the layer holds colour, judging by its names. Depth, normals, ids and the like do not.
   bool is_colour() const;
 };
 
@@ -75,13 +75,13 @@ struct File {
 
   Stream stream;
   std::unique_ptr<Imf::MultiPartInputFile> parts;
-  std::vector<Layer> layers;  ///< The finished picture comes first.
+  std::vector<Layer> layers;  ///< The final (beauty) image comes first.
 };
 
 inline long long width_of(const Imath::Box2i& box) { return 1LL + box.max.x - box.min.x; }
 inline long long height_of(const Imath::Box2i& box) { return 1LL + box.max.y - box.min.y; }
 
-/// `view` covers `window`.
+/// Returns an OpenEXR frame buffer whose slices point into `view`, which covers the pixels of `window`.
 Imf::FrameBuffer slices_over(const ImageView& view, const Names& channels, const Imath::Box2i& window,
                              Imf::PixelType type);
 

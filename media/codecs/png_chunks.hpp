@@ -1,4 +1,4 @@
-// The chunks of a PNG file, for those that libpng does not know.
+// Reads and writes raw PNG chunks, for the types that libpng does not support.
 #pragma once
 
 #include <zlib.h>
@@ -12,10 +12,11 @@ namespace tt {
 
 struct PngChunk {
   std::string type;
-  long long offset = 0;  ///< Of its data.
+  long long offset = 0;  ///< The file offset of the chunk's data.
   std::uint32_t size = 0;
 
-  /// Those before the first of the type `end`, as far as they are whole. None if it is no PNG.
+  /// Lists the chunks before the first one of type `end`, stopping at a truncated chunk. Empty if the file is not a
+  /// PNG.
   static std::vector<PngChunk> list(const ByteSource& file, std::string_view end) {
     std::vector<PngChunk> chunks;
     if (file.read(0, png_signature.size()) != png_signature) return chunks;

@@ -1,4 +1,4 @@
-// Numbers as files hold them, and their way into the stored layout.
+// Converts samples from a file's layout and byte order to the stored (interleaved) layout.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 
 namespace tt {
 
-/// One channel in a file's bytes. Strides count bytes and may be negative, and nothing need be aligned.
+/// One channel within a file's bytes. Strides are in bytes and may be negative. No alignment is required.
 struct FileChannel {
   const char* first = nullptr;
   long long x_stride = 0;
@@ -18,27 +18,27 @@ struct FileChannel {
   bool big_endian = false;
 };
 
-/// Fills `to`, whose planes hold the channels' type of number.
+/// Copies the channels into `to`, whose planes must have the same element type.
 void read_channels(std::span<const FileChannel> channels, const Frame& to);
 
-/// The same for channels that follow `first` at a fixed distance.
+/// Copies channels that start at `first` and are `channel_stride` bytes apart into `to`.
 void read_channels(FileChannel first, long long channel_stride, const Frame& to);
 inline void read_channels(FileChannel first, long long channel_stride, const ImageView& to) {
   read_channels(first, channel_stride, Frame::over(to, nullptr));
 }
 
-/// The same for a picture that starts at `offset` of a file, whose strides are positive. `first.first` is not used. It
-/// reads a few megabytes at a time, and skips what lies far between the samples.
+/// Reads the channels of an image that starts at `offset` in `file` into `to`. The strides must be positive, and
+/// `first.first` is ignored. It reads a few megabytes at a time, and skips large gaps between samples.
 void read_channels(const ByteSource& file, long long offset, FileChannel first, long long channel_stride,
                    const Frame& to);
 
-/// Stretches integer samples of 0..`most` over their type's whole range. Returns false if one is above `most`.
+/// Rescales integer samples from 0..`most` to their type's full range. Returns false if a sample exceeds `most`.
 bool stretch_samples(const ImageView& view, unsigned most);
 
-/// Turns cyan, magenta, yellow and black, given as 1 for no ink, into rgb, with no colour profile.
+/// Converts CMYK, where 1 means no ink, to RGB in place, without a colour profile.
 void inks_to_rgb(const ImageView& view);
 
-/// Appends the channels of one pixel after another, with no padding.
+/// Appends the pixels to `bytes` with interleaved channels and no padding.
 void append_packed(std::string& bytes, const ImageView& from, bool bottom_up = false);
 
 }  // namespace tt

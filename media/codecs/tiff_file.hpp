@@ -10,13 +10,13 @@
 
 namespace tt {
 
-/// libtiff on our own bytes, with its messages kept instead of printed.
+/// A libtiff handle over a `ByteSource` or a `ByteSink`. libtiff's messages are captured instead of printed.
 class TiffFile {
  public:
-  /// For reading.
+  /// Opens a TIFF for reading.
   explicit TiffFile(const ByteSource& source);
 
-  /// For writing, as BigTIFF if `big`.
+  /// Opens a TIFF for writing, as BigTIFF if `big`.
   TiffFile(ByteSink& sink, bool big);
 
   TiffFile(const TiffFile&) = delete;
@@ -24,7 +24,7 @@ class TiffFile {
 
   TIFF* get() const { return tiff_.get(); }
 
-  /// Throws unless `succeeded`, and also if libtiff has reported that it made up for missing data.
+  /// Throws unless `succeeded`, and also if libtiff has reported that it filled in missing data.
   void check(bool succeeded = true) const;
 
   /// A tag's value, or its default.
@@ -34,10 +34,10 @@ class TiffFile {
     return otherwise;
   }
 
-  /// Forgets what went wrong with another page.
+  /// Clears the errors recorded for the previous page.
   void start_page();
 
-  /// Makes all further reads of this page lie so many bytes later in the file.
+  /// Adds `bytes` to the file offset of all further reads of this page.
   void skip_before_pixels(long long bytes) { skipped_ = bytes; }
 
   /// Writes the page's tags, after its pixels.
@@ -47,7 +47,7 @@ class TiffFile {
   void open(const char* mode);
   long long size() const { return sink_ != nullptr ? sink_->size() : source_->size(); }
 
-  /// An exception must not cross libtiff, so this keeps it for `check`, and gives -1.
+  /// Calls `transfer`. An exception must not propagate through libtiff, so this saves it for `check` and returns -1.
   tmsize_t guarded(const auto& transfer);
 
   const ByteSource* source_ = nullptr;

@@ -5,8 +5,9 @@
 
 namespace tt {
 
-/// An XMP packet with no preview, nothing on how its picture was stored, and no property for whose path, such as
-/// "exif:GPSLatitude", `unwanted` is true. Throws an `Error` if it is damaged, or Exempi is missing.
+/// Returns the XMP packet without its preview, its properties about how the image was stored, and any property for
+/// which `unwanted` returns true. `unwanted` receives a path such as "exif:GPSLatitude". Throws an `Error` if the
+/// packet is corrupt, or if Exempi is not installed.
 std::string xmp_without(const std::string& packet, const std::function<bool(const std::string&)>& unwanted);
 
 }  // namespace tt

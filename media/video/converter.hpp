@@ -11,14 +11,14 @@ extern "C" {
 
 namespace tt::video {
 
-/// A picture with no pixels yet.
+/// Returns an `AVFrame` with this size and format, and no pixel buffers yet.
 Picture describe_picture(int width, int height, AVPixelFormat format);
 
-/// Changes the size and format of pictures, with swscale. Its way between YUV and RGB is too coarse, and yuv.hpp has
-/// ours.
+/// Converts the size and pixel format of frames with swscale. swscale's conversion between YUV and RGB is too
+/// imprecise, so yuv.hpp provides that.
 class Converter {
  public:
-  /// Gives `to` its pixels.
+  /// Converts `from` to the size and format of `to`, and gives `to` its pixel buffers.
   void convert(const AVFrame& from, AVFrame& to);
 
  private:

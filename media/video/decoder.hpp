@@ -7,17 +7,17 @@
 
 namespace tt::video {
 
-/// A decoded picture, still in its codec's format.
+/// A decoded frame, still in the codec's pixel format.
 struct Decoded {
-  Picture picture;  ///< Null at the end.
+  Picture picture;  ///< Null at the end of the stream.
   double time = 0;
-  double duration = 0;  ///< By the file's own word.
+  double duration = 0;  ///< The duration that the file states.
 };
 
-/// Decodes a file's or a device's main video stream, and goes on past damage.
+/// Decodes the main video stream of a file or a device, and continues past corrupt data.
 class Decoder {
  public:
-  /// `name` is for messages.
+  /// `name` identifies the input in messages.
   Decoder(Input input, std::string name, Decoding decoding = Decoding::software, std::optional<YuvMatrix> matrix = {});
 
   bool tried_gpu() const { return nvdec_ != nullptr; }
@@ -25,13 +25,14 @@ class Decoder {
   Motion motion() const;
   Decoded decode(const std::stop_token& stop = {});
 
-  /// Goes to a key frame at or before `time`, if the file has timestamps and can.
+  /// Seeks to a key frame at or before `time`, if the file has timestamps and is seekable.
   bool jump(double time);
 
-  /// Upright and, unless it lies on the GPU, in RGB or grey. Another thread may be decoding meanwhile.
+  /// Converts a decoded frame to an upright `Frame`, in RGB or greyscale unless it is in device memory. It may run
+  /// while another thread is decoding.
   Frame to_frame(const AVFrame& picture);
 
-  /// Where the first damage was met, and what it was.
+  /// The position and the cause of the first read error.
   const std::string& read_error() const { return read_error_; }
 
  private:
@@ -51,9 +52,9 @@ class Decoder {
   Codec codec_;
   Packet packet_{av_packet_alloc()};
   Converter converter_;
-  double next_time_ = 0;   ///< For a frame that has no timestamp.
-  double read_until_ = 0;  ///< The end of the latest packet of any stream, on the file's own clock.
-  int peak_nits_ = 0;      ///< Only key frames may state it.
+  double next_time_ = 0;   ///< The time to assign to a frame that has no timestamp.
+  double read_until_ = 0;  ///< The end time of the latest packet of any stream, on the file's own clock.
+  int peak_nits_ = 0;      ///< Kept between frames, as it may be stated only on key frames.
   bool drained_ = false;
   std::string read_error_;
 };

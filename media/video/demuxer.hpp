@@ -6,20 +6,21 @@
 
 namespace tt::video {
 
-/// Reads a file's packets. Where transport streams have been joined, their timestamps jump, and are made to go on.
+/// Reads a file's packets. It removes the timestamp discontinuities where transport streams have been concatenated.
 class Demuxer {
  public:
   explicit Demuxer(Input input) : input_(std::move(input)) {}
 
   AVFormatContext& file() const { return *input_; }
 
-  /// As `av_read_frame`.
+  /// Reads the next packet, and returns the same codes as `av_read_frame`.
   int read(AVPacket& packet);
 
-  /// Goes to a key frame at or before `stamp`, if it can.
+  /// Seeks to a key frame at or before the timestamp `stamp`, if possible.
   bool jump(const AVStream& stream, std::int64_t stamp);
 
-  /// Whether a packet has come incomplete. The last one before a joint only seems to.
+  /// Whether a packet was incomplete. The last packet before a concatenation point only appears to be, and does not
+  /// count.
   bool lost_data() const { return since_corrupt_ > packets_around_a_joint || (since_corrupt_ > 0 && ended_); }
 
  private:
@@ -34,7 +35,7 @@ class Demuxer {
   Input input_;
   std::vector<Track> tracks_;
   double shift_ = 0;
-  long long since_corrupt_ = 0;  ///< Packets from the first corrupt one.
+  long long since_corrupt_ = 0;  ///< The number of packets since the first corrupt one.
   bool ended_ = false;
 };
 

@@ -15,13 +15,13 @@ struct HdrMetadata {
   std::optional<AVMasteringDisplayMetadata> display;
   std::optional<AVContentLightMetadata> light;
 
-  /// From the container, or else from a decoded `picture`, which may be null.
+  /// Reads the metadata from the container, or else from the decoded frame `picture`, which may be null.
   static HdrMetadata of(const AVStream& stream, const AVFrame* picture);
 
-  /// 0 if it is not known.
+  /// Returns the peak luminance, or 0 if it is not known.
   int peak_nits() const;
 
-  /// For the video's own stream, as x264 takes it.
+  /// Formats the metadata as x264 parameters, which embed it in the video bitstream.
   std::string x264_parameters() const;
   void add_to(AVStream& stream) const;
 };

@@ -5,18 +5,19 @@
 
 namespace tt::video {
 
-/// Decoding on the GPU's own video engine.
+/// Hardware video decoding with NVDEC.
 class Nvdec {
  public:
-  /// Null if this build, FFmpeg or the machine cannot use it for the stream.
+  /// Returns null if this build, FFmpeg or the machine cannot use NVDEC for the stream.
   static std::unique_ptr<Nvdec> for_stream(const AVCodecParameters& parameters);
   virtual ~Nvdec() = default;
 
-  /// Not yet open. Where the GPU then refuses a size or a profile, its pictures come from software.
+  /// Returns a codec context that is not open yet. If the GPU then rejects a size or a profile, it falls back to
+  /// software decoding.
   virtual Codec make_decoder() const = 0;
 
-  /// Copies a picture out of the decoder's few surfaces, so that the frame can be held for any time. It stays on the
-  /// GPU, in YUV.
+  /// Copies a frame out of the decoder's small pool of surfaces, so that it can be held indefinitely. The copy stays in
+  /// device memory, in YUV.
   virtual Frame keep(const AVFrame& picture, std::optional<YuvMatrix> matrix) = 0;
 };
 

@@ -9,17 +9,18 @@
 
 namespace tt::video {
 
-/// Carries all of a source but its pictures into a file that is being written, and starts where the source does: sound,
+/// Carries everything but the video from a source into an output file that starts where the source does: audio,
 /// subtitles and their fonts, chapters, and tags.
 class Passthrough {
  public:
-  /// `output` has its video stream, and no header yet. What it cannot hold, or is not to, is named in `warnings`.
+  /// `output` must have its video stream, and no header written yet. Anything that it cannot hold, or that `policy`
+  /// excludes, is reported in `warnings`.
   Passthrough(Input source, AVFormatContext& output, MetadataPolicy policy, std::vector<std::string>& warnings);
 
   /// How many seconds into the file the video starts.
   double video_start() const { return video_start_; }
 
-  /// Both give an error code if writing fails. Damage in the source only ends the tracks.
+  /// These two return an FFmpeg error code if writing fails. Corrupt data in the source only ends the tracks early.
   int copy_until(double time);
   int finish();
 
@@ -39,7 +40,7 @@ class Passthrough {
   AVFormatContext& output_;
   MetadataPolicy policy_;
   std::set<Private> withheld_;
-  std::vector<Target> targets_;  ///< For each of the source's streams.
+  std::vector<Target> targets_;  ///< One for each of the source's streams.
   bool has_tracks_ = false;
   Packet packet_{av_packet_alloc()};
   bool holding_ = false;

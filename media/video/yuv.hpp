@@ -1,5 +1,5 @@
-// Y'CbCr pictures: what their tags say, and their way to and from RGB on the host. The arithmetic is core/planes.hpp's,
-// which a GPU runs on the pictures of NVDEC.
+// Interprets the tags of Y'CbCr frames, and converts them to and from RGB on the host. The arithmetic is in
+// core/planes.hpp, and also runs on the GPU for frames from NVDEC.
 #pragma once
 
 #include "core/frame.hpp"
@@ -7,16 +7,18 @@
 
 namespace tt::video {
 
-/// Whether the two functions below take it: Y'CbCr of 8 to 16 bits, in this machine's byte order.
+/// Whether `yuv_of` and `yuv_to_rgb` support this pixel format: Y'CbCr of 8 to 16 bits, in native byte order.
 bool is_plain_yuv(int format);
 
-/// `format` is that of its planes. With no matrix in its tags, one of HD size is BT.709 and a smaller one BT.601.
+/// Returns a frame's conversion parameters. `format` is the pixel format of its planes. If its tags state no matrix, HD
+/// sizes use BT.709 and smaller ones BT.601.
 YuvPlanes yuv_of(const AVFrame& picture, int format, std::optional<YuvMatrix> matrix = {});
 
-/// `to` has four channels in memory, of `u8` for a picture of 8 bits and otherwise of `u16`.
+/// Converts a frame to RGB. `to` must have four stored channels, of `u8` for an 8-bit frame and otherwise of `u16`.
 void yuv_to_rgb(const AVFrame& picture, const YuvPlanes& yuv, const ImageView& to);
 
-/// By the tags of `to`, which has its pixels, in three planes of limited range, with chroma on the left.
+/// Converts RGB to Y'CbCr as the tags of `to` specify. `to` must already have its pixel buffers: three planes, in
+/// limited range, with left-sited chroma.
 void rgb_to_yuv(const ImageView& from, AVFrame& to);
 
 }  // namespace tt::video

@@ -1,4 +1,5 @@
-// What capture asks of an X server. XCB hands each error to its request, where Xlib has one handler that exits.
+// The X server requests that screen capture needs. It uses XCB, which reports each error to its request, whereas Xlib
+// has one global handler that exits.
 #pragma once
 
 #include <xcb/xcb.h>
@@ -13,7 +14,7 @@ namespace tt::x11 {
 
 class Display {
  public:
-  /// The one that DISPLAY names. Throws an `Error` if there is none.
+  /// Connects to the X server that DISPLAY names. Throws an `Error` if there is none.
   Display();
 
   xcb_connection_t* get() const { return connection_.get(); }
@@ -26,7 +27,7 @@ class Display {
     return std::unique_ptr<std::remove_pointer_t<decltype(reply)>, void (*)(void*)>(reply, std::free);
   }
 
-  /// For a request that has no reply, in its checked form.
+  /// Waits for a checked request that has no reply, and returns whether it succeeded.
   bool succeeds(xcb_void_cookie_t request) const {
     return !Handle<xcb_generic_error_t*, free>(xcb_request_check(get(), request));
   }
@@ -38,10 +39,10 @@ class Display {
 
   std::vector<Region> monitors() const;
 
-  /// The programs' main windows, shown or not.
+  /// Lists the applications' top-level windows, whether visible or not.
   std::vector<xcb_window_t> windows() const;
 
-  /// Where a window lies on the screen. Nothing unless it is shown.
+  /// Returns a window's rectangle on the screen, or nothing if it is not visible.
   std::optional<Region> place_of(xcb_window_t window) const;
 
   std::string title_of(xcb_window_t window) const;

@@ -1,4 +1,4 @@
-// The parsers that are written here, as functions of bytes.
+// Fuzz targets: the project's own parsers, as functions of bytes.
 #pragma once
 
 #include <string>
@@ -10,10 +10,10 @@ namespace tt::test {
 struct FuzzTarget {
   std::string_view name;
 
-  /// Throws an `Error` for bad input. Anything else that it throws is a finding.
+  /// Throws an `Error` for invalid input. Any other exception is a bug.
   void (*run)(std::string_view input);
 
-  /// Good inputs to start from.
+  /// The seed corpus of valid inputs.
   std::vector<std::string> seeds;
 };
 

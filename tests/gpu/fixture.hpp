@@ -25,7 +25,7 @@ class GpuTest : public testing::Test {
   std::unique_ptr<HeadlessContext> context_;
 };
 
-/// As the product does it: the source in a texture, and other inputs in pixel buffers.
+/// Runs a stack as the viewer does: with the source in a texture, and the other inputs in pixel buffers.
 inline Frame run_through_gl(GlProcessor& processor, const Stack& stack, const std::vector<NamedFrame>& frames,
                             const Outputs& requested = {}) {
   GlTexture source = to_texture(frames[0].frame);

@@ -16,7 +16,7 @@ class InEitherMemory : public testing::TestWithParam<bool> {
     TT_NEED_CUDA()
   }
 
-  /// A copy that lasts as long as the test.
+  /// Copies `bytes` to the memory under test. The copy lives until the test ends.
   unsigned char* put(const std::string& bytes) {
     if (!GetParam())
       return reinterpret_cast<unsigned char*>(host_.emplace_back(std::make_unique<std::string>(bytes))->data());

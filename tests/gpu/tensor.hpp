@@ -7,7 +7,7 @@
 
 namespace tt::test {
 
-/// Shaped like a `DLTensor`.
+/// A struct with the members of a DLPack `DLTensor`.
 struct FakeTensor {
   void* data;
   int ndim;
@@ -19,7 +19,7 @@ struct FakeTensor {
   std::size_t byte_offset;
 };
 
-/// The array whose first element is at `first`, as a caller would name it.
+/// Describes the array whose first element is at `first` through the public API.
 inline texeltap::Image image_of(const ArrayLayout& layout, void* first) {
   constexpr std::array codes{1, 1, 2, 2, 2, 1, 1, 0, 0, 0, 0, 4};
   std::vector<std::int64_t> shape;

@@ -11,7 +11,7 @@
 
 namespace tt::test {
 
-/// Numbers in C order.
+/// An array in C (row-major) order.
 struct Tensor {
   template <class T>
   static Tensor of(Number number, const std::vector<long long>& shape, const std::vector<T>& values) {
@@ -41,11 +41,11 @@ class SessionTest : public testing::TestWithParam<Mode> {
   void open_demo();
   void close() { host_.reset(); }
 
-  /// Draws frames until the session would sleep and `done` holds. Throws if that does not come.
+  /// Draws frames until the session is idle and `done` returns true. Throws if that never happens.
   void settle(const std::function<bool()>& done = [] { return true; });
   void execute(const Command& command);
 
-  /// Returns once the session's inbox has it, and draws nothing.
+  /// Sends a tensor, and returns once it is in the session's inbox. It draws nothing.
   void send(const std::string& name, const Tensor& tensor, const share::Purpose& purpose = {}) {
     send(program, name, tensor, purpose);
   }
@@ -62,16 +62,16 @@ class SessionTest : public testing::TestWithParam<Mode> {
   Session& session() { return host_->session; }
   const Document& document() { return session().document(); }
 
-  // Panes are known by their place.
+  // Panes are identified by their index.
   int id_of(std::size_t pane) { return document().panes.at(pane).id; }
   const PaneStatus& status_of(std::size_t pane) { return session().status().pane(id_of(pane)); }
   PaneLayout layout_of(std::size_t pane);
   Words titles();
 
-  /// What the probe reads.
+  /// Returns the value that the pixel probe reads.
   Rgba value_at(std::size_t pane, Pixel pixel);
 
-  /// The screen's colour at a place of the pane's picture or grid, as 0xRRGGBB.
+  /// Returns the screen's colour, as 0xRRGGBB, at a position in the pane's image or grid.
   unsigned colour_at(std::size_t pane, Point place);
 
   TemporaryFolder folder;

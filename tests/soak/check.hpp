@@ -7,7 +7,7 @@
 
 namespace tt::soak {
 
-/// Holds the result that the window saves against that of a new processor, which reads the files afresh.
+/// Compares the result that the window saves with that of a new processor, which reloads the files.
 class Check {
  public:
   /// Whether nothing in the document depends on time.
@@ -15,10 +15,10 @@ class Check {
 
   Check(const Document& document, Mode mode);
 
-  /// What makes the window save its result, unless the stack cannot run.
+  /// Returns the commands that make the window save its result, unless the stack cannot run.
   std::vector<Command> commands() const;
 
-  /// Throws if the window has given another result, or takes too long to give one or the same error.
+  /// Throws if the window's result differs, or if the window takes too long to produce a result or the same error.
   bool passed(const Status& status) const;
 
   bool has_picture() const { return error_.empty(); }

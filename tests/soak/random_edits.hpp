@@ -6,16 +6,16 @@
 
 namespace tt::soak {
 
-/// A restless user: seeded random commands of every kind that changes the picture or saves it.
+/// Generates seeded random commands of every kind that changes the image or saves it.
 class RandomEdits {
  public:
   /// The document's first `lasting` sources are never closed.
   RandomEdits(unsigned seed, std::size_t lasting) : random_(seed), lasting_(lasting) {}
 
-  /// It may also resize the window.
+  /// Returns the next command. It may also resize the window.
   Command next(const Document& document);
 
-  /// Whether the next frame gets no command, so that work also gets to finish.
+  /// Whether to skip the next frame's command, so that work in progress sometimes finishes.
   bool pauses() { return below(2) == 0; }
 
  private:

@@ -6,7 +6,7 @@ namespace tt::soak {
 
 struct Resource {
   const char* name;
-  double slack;  ///< By how much its least use may rise.
+  double slack;  ///< How much the resource's minimum usage may rise.
 };
 
 inline constexpr std::array<Resource, 4> resources{
@@ -14,7 +14,8 @@ inline constexpr std::array<Resource, 4> resources{
 
 using Usage = std::array<double, resources.size()>;
 
-/// Of this process and its current GL context. GPU memory is the whole device's, and 0 without one.
+/// Measures the resource usage of this process and its current GL context. GPU memory is that of the whole device, or 0
+/// without one.
 Usage measure_usage();
 
 }  // namespace tt::soak

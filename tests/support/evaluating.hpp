@@ -4,7 +4,7 @@
 
 namespace tt::test {
 
-/// An evaluator with no other pane to share its map.
+/// An evaluator that shares its interop mapping with no other pane.
 class LoneEvaluator : public Evaluator {
  public:
   explicit LoneEvaluator(Mode mode) : Evaluator(mode, [] {}) {}

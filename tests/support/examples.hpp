@@ -8,7 +8,7 @@
 
 namespace tt::test {
 
-/// These keep the image's size, so that any can follow any other.
+/// These examples keep the image's size, so that they can be chained in any order.
 inline const std::vector<std::string> filter_examples{
     "exposure:stops=-0.7",
     "white-balance:temperature=0.4,tint=-0.2",
@@ -70,7 +70,8 @@ inline const std::vector<std::string> filter_examples{
     "temporal-average",
 };
 
-/// These change the size, need frames that are alike, or would blow up the rounding errors of a stage before them.
+/// These examples run alone: they change the size, need similar frames, or would amplify an earlier stage's rounding
+/// errors.
 inline const std::vector<std::string> lone_examples{
     "resize:scale=0.6,method=lanczos",
     "resize:like=w",
@@ -92,7 +93,7 @@ inline std::vector<std::string> all_examples() {
   return all;
 }
 
-/// Of the filters with these names, or of all. Throws for an unknown one.
+/// Returns the examples of the named filters, or of all filters if none is named. Throws for an unknown name.
 std::vector<std::string> examples_of(const std::vector<std::string>& filters);
 
 /// The inputs that the examples name, for a source of this size: weights `w` in 0..0.5, a `mask`, the maps `x` and `y`

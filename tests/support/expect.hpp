@@ -6,13 +6,13 @@
 
 #include "core/error.hpp"
 
-/// The statement throws `Kind`, with `words` in its message.
+/// Expects the statement to throw `Kind`, with `words` in its message.
 #define EXPECT_REFUSED(statement, Kind, words) \
   EXPECT_THAT([&] { statement; }, testing::ThrowsMessage<Kind>(testing::HasSubstr(words)))
 
 namespace tt::test {
 
-/// Ends the test if there is none.
+/// Returns an optional's value, and ends the test if it is empty.
 template <class T>
 T required(std::optional<T> value) {
   if (!value) throw Error("a value is missing");

@@ -20,7 +20,7 @@ inline void save_image(const Path& path, const Frame& frame, const SaveOptions& 
   write_file(path, encode_image(frame, file_type_for(path), options).bytes);
 }
 
-/// The values as they lie in memory.
+/// Returns the values' raw bytes.
 template <class T>
 std::string bytes_of(const std::vector<T>& values) {
   std::string bytes(values.size() * sizeof(T), 0);

@@ -13,7 +13,7 @@ namespace tt::test {
 
 Frame make_frame(const ImageDesc& desc, const std::function<Rgba(int x, int y)>& pixel);
 
-/// Uniform in 0..1.
+/// Returns a frame of uniform random values in 0..1.
 Frame random_frame(const ImageDesc& desc, unsigned seed = 1);
 
 Rgba pixel_at(const Frame& frame, int x, int y);
@@ -27,10 +27,10 @@ double endpoint_error(const Frame& flow, const Frame& truth);
 /// One 8-bit level, and a little for the rounding of the comparison itself.
 inline constexpr float one_level = 1.001F / 255;
 
-/// Every sample type with 1 to 4 channels of data, and with alpha where it can have one.
+/// Returns descriptions for every sample type with 1 to 4 channels of data, and with alpha where that is possible.
 std::vector<ImageDesc> every_kind(int width, int height);
 
-/// `source` under its name, then `others`.
+/// Returns a stack's inputs: `source`, named as the source, followed by `others`.
 std::vector<NamedFrame> inputs_of(const Frame& source, const std::vector<NamedFrame>& others = {});
 
 Frame run_on_cpu(const std::vector<std::string>& stages, const Frame& source,

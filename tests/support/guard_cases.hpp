@@ -1,18 +1,18 @@
-// Kernels with one bad access each, for the guard's tests.
+// Kernels with one invalid memory access each, for testing the memory-access guard.
 #pragma once
 
 #include "kernels/user/compiler.hpp"
 
 namespace tt::test {
 
-/// The body of `k`, which one block of 32 threads runs. `in` and `out` have 32 ints each, and `n` is 32. Only thread 5
-/// errs, for which `odd` is 1. It is the kernel's fifth line.
+/// The body of the kernel `k`, which runs as one block of 32 threads. `in` and `out` have 32 ints each, and `n` is 32.
+/// Only thread 5, for which `odd` is 1, makes the invalid access. The body is the kernel's fifth line.
 struct GuardCase {
   const char* name;
   const char* body;
   const char* report;
 
-  /// A failing guard would fault on it, so it runs with the access left out.
+  /// The access would fault if the guard failed, so the kernel runs with the access left out.
   bool is_wild = false;
 };
 
@@ -40,8 +40,8 @@ inline constexpr GuardCase guard_cases[] = {
     {"Surface", "if (odd) surf2Dwrite(1, n, 0, 0);", "a surface that it was not given", true},
 };
 
-/// What ends a thread, and touches no memory. A guard that missed one would leave it in the PTX, which a test without a
-/// GPU rules out first.
+/// Statements that terminate a thread without accessing memory. A guard that missed one would leave it in the PTX,
+/// which a test without a GPU rules out first.
 inline constexpr GuardCase stop_cases[] = {
     {"Trap", "if (odd) __trap();", "reached a trap"},
     {"Assertion", "assert(!odd);", "failed an assertion"},

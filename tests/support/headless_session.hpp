@@ -32,7 +32,7 @@ class HeadlessHost : public Host {
     session.finish_frame();
   }
 
-  /// What the last frame drew. It waits for GL.
+  /// Reads back what the last frame drew. It waits for GL.
   Frame screen() const { return unpacked(to_frame(window_).flipped_y()); }
 
   Viewport viewport;
@@ -44,7 +44,7 @@ class HeadlessHost : public Host {
   Handle<GLuint, delete_framebuffer> framebuffer_;
 
  public:
-  Session session;  // Last, as it calls its host from the start.
+  Session session;  // The last member, because its constructor already calls the host.
 };
 
 }  // namespace tt::test

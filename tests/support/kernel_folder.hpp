@@ -14,7 +14,7 @@ class KernelFolder : public TemporaryFolder {
  public:
   KernelFolder() { setenv("XDG_CACHE_HOME", path().c_str(), 1); }
 
-  /// A built stage of a file with this text. `settings` are as after the colon of `-f`.
+  /// Writes `text` to a kernel file, and returns its compiled stage. `settings` is the text after the colon in `-f`.
   Stage stage(std::string_view text, const std::string& settings = "", int capability = 0) const {
     const Path file = *this / "mine.cu";
     write_file(file, text);

@@ -57,7 +57,7 @@ inline Frame tagged(Frame frame, Colour colour) {
   return frame;
 }
 
-/// Empty if it has none.
+/// Returns the frame's ICC profile. Empty if it has none.
 inline std::string profile_of(const Frame& frame) {
   return frame.desc.colour.kind == Colour::Kind::profiled ? space_of(frame.desc.colour).icc : "";
 }

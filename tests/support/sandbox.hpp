@@ -23,7 +23,7 @@ class TemporaryFolder {
   const Path& path() const { return path_; }
   Path operator/(const Path& name) const { return path_ / name; }
 
-  /// The names in it, or in a folder inside it, sorted.
+  /// Returns the sorted names of the entries in this folder, or in its subfolder `inner`.
   Words names(const Path& inner = {}) const;
 
  private:
@@ -31,13 +31,13 @@ class TemporaryFolder {
 };
 
 struct Finished {
-  int status = 0;  ///< Negative for a signal.
+  int status = 0;  ///< The exit status. Negative if a signal killed the process.
   std::string out;
   std::string err;
   long peak_kibibytes = 0;
 };
 
-/// A program, started with no shell. It is ended if it still runs when this is destroyed.
+/// A child process, started without a shell. The destructor terminates it if it is still running.
 class Process {
  public:
   /// `environment` has NAME=VALUE entries to add.
@@ -58,7 +58,7 @@ class Process {
   pid_t pid_ = 0;
 };
 
-/// The program that lies beside the running tests.
+/// Returns the path of the texeltap executable next to the running tests.
 std::string texeltap_program();
 
 /// Polls until `condition` holds, for at most half a minute, or three times that under ThreadSanitizer.

@@ -1,4 +1,4 @@
-// Frames as OpenCV sees them. Channels keep their order.
+// Converts frames to OpenCV matrices, keeping the channel order.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -9,10 +9,10 @@
 
 namespace tt::test {
 
-/// ThreadSanitizer cannot see how OpenCV's threads synchronise.
+/// Disables OpenCV's threads, because ThreadSanitizer cannot see how they synchronise.
 inline const bool opencv_is_serial = (cv::setNumThreads(0), true);
 
-/// As doubles, with integer samples in 0..1.
+/// Converts a frame to doubles, with integer samples normalised to 0..1.
 inline cv::Mat to_mat(const Frame& frame) {
   constexpr std::array depths{CV_8U, CV_16U, CV_16F, CV_32F};
   constexpr std::array scales{1 / 255.0, 1 / 65535.0, 1.0, 1.0};
@@ -42,7 +42,8 @@ inline cv::Mat repeated(const cv::Mat& channel, int count) {
   return all;
 }
 
-/// `expected` is clamped first if the result is of integers. The result's own rounding is allowed for.
+/// Expects `result` to match `expected`, allowing for the result's own rounding. For an integer result, `expected` is
+/// clamped first.
 inline void expect_near(const Frame& result, cv::Mat expected, double tolerance = 1e-5) {
   constexpr std::array rounding{0.5 / 255, 0.5 / 65535, 0.0, 0.0};
   const Sample sample = result.desc.format.sample;
@@ -70,7 +71,7 @@ cv::Mat with_border(const cv::Mat& image, int radius, int border, Filter filter)
   return padded(cv::Rect(radius, radius, image.cols, image.rows)).clone();
 }
 
-/// Applies an averaging filter as straight alpha asks: to colour times alpha.
+/// Applies an averaging filter to an image with straight alpha, by filtering premultiplied colour.
 template <class Filter>
 cv::Mat weighted_by_alpha(const Frame& frame, Filter filter) {
   const cv::Mat image = to_mat(frame);

@@ -8,7 +8,8 @@
 
 namespace tt::test {
 
-/// As `to_mat` would give it. OpenCV widens grey with alpha to four channels, so `channels` says what is wanted.
+/// Converts an image that OpenCV has read to the form that `to_mat` returns. OpenCV widens grey with alpha to four
+/// channels, so `channels` gives the wanted count.
 inline cv::Mat in_our_order(const cv::Mat& read, int channels) {
   std::vector<cv::Mat> in;
   cv::split(read, in);

@@ -10,7 +10,7 @@
 
 namespace tt::test {
 
-/// One of the small files that show what people report of other tools.
+/// Returns the path of a file in tests/cases, which reproduce problems that people report in other tools.
 inline std::string case_file(const std::string& name) { return Path(TEXELTAP_SOURCE_DIR) / "tests/cases" / name; }
 
 /// Runs the real program with no display, in a folder that holds in.png and w.npy.
@@ -34,7 +34,8 @@ class Cli : public testing::Test {
     return load_image(folder / out);
   }
 
-  /// What a Python program prints. It has NumPy as `np`, Pillow's `Image`, `tifffile`, and `pixels(FILE)`.
+  /// Runs Python code, and returns its output. The code can use NumPy as `np`, Pillow's `Image`, `tifffile`, and
+  /// `pixels(FILE)`.
   std::string python(const std::string& code) const {
     const Finished finished = Process({"/usr/bin/python3", "-c",
                                        "import numpy as np, tifffile\nfrom PIL import Image\ndef pixels(name): return "
@@ -53,7 +54,7 @@ class Cli : public testing::Test {
     return finished;
   }
 
-  /// What another program prints. The command's words are split by spaces.
+  /// Runs another program, and returns its output. The command is split at spaces.
   std::string tool(const std::string& command) const { return output_of(folder, command); }
 
   /// The numbers that a Python program prints.

@@ -10,8 +10,8 @@
 
 namespace tt::test {
 
-/// Drives the real window with xdotool, on an X server of its own, and knows it only by its screenshots. With
-/// TEXELTAP_REQUIRE_GPU it uses the present display instead, and insists on `cuda-interop`.
+/// Drives the real window with xdotool, on a private X server, and observes it only through screenshots. With
+/// TEXELTAP_REQUIRE_GPU it uses the current display instead, and requires `cuda-interop`.
 class WindowTest : public testing::Test {
  protected:
   struct Spot {
@@ -21,7 +21,7 @@ class WindowTest : public testing::Test {
 
   void SetUp() override;
 
-  /// Starts the program in `folder`, with a window of 1001x701. `open` also waits until it takes keys.
+  /// Starts the program in `folder`, with a window of 1001x701. `open` also waits until it accepts keyboard input.
   void start(Words words);
   void open(const Words& words);
   void focus();
@@ -47,20 +47,20 @@ class WindowTest : public testing::Test {
   /// Waits for a whole second in which the program takes no CPU time.
   bool comes_to_rest() const;
 
-  /// How many documents are kept for recovery, drafts apart.
+  /// Returns the number of recovery documents, not counting temporary files.
   std::ptrdiff_t recovery_documents() const;
 
-  /// The sliders' knobs, from the top down.
+  /// Returns the positions of the sliders' knobs, from the top down.
   std::vector<Spot> knobs();
 
   /// Where the view lies in the window.
   Area picture_area();
 
   const TemporaryFolder folder;
-  const TemporaryFolder
-      tools;          ///< Comes first on the program's PATH. Its file dialogs fail unless a test replaces them.
+  /// A folder that comes first on the program's PATH. Its file dialogs fail unless a test replaces them.
+  const TemporaryFolder tools;
   Words launcher;     ///< A command that starts the program, such as `prlimit`.
-  bool sized = true;  ///< Otherwise the program chooses its size.
+  bool sized = true;  ///< If false, the program chooses its own window size.
   std::unique_ptr<Process> server;
   std::unique_ptr<Process> program;
 
