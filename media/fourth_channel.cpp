@@ -1,5 +1,7 @@
 #include "media/fourth_channel.hpp"
 
+#include <algorithm>
+
 #include "core/texel.hpp"
 
 namespace tt {
@@ -30,9 +32,11 @@ std::optional<FourthChannel> fourth_channel_of(const SourceSpec& source) {
   const SourceSpec all = source.as_series().value_or(source);
   if (!all.streams()) return fourth_channel_of(all.load().frame, number);
   const std::unique_ptr<FrameStream> stream = all.open();
+  const bool normalised = number == Number::u8 || number == Number::u16;  // Such samples never leave 0..1.
+  const FourthChannel widest = normalised ? FourthChannel::alpha : FourthChannel::data;
   FourthChannel found = FourthChannel::padding;
-  for (std::optional<TimedFrame> timed; found == FourthChannel::padding && (timed = stream->next());) {
-    if (timed->frame.desc.format.channels == 4) found = fourth_channel_of(timed->frame, number);
+  for (std::optional<TimedFrame> timed; found < widest && (timed = stream->next());) {
+    if (timed->frame.desc.format.channels == 4) found = std::max(found, fourth_channel_of(timed->frame, number));
   }
   return found;
 }

@@ -11,7 +11,7 @@ namespace tt {
 /// channel is all 0, alpha if it lies in 0..1, and otherwise data.
 FourthChannel fourth_channel_of(const Frame& frame, Number held_as);
 
-/// Classifies a source's fourth channel, from its first frame in which that channel is not padding. Returns nothing
+/// Classifies a source's fourth channel, over all of its frames. Returns nothing
 /// unless the source is a four-channel array or raw dump with no `--alpha`.
 std::optional<FourthChannel> fourth_channel_of(const SourceSpec& source);
 

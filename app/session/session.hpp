@@ -103,6 +103,7 @@ class Session {
   std::function<void(const std::string&)> teller(Tone tone);
 
   // session_status.cpp
+  void follow_programs();
   void update_status(double now, bool moving);
   void update_thumbnails(double now);
   template <class Value>

@@ -28,6 +28,19 @@ void Session::publish(Value& shown, const std::type_identity_t<Value>& value) {
   stir();
 }
 
+/// As a debugger shows the breakpoint, a program's new `pause` brings the timeline to its newest step.
+void Session::follow_programs() {
+  const share::Receiver* const receiver = sources_.inbox.receiver();
+  const std::vector<share::Program> now = receiver != nullptr ? receiver->programs() : std::vector<share::Program>();
+  const auto has_just_paused = [&](const share::Program& program) {
+    const auto before = std::ranges::find(status_.programs, program.id, &share::Program::id);
+    return program.pause != 0 && (before == status_.programs.end() || before->pause != program.pause);
+  };
+  if (status_.timeline && !document_.inspection.stop_on_nan && std::ranges::any_of(now, has_just_paused))
+    execute(edit::Play{true});
+  publish(status_.programs, now);
+}
+
 void Session::update_status(double now, bool moving) {
   bool arrived = false;
   attempt([&] { arrived = workspace_->read_values(document_, viewport_.wanted); });
@@ -58,8 +71,7 @@ void Session::update_status(double now, bool moving) {
                             : survey_.update(source, active.request.source_unreadable));
   status_.position = sources_.playback.position();
   status_.timeline = sources_.inbox.position();
-  const share::Receiver* const receiver = sources_.inbox.receiver();
-  publish(status_.programs, receiver != nullptr ? receiver->programs() : std::vector<share::Program>());
+  follow_programs();
   status_.has_scene = workspace_->any([](const PaneImages& pane) { return pane.request.has_scene; });
   status_.scene_frame = workspace_->active().evaluator.time().frame;
   status_.flickers_to_other = std::fmod(now, 2 * flicker_seconds) > flicker_seconds;

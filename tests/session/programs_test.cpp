@@ -95,5 +95,22 @@ TEST_P(Programs, APauseLastsUntilContinueAnInterruptOrTheWindowsEnd) {
   }
 }
 
+TEST_P(Programs, APauseBringsTheTimelineToItsStepOnce) {
+  open_demo();
+  send_step(8);
+  send_step(9);
+  settle([&] { return document().panes.size() == 2; });
+  execute(request::StepFrame{-1});
+  send_step(1);
+  send_step(2);
+  EXPECT_EQ(value_at(0, {}).r, 8);
+  const auto paused = std::async(std::launch::async, [&] { program.pause({}); });
+  settle([&] { return one_is_paused(); });
+  EXPECT_EQ(value_at(0, {}).r, 2);
+  execute(request::StepFrame{-1});
+  EXPECT_EQ(value_at(0, {}).r, 1) << "the user can step back while the program waits";
+  execute(request::Continue{});
+}
+
 }  // namespace
 }  // namespace tt::test

@@ -67,6 +67,12 @@ TEST_F(Arrays, AnOpaqueOneStaysOpaqueAndTransparencySurvives) {
   EXPECT_EQ(pixel_at(applied({"opaque-rgba.npy", "-f", "invert"}, "o.npy"), 0, 0).a, 0);
 }
 
+TEST_F(Arrays, AFourthChannelIsDataIfALaterFrameLeavesTheUnitRange) {
+  python("a = np.full((6, 8, 4), 0.25, 'f4'); np.save('f0.npy', a); a[..., 3] = 7; np.save('f1.npy', a)");
+  succeed("apply f%d.npy -f invert -o n%d.tif");
+  EXPECT_EQ(python("print([float(tifffile.imread(f'n{i}.tif')[0, 0, 3]) for i in (0, 1)])"), "[0.75, -6.0]\n");
+}
+
 class ArraysInTheWindow : public Viewer {};
 
 TEST_F(ArraysInTheWindow, TheExactIntegerIsShownAndNotFiltered) {

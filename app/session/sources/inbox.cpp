@@ -44,7 +44,7 @@ void Inbox::listen(bool on_gpu) {
 void Inbox::add(std::vector<share::Arrival> arrivals) {
   std::vector<Kept> frames(arrivals.size());
   for (std::size_t i = 0; i < frames.size(); ++i) {
-    if (!is_table(arrivals[i].picture.purpose.role)) frames[i] = std::make_shared<Held>(std::move(arrivals[i]));
+    if (!is_table(arrivals[i].picture.purpose.role)) frames[i] = std::make_shared<Held>(Held{std::move(arrivals[i])});
   }
   for (std::size_t i = 0; i < frames.size(); ++i) {
     if (frames[i]) continue;

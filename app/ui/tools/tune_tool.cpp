@@ -43,7 +43,8 @@ std::vector<SweepAxis> candidates(const Stack& stack) {
       if (value > range.low && value < range.high && (param.spec.logarithmic || param.kind == ParamKind::integer))
         range = {std::max(range.low, param.kind == ParamKind::integer ? std::floor(value / 4) : value / 4),
                  std::min(range.high, value * 3)};
-      all.push_back({stage.name, param.spec.key, range.low, range.high, 12});
+      const double steps = param.kind == ParamKind::integer ? std::min(range.high - range.low + 1, 12.0) : 12;
+      all.push_back({stage.name, param.spec.key, range.low, range.high, static_cast<int>(steps)});
     }
   }
   return all;
@@ -52,9 +53,9 @@ std::vector<SweepAxis> candidates(const Stack& stack) {
 /// An axis with no stage is not used.
 void axis_controls(State& state, SweepAxis& axis, const std::vector<SweepAxis>& choices, bool optional) {
   ImGui::PushID(&axis);
-  label(optional ? "and" : "vary", "A parameter to try values of.");
-  if (begin_combo(axis.stage.empty() ? "nothing else" : axis.label())) {
-    if (optional && ImGui::Selectable("nothing else", axis.stage.empty())) axis = {};
+  label(optional ? "also vary" : "vary", "A parameter to try values of.");
+  if (begin_combo(axis.stage.empty() ? "none" : axis.label())) {
+    if (optional && ImGui::Selectable("none", axis.stage.empty())) axis = {};
     for (const SweepAxis& choice : choices) {
       ImGui::PushID(&choice);
       if (row(choice.label(), choice.label() == axis.label())) axis = choice;
@@ -83,10 +84,10 @@ void axis_controls(State& state, SweepAxis& axis, const std::vector<SweepAxis>& 
 
 void run_controls(Context& ui) {
   State& state = ui.state;
-  label("budget", "The best point takes at most this many milliseconds. 0 sets no limit.");
+  label("time limit", "The best point takes at most this many milliseconds. 0 sets no limit.");
   state.budget = std::max(number_field(state, "budget", state.budget, em(3.3F)).value_or(state.budget), 0.0);
   ImGui::SameLine(0, em(0.3F));
-  text(state.budget > 0 ? "ms" : "none", colour::dim);
+  text(state.budget > 0 ? "ms" : "ms (off)", colour::dim);
   align_right(em(5));
   const SweepProgress* const progress = ui.status.sweep.get();
   if (progress != nullptr && progress->running) {
@@ -205,7 +206,8 @@ void results(Context& ui, const SweepProgress& progress) {
     tooltip(sweep.describe(*best));
     text(elided(outcome_text(*best), width));
   } else if (!progress.running && !points.empty()) {
-    heading(sweep.by_time ? "No variant is right, and in the budget." : "No point fits the budget.");
+    heading(sweep.by_time ? "No variant is both correct and within the time limit."
+                          : "No point is within the time limit.");
   }
   if (sweep.by_time) ranking(ui, sweep, points);
   if (!points.empty() && !sweep.by_time) {
