@@ -239,7 +239,8 @@ void interpret_sources(const FlagValues& values, Arguments& arguments) {
   arguments.sources = {SourceSpec::parse("pattern:black")};
 }
 
-void interpret(const FlagValues& values, Arguments& arguments) {
+/// The flags that take one of a few words.
+void interpret_choices(const FlagValues& values, Arguments& arguments) {
   if (values.mode != "auto") arguments.mode = static_cast<Mode>(place_among("mode", values.mode, mode_names));
   if (values.depth) arguments.depth = static_cast<Sample>(place_among("depth", *values.depth, sample_names));
   if (values.colour) {
@@ -253,6 +254,10 @@ void interpret(const FlagValues& values, Arguments& arguments) {
     arguments.metadata = static_cast<MetadataPolicy>(
         1 + place_among("--metadata", *values.metadata, std::array<std::string_view, 2>{"all", "none"}));
   if (values.aim) arguments.aim = static_cast<Figure>(place_among("metric", *values.aim, figure_names));
+}
+
+void interpret(const FlagValues& values, Arguments& arguments) {
+  interpret_choices(values, arguments);
   if (values.size) arguments.window_size = parse_size(*values.size);
   if (arguments.frames && *arguments.frames < 1)
     throw UsageError("--frames must be at least 1, not {}", *arguments.frames);

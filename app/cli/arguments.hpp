@@ -38,22 +38,22 @@ struct Arguments {
   };
 
   Command command = Command::none;  ///< `none` once help or the version has been printed.
+  std::optional<Mode> mode;
+  std::optional<int> frames;
   std::vector<SourceName> given;    ///< The sources as they were named on the command line.
   std::vector<SourceSpec> sources;  ///< The sources, with each folder and pattern expanded to its files.
   std::vector<Path> skipped;        ///< The other files in those folders, which are not used as sources.
   Preset preset;
-  bool demo = false;               ///< Whether the preset is only a demo, because no source or stack was named.
   Path preset_file;                ///< Empty unless the preset was read from a file.
   std::set<Path> allowed_kernels;  ///< The canonical paths of the kernel files that may be compiled and run.
   CaptureConsent capture_consent;
-  std::optional<Mode> mode;
-  std::optional<int> frames;
 
-  std::optional<Size> window_size;
   Path screenshot;
   Path workspace;
   web::Endpoint endpoint;
+  std::optional<Size> window_size;
   bool grid = false;
+  bool demo = false;         ///< Whether the preset is only a demo, because no source or stack was named.
   bool stack_given = false;  ///< Whether `-f` or `--preset` was given.
   /// Each overlay, paired with the source that it is drawn over.
   std::vector<std::pair<SourceName, Overlay>> overlays;
