@@ -74,7 +74,8 @@ class Page:
     def download(self, keys, held=()):
         before = set(self.downloads.glob("*.png"))
         self.press(keys, held)
-        return eventually(lambda: set(self.downloads.glob("*.png")) - before).pop()
+        # Chromium reserves the name with an empty file, and then renames the download onto it.
+        return eventually(lambda: {file for file in self.downloads.glob("*.png") if file.stat().st_size} - before).pop()
 
     def clipboard(self):
         return self.driver.execute_async_script("navigator.clipboard.readText().then(arguments[0])")
