@@ -110,6 +110,7 @@ TEST_P(Programs, APauseBringsTheTimelineToItsStepOnce) {
   execute(request::StepFrame{-1});
   EXPECT_EQ(value_at(0, {}).r, 1) << "the user can step back while the program waits";
   execute(request::Continue{});
+  EXPECT_EQ(paused.wait_for(std::chrono::seconds(30)), std::future_status::ready);
 }
 
 }  // namespace

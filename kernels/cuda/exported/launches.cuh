@@ -79,6 +79,11 @@ class Launches : public Plan {
       for (const int image : slot.images) views_[image] = scratch_view(desc(image), next);
       next += slot.bytes;
     }
+    for (const Table& table : tables_) {
+      void* address = nullptr;
+      check(cudaGetSymbolAddress(&address, table.symbol));
+      views_[table.image].data = static_cast<unsigned char*>(address);
+    }
     for (Launch& launch : launches_) run(launch, stream);
   }
 

@@ -63,11 +63,8 @@ class Plan {
 
   /// Adds an image that is stored in a device variable of the exported file. All items of the batch share it.
   void table(const auto& symbol, const ImageDesc& desc) {
-    void* address = nullptr;
-    const cudaError_t result = cudaGetSymbolAddress(&address, symbol);
-    require(result == cudaSuccess, result);
-    add_image(desc);
-    views_.back() = {.desc = desc, .data = static_cast<unsigned char*>(address), .pitch = desc.row_size()};
+    tables_.push_back({add_image(desc), &symbol});
+    views_.back().pitch = desc.row_size();
   }
 
   /// Binds the most recently added image to the caller's memory.
@@ -138,6 +135,13 @@ class Plan {
   void remember(int /*image*/) const {}
 
  protected:
+  /// Its device address is looked up only at launch, so that measuring needs no GPU.
+  struct Table {
+    int image;
+    const void* symbol;
+  };
+
+  std::vector<Table> tables_;
   std::vector<ImageView> views_;
 
  private:
