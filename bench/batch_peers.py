@@ -25,24 +25,20 @@ def with_opencv(sources: list[Path], results: Path) -> None:
 
 
 def with_torchvision(sources: list[Path], results: Path, batch: int = 32) -> None:
-    """nvJPEG decodes and encodes, while threads read and write the files."""
+    """nvJPEG decodes and encodes. A few threads take batches in turn, so that those and the blur overlap."""
     torch: Any = importlib.import_module("torch")
     io: Any = importlib.import_module("torchvision.io")
     transforms: Any = importlib.import_module("torchvision.transforms.v2.functional")
 
-    def read(paths: list[Path]) -> list[Any]:
-        return [io.read_file(str(path)) for path in paths]
+    def blur(paths: list[Path]) -> None:
+        pictures = torch.stack(io.decode_jpeg([io.read_file(str(path)) for path in paths], device="cuda")).float()
+        for size in ([6 * SIGMA + 1, 1], [1, 6 * SIGMA + 1]):
+            pictures = transforms.gaussian_blur(pictures, size, SIGMA)
+        for path, file in zip(paths, io.encode_jpeg(list(pictures.round_().byte()), QUALITY), strict=True):
+            io.write_file(str(results / path.name), file.cpu())
 
-    batches = [sources[first : first + batch] for first in range(0, len(sources), batch)]
-    with ThreadPoolExecutor(2) as readers, ThreadPoolExecutor(CORES) as writers:
-        writes = []
-        for paths, files in zip(batches, readers.map(read, batches), strict=True):
-            pictures = torch.stack(io.decode_jpeg(files, device="cuda"))
-            blurred = transforms.gaussian_blur(pictures, 6 * SIGMA + 1, SIGMA)
-            for path, file in zip(paths, io.encode_jpeg(list(blurred), QUALITY), strict=True):
-                writes.append(writers.submit(io.write_file, str(results / path.name), file.cpu()))
-        for write in writes:
-            write.result()
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(blur, [sources[first : first + batch] for first in range(0, len(sources), batch)]))
 
 
 PEERS: dict[str, Callable[[list[Path], Path], None]] = {"OpenCV": with_opencv, "torchvision": with_torchvision}

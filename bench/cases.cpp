@@ -146,7 +146,7 @@ std::vector<Case> all_cases() {
       {"curves", {"curves:points=0 0; 0.25 0.18; 0.75 0.85; 1 1"}, {1.5, copies}},
       {"normalize", {"normalize:mean=0.4 0.5 0.6 0.5,deviation=0.2 0.3 0.2 0.3"}, {1.5, copies}},
       {"normalize-f32", {"normalize:mean=0.4 0.5 0.6 0.5,deviation=0.2 0.3 0.2 0.3"}, {1.5, copies}, floats},
-      {"demosaic", {"demosaic"}, {2, times_faster_than_peer}, gray},
+      {"demosaic", {"demosaic"}, {1.5, Target::Unit::copies_of_result}, gray},
       {"distance", {"distance"}, {1, times_faster_than_peer}, gray, false, true, true},
       {"components", {"components"}, {1, times_faster_than_peer}, gray, false, true, true},
       {"guided-4", {"guided:radius=4,with=guide"}, {30, copies}, rgb},

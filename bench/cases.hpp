@@ -9,7 +9,14 @@
 namespace tt::bench {
 
 struct Target {
-  enum class Unit : std::uint8_t { copies, times_faster_than_peer, times_peer, microseconds, microseconds_over_peer };
+  enum class Unit : std::uint8_t {
+    copies,
+    copies_of_result,
+    times_faster_than_peer,
+    times_peer,
+    microseconds,
+    microseconds_over_peer
+  };
   double value;
   Unit unit;
 };
@@ -20,6 +27,7 @@ struct Result {
   double peer_us = 0;
   double copy_us = 0;
   std::optional<double> p99_us;
+  double result_copy_us = 0;  ///< A copy of the result. It is measured only where the target needs it.
 };
 
 struct Case;

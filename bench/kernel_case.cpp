@@ -71,6 +71,10 @@ Result run_kernel_case(const Case& which) {
     const double us = time_on_gpu(stream, route.work);
     if (result.peer.empty() || us < result.peer_us) result = {result.us, route.name, us, result.copy_us};
   }
+  if (which.target.unit == Target::Unit::copies_of_result) {
+    const std::vector results(rotation, test::run_on_cpu(which.stages, frames[0], others));
+    result.result_copy_us = LinearImages(results).time_copy(stream);
+  }
   return result;
 }
 

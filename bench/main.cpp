@@ -32,6 +32,10 @@ std::string verdict(const Target& target, const Result& result) {
   };
   if (target.unit == Target::Unit::copies)
     return say(result.us / result.copy_us, "copies", result.us <= target.value * result.copy_us);
+  if (target.unit == Target::Unit::copies_of_result) {
+    return say(result.us / result.result_copy_us, "copies of the result",
+               result.us <= target.value * result.result_copy_us);
+  }
   if (target.unit == Target::Unit::microseconds) return say(result.us, "microseconds", result.us <= target.value);
   if (result.peer.empty()) return "no peer: ./run bench fetches NPP";
   if (target.unit == Target::Unit::microseconds_over_peer)
@@ -50,6 +54,7 @@ Json to_json(const Case& which, const Result& result, const std::string& device)
            {"copy_us", result.copy_us},
            {"device", device}};
   if (result.p99_us) row["p99_us"] = *result.p99_us;
+  if (result.result_copy_us > 0) row["result_copy_us"] = result.result_copy_us;
   return row;
 }
 

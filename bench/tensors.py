@@ -114,13 +114,13 @@ class OutOfPatience(BaseException):
     """It is no `Exception`, so that the compiler does not catch it."""
 
 
-def compile_peers(cells: list[Cell], patience: int) -> dict[Cell, Route]:
+def compile_peers(cells: list[Cell], timeout: int) -> dict[Cell, Route]:
     def give_up(*_: object) -> None:
         raise OutOfPatience
 
     compiled = {}
     signal.signal(signal.SIGALRM, give_up)
-    signal.alarm(patience)
+    signal.alarm(timeout)
     try:
         for layout, job in sorted(cells, key=lambda cell: cell[1] in ("median-2", "bilateral")):  # The slowest are last.
             tensor = random_tensor(layout)
@@ -131,9 +131,9 @@ def compile_peers(cells: list[Cell], patience: int) -> dict[Cell, Route]:
     return compiled
 
 
-def work(cells: list[Cell], patience: int, all_compiled: Any, turn: Any, rows: Any) -> None:
+def work(cells: list[Cell], timeout: int, all_compiled: Any, turn: Any, rows: Any) -> None:
     try:
-        compiled = compile_peers(cells, patience)
+        compiled = compile_peers(cells, timeout)
         all_compiled.wait()
         with turn:
             for cell in cells:
@@ -144,7 +144,7 @@ def work(cells: list[Cell], patience: int, all_compiled: Any, turn: Any, rows: A
         raise
 
 
-def measure_with_peers(cells: list[Cell], patience: int) -> Iterator[Row]:
+def measure_with_peers(cells: list[Cell], timeout: int) -> Iterator[Row]:
     """torch.compile would take many minutes for all cells in a row. So processes compile side by side, and then take
     turns to measure while the others sleep."""
     os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
@@ -152,7 +152,7 @@ def measure_with_peers(cells: list[Cell], patience: int) -> Iterator[Row]:
     count = min(len(os.sched_getaffinity(0)), len(cells), 16)
     shared = context.Barrier(count), context.Lock(), context.SimpleQueue()
     for number in range(count):
-        context.Process(target=work, args=(cells[number::count], patience, *shared), daemon=True).start()
+        context.Process(target=work, args=(cells[number::count], timeout, *shared), daemon=True).start()
     for _ in cells:
         row = shared[-1].get()
         yield sys.exit(row) if isinstance(row, str) else row
@@ -177,13 +177,13 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true", help="time no peers")
     parser.add_argument("--jobs", nargs="+", choices=JOBS, default=list(JOBS))
     parser.add_argument("--layouts", nargs="+", default=LAYOUTS, metavar="SHAPE-DTYPE")
-    parser.add_argument("--patience", type=int, default=1200, metavar="SECONDS", help="for torch.compile, in all")
+    parser.add_argument("--timeout", type=int, default=1200, metavar="SECONDS", help="for torch.compile, in all")
     arguments = parser.parse_args()
     cells = list(itertools.product(arguments.layouts, arguments.jobs))
     if arguments.alone:
         rows = [measure(layout, job, None, with_peers=False) for layout, job in cells]
     else:
-        rows = list(measure_with_peers(cells, arguments.patience))
+        rows = list(measure_with_peers(cells, arguments.timeout))
         rows.sort(key=lambda row: cells.index((row["layout"], row["job"])))
     print_table(rows)
     if arguments.json:

@@ -37,3 +37,11 @@ set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static) # The program must start where there is no driver.
 find_package(CUDAToolkit REQUIRED)
+
+# Without nvJPEG's header, libjpeg writes every JPEG. A wheel that ./run has fetched serves only its own major version.
+set(TEXELTAP_CUDA_LIBRARY_PATH ${CUDAToolkit_LIBRARY_DIR}) # Where libraries that are loaded on first use are looked for.
+if(CUDAToolkit_VERSION_MAJOR EQUAL 13)
+  set(wheel_headers ${TEXELTAP_TOOLKIT}/include)
+  string(APPEND TEXELTAP_CUDA_LIBRARY_PATH :${TEXELTAP_TOOLKIT}/lib)
+endif()
+find_path(TEXELTAP_NVJPEG_INCLUDE nvjpeg.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${wheel_headers})

@@ -16,6 +16,8 @@ texeltap_module(core
   SOURCES array_layout.cpp code_cache.cpp colour_space.cpp draft.cpp error.cpp exact.cpp file_watcher.cpp files.cpp format_table.cpp frame.cpp param.cpp
           raw_layout.cpp subprocess.cpp
           ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp
-  WITH_CUDA cuda/device.cpp cuda/driver.cpp cuda/owners.cpp cuda/trace.cpp
+  WITH_CUDA cuda/device.cpp cuda/driver.cpp cuda/owners.cpp cuda/pinned_pool.cpp cuda/toolkit_library.cpp cuda/trace.cpp
   WITHOUT_CUDA cuda/absent.cpp
   USES fmt::fmt PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+set_source_files_properties(cuda/toolkit_library.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "TEXELTAP_CUDA_LIBRARY_PATH=\"${TEXELTAP_CUDA_LIBRARY_PATH}\"")

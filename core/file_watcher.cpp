@@ -8,7 +8,7 @@ namespace tt {
 namespace {
 
 /// A file that is still being written is given this many looks to come to rest.
-constexpr int patience = 5;
+constexpr int most_unsettled_looks = 5;
 
 }  // namespace
 
@@ -25,7 +25,7 @@ bool FileWatcher::Watch::look() {
   if (changed_) return false;
   const Stamp now = stamp();
   const bool at_rest = std::exchange(last_, now) == now;
-  changed_ = now != first_ && (at_rest || ++unsettled_looks_ > patience);
+  changed_ = now != first_ && (at_rest || ++unsettled_looks_ > most_unsettled_looks);
   return changed_;
 }
 

@@ -210,6 +210,11 @@ void SweepRunner::time(const Stack& stack, const Timings& first, SweepPoint& poi
       own = std::min(own, report->microseconds);
     }
   }
+  // The copies to and from a kernel's own layout can take many times as long as it does, and would hide its gains.
+  if (sweep_.by_time && !point.unguarded_microseconds.empty()) {
+    least = 0;
+    for (const auto& [stage, microseconds] : point.unguarded_microseconds) least += microseconds;
+  }
   point.milliseconds = least / 1000.0;
 }
 

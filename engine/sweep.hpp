@@ -37,8 +37,9 @@ struct SweepPoint {
   std::optional<Figure> aim;             ///< The metric that the sweep optimises.
   std::optional<Comparison> comparison;  ///< For a data set, the mean over its images.
   ScoreSummary scores;                   ///< The scores of a data set's images.
-  double milliseconds = 0;               ///< The whole stack's run time, with nothing cached.
-  std::string error;                     ///< Why the evaluation failed, if it did.
+  /// The whole stack's run time, with nothing cached. For a right variant of a sweep `by_time`, only its kernel files'.
+  double milliseconds = 0;
+  std::string error;  ///< Why the evaluation failed, if it did.
   /// Each kernel file stage's run time with `guard=off`, if that was measured.
   std::map<std::string, float> unguarded_microseconds;
 

@@ -6,7 +6,7 @@ texeltap_module(kernels
   SOURCES backend.cpp bound_launch.cpp filter_info.cpp launch.cpp pass.cpp sheet.cpp ${cpu_files}
           expression/expression.cpp expression/filter.cpp ${user_files}
   WITH_CUDA cuda/backend.cpp cuda/callers_stream.cpp cuda/fetch_check.cu cuda/launcher.cpp cuda/library_calls.cpp
-            cuda/module.cpp cuda/nvjitlink.cpp cuda/nvrtc.cpp cuda/select.cpp cuda/toolkit_library.cpp
+            cuda/module.cpp cuda/nvjitlink.cpp cuda/nvrtc.cpp cuda/select.cpp
             ${cuda_user_files} ${cuda_families}
   WITHOUT_CUDA cuda/absent.cpp
   USES tt_core)
@@ -26,8 +26,8 @@ add_custom_target(kernel-header ALL DEPENDS ${installed}/kernel.hpp)
 configure_file(sdk/vectors.hpp ${installed}/vectors.hpp COPYONLY)
 
 target_link_libraries(tt_kernels PRIVATE OpenMP::OpenMP_CXX kissfft ${CMAKE_DL_LIBS})
-set_source_files_properties(cuda/nvjitlink.cpp cuda/nvrtc.cpp cuda/toolkit_library.cpp PROPERTIES COMPILE_DEFINITIONS
-  "TEXELTAP_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR};TEXELTAP_CUDA_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\"")
+set_source_files_properties(cuda/nvjitlink.cpp cuda/nvrtc.cpp PROPERTIES COMPILE_DEFINITIONS
+  TEXELTAP_CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
 # Each kernel's file uses the same few names, and is mostly its own code.
 set_source_files_properties(${cpu_files} ${cuda_families} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # Clamping is vectorised only if comparisons need not trap.

@@ -30,9 +30,9 @@ std::shared_ptr<Image> Backend::allocate_making_room(const ImageDesc& desc, Back
   return allocate(desc, backing);
 }
 
-void Backend::trim(int patience) {
+void Backend::trim(int most_idle) {
   for (Pooled& pooled : pool_) pooled.idle = pooled.image.use_count() == 1 ? pooled.idle + 1 : 0;
-  const auto unwanted = [&](const Pooled& pooled) { return pooled.idle > patience; };
+  const auto unwanted = [&](const Pooled& pooled) { return pooled.idle > most_idle; };
   if (std::ranges::none_of(pool_, unwanted)) return;
   finish();
   std::erase_if(pool_, unwanted);

@@ -46,8 +46,8 @@ class Backend {
   /// is safe while work on it is still queued. If memory runs out, idle images are freed before the allocation fails.
   std::shared_ptr<Image> acquire(const ImageDesc& desc, Backing backing = Backing::fastest);
 
-  /// Frees pooled images that were not in use during the last `patience` calls.
-  void trim(int patience);
+  /// Frees pooled images that were not in use during the last `most_idle` calls.
+  void trim(int most_idle);
 
   /// How many images the pool has ever had to allocate.
   std::uint64_t allocations() const { return allocations_; }
@@ -74,6 +74,9 @@ class Backend {
 
   /// Copies the frame's pixels into an image that passes can read.
   virtual std::shared_ptr<Image> upload(const Frame& frame) = 0;
+
+  /// Allocates a frame in the host memory that `upload` copies from fastest. Any thread may call it.
+  virtual Frame allocate_frame(const ImageDesc& desc) { return Frame::allocate(desc); }
 
   /// Queues a copy of the frame's pixels into `to`, which has the frame's format. The frame must already be in the
   /// memory that this back end works in (host or device).

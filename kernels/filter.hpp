@@ -130,6 +130,14 @@ TT_HD void for_each_finite(Rgba c, int channels, const auto& take) {
   }
 }
 
+/// Maps a float to an unsigned key that sorts in the same order, with NaNs at the ends.
+TT_HD unsigned sort_key(float value) {
+  const auto bits = bits_as<unsigned>(value);
+  return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
+}
+
+TT_HD float from_sort_key(unsigned key) { return bits_as<float>(key >> 31 != 0 ? key ^ 1U << 31 : ~key); }
+
 /// Passes alpha through a gather: returns `result` with the alpha of `own`, unless the fourth lane holds data.
 TT_HD Rgba keeping_alpha(Rgba result, Rgba own, Lanes lanes) {
   return {result.r, result.g, result.b, lanes == Lanes::four ? result.a : own.a};

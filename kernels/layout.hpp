@@ -20,7 +20,7 @@ constexpr bool is_array(Backing backing, Format format) {
 
 struct Layout {
   enum class Kind : std::uint8_t {
-    texture,      ///< One image in the internal layout, with a texture object. Precompiled kernels take only this.
+    texture,      ///< One image in the stored layout, with a texture object. Precompiled kernels take only this.
     interleaved,  ///< HWC with no gaps between pixels.
     planar,       ///< CHW with no gaps between a row's samples.
     strided,      ///< Any strides.

@@ -81,19 +81,19 @@ class PassList {
   std::vector<FilterCall> calls;
 
   // Temporal state of the stage that is being planned.
-  static constexpr int memories = 3;
-  std::array<int, memories> past{};        ///< The images that the stage saved in the previous frame, or -1.
-  std::array<int, memories> remembered{};  ///< The images that the stage saves in this frame.
+  static constexpr int state_slots = 3;
+  std::array<int, state_slots> past{};          ///< The images that the stage saved in the previous frame, or -1.
+  std::array<int, state_slots> saved_states{};  ///< The images that the stage saves in this frame.
 
   /// The image saved in the previous frame, or `image` itself if none was saved with the same size and channels.
-  int recall(int image) const {
+  int previous_state(int image) const {
     const bool fits = past[0] >= 0 && desc(past[0]).same_size(desc(image)) &&
                       desc(past[0]).format.channels == desc(image).format.channels;
     return fits ? past[0] : image;
   }
 
-  /// Saves a copy of `image`, which `recall` returns in the next frame.
-  void remember(int image, int memory = 0) { remembered.at(memory) = copy(image, desc(image).format.sample); }
+  /// Saves a copy of `image`, which `previous_state` returns in the next frame.
+  void save_state(int image, int slot = 0) { saved_states.at(slot) = copy(image, desc(image).format.sample); }
 
   ImageDesc desc(int image) const { return images.at(image); }
 

@@ -12,7 +12,7 @@
 namespace tt {
 namespace {
 
-constexpr std::chrono::seconds patience{5};
+constexpr std::chrono::seconds timeout{5};
 
 /// It is never destroyed, as other threads may still be showing pictures during exit.
 std::atomic<share::Sender*> the_sender = nullptr;
@@ -29,7 +29,7 @@ Path viewer_program() {
 }
 
 void flush_at_exit() {
-  static const auto until = std::chrono::steady_clock::now() + patience;
+  static const auto until = std::chrono::steady_clock::now() + timeout;
   if (share::Sender* const sender = the_sender) sender->flush(until);
 }
 
@@ -168,7 +168,7 @@ std::size_t choice(std::string_view name, const std::vector<std::string>& option
 void pause(const std::function<bool()>& interrupted) { tt::sender().pause(interrupted); }
 
 void flush() {
-  if (tt::share::Sender* const sender = tt::the_sender) sender->flush(std::chrono::steady_clock::now() + tt::patience);
+  if (tt::share::Sender* const sender = tt::the_sender) sender->flush(std::chrono::steady_clock::now() + tt::timeout);
 }
 
 }  // namespace texeltap

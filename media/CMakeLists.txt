@@ -8,6 +8,12 @@ texeltap_module(media
           codecs/tiff_read.cpp codecs/tiff_write.cpp codecs/webp.cpp codecs/xmp.cpp camera.cpp
   USES tt_core JPEG::JPEG PNG::PNG PkgConfig::codecs PkgConfig::xcb ${CMAKE_DL_LIBS})
 target_link_libraries(tt_media PRIVATE late_libraries nlohmann_json::nlohmann_json)
+if(TEXELTAP_CUDA AND TEXELTAP_NVJPEG_INCLUDE)
+  target_sources(tt_media PRIVATE nvjpeg/encoder.cpp)
+  target_include_directories(tt_media SYSTEM PRIVATE ${TEXELTAP_NVJPEG_INCLUDE})
+else()
+  target_sources(tt_media PRIVATE nvjpeg/absent.cpp)
+endif()
 
 # It has its own copy of core.
 add_library(texeltap-video MODULE video/converter.cpp video/decoder.cpp video/demuxer.cpp

@@ -196,13 +196,13 @@ void PictureFile::open() {
   decode_ = loader->open(opened_);
 }
 
-Picture PictureFile::read(long long part, const Admit& admit) const {
+Picture PictureFile::read(long long part, const DecoderMemory& memory) const {
   return naming_file([&] {
     if (const long long count = header().parts.count; part >= count)
       throw Error("it holds {} picture{}, so its last index is {}, not {}", count, count == 1 ? "" : "s", count - 1,
                   part);
     Reading reading = opened_;
-    reading.admit = admit;
+    reading.memory = memory;
     decode_(reading, part);
     Picture& picture = reading.picture;
     picture.frame = narrowed(upright(picture.frame, reading.orientation), options_);
@@ -217,12 +217,12 @@ Picture PictureFile::read(long long part, const Admit& admit) const {
   });
 }
 
-Picture decode_picture(std::string_view bytes, const ReadOptions& options, const Admit& admit) {
-  return PictureFile(bytes, options).read(options.index, admit);
+Picture decode_picture(std::string_view bytes, const ReadOptions& options, const DecoderMemory& memory) {
+  return PictureFile(bytes, options).read(options.index, memory);
 }
 
-Picture load_picture(const Path& path, const ReadOptions& options, const Admit& admit) {
-  return PictureFile(path, options).read(options.index, admit);
+Picture load_picture(const Path& path, const ReadOptions& options, const DecoderMemory& memory) {
+  return PictureFile(path, options).read(options.index, memory);
 }
 
 Frame with_alpha(Frame frame, Alpha alpha) {

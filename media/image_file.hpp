@@ -23,7 +23,7 @@ class PictureFile {
   /// Returns what is known before any pixels are decoded. Its `frame` is empty.
   const Picture& header() const { return opened_.picture; }
 
-  Picture read(long long part, const Admit& admit = {}) const;
+  Picture read(long long part, const DecoderMemory& memory = {}) const;
 
  private:
   void open();
@@ -37,10 +37,10 @@ class PictureFile {
 };
 
 /// Decodes an image from memory. Throws an `Error` that names the cause.
-Picture decode_picture(std::string_view bytes, const ReadOptions& options = {}, const Admit& admit = {});
+Picture decode_picture(std::string_view bytes, const ReadOptions& options = {}, const DecoderMemory& memory = {});
 
 /// Loads an image from a file. Throws an `Error` that names the file and the cause.
-Picture load_picture(const Path& path, const ReadOptions& options = {}, const Admit& admit = {});
+Picture load_picture(const Path& path, const ReadOptions& options = {}, const DecoderMemory& memory = {});
 
 /// Returns the name of the format that a file's first bytes indicate, or an empty string.
 std::string_view format_of(std::string_view start);

@@ -167,25 +167,31 @@ Frame converted(const Frame& frame, const ImageDesc& desc, std::string_view form
   return result;
 }
 
+/// Hands `encode` an image that the format holds, with its profile and metadata.
+void write_tagged(const ImageView& view, FileType type, const SaveOptions& options, std::vector<std::string>& warnings,
+                  const std::function<void(const Writing&)>& encode) {
+  const Writer& writer = writer_of(type);
+  const ImageDesc& desc = view.desc;
+  const bool needs_profile = writer.tags != Tags::none && writer.tags != Tags::light && !desc.colour.is_data() &&
+                             !desc.colour.hdr() && desc.colour != Colour{};
+  const std::string profile = needs_profile ? profile_for(desc.colour, desc.gray()) : "";
+  const Metadata metadata =
+      writer.tags == Tags::none ? Metadata{} : for_saving(options.metadata, options.metadata_policy, warnings);
+  const auto is_referencing = [](const Tag& tag) { return tag.directory == Tag::Directory::geotiff; };
+  if (type != FileType::tiff && std::ranges::any_of(options.metadata.tags, is_referencing))
+    warnings.emplace_back("its georeferencing was left out; .tif would keep it");
+  encode({view, profile, options.preset, metadata, options.metadata_policy, 0,
+          [&](std::string warning) { warnings.push_back(std::move(warning)); }});
+}
+
 /// Hands `encode` the frame in a form that the format holds, and says what that lost.
 std::vector<std::string> write_with(const Frame& frame, FileType type, const SaveOptions& options,
                                     const std::function<void(const Writing&)>& encode) {
   const Writer& writer = writer_of(type);
-  const ImageDesc desc = desc_in_file(type, frame.desc, options);
   std::vector<std::string> warnings;
-  const Frame picture = converted(unpacked(frame), desc, writer.name, warnings);
-
-  const bool needs_profile = writer.tags != Tags::none && writer.tags != Tags::light && !desc.colour.is_data() &&
-                             !desc.colour.hdr() && desc.colour != Colour{};
-  const std::string profile = needs_profile ? profile_for(desc.colour, desc.gray()) : "";
+  const Frame picture = converted(unpacked(frame), desc_in_file(type, frame.desc, options), writer.name, warnings);
   try {
-    const Metadata metadata =
-        writer.tags == Tags::none ? Metadata{} : for_saving(options.metadata, options.metadata_policy, warnings);
-    const auto is_referencing = [](const Tag& tag) { return tag.directory == Tag::Directory::geotiff; };
-    if (type != FileType::tiff && std::ranges::any_of(options.metadata.tags, is_referencing))
-      warnings.emplace_back("its georeferencing was left out; .tif would keep it");
-    encode({picture.view(), profile, options.preset, metadata, options.metadata_policy, 0,
-            [&](std::string warning) { warnings.push_back(std::move(warning)); }});
+    write_tagged(picture.view(), type, options, warnings, encode);
   } catch (const ProfileRefused&) {
     SaveOptions in_srgb = options;
     in_srgb.colour = ColourPolicy::srgb;
@@ -235,6 +241,19 @@ Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& optio
                         : writer_of(type).encode(writing);
   });
   return encoded;
+}
+
+bool is_stored_unchanged(FileType type, const ImageDesc& desc, const SaveOptions& options) {
+  return desc_in_file(type, desc, options) == desc;
+}
+
+Encoded encode_image(GpuJpeg& image, const SaveOptions& options) try {
+  Encoded encoded;
+  write_tagged({.desc = image.frame().desc}, FileType::jpeg, options, encoded.warnings,
+               [&](const Writing& writing) { encoded.bytes = with_jpeg_tags(image.encode(jpeg_quality), writing); });
+  return encoded;
+} catch (const OutOfMemory&) {
+  return encode_image(image.download(), FileType::jpeg, options);
 }
 
 SeriesWriter::SeriesWriter(const Path& file, const Path& target, const std::vector<long long>& shape)

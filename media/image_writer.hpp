@@ -10,6 +10,7 @@
 #include "core/frame.hpp"
 #include "media/bytes.hpp"
 #include "media/metadata.hpp"
+#include "media/nvjpeg/encoder.hpp"
 #include "media/warnings.hpp"
 
 namespace tt {
@@ -60,6 +61,12 @@ bool encoder_converts(std::optional<FileType> type, const ImageDesc& desc, const
 /// Encodes an image. The file is tagged with the frame's colour encoding, or else the values are converted.
 /// docs/colour.md has the rules.
 Encoded encode_image(const Frame& frame, FileType type, const SaveOptions& options = {});
+
+/// Whether such an image goes into a file of this type with no conversion.
+bool is_stored_unchanged(FileType type, const ImageDesc& desc, const SaveOptions& options);
+
+/// Encodes an image on the GPU as a JPEG. It must be one that `is_stored_unchanged`.
+Encoded encode_image(GpuJpeg& image, const SaveOptions& options);
 
 class SeriesEncoder;
 

@@ -41,8 +41,12 @@ inline void note_axes(Picture& picture, const ArrayLayout& layout) {
                                       layout.shape(), last ? "last" : "first", last ? "chw" : "hwc"));
 }
 
-/// A callback for admission control. It receives the bytes about to be allocated for a file, and may block until memory
-/// is available, or throw.
-using Admit = std::function<void(long long bytes)>;
+/// Lets the caller of a decoder control its memory. Both callbacks are optional.
+struct DecoderMemory {
+  /// Receives the bytes about to be allocated for a file. It may block until memory is available, or throw.
+  std::function<void(long long bytes)> admit;
+  /// Replaces `Frame::allocate` for the pixels.
+  std::function<Frame(const ImageDesc& desc)> allocate;
+};
 
 }  // namespace tt

@@ -97,17 +97,24 @@ void check_options(const SourceSpec& spec) {
   }
 }
 
+/// A batch asks this of thousands of files, so an ordinary picture is opened only once.
+SourceSpec::Kind kind_of_file(const SourceName& name) {
+  using Kind = SourceSpec::Kind;
+  const std::string start = start_of_file(name.text);
+  const std::string_view format = format_of(start);
+  if (format.empty() && is_video_file(name.text)) return Kind::video;
+  if (format == "PNG" && name.options.size() == name.options.count("encoding") && is_animated_png_file(name.text))
+    return Kind::video;
+  return !name.options.contains("index") && is_animated_webp(start) ? Kind::series : Kind::file;
+}
+
 }  // namespace
 
 SourceSpec SourceSpec::parse(const SourceName& name) {
   SourceSpec spec{.name = name, .reading = ReadOptions::parse(name.options)};
   const std::string& text = name.text;
   if (std::error_code unreadable; fs::exists(text, unreadable)) {
-    if (!spec.reading.raw && !fs::is_directory(text, unreadable) && is_video_file(text)) spec.kind = Kind::video;
-    if (!spec.reading.raw && name.options.size() == name.options.count("encoding") && is_animated_png_file(text))
-      spec.kind = Kind::video;
-    if (!spec.reading.raw && !name.options.contains("index") && is_animated_webp(start_of_file(text)))
-      spec.kind = Kind::series;
+    if (!spec.reading.raw && !fs::is_directory(text, unreadable)) spec.kind = kind_of_file(name);
   } else {
     const std::size_t rest = text.find(':') + 1;
     take_prefix(spec, text.substr(0, rest), text.substr(rest));
@@ -178,7 +185,7 @@ std::vector<SourceSpec> SourceSpec::pictures() const {
   return found;
 }
 
-Picture SourceSpec::load(const Admit& admit) const {
+Picture SourceSpec::load(const DecoderMemory& memory) const {
   if (streams() && kind != Kind::series) {
     const std::unique_ptr<FrameStream> stream = open();
     const std::optional<TimedFrame> first = stream->next();
@@ -193,7 +200,7 @@ Picture SourceSpec::load(const Admit& admit) const {
   if (kind == Kind::received)
     throw UsageError("{} comes from another program, and only the window receives those", name.text);
   if (kind == Kind::scene) throw UsageError("the scene is drawn by OpenGL, so it is no file to read");
-  Picture picture = load_picture(name.text, reading, admit);
+  Picture picture = load_picture(name.text, reading, memory);
   if (kind == Kind::series) picture.motion = open()->motion;
   return picture;
 }
@@ -217,7 +224,7 @@ std::vector<SourceSpec> list_sources(const SourceName& name, std::vector<Path>* 
     const Path path = Path(name.text) / file;
     // Each kind of file takes the options that apply to it.
     SourceName::Options options = name.options;
-    if (!spec.reading.raw && is_video_file(path)) {
+    if (!options.empty() && !spec.reading.raw && is_video_file(path)) {
       std::erase_if(options, [](const auto& option) { return option.first != "yuv" && option.first != "encoding"; });
     } else if (!spec.reading.raw) {
       options.erase("yuv");

@@ -69,7 +69,7 @@ struct SourceSpec {
   std::vector<SourceSpec> pictures() const;
 
   /// Loads the image, or the first frame of a stream. The scene cannot be loaded.
-  Picture load(const Admit& admit = {}) const;
+  Picture load(const DecoderMemory& memory = {}) const;
 
   /// If `loaded` is a colour LUT, throws an error that explains how to apply one.
   void refuse_table(const Picture& loaded) const;

@@ -22,15 +22,17 @@ bench_remote_packages=(python3-numpy python3-pil python3-websocket)
 fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 eslint git libomp-19-dev mypy node-typescript shellcheck)
 
+nvjpeg_wheel=nvidia-nvjpeg==13.0.1.86
 # NVIDIA's wheels, which make a toolkit only when their versions belong together.
 toolkit_wheels=(
   nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88 nvidia-cuda-nvrtc==13.0.88
   nvidia-nvjitlink==13.0.88 nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-nvtx==13.0.85
-  nvidia-cufft==12.0.0.61
+  nvidia-cufft==12.0.0.61 "$nvjpeg_wheel"
 )
 # Those headers clash with glibc 2.42 and later. Driver 580 runs this toolkit's machine code, but not its PTX.
 toolkit_wheels_for_new_glibc=(
   nvidia-{cuda-nvcc,nvvm,cuda-crt,cuda-nvrtc,nvjitlink,cuda-runtime,cuda-cccl,nvtx}"==13.2.86" nvidia-cufft==12.2.0.57
+  "$nvjpeg_wheel"
 )
 cuda12_driver=525
 cuda13_driver=580

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Chooses an nvcc, and a host compiler, that work for this machine's driver and GPU. Sourced by setup.sh.
 
-: "${wheels:?}" "${cuda12_driver:?}" "${cuda13_driver:?}" "${toolkit_wheels:?}" "${toolkit_wheels_for_new_glibc:?}"
+: "${wheels:?}" "${cuda12_driver:?}" "${cuda13_driver:?}" "${nvjpeg_wheel:?}" "${toolkit_wheels:?}" "${toolkit_wheels_for_new_glibc:?}"
 
 # Each prints nothing if there is no NVIDIA driver.
 ask_driver() { nvidia-smi "--query-gpu=$1" --format=csv,noheader 2>/dev/null || true; }
@@ -70,6 +70,12 @@ fetch_toolkit() {
   echo "$toolkit/bin/nvcc"
 }
 
+# An installed CUDA 13 toolkit may lack nvJPEG.
+need_nvjpeg() {
+  [[ $("$1" --version) == *"release 13."* && ! -f $wheels/nvidia/cu13/include/nvjpeg.h ]] || return 0
+  "$1" -ccbin "$2" -E -x cu -include nvjpeg.h /dev/null &>/dev/null || fetch_wheels "$nvjpeg_wheel"
+}
+
 # Prints CMake's options for the first toolchain that works, one on each line.
 choose_toolchain() {
   local nvcc host='' driver
@@ -83,5 +89,6 @@ choose_toolchain() {
     host=$(host_compiler_for "$nvcc") ||
       die "no nvcc works here. Install g++ 15 or earlier, or run the filters on the CPU: TEXELTAP_CUDA=OFF ./run"
   fi
+  need_nvjpeg "$nvcc" "$host"
   printf '%s\n' "-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_HOST_COMPILER=$host"
 }

@@ -52,9 +52,10 @@ set_source_files_properties(window/desktop.cpp PROPERTIES SKIP_UNITY_BUILD_INCLU
 # They drive a session directly, on a headless context.
 texeltap_tests(texeltap-session-tests session/panes_test.cpp session/sheets_test.cpp session/overlays_test.cpp
                session/programs_test.cpp session/workspace_file_test.cpp session/saving_test.cpp session/scores_test.cpp
-               session/fixture.cpp)
+               session/tuning_test.cpp session/fixture.cpp)
 target_link_libraries(texeltap-session-tests PRIVATE tt_session)
-target_compile_definitions(texeltap-session-tests PRIVATE TEXELTAP_CUDA=$<BOOL:${TEXELTAP_CUDA}>)
+target_compile_definitions(texeltap-session-tests PRIVATE TEXELTAP_CUDA=$<BOOL:${TEXELTAP_CUDA}>
+                           TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(texeltap-soak soak/check.cpp soak/main.cpp soak/usage.cpp soak/random_edits.cpp)
 target_link_libraries(texeltap-soak PRIVATE tt_support tt_app)

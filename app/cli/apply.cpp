@@ -25,14 +25,14 @@ class FileBatch {
 
   bool run() {
     load_ahead();  // CUDA takes a while to start.
-    HeadlessRunner runner(arguments_, series_lengths());
+    runner_.emplace(arguments_, series_lengths());
     make_output_folder(arguments_);
     while (!loading_.empty() && !disk_full_) {
       Job job = std::move(loading_.front());
       loading_.pop_front();
       load_ahead();
       while (writing_.size() >= threads_) wait_for_oldest();
-      attempt(*job.output, [&] { process(runner, std::move(job)); });
+      attempt(*job.output, [&] { process(*runner_, std::move(job)); });
     }
     while (!writing_.empty()) wait_for_oldest();
     return progress_.finish();
@@ -51,6 +51,15 @@ class FileBatch {
     std::future<Picture> picture;  ///< None for the scene, or for the moving source of a clip.
   };
 
+  struct Result {
+    Frame on_host;
+    std::shared_ptr<GpuJpeg> on_gpu;
+
+    Encoded encode(FileType type, const SaveOptions& options) const {
+      return on_gpu ? encode_image(*on_gpu, options) : encode_image(on_host, type, options);
+    }
+  };
+
   std::set<long long> series_lengths() const {
     std::set<long long> lengths;
     for (const Output& output : outputs_) {
@@ -66,9 +75,11 @@ class FileBatch {
       const SourceSpec& source = job.output->source;
       const bool streamed = source.moves() && source.kind != SourceSpec::Kind::series && job.output->is_clip();
       if (source.kind == SourceSpec::Kind::scene || streamed) continue;
-      job.picture = std::async(std::launch::async, [&output = *job.output, &share = *job.share] {
-        return (output.is_clip() && output.source.moves() ? output.source : output.declared_source())
-            .load([&](long long bytes) { share.take(bytes); });
+      DecoderMemory memory{.admit = [&share = *job.share](long long bytes) { share.take(bytes); }};
+      if (runner_ && runner_->copies_to_gpu())
+        memory.allocate = std::bind_front(&Backend::allocate_frame, &runner_->processor().backend());
+      job.picture = std::async(std::launch::async, [&output = *job.output, memory] {
+        return (output.is_clip() && output.source.moves() ? output.source : output.declared_source()).load(memory);
       });
     }
   }
@@ -92,11 +103,17 @@ class FileBatch {
     refuse_rounded(output, picture.frame, runner);
     job.share->take(
         2 * desc.with_sample(encoding.wanted.value_or(desc.format.sample)).byte_size());  // The result, and its file.
-    Frame result = runner.run(frame_input, encoding.wanted);
+    const bool on_gpu = runner.copies_to_gpu() && type == FileType::jpeg && !encoding.wanted &&
+                        is_stored_unchanged(type, desc, encoding.options);
+    Result result{.on_gpu = on_gpu ? gpu_jpegs_.acquire(desc) : nullptr};
     const int frames = arguments_.animates() && !output.source.moves() ? arguments_.frames.value_or(1) : 1;
-    for (int frame = 1; frame < frames; ++frame) {  // One picture gets the last.
-      std::tie(frame_input.follows, frame_input.time) = std::pair(true, frame / Scene::frame_rate);
-      result = runner.run(frame_input, encoding.wanted);
+    for (int frame = 0; frame < frames; ++frame) {  // One picture gets the last.
+      std::tie(frame_input.follows, frame_input.time) = std::pair(frame > 0, frame / Scene::frame_rate);
+      if (result.on_gpu) {
+        runner.run_into(result.on_gpu->frame(), result.on_gpu->stream(), frame_input);
+      } else {
+        result.on_host = runner.run(frame_input, encoding.wanted);
+      }
     }
 
     const bool keeps_layers = picture.format == "OpenEXR" && picture.parts.count > 1 && type == FileType::exr &&
@@ -106,8 +123,11 @@ class FileBatch {
     if (output.source.streams() && output.source.on_disk() && picture.parts.count == 1)
       progress_.warn(fmt::format("{} is a video, and only its first frame was written", output.source.name.text));
     if (keeps_layers) encoding.options.layers_from = output.source.name.text;
-    const auto encode = [=, this, &output](std::unique_ptr<ByteBudget::Share> /*share*/, Frame frame) {
-      attempt(output, [&] { write(output, encode_image(std::exchange(frame, {}), type, encoding.options)); });
+    const auto encode = [=, this, &output](std::unique_ptr<ByteBudget::Share> /*share*/, Result image) {
+      attempt(output, [&] {
+        const Encoded encoded = std::exchange(image, {}).encode(type, encoding.options);
+        write(output, encoded);
+      });
     };
     writing_.push_back(std::async(std::launch::async, encode, std::move(job.share), std::move(result)));
   }
@@ -154,6 +174,8 @@ class FileBatch {
   Progress progress_{outputs_.size(), "files"};
   Interrupt interrupt_{[this] { progress_.finish(); }};
   ByteBudget budget_{queued_bytes};
+  std::optional<HeadlessRunner> runner_;
+  GpuJpegPool gpu_jpegs_;
   std::vector<std::string> notices_;
   std::atomic<bool> disk_full_ = false;
   std::size_t next_ = 0;

@@ -94,7 +94,7 @@ void check_names(const Arguments& arguments) {
   } catch (const UsageError&) {
     throw;
   } catch (const Error&) {
-    return;  // Stand-ins need not fit together.
+    return;  // What depends on the images is a plain `Error`, and the stand-ins need not suit the stack.
   }
 }
 

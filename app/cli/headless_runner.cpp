@@ -76,6 +76,14 @@ Frame HeadlessRunner::run(const FrameInput& frame_input, std::optional<Sample> d
   return result;
 }
 
+void HeadlessRunner::run_into(const Frame& result, StreamHandle stream, const FrameInput& frame_input) {
+  move_to(frame_input);
+  processor_->process_into(result, stack_, frames_of(frame_input), {});
+  Backend& backend = processor_->backend();
+  backend.order(backend.stream(), stream);
+  refuse_findings(stack_);
+}
+
 Frame HeadlessRunner::run_stack(const FrameInput& frame_input, const Outputs& requested) {
   if (!gl_) return processor_->process(stack_, frames_of(frame_input), requested);
   const std::vector<NamedFrame> frames = prepare(frame_input);

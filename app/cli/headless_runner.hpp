@@ -48,6 +48,12 @@ class HeadlessRunner {
   bool is_idle() const { return std::ranges::all_of(stack_.stages, &Stage::bypassed); }
   Frame run(const FrameInput& frame_input, std::optional<Sample> depth);
 
+  /// Whether the mode is `cuda-copy`, which `run_into` needs.
+  bool copies_to_gpu() const { return processor_ && processor_->target.capability > 0; }
+
+  /// Like `run`, but only queues the work. It fills `result`, in device memory, before `stream` goes on.
+  void run_into(const Frame& result, StreamHandle stream, const FrameInput& frame_input);
+
   /// Advances the frame and time seen by temporal stages and user kernels to this input. `run` calls it itself.
   void move_to(const FrameInput& frame_input);
 

@@ -7,9 +7,9 @@
 
 namespace tt {
 
-Watchdog::Watchdog(std::optional<std::chrono::seconds> patience, std::function<void(const KernelFault&)> act) {
+Watchdog::Watchdog(std::optional<std::chrono::seconds> timeout, std::function<void(const KernelFault&)> act) {
   RunningKernel::catch_crashes();
-  thread_ = std::jthread([patience, act = std::move(act)](const std::stop_token& stop) {
+  thread_ = std::jthread([timeout, act = std::move(act)](const std::stop_token& stop) {
     sigset_t endings{};  // They are for the threads that know what is being written.
     sigemptyset(&endings);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&endings, number);
@@ -19,7 +19,7 @@ Watchdog::Watchdog(std::optional<std::chrono::seconds> patience, std::function<v
     std::unique_lock lock(mutex);
     std::condition_variable_any never;
     while (!never.wait_for(lock, stop, std::chrono::milliseconds(50), [&] { return stop.stop_requested(); })) {
-      if (const auto fault = RunningKernel::failure(patience)) act(*fault);
+      if (const auto fault = RunningKernel::failure(timeout)) act(*fault);
     }
   });
 }

@@ -11,9 +11,9 @@ namespace tt {
 /// return.
 class Watchdog {
  public:
-  /// `act` is called on the watchdog's thread, and must end or replace the process. `patience` is the timeout. Without
+  /// `act` is called on the watchdog's thread, and must end or replace the process. Without
   /// one, a kernel may run for any length of time.
-  Watchdog(std::optional<std::chrono::seconds> patience, std::function<void(const KernelFault&)> act);
+  Watchdog(std::optional<std::chrono::seconds> timeout, std::function<void(const KernelFault&)> act);
 
   /// An `act` callback that reports the fault and exits with status 1.
   [[noreturn]] static void give_up(const KernelFault& fault);

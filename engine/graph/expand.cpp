@@ -74,22 +74,22 @@ std::vector<int> images_read(const Stage& stage, int previous, const ImageNames&
 int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<const int> reads,
                const ImageNames& known) {
   PassList& list = expansion.list;
-  for (int memory = 0; memory < PassList::memories; ++memory) {
-    const auto past = known.find(past_input(stage.name, memory));
-    list.past.at(memory) = past == known.end() ? -1 : past->second;
+  for (int slot = 0; slot < PassList::state_slots; ++slot) {
+    const auto past = known.find(past_input(stage.name, slot));
+    list.past.at(slot) = past == known.end() ? -1 : past->second;
   }
-  list.remembered.fill(-1);
+  list.saved_states.fill(-1);
   const std::size_t first = list.passes.size();
   const int result = stage.filter->plan(list, stage.values, reads[0], reads.subspan(1));
   for (Pass& pass : std::span(list.passes).subspan(first)) pass.stage = number;
   expansion.keys.resize(list.images.size(), moving_content);
   const Sample usual = stage.result_scale() == ResultScale::unit ? expansion.samples[reads[0]] : Sample::f32;
   expansion.samples.resize(list.images.size(), stage.filter->result_sample.value_or(usual));
-  for (int memory = 0; memory < PassList::memories; ++memory) {
-    if (const int image = list.remembered.at(memory); image >= 0)
-      expansion.remembered.emplace_back(past_input(stage.name, memory), image);
+  for (int slot = 0; slot < PassList::state_slots; ++slot) {
+    if (const int image = list.saved_states.at(slot); image >= 0)
+      expansion.saved_states.emplace_back(past_input(stage.name, slot), image);
   }
-  const bool moves = std::ranges::max(list.remembered) >= 0 || stage.filter->reads_time;
+  const bool moves = std::ranges::max(list.saved_states) >= 0 || stage.filter->reads_time;
   if (!moves && result != reads[0]) expansion.keys[result] = key_of(stage, reads, expansion.keys);
   return result;
 }

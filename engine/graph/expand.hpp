@@ -15,7 +15,7 @@ struct Expansion {
   std::vector<Sample> samples;  ///< For each input and stage result, the sample type of a final result derived from it.
   std::vector<int> edited_inputs;
   /// The images kept for the next frame, each with the input name that it has there.
-  std::vector<std::pair<std::string, int>> remembered;
+  std::vector<std::pair<std::string, int>> saved_states;
   ImageNames names;  ///< The image number of each input and stage.
   int last_image = 0;
 

@@ -52,7 +52,7 @@ void add_outputs(Graph& graph, Expansion& expansion, const Stack& stack, std::sp
   if (graph.in_place && !changes_source) list.passes.pop_back();
 
   std::vector<std::tuple<int, Place, int>> outputs{{result, Place::result, 0}};
-  for (const auto& [name, image] : expansion.remembered) {
+  for (const auto& [name, image] : expansion.saved_states) {
     outputs.emplace_back(image, Place::to_history, graph.memory_names.size());
     graph.memory_names.push_back(name);
   }

@@ -80,7 +80,7 @@ void Executor::keep_output(const Program& program, const Pass& pass) {
   const GraphImage& output = program.images[pass.output];
   if (output.place == Place::to_cache) cache.put(output.key, images_[pass.output]);
   if (output.place == Place::to_history)
-    history.remember(program.memory_names.at(output.index), output.desc, images_[pass.output]);
+    history.save_state(program.memory_names.at(output.index), output.desc, images_[pass.output]);
 }
 
 void Executor::free_memory() {

@@ -166,7 +166,7 @@ FrameRunner::Loaded FrameRunner::load(const Program& plan, std::span<const Named
   return loaded;
 }
 
-// The pool holds an image for as long as it may lend it again, so what is remembered here is a holder of our own.
+// The pool holds an image for as long as it may lend it again, so what is kept here is a holder of our own.
 std::shared_ptr<Image> FrameRunner::uploaded(const Frame& frame) {
   std::erase_if(still_, [](const auto& entry) { return entry.second.expired(); });
   if (std::shared_ptr<Image> known = still_[frame.content].lock()) return known;

@@ -16,7 +16,7 @@ using FrameSerial = std::uint64_t;
 /// The images that temporal stages keep from the previous frame. Unlike cached results, they cannot be recomputed.
 class History {
  public:
-  /// Moves to the frame `serial`. Returns whether `recalled()` has changed.
+  /// Moves to the frame `serial`. Returns whether `previous_states()` has changed.
   bool move_to(FrameSerial serial) {
     const FrameSerial step = serial - std::exchange(serial_, serial);
     if (step == 0) return false;
@@ -28,13 +28,13 @@ class History {
   }
 
   /// The previous frame's images, as extra inputs for the planner. `view` returns their pixels.
-  std::span<const InputDesc> recalled() const { return past_.descs; }
+  std::span<const InputDesc> previous_states() const { return past_.descs; }
   const ImageView& view(std::size_t number) const { return past_.images.at(number)->view; }
 
   /// Discards what an earlier run of the current frame kept, as each run records it again.
   void begin_run() { present_.clear(); }
 
-  void remember(const std::string& name, const ImageDesc& desc, std::shared_ptr<Image> image) {
+  void save_state(const std::string& name, const ImageDesc& desc, std::shared_ptr<Image> image) {
     present_.descs.push_back({name, desc});
     present_.images.push_back(std::move(image));
   }

@@ -21,7 +21,7 @@ const Program& Processor::plan(const Stack& stack, std::span<const InputDesc> in
     return program_;
   }
   std::vector all(inputs.begin(), inputs.end());
-  std::ranges::copy(executor_.history.recalled(), std::back_inserter(all));
+  std::ranges::copy(executor_.history.previous_states(), std::back_inserter(all));
   program_ = lower_and_link(make_graph(stack, all, requested, [&](ContentId key) { return cache.contains(key); }));
   request_ = Request{stack, {inputs.begin(), inputs.end()}, requested, cache.revision(), target};
   return program_;
@@ -55,6 +55,12 @@ std::vector<Frame> Processor::process_all(const Stack& stack, std::span<const Na
     for (const auto& output : queue(stack, inputs, requested, stop)) frames.push_back(backend().download(output));
     return frames;
   });
+}
+
+void Processor::process_into(const Frame& result, const Stack& stack, std::span<const NamedFrame> inputs,
+                             Outputs requested) {
+  requested.in_place = false;
+  retrying([&] { backend().pack(queue(stack, inputs, requested, {}).front(), 0, result); });
 }
 
 void Processor::measure(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,

@@ -73,6 +73,9 @@ class Processor {
   std::vector<Frame> process_all(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
                                  const std::stop_token& stop = {});
 
+  /// Like `process`, but only queues the work, which leaves the result in `result`, a frame in device memory.
+  void process_into(const Frame& result, const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested);
+
   /// Runs the stack and waits, as `process` does, but only for the measurements and timings.
   void measure(const Stack& stack, std::span<const NamedFrame> inputs, Outputs requested,
                const std::stop_token& stop = {});

@@ -103,8 +103,8 @@ void Sender::serve(const std::stop_token& stop) {
   sigset_t all{};  // They are for the caller's own threads.
   sigfillset(&all);
   pthread_sigmask(SIG_BLOCK, &all, nullptr);
-  while (!stop.stop_requested()) {
-    wake_up_.silence();
+  // The request to stop is read after the wake-up is cleared, or one that came between the two would be slept through.
+  for (wake_up_.silence(); !stop.stop_requested(); wake_up_.silence()) {
     std::unique_lock lock(mutex_);
     bool busy = false;
     try {

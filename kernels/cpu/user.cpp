@@ -49,7 +49,7 @@ void run(const BoundLaunch& launch) {
   const std::chrono::duration<float, std::micro> time = std::chrono::steady_clock::now() - started;
   std::fflush(stdout);
   if (!launch.stop.stop_requested())
-    program.note(launch.pass.stage, {.microseconds = time.count(), .finding = arguments.stray_text()});
+    program.note(launch.pass.stage, {.microseconds = time.count(), .finding = arguments.out_of_bounds_message()});
 }
 
 }  // namespace

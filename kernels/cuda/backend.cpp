@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/cuda/owners.hpp"
+#include "core/cuda/pinned_pool.hpp"
 #include "kernels/cuda/callers_stream.hpp"
 #include "kernels/cuda/copies.hpp"
 #include "kernels/cuda/launcher.hpp"
@@ -97,13 +98,19 @@ class CudaBackend final : public Backend {
     auto image = acquire(frame.desc);
     if (frame.on_device) {
       unpack(frame, image->view);
+    } else if (const auto view = frame.as_view(); view && frame.owner && cuda::is_pinned(view->data)) {
+      copy(*view, *image, cudaMemcpyHostToDevice);
+      hold_until_done(frame.owner);
     } else {
-      const Frame staged = pinned_frame(frame.desc);
+      const Frame staged = allocate_frame(frame.desc);
       tt::unpack(frame, staged.view());
       copy(staged.view(), *image, cudaMemcpyHostToDevice);
+      finish();
     }
     return image;
   }
+
+  Frame allocate_frame(const ImageDesc& desc) override { return pinned_.allocate(desc); }
 
   void unpack(const Frame& frame, const ImageView& to) override {
     cuda::unpack_on_device(frame, to, stream());
@@ -131,8 +138,9 @@ class CudaBackend final : public Backend {
   }
 
   Frame download(const std::shared_ptr<Image>& image) override {
-    Frame frame = pinned_frame(image->view.desc);
+    Frame frame = allocate_frame(image->view.desc);
     copy(frame.view(), *image, cudaMemcpyDeviceToHost);
+    finish();
     return frame;
   }
 
@@ -152,11 +160,6 @@ class CudaBackend final : public Backend {
   StreamHandle stream() const override { return stream_.get(); }
 
  private:
-  struct Pinned {
-    cuda::PinnedMemory memory;
-    long long size;
-  };
-
   struct PendingRead {
     std::shared_ptr<const void> owner;
     cuda::Event done;
@@ -186,18 +189,6 @@ class CudaBackend final : public Backend {
     cudaEventRecord(free->done.get(), stream());  // A failure is a fault, which the stream's next call reports.
   }
 
-  /// Pinning takes milliseconds, so blocks are used again once their frames are gone.
-  Frame pinned_frame(const ImageDesc& desc) {
-    const long long size = desc.byte_size();
-    auto block = std::ranges::find_if(pinned_, [&](const auto& b) { return b.use_count() == 1 && b->size >= size; });
-    if (block == pinned_.end()) {
-      std::erase_if(pinned_, [](const auto& b) { return b.use_count() == 1; });
-      block = pinned_.insert(pinned_.end(), std::make_shared<Pinned>(Pinned{cuda::allocate_pinned(size), size}));
-    }
-    auto* const data = static_cast<unsigned char*>((*block)->memory.get());
-    return Frame::over({.desc = desc, .data = data, .pitch = desc.row_size()}, *block);
-  }
-
   void copy(const ImageView& host, const Image& image, cudaMemcpyKind direction) {
     const auto& device = static_cast<const DeviceImage&>(image);
     const auto pitched = [](const ImageView& view) {
@@ -217,7 +208,6 @@ class CudaBackend final : public Backend {
                    static_cast<std::size_t>(host.desc.height), 1};
     what.kind = direction;
     check(cudaMemcpy3DAsync(&what, stream()), "copy an image");
-    finish();
   }
 
   cuda::Stream stream_ = cuda::make_stream();
@@ -228,7 +218,7 @@ class CudaBackend final : public Backend {
   cuda::CallersStreams callers_;
   std::optional<StreamHandle> callers_stream_;
   cuda::Event ordering_ = cuda::make_event(cudaEventDisableTiming);
-  std::vector<std::shared_ptr<Pinned>> pinned_;
+  cuda::PinnedPool pinned_;
   std::vector<PendingRead> readings_;
 };
 

@@ -7,8 +7,8 @@
 #include <mutex>
 
 #include "core/cuda/owners.hpp"
+#include "core/cuda/toolkit_library.hpp"
 #include "kernels/cuda/callers_stream.hpp"
-#include "kernels/cuda/toolkit_library.hpp"
 
 namespace tt::cuda {
 namespace {

@@ -102,7 +102,7 @@ TT_DEVICE constexpr int slot_of(int channel) {
 template <class T, int Channels, bool Bgr, int Alignment>
 struct Interleaved;
 
-/// The internal layout: a GL texture, a CUDA array or pitched memory, with a texture object.
+/// The stored layout: a GL texture, a CUDA array or pitched memory, with a texture object.
 template <class T, int Channels>
 struct Textured {
   using Sample = T;

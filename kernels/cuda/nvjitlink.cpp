@@ -4,8 +4,8 @@
 #include <array>
 #include <memory>
 
+#include "core/cuda/toolkit_library.hpp"
 #include "core/error.hpp"
-#include "kernels/cuda/toolkit_library.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt::rtc {

@@ -6,8 +6,8 @@
 #include <deque>
 #include <memory>
 
+#include "core/cuda/toolkit_library.hpp"
 #include "core/error.hpp"
-#include "kernels/cuda/toolkit_library.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt::rtc {

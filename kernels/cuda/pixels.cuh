@@ -72,7 +72,7 @@ TT_DEVICE void run_algorithm(const auto& algorithm, const auto& in, const auto& 
 
 TT_DEVICE unsigned word_of(uint4 quad, int i) { return i == 0 ? quad.x : i == 1 ? quad.y : i == 2 ? quad.z : quad.w; }
 
-// The next three functions access an image in the internal layout. They branch between a surface and pitched memory,
+// The next three functions access an image in the stored layout. They branch between a surface and pitched memory,
 // which costs little because the branch is uniform.
 
 template <class Word>

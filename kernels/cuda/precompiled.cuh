@@ -1,5 +1,5 @@
 // The precompiled kernels: the tuned algorithms with a reader and a writer that branch at run time on format, border
-// and steps. They take images in the internal layout, which have a texture object.
+// and steps. They take images in the stored layout, which have a texture object.
 #pragma once
 
 #include "kernels/cuda/pixels.cuh"

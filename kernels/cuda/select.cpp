@@ -73,6 +73,7 @@ Pass steps_of(const Pass& pass, int image) {
 // window straight from memory would run the inlined steps too often for that.
 bool gains_by_inlining(const Pass& pass) {
   if (pass.pointwise() || has_stencil(pass)) return true;
+  if (const auto* const box = pass.as<Box>()) return box->radius <= max_tile_radius;
   if (const auto* const project = pass.as<Project>()) return project->cost() <= 8;
   const auto is_among = [&]<class... Values>(List<Values...>) { return ((pass.as<Values>() != nullptr) || ...); };
   return is_among(List<Reduce, Resample, PickNearest, Crop, Flip, Undistort, Bilateral, Nlm, Convolve, ThinEdges,

@@ -5,6 +5,9 @@
 
 namespace tt::cuda {
 
+/// Up to this radius box, dilate and erode are one launch, whose work grows with the radius but is still cheaper.
+inline constexpr int max_tile_radius = 32;
+
 /// Collects the facts about a pass that an algorithm's `set_up` needs.
 Job job_of(const LaunchList& list, const Pass& pass, bool vertical = false);
 
@@ -51,6 +54,8 @@ bool select_reference(LaunchList& list, const Pass& pass);
 
 /// Whether the pass blurs RGBA8 after inlined steps whose results are known to be safe in fp16.
 bool blurs_computed_bytes(const LaunchList& list, const Pass& pass);
+
+inline bool is_exact_box(const Pass& pass) { return pass.as<Box>() != nullptr && pass.as<Box>()->exact; }
 
 /// Whether the strip kernel has a stencil for the pass's operation.
 bool has_stencil(const Pass& pass);

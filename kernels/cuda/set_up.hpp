@@ -43,7 +43,7 @@ struct Job {
   int multiprocessors = 0;
   bool vertical = false;             ///< For a separable pass, whether this is the vertical half.
   bool light = true;                 ///< The kernel's writer needs few registers.
-  bool textured_parameters = false;  ///< All image parameters are in the internal layout.
+  bool textured_parameters = false;  ///< All image parameters are in the stored layout.
 
   /// The grid that covers the result if each block writes `width` by `height` pixels.
   Extent grid(int width, int height) const { return {divide_up(out.width, width), divide_up(out.height, height)}; }

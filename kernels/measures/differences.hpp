@@ -58,10 +58,52 @@ struct DifferenceReduction {
       ++sum.differing;
       sum.note_gap(largest, index);
     }
-    if (vectors && fabsf(other.r) < unknown_flow && fabsf(other.g) < unknown_flow && !is_unknown(own)) {
+    if (vectors && is_known(own, other)) {
       sum.endpoint_errors += largest < INFINITY ? sqrt(squares) : largest;
       ++sum.known_vectors;
     }
+  }
+
+  struct Run {
+    float largest = 0;
+    float rounding = 0;  ///< What the exact largest gap has beyond `largest`.
+    unsigned worst = no_index;
+    float squares = 0;
+    float endpoint_errors = 0;
+  };
+
+  /// Pixels must come in the order of their indices.
+  TT_HD bool add_to_run(Sum& sum, Run& run, Rgba own, Rgba other, unsigned index) const {
+    const auto compared = [&](int lane) { return (lanes >> lane & 1) != 0; };
+    const auto gap_in = [&](int lane) { return compared(lane) ? lane_of(own, lane) - lane_of(other, lane) : 0; };
+    const Rgba gaps{gap_in(0), gap_in(1), gap_in(2), gap_in(3)};
+    if (!is_moderate(gaps)) return false;
+    TT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      if (!compared(i)) continue;
+      ++sum.finite_samples;
+      // Knuth's two-sum gives the subtraction's rounding error exactly.
+      const float gap = lane_of(gaps, i);
+      const float subtracted = lane_of(own, i) - gap;
+      const float error = (lane_of(own, i) - (gap + subtracted)) + (subtracted - lane_of(other, i));
+      const float rounding = gap < 0 ? -error : error;
+      if (fabsf(gap) > run.largest || (fabsf(gap) == run.largest && rounding > run.rounding))
+        run.largest = fabsf(gap), run.rounding = rounding, run.worst = index;
+    }
+    const float squares = dot(gaps, gaps);
+    run.squares += squares;
+    sum.differing += squares > 0 ? 1 : 0;
+    if (vectors && is_known(own, other)) {
+      run.endpoint_errors += sqrtf(squares);
+      ++sum.known_vectors;
+    }
+    return true;
+  }
+
+  TT_HD static void end_run(Sum& sum, const Run& run) {
+    sum.note_gap(static_cast<double>(run.largest) + run.rounding, run.worst);
+    sum.squares += run.squares;
+    sum.endpoint_errors += run.endpoint_errors;
   }
 
   TT_HD static void merge(Sum& sum, const Sum& part) {
@@ -74,10 +116,11 @@ struct DifferenceReduction {
   }
 
  private:
-  /// Whether a vector has the unknown-flow marker. NaN or infinity in a result is not that marker, and counts as an
-  /// error.
-  TT_HD static bool is_unknown(Rgba v) {
-    return is_finite(v.r) && is_finite(v.g) && fast_max(fabsf(v.r), fabsf(v.g)) >= unknown_flow;
+  /// Whether neither vector has the unknown-flow marker. NaN or infinity in a result is not that marker, and counts as
+  /// an error.
+  TT_HD static bool is_known(Rgba own, Rgba other) {
+    const bool marked = is_finite(own.r) && is_finite(own.g) && fast_max(fabsf(own.r), fabsf(own.g)) >= unknown_flow;
+    return !marked && fabsf(other.r) < unknown_flow && fabsf(other.g) < unknown_flow;
   }
 };
 

@@ -6,6 +6,12 @@
 //   void add(Sum&, Rgba own, Rgba other, unsigned index)  `other` is from a second image, if `reads_other` is set
 //   static void merge(Sum&, const Sum&)
 //
+// Doubles are 32 to 64 times slower than floats on most GPUs. So there a reduction first sums up to some hundred pixels
+// in floats, as a `Run`:
+//
+//   bool add_to_run(Sum&, Run&, own, other, index)        false, with nothing added, if the pixel needs `add`
+//   static void end_run(Sum&, const Run&)
+//
 // A pixel's `index` is its row-major index in the whole image.
 #pragma once
 
@@ -18,6 +24,12 @@ inline constexpr unsigned no_index = 0xFFFFFFFF;
 
 TT_HD bool is_finite(float value) { return fabsf(value) < INFINITY; }
 TT_HD bool is_nan(float value) { return !(fabsf(value) <= INFINITY); }
+
+/// Whether floats can sum the squares of such values without overflow or underflow.
+TT_HD bool is_moderate(Rgba c) {
+  const auto fits = [](float v) { return v == 0 || (fabsf(v) > 1e-15F && fabsf(v) < 1e15F); };
+  return fits(c.r) && fits(c.g) && fits(c.b) && fits(c.a);
+}
 
 /// Describes the image that holds a `Sum`. Single-channel images are in linear memory on every back end, so it can be
 /// read as a struct.
@@ -73,6 +85,39 @@ struct ValueReduction {
     if (!bad) return;
     ++sum.bad_pixels;
     sum.first_bad = lesser(sum.first_bad, index);
+  }
+
+  /// Sums of the values minus the run's first.
+  struct Run {
+    Rgba first{};
+    Rgba sum{};
+    Rgba squares{};
+    int count = 0;
+  };
+
+  TT_HD static bool add_to_run(Sum& sum, Run& run, Rgba own, Rgba /*other*/, unsigned /*index*/) {
+    const Rgba first = run.count == 0 ? own : run.first;
+    const Rgba shifted = own - first;
+    if (!is_moderate(shifted)) return false;
+    run = {first, run.sum + shifted, run.squares + shifted * shifted, run.count + 1};
+    TT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      sum.lanes[i].least = fast_min(sum.lanes[i].least, lane_of(own, i));
+      sum.lanes[i].most = fast_max(sum.lanes[i].most, lane_of(own, i));
+    }
+    return true;
+  }
+
+  TT_HD static void end_run(Sum& sum, const Run& run) {
+    TT_UNROLL
+    for (int i = 0; i < 4; ++i) {
+      Lane& lane = sum.lanes[i];
+      const double offset = static_cast<double>(lane_of(run.first, i)) - lane.shift;
+      const double own = lane_of(run.sum, i);
+      const double shifted = own + run.count * offset;
+      lane.sum += shifted;
+      lane.squares += lane_of(run.squares, i) + offset * (own + shifted);
+    }
   }
 
   TT_HD static void merge(Sum& sum, const Sum& part) {

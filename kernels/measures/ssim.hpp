@@ -50,14 +50,27 @@ struct SsimReduction {
 
   TT_HD static Sum start(Rgba /*first*/) { return {}; }
 
-  TT_HD static void add(Sum& sum, Rgba moments, Rgba /*other*/, unsigned /*index*/) {
-    if (!is_finite(moments.r * moments.r + moments.g * moments.g + moments.b + moments.a)) return;
+  struct Run {
+    float total = 0;
+  };
+
+  TT_HD static bool add_to_run(Sum& sum, Run& run, Rgba moments, Rgba /*other*/, unsigned /*index*/) {
+    if (!is_finite(moments.r * moments.r + moments.g * moments.g + moments.b + moments.a)) return true;
     const auto likeness = [](float of_s, float of_d, float constant) {
       return 1 - of_d / ((of_s + of_d) / 2 + constant);
     };
-    sum.total += likeness(moments.r * moments.r, moments.g * moments.g, 0.01F * 0.01F) *
+    run.total += likeness(moments.r * moments.r, moments.g * moments.g, 0.01F * 0.01F) *
                  likeness(moments.b, moments.a, 0.03F * 0.03F);
     ++sum.windows;
+    return true;
+  }
+
+  TT_HD static void end_run(Sum& sum, const Run& run) { sum.total += run.total; }
+
+  TT_HD static void add(Sum& sum, Rgba moments, Rgba other, unsigned index) {
+    Run alone;
+    add_to_run(sum, alone, moments, other, index);
+    end_run(sum, alone);
   }
 
   TT_HD static void merge(Sum& sum, const Sum& part) {

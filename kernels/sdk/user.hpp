@@ -124,7 +124,8 @@ struct ViewData {
  protected:
   /// Whether the position is inside the image. Checked mode also reports the first one that is not.
   TT_HD bool in_bounds(int x, int y, bool is_write) const {
-    if (!views_test_bounds || (x >= 0 && y >= 0 && x < width && y < height)) return true;
+    const auto below = [](unsigned index, unsigned size) { return index < size; };
+    if (!views_test_bounds || (below(x, width) && below(y, height))) return true;
     if (!checked_mode) return false;
 #ifdef __CUDA_ARCH__
     const bool first = atomicExch(&out_of_bounds->count, 1) == 0;

@@ -93,7 +93,7 @@ void UserArguments::fill_views() {
   }
 }
 
-std::string UserArguments::stray_text() const {
+std::string UserArguments::out_of_bounds_message() const {
   const OutOfBoundsAccess& out_of_bounds = *out.out_of_bounds;
   if (out_of_bounds.count == 0) return {};
   const bool of_input = out_of_bounds.image >= 0 && out_of_bounds.image < std::ssize(images);

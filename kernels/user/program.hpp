@@ -104,7 +104,7 @@ struct UserArguments {
   void fill_views();
 
   /// Describes the kernel's first out-of-bounds access. Empty if there was none.
-  std::string stray_text() const;
+  std::string out_of_bounds_message() const;
 
   const UserCall& call;
   std::vector<unsigned char> filter;

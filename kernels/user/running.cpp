@@ -77,12 +77,12 @@ void RunningKernel::catch_crashes() {
   for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigaction(number, &action, nullptr);
 }
 
-std::optional<KernelFault> RunningKernel::failure(std::optional<std::chrono::seconds> patience) {
+std::optional<KernelFault> RunningKernel::failure(std::optional<std::chrono::seconds> timeout) {
   const std::lock_guard lock(mutex);
   for (const RunningKernel* const kernel : running) {
     if (kernel->signal_ != 0) return KernelFault{kernel->file_, cause_of(kernel->signal_)};
-    if (patience && Clock::now() - kernel->progressed_.load() > *patience)
-      return KernelFault{kernel->file_, fmt::format("ran for more than {} seconds", patience->count())};
+    if (timeout && Clock::now() - kernel->progressed_.load() > *timeout)
+      return KernelFault{kernel->file_, fmt::format("ran for more than {} seconds", timeout->count())};
   }
   return gpu_fault;
 }

@@ -40,9 +40,9 @@ class RunningKernel {
   /// it.
   static void catch_crashes();
 
-  /// Reports a kernel that has faulted, or has made no progress within `patience`. The process cannot recover from
+  /// Reports a kernel that has faulted, or has made no progress within `timeout`. The process cannot recover from
   /// either.
-  static std::optional<KernelFault> failure(std::optional<std::chrono::seconds> patience);
+  static std::optional<KernelFault> failure(std::optional<std::chrono::seconds> timeout);
 
  private:
   using Clock = std::chrono::steady_clock;

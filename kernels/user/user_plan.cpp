@@ -185,11 +185,11 @@ int plan_user_pass(const std::shared_ptr<const KernelProgram>& program, std::spa
                            result, UserCall::reads_for_each_pixel);
   if (program->keeps_memory()) {
     const UserCall saving{.program = program, .kept = builder.call.kept, .saves = true};
-    passes.remembered[2] =
+    passes.saved_states[2] =
         passes.append({.operation = Operation(saving), .takes_steps = false, .inputs = {made}}, kept, 1);
   }
-  if (program->field(Kind::past_input) != nullptr) passes.remember(image, 0);
-  if (program->field(Kind::past_output) != nullptr) passes.remember(made, 1);
+  if (program->field(Kind::past_input) != nullptr) passes.save_state(image, 0);
+  if (program->field(Kind::past_output) != nullptr) passes.save_state(made, 1);
   if (was_premultiplied && result.alpha == Alpha::straight) made = passes.add(Premultiply{}, made);
   return was_premultiplied ? made : passes.straight(made);
 }

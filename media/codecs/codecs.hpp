@@ -85,6 +85,11 @@ std::string encode_pfm(const Writing& writing);
 std::string encode_flo(const Writing& writing);
 std::string encode_npy(const Writing& writing);
 
+inline constexpr int jpeg_quality = 95;
+
+/// Adds the profile and the metadata to a JPEG from another encoder. The pixels of `writing` are not read.
+std::string with_jpeg_tags(std::string_view bare, const Writing& writing);
+
 /// Encodes a small JPEG with no metadata and with subsampled chroma, to be displayed once.
 std::string encode_draft_jpeg(const ImageView& view, int quality);
 

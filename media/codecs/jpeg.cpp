@@ -145,6 +145,18 @@ void write_segment(jpeg_compress_struct& jpeg, std::string_view lead, const std:
   }
 }
 
+/// Writes everything that comes before the tables.
+void start_file(Compressor& compressor, const Writing& writing) {
+  auto& jpeg = compressor.state;
+  jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;  // Colour keeps its full resolution.
+  set_density(jpeg, writing.metadata);
+  jpeg_start_compress(&jpeg, TRUE);
+  write_segment(jpeg, exif::lead, exif::block_of(writing.metadata), writing);
+  write_segment(jpeg, xmp_lead, writing.metadata.xmp, writing);
+  if (!writing.profile.empty())
+    jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(std::data(writing.profile)), writing.profile.size());
+}
+
 /// Whether every coefficient of a progressive file has come in full.
 bool has_all_scans(const jpeg_decompress_struct& jpeg) {
   if (jpeg.coef_bits == nullptr)
@@ -183,17 +195,19 @@ void decode_jpeg(Reading& reading) {
 }
 
 std::string encode_jpeg(const Writing& writing) {
-  constexpr int quality = 95;
-  Compressor compressor(writing.view, quality);
-  auto& jpeg = compressor.state;
-  jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;  // Colour keeps its full resolution.
-  set_density(jpeg, writing.metadata);
-  jpeg_start_compress(&jpeg, TRUE);
-  write_segment(jpeg, exif::lead, exif::block_of(writing.metadata), writing);
-  write_segment(jpeg, xmp_lead, writing.metadata.xmp, writing);
-  if (!writing.profile.empty())
-    jpeg_write_icc_profile(&jpeg, reinterpret_cast<const JOCTET*>(std::data(writing.profile)), writing.profile.size());
+  Compressor compressor(writing.view, jpeg_quality);
+  start_file(compressor, writing);
   return compressor.finish();
+}
+
+std::string with_jpeg_tags(std::string_view bare, const Writing& writing) {
+  Compressor compressor(writing.view, jpeg_quality);
+  start_file(compressor, writing);
+  compressor.destination.term_destination(&compressor.state);
+  bare.remove_prefix(2);
+  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(bare.at(i)); };
+  while (byte(1) == JPEG_APP0) bare = bare.substr(2 + 256 * byte(2) + byte(3));
+  return std::move(compressor.destination.bytes.append(bare));
 }
 
 std::string encode_draft_jpeg(const ImageView& view, int quality) {

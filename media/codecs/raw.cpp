@@ -38,7 +38,7 @@ PartDecoder open_raw(Reading& reading) {
   if (layout.channels().size() == 4 && !reading.options.alpha)
     reading.picture.bare_four_channels = as_number(layout.sample);
   return [layout](Reading& part, long long number) {
-    if (part.admit) part.admit(layout.frame_size());
+    if (part.memory.admit) part.memory.admit(layout.frame_size());
     std::string bytes = part.file.read(layout.offset + number * layout.frame_stride(), layout.frame_size());
     const Frame frame = layout.frame(reinterpret_cast<unsigned char*>(bytes.data()), part.options.yuv.value_or(bt601));
     if (part.options.mosaic) {

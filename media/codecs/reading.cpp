@@ -7,7 +7,7 @@
 namespace tt {
 
 void Reading::load() {
-  if (admit) admit(file.size());
+  if (memory.admit) memory.admit(file.size());
   bytes = file.whole();
 }
 
@@ -26,8 +26,10 @@ Frame Reading::allocate(long long width, long long height, Number number, int ch
   check_size(width, height);
   const ImageDesc size{static_cast<int>(width), static_cast<int>(height)};
   const ImageDesc desc = size.with_sample(stored_as(number)).with_channels(channels, alpha);
-  if (admit) admit(desc.byte_size() + (number > Number::f32 ? desc.pixels() * channels * size_of(number) : 0));
-  return picture.frame = Frame::allocate(desc, number);
+  if (memory.admit)
+    memory.admit(desc.byte_size() + (number > Number::f32 ? desc.pixels() * channels * size_of(number) : 0));
+  return picture.frame =
+             memory.allocate && number <= Number::f32 ? memory.allocate(desc) : Frame::allocate(desc, number);
 }
 
 void Reading::convert_inks(const ImageView& view) {

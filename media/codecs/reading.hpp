@@ -18,7 +18,7 @@ struct Reading {
   const ByteSource& file;
   const ReadOptions& options;
   std::string_view bytes;  ///< The whole file, once `load` has been called.
-  Admit admit;
+  DecoderMemory memory;
   Picture picture;
   /// The encoding that the file or its format states. It takes precedence over `profile`.
   std::optional<Colour> colour;

@@ -8,7 +8,7 @@ import subprocess
 import time
 
 import numpy
-from page_client import CTRL, F8, PageClient
+from page_client import CTRL, ENTER, F8, PageClient
 from PIL import Image
 
 MODE = "cuda-interop" if "TEXELTAP_REQUIRE_GPU" in os.environ else "cpu"
@@ -92,8 +92,14 @@ def download(client, modifiers=0):
     return b"".join(part for header, part in client.others[first:] if header["type"] == "download")
 
 
-def copied(client):
+def copied(client, command=None):
+    """Gives what Ctrl+C copies, or else the command of that name."""
     first = len(client.others)
-    client.press("c", CTRL)
+    if command:
+        client.press("p", CTRL)
+        client.wait_for_rest()
+        client.type(command)
+        client.wait_for_rest()
+    client.press(*((ENTER,) if command else ("c", CTRL)))
     client.wait_for(lambda: any(header["type"] == "copy" for header, _ in client.others[first:]))
     return next(header["text"] for header, _ in client.others[first:] if header["type"] == "copy")

@@ -8,6 +8,8 @@ import numpy
 from page_client import ALT, CTRL, ENTER, F2, knobs
 from served import MODE, PICTURE, SIZE, copied, download, eventually, pixels_of, same_window
 
+import texeltap
+
 
 def result_of(client):
     return pixels_of(io.BytesIO(download(client)))
@@ -159,3 +161,14 @@ def test_a_screenshot_needs_no_display_and_a_window_names_the_way_on(machine):
     assert shot.shape == (600, 900, 3) and abs(shot[250:350, 300:450].mean() - (255 - PICTURE).mean()) < 5
     status, _, errors = machine.run("texeltap", "in.png")
     assert status == 1 and "texeltap serve" in errors
+
+
+def test_the_stack_is_copied_as_code(machine):
+    machine.serve("in.png", "-f", "gaussian:sigma=3", "-f", "invert")
+    client = machine.connect()
+    client.wait_for_rest()
+    expected = texeltap.Stack("gaussian:sigma=3", "invert")(PICTURE)
+    names = {"texeltap": texeltap}
+    exec(copied(client, "Copy as Python"), names)
+    assert (names["stack"](PICTURE) == expected).all()
+    assert '{"gaussian:sigma=3", "invert"}' in copied(client, "Copy as C++")

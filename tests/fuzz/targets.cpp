@@ -49,7 +49,7 @@ void decode_ends(std::string_view format, std::string_view input) {
     if (bytes > 1 << 26) throw Error("it is too large to be worth the time");
   };
   for (const long long part : {0LL, file.header().parts.count - 1})
-    require(file.read(part, admit).frame.desc.width > 0, "a part is empty");
+    require(file.read(part, {admit}).frame.desc.width > 0, "a part is empty");
 }
 
 void fuzz_dds(std::string_view input) { decode_ends("DDS", input); }

@@ -131,7 +131,8 @@ TEST_P(RandomStack, AgreesOnACallersArrays) {
     const std::vector<NamedFrame> others = example_inputs(desc);
     texeltap::Options options{.alpha = static_cast<texeltap::Alpha>(desc.alpha)};
     std::vector<Block> inputs;
-    for (const NamedFrame& input : std::span(others).first(3)) {
+    for (const NamedFrame& input : others) {
+      if (!input.frame.desc.same_size(desc) || input.frame.desc.format.channels != 1) continue;  // The colour table.
       Block& block = inputs.emplace_back(random_array(random, Number::f32, {}, desc.width, desc.height, 1));
       pack(input.frame.view(), block.entry(0));
       block.upload();

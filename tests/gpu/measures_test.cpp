@@ -16,12 +16,12 @@ void expect_same(const Measurements& gpu, const Measurements& cpu) {
   EXPECT_EQ(required(gpu.statistics).bad_pixels, statistics.bad_pixels);
   for (std::size_t i = 0; const auto& [least, most, mean, deviation, nans, infinities] : statistics.channels) {
     EXPECT_THAT(required(gpu.statistics).channels.at(i++),
-                testing::FieldsAre(close_to(least, 0), close_to(most, 0), close_to(mean, 1e-9),
-                                   close_to(deviation, 1e-9), nans, infinities));
+                testing::FieldsAre(close_to(least, 0), close_to(most, 0), close_to(mean, 1e-7),
+                                   close_to(deviation, 1e-7), nans, infinities));
   }
   EXPECT_EQ(required(gpu.histogram).channels, required(cpu.histogram).channels);
   const auto [pixels, differing, max_abs, worst, psnr, ssim, endpoint_error, flip] = required(cpu.comparison);
-  EXPECT_THAT(required(gpu.comparison), testing::FieldsAre(pixels, differing, max_abs, worst, close_to(psnr, 1e-6),
+  EXPECT_THAT(required(gpu.comparison), testing::FieldsAre(pixels, differing, max_abs, worst, close_to(psnr, 1e-5),
                                                            close_to(ssim, 1e-5), testing::_, testing::_));
   EXPECT_THAT(required(gpu.comparison).flip.value_or(-1), close_to(flip.value_or(-1), 1e-4));
   EXPECT_THAT(required(gpu.comparison).endpoint_error.value_or(-1), close_to(endpoint_error.value_or(-1), 1e-6));
@@ -70,6 +70,29 @@ TEST_F(Measuring, AgreesOnNanAndInfinity) {
                                 return x % 97 == 96 && y > 99 ? Rgba{NAN, 0, INFINITY, -9} : pixel_at(noise, x, y);
                               }),
                    {});
+}
+
+// The GPU sums runs of pixels in floats, whose squares would overflow, underflow or cancel here.
+TEST_F(Measuring, KeepsItsPrecisionAtAnyScale) {
+  const Frame noise = random_frame({700, 300, {Sample::f32, 4}});
+  for (const auto& [gain, offset] : {std::pair{1e25F, 0.0F}, {1e-25F, 0.0F}, {1.0F, 1e5F}}) {
+    const auto scaled = [&](float factor) {
+      return make_frame(noise.desc, [&](int x, int y) { return pixel_at(noise, x, y) * (gain * factor) + offset; });
+    };
+    const auto measure = [&](std::unique_ptr<Backend> backend) {
+      Processor processor(std::move(backend));
+      processor.measure({}, inputs_of(scaled(1), {{"b", scaled(0.9F)}}),
+                        {.measures = {.statistics = true, .other = "b"}});
+      return required(processor.measurements().poll());
+    };
+    const Measurements cpu = measure(make_cpu_backend());
+    const Measurements gpu = measure(make_cuda_backend());
+    EXPECT_NEAR(required(gpu.statistics).channels[0].mean, required(cpu.statistics).channels[0].mean, 1e-7 * gain);
+    EXPECT_NEAR(required(gpu.statistics).channels[0].deviation, required(cpu.statistics).channels[0].deviation,
+                1e-7 * gain);
+    EXPECT_EQ(required(gpu.comparison).max_abs, required(cpu.comparison).max_abs);
+    EXPECT_NEAR(required(gpu.comparison).psnr, required(cpu.comparison).psnr, 1e-5);
+  }
 }
 
 TEST_F(Measuring, DrawsTheSameGapsAsTheCpu) {

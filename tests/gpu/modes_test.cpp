@@ -91,7 +91,7 @@ TEST_F(Modes, AgreeOnStepsFusedIntoEachKernel) {
 }
 
 // A pixel's choice between two flows may differ, so the fields are compared on average.
-TEST_F(Modes, AgreeOnFlowAndOnWhatIsRemembered) {
+TEST_F(Modes, AgreeOnFlowAndTemporalFilters) {
   const Frame first = run_on_cpu({"gaussian"}, random_frame({451, 300}));
   const Frame second = run_on_cpu({"warp:matrix=1 0.01 3; 0 1 -2; 0 0 1"}, first);
   for (FrameSerial serial = 0; const char* stage : {"flow", "frame-difference", "temporal-average"}) {

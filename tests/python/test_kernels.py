@@ -1,6 +1,8 @@
 """Kernel files that need a GPU: plain ones in other people's styles, and the examples with several passes."""
 
+import json
 import runpy
+import subprocess
 from pathlib import Path
 
 import numpy
@@ -72,6 +74,19 @@ def test_a_simulation_keeps_its_memory_until_it_is_reset():
     numpy.testing.assert_array_equal(example("reaction_diffusion", "steps=40")(blank), second)
     stack.reset()
     numpy.testing.assert_array_equal(stack(blank), first)
+
+
+def test_a_sweep_ranks_the_right_variants_by_time(tmp_path):
+    numpy.save(tmp_path / "in.npy", noise(1, 1080, 1920).astype("f4") / 255)
+    axes = ["tunable.Reads=64,1", "tunable.GAIN=2,3", "tunable.block-x=32,64"]
+    words = ["texeltap", "sweep", "in.npy", "-f", PLAIN / "tunable.cu", "-o", "table.json"]
+    subprocess.run(words + [f"--vary={axis}" for axis in axes], cwd=tmp_path, check=True)
+    table = json.loads((tmp_path / "table.json").read_text())
+    assert [(point["values"]["tunable.GAIN"], point["right"]) for point in table["points"]] == (
+        4 * [(2, True)] + 4 * [(3, False)]
+    )
+    times = [point["ms"] for point in table["points"][:4]]
+    assert times == sorted(times) and table["best"] == table["points"][0]
 
 
 def test_a_finding_is_an_error(tmp_path):

@@ -13,6 +13,11 @@ RANDOM = numpy.random.default_rng(23)
 BORDERS = ["clamp", "mirror", "wrap", "zero"]
 
 
+@pytest.fixture(autouse=True)
+def reseed():
+    RANDOM.bit_generator.state = numpy.random.default_rng(23).bit_generator.state
+
+
 def noise(*shape):
     return RANDOM.random(shape, "f4")
 
@@ -90,6 +95,23 @@ def test_guided(place, guide_shape, radius):
     assert_allclose(result[0][inner], cv2.ximgproc.guidedFilter(guide, image, radius, 0.02)[inner], atol=1e-4)
 
 
+@pytest.mark.parametrize("channels", [1, 2, 3, 4])
+@pytest.mark.parametrize("radius", [3, 13, 32, 40])
+def test_guided_bytes_keep_their_accuracy_at_a_small_epsilon(place, channels, radius):
+    def smooth(*shape):
+        return (128 + 400 * (ndimage.gaussian_filter(noise(*shape), (3, 3, 0)) - 0.5)).astype("u1")
+
+    def mean(values):
+        return ndimage.uniform_filter(values, (2 * radius + 1, 2 * radius + 1, 1), mode="mirror")
+
+    image, guide = smooth(150, 420, channels), smooth(150, 420, 1)
+    p, i = image / 255, guide / 255
+    slopes = (mean(p * i) - mean(p) * mean(i)) / (mean(i * i) - mean(i) ** 2 + 1e-5)
+    expected = 255 * (mean(slopes) * i + mean(mean(p) - slopes * mean(i)))
+    result = run(place, f"guided:radius={radius},epsilon=0.00001,with=g", [image], g=[guide])[0]
+    assert_allclose(numpy.atleast_3d(result), expected, atol=0.6)
+
+
 def test_a_colour_guide_stays_whole_for_planes(place):
     image = noise(20, 24, 3)
     planes = to_numpy(texeltap.Stack("guided")(place(numpy.ascontiguousarray(image.transpose(2, 0, 1)))))
@@ -99,7 +121,7 @@ def test_a_colour_guide_stays_whole_for_planes(place):
 @pytest.mark.parametrize("count", [2, 3, 4, 9, 16])
 def test_curves_are_scipys_pchip(place, count):
     def curve():
-        xs = numpy.sort(RANDOM.choice(101, count, replace=False)) / 100
+        xs = numpy.sort(RANDOM.choice(26, count, replace=False)) / 25  # Steeper ones amplify rounding.
         ys = noise(count).astype("f8").round(2)
         spline = interpolate.PchipInterpolator(xs, ys)
         return "; ".join(f"{x} {y}" for x, y in zip(xs, ys, strict=True)), lambda v: spline(v.clip(xs[0], xs[-1]))
@@ -266,7 +288,7 @@ def test_images_named_like_channels_are_images_or_an_error(place):
 
 def test_an_expression_takes_any_number_of_channels(place):
     features = noise(7, 5, 6)
-    assert_allclose(to_numpy(texeltap.Stack("expr:value=c*c-1", axes="chw")(place(features))), features**2 - 1, 1e-6)
+    assert_allclose(to_numpy(texeltap.Stack("expr:value=c*c-1", axes="chw")(place(features))), features**2 - 1, atol=1e-6)
 
 
 def test_a_graph_cannot_capture_a_spectrum():

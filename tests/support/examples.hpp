@@ -51,6 +51,7 @@ inline const std::vector<std::string> filter_examples{
     "bilateral:radius=2,sigma_color=0.3",
     "nlm:patch=1,search=2,strength=0.3",
     "guided:with=w",
+    "guided:with=w,radius=17,epsilon=0.001",
     "guided:radius=2,epsilon=0.1",
     "noise:seed=3",
     "dilate",

@@ -11,18 +11,31 @@ namespace tt::test {
 namespace {
 
 std::string random_stage(std::mt19937& random) {
-  static const std::vector<std::string> stencils{"gaussian:sigma=0.6", "gaussian:sigma=1",
-                                                 "gaussian:sigma=2.3", "gaussian:sigma=4.5",
-                                                 "gaussian:sigma=6",   "gaussian:sigma=12",
-                                                 "unsharp:sigma=1",    "unsharp:sigma=2",
-                                                 "box:radius=1",       "box:radius=6",
-                                                 "box:radius=20",      "box:radius=60",
-                                                 "median:radius=1",    "median:radius=2",
-                                                 "median:radius=3",    "median:radius=4",
-                                                 "dilate:radius=1",    "dilate:radius=2",
-                                                 "erode:radius=5",     "erode:radius=40",
-                                                 "sobel:output=x",     "sobel",
-                                                 "close:radius=2",     "bloom:threshold=0.4,sigma=8"};
+  static const std::vector<std::string> stencils{"gaussian:sigma=0.6",
+                                                 "gaussian:sigma=1",
+                                                 "gaussian:sigma=2.3",
+                                                 "gaussian:sigma=4.5",
+                                                 "gaussian:sigma=6",
+                                                 "gaussian:sigma=12",
+                                                 "unsharp:sigma=1",
+                                                 "unsharp:sigma=2",
+                                                 "box:radius=1",
+                                                 "box:radius=6",
+                                                 "box:radius=20",
+                                                 "box:radius=60",
+                                                 "median:radius=1",
+                                                 "median:radius=2",
+                                                 "median:radius=3",
+                                                 "median:radius=4",
+                                                 "dilate:radius=1",
+                                                 "dilate:radius=2",
+                                                 "erode:radius=5",
+                                                 "erode:radius=40",
+                                                 "dilate:radius=21",
+                                                 "sobel:output=x",
+                                                 "sobel",
+                                                 "close:radius=2",
+                                                 "bloom:threshold=0.4,sigma=8"};
   return random() % 2 == 0 ? stencils[random() % stencils.size()] : filter_examples[random() % filter_examples.size()];
 }
 

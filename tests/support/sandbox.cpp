@@ -84,11 +84,11 @@ std::string texeltap_program() { return fs::read_symlink("/proc/self/exe").repla
 
 bool eventually(const std::function<bool()>& condition) {
 #ifdef __SANITIZE_THREAD__
-  constexpr std::chrono::seconds patience{90};
+  constexpr std::chrono::seconds timeout{90};
 #else
-  constexpr std::chrono::seconds patience{30};
+  constexpr std::chrono::seconds timeout{30};
 #endif
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(10));

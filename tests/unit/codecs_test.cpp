@@ -162,6 +162,12 @@ TEST(Jpeg, WritesWhatOpenCvAndWeReadBack) {
   }
 }
 
+TEST(Jpeg, AnotherEncodersFileGetsTheSameTags) {
+  const Frame frame = random_frame({51, 33, {Sample::u8, 3}});
+  const Writing tagged{.view = frame.view(), .profile = "a profile", .metadata = {.dpi = 240}};
+  EXPECT_EQ(with_jpeg_tags(encode_jpeg({.view = frame.view()}), tagged), encode_jpeg(tagged));
+}
+
 TEST(Jpeg, FourComponentsAreNoNegative) {
   for (const J_COLOR_SPACE space : {JCS_CMYK, JCS_YCCK}) {
     jpeg_error_mgr errors{};

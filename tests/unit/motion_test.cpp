@@ -1,4 +1,4 @@
-// Flow, and the filters that remember frames.
+// Flow, and the temporal filters.
 #include "core/format_table.hpp"
 #include "media/source.hpp"
 #include "tests/support/expect.hpp"

@@ -48,6 +48,13 @@ TEST_F(Explain, TakesAnArrayInItsOwnLayoutWithItsBatch) {
   EXPECT_EQ(explained({"batch.npy", "-f", "frame-difference"})["runs"], 8);
 }
 
+TEST_F(Explain, AKernelFileIsCheckedAgainstTheRealPicture) {
+  const std::string for_grey = case_file("kernels/binomial_tile.cu");
+  EXPECT_EQ(run({"explain", "w.npy", "-f", for_grey}).status, 0);
+  EXPECT_THAT(run({"explain", "in.png", "-f", for_grey}).err, HasSubstr("its image has 3 channels"));
+  EXPECT_EQ(run({"explain", "in.png", "-f", case_file("kernels/half_size.cu")}).status, 0);
+}
+
 TEST_F(Explain, NamesWhatIsWrong) {
   save_zeros("wide.npy", "|u1", "20, 20, 8", 20 * 20 * 8);
   for (const auto& [words, message] : {std::pair{Words{"explain"}, "takes one SOURCE"},

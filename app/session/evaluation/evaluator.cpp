@@ -279,7 +279,7 @@ void Evaluator::finish_async(const Running& job, const Worker::Outcome& outcome)
   result_ = {};
   extras_.clear();
   show(result_texture_.upload(outcome.frames[0]), job.inputs);
-  result_inputs_.history = outcome.recalled;
+  result_inputs_.history = outcome.history_used;
   for (std::size_t i = 0; i + 1 < outcome.frames.size(); ++i)
     extras_[job.extras.at(i)] = extra_textures_.at(i).upload(outcome.frames.at(i + 1));
   note(outcome.measurements);

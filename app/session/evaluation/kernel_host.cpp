@@ -33,7 +33,7 @@ bool KernelHost::update(const std::function<Region()>& window, const Panels& pan
   if (rebound) apply_edit(document_, edit::Rebind{std::move(*rebound)});
   if (rebound_to_save) *to_save = std::move(*rebound_to_save);
   if (!log_ && !setup_.unattended) log_.emplace(setup_.wake);
-  if (!watchdog_) watchdog_.emplace(patience, [this](const KernelFault& fault) { on_fault(fault); });
+  if (!watchdog_) watchdog_.emplace(timeout, [this](const KernelFault& fault) { on_fault(fault); });
   return true;
 }
 

@@ -14,7 +14,7 @@ namespace tt {
 class KernelHost {
  public:
   /// The watchdog's timeout. It is long enough for any kernel that is worth watching live.
-  static constexpr std::chrono::seconds patience{5};
+  static constexpr std::chrono::seconds timeout{5};
 
   struct Setup {
     std::optional<Mode> asked_mode;
@@ -40,7 +40,7 @@ class KernelHost {
 
   /// Whether a kernel has faulted or hung. A fault can destroy the OpenGL context, and the window must then leave it to
   /// the watchdog to end the process.
-  static bool about_to_restart() { return RunningKernel::failure(patience).has_value(); }
+  static bool about_to_restart() { return RunningKernel::failure(timeout).has_value(); }
 
   /// After this call, a fault ends the program instead of restarting it.
   void close() { closing_ = true; }

@@ -127,9 +127,10 @@ void Thumbnails::update_source(const Source& source, Sources& sources, double no
   entry.content = loaded ? loaded->frame.content : 0;
   entry.made_at = entry.wanted_at = now;
   start([this, loaded, spec = SourceSpec(source)](const std::stop_token& /*stop*/) {
-    const Picture picture = loaded ? *loaded : spec.load([](long long bytes) {
+    const auto refuse_large = [](long long bytes) {
       if (bytes > largest_file) throw Cancelled{};
-    });
+    };
+    const Picture picture = loaded ? *loaded : spec.load({refuse_large});
     return [this, name = spec.name, shape = shape_of(picture), small = thumbnail_of(sampled(picture.frame, mode_))] {
       Entry& made = sources_.at(name);
       made.summary = {atlas_.put(made.cell, small), shape};

@@ -46,7 +46,7 @@ Worker::Outcome Worker::run(Job& job, const std::stop_token& stop) {
     try {
       outcome = {processor_->process_all(job.stack, job.inputs, job.requested, stop), timer.poll(),
                  processor_->measurements().poll()};
-      outcome.recalled = processor_->executor().history;
+      outcome.history_used = processor_->executor().history;
     } catch (const Cancelled&) {
       processor_->backend().finish();  // The history may be used on another stream next.
     }

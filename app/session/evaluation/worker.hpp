@@ -31,7 +31,7 @@ class Worker {
     std::optional<Measurements> measurements;
     std::string error;
     bool out_of_memory = false;
-    History recalled;  ///< A copy of the history that the frames were computed with.
+    History history_used;  ///< A copy of the history that the frames were computed with.
     std::optional<History> history;
   };
 

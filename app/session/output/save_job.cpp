@@ -24,7 +24,7 @@ Frame SaveJob::frame_for(FileType type) const {
     alpha = alpha_for(fourth_channel_of(source, *bare_four_channels), type);
   }
   // Earlier frames were filtered with the fourth channel as data, and cannot be filtered again.
-  const bool has_past = !inputs.history.recalled().empty();
+  const bool has_past = !inputs.history.previous_states().empty();
   if (undeclared && !has_past) source = with_alpha(source, alpha);
   if (has_past && alpha != Alpha::none && with_alpha(source, alpha).desc.transparent())
     throw Error(

@@ -44,7 +44,7 @@ void Pictures::load(const SourceName& source, bool expected) {
     try {
       const SourceSpec spec = SourceSpec::parse(source);
       if (spec.kind == SourceSpec::Kind::file) loaded.watch = watcher_.watch(source.text);
-      loaded.picture = std::make_shared<Picture>(spec.load(expected ? refuse_huge : Admit()));
+      loaded.picture = std::make_shared<Picture>(spec.load(expected ? DecoderMemory{refuse_huge} : DecoderMemory{}));
     } catch (const Cancelled&) {
       loaded = {.used = true, .too_large_to_expect = true};
     } catch (const std::exception& error) {

@@ -44,6 +44,7 @@ bool select_tensor_blur(LaunchList& list, const Pass& pass) {
     return append(list, blur.radius <= 8 ? generated_launch(pass, TensorBlur<2, true>::set_up(blur, job))
                                          : generated_launch(pass, TensorBlur<3, true>::set_up(blur, job)));
   }
+  if (is_exact_box(pass)) return false;
   return reads_rgba8(list, pass) && (add_blur_if<Box>(list, pass) || add_blur_if<SymmetricBlur>(list, pass));
 }
 

@@ -131,8 +131,8 @@ class Plan {
   }
 
   int straight(int image) { return desc(image).alpha == Alpha::premultiplied ? add(Unpremultiply{}, image) : image; }
-  int recall(int image) const { return image; }
-  void remember(int /*image*/) const {}
+  int previous_state(int image) const { return image; }
+  void save_state(int /*image*/) const {}
 
  protected:
   /// Its device address is looked up only at launch, so that measuring needs no GPU.

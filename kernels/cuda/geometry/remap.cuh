@@ -123,7 +123,7 @@ struct RemapQuads {
   static constexpr bool reads_parameters = true;
   static constexpr int threads = 32 * warps;
   TT_HD static constexpr int min_blocks(bool light) { return light ? 24 : 12; }
-  bool textured_maps;  ///< The maps are in the internal layout (`Layout::Kind::texture`).
+  bool textured_maps;  ///< The maps are in the stored layout (`Layout::Kind::texture`).
 
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     __shared__ Surroundings boxes[warps];

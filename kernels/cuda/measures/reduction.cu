@@ -7,8 +7,9 @@
 namespace tt::cuda {
 namespace {
 
-constexpr int warps = 8;  // A block is 32 by 8 pixels, which suits the texture cache.
-constexpr int batch = 3;  // Fetches that a thread has under way.
+constexpr int warps = 8;        // A block is 32 by 8 pixels, which suits the texture cache.
+constexpr int batch = 3;        // Fetches that a thread has under way.
+constexpr int run_pixels = 64;  // A run ends with the first row that takes it this far.
 constexpr int most_blocks_across = 8;
 constexpr int most_blocks_down = 128;
 
@@ -44,7 +45,10 @@ struct SumPixels {
     const int right = region.x + region.width;
     const int step = gridDim.x * 32;
     auto sum = Reduction::start(in(region.x, region.y));
+    typename Reduction::Run run;
+    int in_run = 0;
     for (int y = region.y + blockIdx.y * warps + threadIdx.y; y < region.y + region.height; y += gridDim.y * warps) {
+      if (in_run >= run_pixels) Reduction::end_run(sum, run), run = {}, in_run = 0;
       for (int first = region.x + blockIdx.x * 32 + threadIdx.x; first < right; first += batch * step) {
         Rgba pixels[batch][2]{};
 #pragma unroll
@@ -54,12 +58,16 @@ struct SumPixels {
         }
 #pragma unroll
         for (int i = 0; i < batch; ++i) {
-          if (const int x = first + i * step; x < right)
-            reduction.add(sum, in.interpret(pixels[i][0]), in[Input{0}].interpret(pixels[i][1]),
-                          y * in.view.desc.width + x);
+          const int x = first + i * step;
+          const Rgba own = in.interpret(pixels[i][0]);
+          const Rgba other = in[Input{0}].interpret(pixels[i][1]);
+          const unsigned index = y * in.view.desc.width + x;
+          if (x < right && !reduction.add_to_run(sum, run, own, other, index)) reduction.add(sum, own, other, index);
         }
+        in_run += batch;
       }
     }
+    Reduction::end_run(sum, run);
     store_total<Reduction>(sum, out.view, blockIdx.y * gridDim.x + blockIdx.x);
   }
 };

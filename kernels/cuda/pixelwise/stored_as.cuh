@@ -10,7 +10,7 @@ namespace tt::cuda {
 template <class T>
 using StoredAs = std::conditional_t<std::is_same_v<T, Half> || (std::is_unsigned_v<T> && sizeof(T) < 4), T, float>;
 
-/// Writes a pixel that `Planes::read<T>` returned into an image in the internal layout.
+/// Writes a pixel that `Planes::read<T>` returned into an image in the stored layout.
 template <class T>
 __device__ void store_unpacked(const ImageView& out, int x, int y, Rgba c, int channels) {
   const auto store_as = [&]<class Stored>(Stored) {

@@ -87,6 +87,7 @@ std::vector<const Pass*> chain_to(const Pass& last) {
 /// The tensor cores, and the kernels that work on two channels an instruction, are faster where they can be used.
 bool has_byte_kernel(const LaunchList& list, const Pass& pass) {
   if (blurs_computed_bytes(list, pass)) return true;
+  if (is_exact_box(pass)) return false;
   const bool small = stencil_of(pass)->radius <= 2;
   return has_rgba8_quads(list.images[pass.inputs[0]]) && !pass.premultiply && pass.as<Convolve>() == nullptr &&
          (small || (pass.as<Dilate>() == nullptr && pass.as<Erode>() == nullptr));
@@ -122,6 +123,8 @@ bool select_strip(LaunchList& list, const Pass& pass) {
   const ImageDesc desc = list.desc(pass.output);
   const int channels = channel_count(pass.first_lanes);
   if (chain.size() == 1 && has_byte_kernel(list, pass)) return false;
+  // Such a box has floats on one side or both. With four to a texel, the tile kernel suits a texture better.
+  if (chain.size() == 1 && is_exact_box(pass) && list.textured && channels > 2) return false;
   // The precompiled kernels work on four lanes, which is as good unless a large image has fewer.
   if (!list.needs_generated_kernel(pass) && (channels > 2 || desc.pixels() < 1 << 20)) return false;
 

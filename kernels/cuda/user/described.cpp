@@ -80,7 +80,7 @@ class DescribedLaunch {
     for (int pass = 0; pass < program_.header.pass_count; ++pass) run_pass(pass, global);
     KernelReport report = run_.finish();
     own_.keep();
-    if (report.finding.empty()) report.finding = arguments_.stray_text();
+    if (report.finding.empty()) report.finding = arguments_.out_of_bounds_message();
     return report;
   }
 

@@ -218,7 +218,7 @@ struct Settle : ForestScan {
   static SetUp<Settle> set_up(const auto& /*gather*/, const Job& job) { return {{}, config(job)}; }
 };
 
-/// Copies the marks between two images in the internal layout, 16 bytes per thread.
+/// Copies the marks between two images in the stored layout, 16 bytes per thread.
 struct CopyMarks : ForestScan {
   TT_DEVICE void operator()(const auto& in, const auto& out) const {
     const ImageDesc& desc = out.view.desc;

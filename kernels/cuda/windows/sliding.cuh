@@ -36,6 +36,8 @@ TT_DEVICE void slide(int count, Fetch fetch, Add add) {
 /// `results` are expanded with `spread` afterwards, which is correct for any filter that treats all channels alike.
 template <bool Vertical, class Filter>
 TT_DEVICE void with_line(const auto& in, int x, int y, int length, Run& results, Filter filter) {
+  int& across = Vertical ? x : y;
+  across = resolve(across, Vertical ? in.view.desc.width : in.view.desc.height, in.border);
   if (!in.premultiply && texture_serves(in, x, y, Vertical ? 1 : length, Vertical ? length : 1)) {
     filter([&](int i) { return Vertical ? in.stored(x, y + i) : in.stored(x + i, y); });
     if (in.lanes >= Lanes::rgba) return;

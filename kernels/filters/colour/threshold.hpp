@@ -112,7 +112,7 @@ struct Threshold {
   int plan(auto& passes, int image) const {
     if (method == Method::fixed) return passes.add(AboveLevel{level}, image);
     if (method == Method::adaptive) {
-      const int means = passes.straight(passes.add(Box{{radius}}, image));
+      const int means = passes.straight(passes.add(Box{{radius}, true}, image));
       return passes.add(AboveImage{offset}, image, &AboveImage::levels, means);
     }
     if (passes.desc(image).format.sample != Sample::u8) image = plan_own_range(passes, image);

@@ -3,6 +3,7 @@
 // radius. The images between the passes keep the input's alpha, so the blurs weight all averages by it.
 #pragma once
 
+#include "core/texel.hpp"
 #include "kernels/filters/morphology/window_fold.hpp"
 
 namespace tt {
@@ -129,12 +130,71 @@ struct EvaluateFit {
   }
 };
 
+// The next three passes are for an opaque image with a spare lane, under a grey guide. The guide goes into that lane,
+// so that one box blur gives the means of both, and four blurs do in all.
+
+/// Appends the guide to the image as one more channel. With `multiplies`, all channels are then multiplied by it.
+struct AppendGuide {
+  static constexpr bool local = true;
+
+  struct Structure {
+    unsigned char lane;
+    unsigned char multiplies;
+  } structure{};
+  Input guide{};
+
+  ImageDesc output(ImageDesc input) const { return input.with_channels(structure.lane + 1); }
+
+  TT_HD Rgba operator()(const auto& image, int x, int y) const {
+    const Rgba c = image(x, y);
+    const float g = image[guide](x, y).r;
+    const Rgba both{c.r, structure.lane == 1 ? g : c.g, structure.lane == 2 ? g : c.b, structure.lane == 3 ? g : c.a};
+    return structure.multiplies != 0 ? both * g : both;
+  }
+};
+
+/// Computes the slopes from the means of `AppendGuide`'s results: the multiplied one, and `means`.
+struct SlopesAlongLane {
+  static constexpr bool local = true;
+  float epsilon = 0;
+  unsigned char structure = 0;  ///< The guide's lane.
+  Input means{};
+
+  TT_HD Rgba operator()(const auto& image, int x, int y) const {
+    const Rgba mean = image[means](x, y);
+    const Rgba covariance = image(x, y) - mean * lane_of(mean, structure);
+    return covariance * (1 / (fast_max(lane_of(covariance, structure), 0) + epsilon));
+  }
+};
+
+/// Adds or subtracts the first image parameter, the slopes, times a lane of the second, the guide.
+struct AddSlopes {
+  static constexpr bool local = true;
+  ImageDesc result;
+
+  struct Structure {
+    unsigned char guide_lane;
+    unsigned char subtracts;
+    Lanes lanes;
+  } structure{};
+
+  void prepare(const ImageDesc& /*input*/) { structure.lanes = result.lanes(); }
+  ImageDesc output(ImageDesc /*input*/) const { return result; }
+  static float cost() { return 3; }
+
+  TT_HD Rgba operator()(const auto& image, int x, int y) const {
+    const float guide = lane_of(image[Input{1}](x, y), structure.guide_lane);
+    const Rgba sum = image(x, y) + image[Input{0}](x, y) * (structure.subtracts != 0 ? -guide : guide);
+    return spread(sum, structure.lanes);
+  }
+};
+
 struct Guided {
   static constexpr About about{
       "guided", "Denoise",
       "The guided filter: smooths, but keeps the edges of a guide. Its cost does not grow with "
       "the radius."};
-  using Passes = List<GuideProducts, FitWindows, EvaluateFit>;
+  using Passes = List<GuideProducts, FitWindows, EvaluateFit, AppendGuide, SlopesAlongLane, AddSlopes>;
   int radius = 4;
   float epsilon = 0.01F;
   Input with{};
@@ -158,10 +218,31 @@ struct Guided {
     return !with.given() || with.desc.same_size(input) ? nullptr : "its images must be the same size";
   }
 
+  int plan_mean(auto& passes, int image) const {
+    return passes.straight(passes.add(Box{{radius, Border::mirror}, true}, image));
+  }
+
+  int plan_in_spare_lane(auto& passes, int image, int guide) const {
+    const ImageDesc desc = passes.desc(image);
+    const auto lane = static_cast<unsigned char>(colour_channels(desc.lanes()));
+    const auto mean_with_guide = [&](unsigned char multiplies) {
+      return plan_mean(passes, passes.add(AppendGuide{{lane, multiplies}}, image, &AppendGuide::guide, guide));
+    };
+    const int means = mean_with_guide(0);
+    const int slopes = passes.add(SlopesAlongLane{epsilon, lane}, mean_with_guide(1), &SlopesAlongLane::means, means);
+    const int at_means[]{slopes, means};
+    const int at_pixel[]{plan_mean(passes, slopes), guide};
+    const int intercepts = passes.add(AddSlopes{desc.with_channels(lane), {lane, 1}}, means, at_means);
+    return passes.add(AddSlopes{desc, {0, 0}}, plan_mean(passes, intercepts), at_pixel);
+  }
+
   int plan(auto& passes, int image, const auto& inputs) const {
     using Kind = GuideProducts::Kind;
     const int guide = with.given() ? passes.straight(inputs[0]) : image;
-    const auto mean = [&](int of) { return passes.straight(passes.add(Box{{radius, Border::mirror}}, of)); };
+    const ImageDesc desc = passes.desc(image);
+    if (passes.desc(guide).gray() && !desc.transparent() && desc.lanes() != Lanes::four)
+      return plan_in_spare_lane(passes, image, guide);
+    const auto mean = [&](int of) { return plan_mean(passes, of); };
     const auto mean_of = [&](Kind kind) {
       return mean(passes.add(GuideProducts{{kind}}, image, &GuideProducts::guide, guide));
     };

@@ -4,14 +4,6 @@
 
 namespace tt {
 
-/// Maps a float to an unsigned key that sorts in the same order, with NaNs at the ends.
-TT_HD unsigned sort_key(float value) {
-  const auto bits = bits_as<unsigned>(value);
-  return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
-}
-
-TT_HD float from_sort_key(unsigned key) { return bits_as<float>(key >> 31 != 0 ? key ^ 1U << 31 : ~key); }
-
 struct Median {
   static constexpr About about{"median", "Denoise", "The exact median of each channel in a square window."};
   static constexpr bool channelwise = true;

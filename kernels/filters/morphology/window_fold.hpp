@@ -29,6 +29,8 @@ struct WindowFold {  // NOLINT(bugprone-crtp-constructor-accessibility): filters
 struct Box : WindowFold<Box> {
   static constexpr About about{"box", "Blur", "The mean of a square window."};
   static constexpr bool averages = true;
+  /// Forbids 16-bit arithmetic on bytes, for a recipe whose later passes would amplify its error.
+  bool exact = false;
 
   static constexpr void describe(auto& param) {
     param(&Box::radius, radius_spec(256));

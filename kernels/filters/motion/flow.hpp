@@ -181,8 +181,8 @@ struct Flow {
   }
 
   int plan(auto& passes, int image, const auto& inputs) const {
-    const int first = with.given() ? image : passes.recall(image);
-    if (!with.given()) passes.remember(image);
+    const int first = with.given() ? image : passes.previous_state(image);
+    if (!with.given()) passes.save_state(image);
     return plan_level(passes, passes.add(FlowPair{}, first, &FlowPair::second, with.given() ? inputs[0] : image),
                       levels);
   }

@@ -14,8 +14,8 @@ struct FrameDifference {
   static constexpr void describe(auto& param) { param(&FrameDifference::gain, Difference::gain_spec); }
 
   int plan(auto& passes, int image) const {
-    passes.remember(image);
-    return passes.add(Difference{.gain = gain}, image, &Difference::with, passes.recall(image));
+    passes.save_state(image);
+    return passes.add(Difference{.gain = gain}, image, &Difference::with, passes.previous_state(image));
   }
 };
 
@@ -49,8 +49,8 @@ struct TemporalAverage {
   }
 
   int plan(auto& passes, int image) const {
-    const int average = passes.add(JoinAverage{1 / frames}, image, &JoinAverage::average, passes.recall(image));
-    passes.remember(average);
+    const int average = passes.add(JoinAverage{1 / frames}, image, &JoinAverage::average, passes.previous_state(image));
+    passes.save_state(average);
     return average;
   }
 };

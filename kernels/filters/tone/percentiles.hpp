@@ -15,12 +15,6 @@ struct RankSearch {
   static constexpr int rounds = 4;
   static constexpr int digits = 256;
 
-  TT_HD static unsigned key_of(float value) {
-    const auto bits = bits_as<unsigned>(value);
-    return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
-  }
-  TT_HD static float value_of(unsigned key) { return bits_as<float>(key >> 31 != 0 ? key & ~(1U << 31) : ~key); }
-
   TT_HD static float high_part(unsigned long long number) { return static_cast<float>(number >> low_bits); }
   TT_HD static float low_part(unsigned long long number) { return static_cast<float>(number & ((1 << low_bits) - 1)); }
 
@@ -69,7 +63,7 @@ struct CountDigits {
   /// Calls `count(lane, digit)` for those of a pixel's values that are still candidates.
   TT_HD void tally(Rgba c, const Prefixes& wanted, const auto& count) const {
     for_each_finite(c, channels, [&](float value) {
-      const unsigned start = RankSearch::key_of(value) >> (24 - 8 * round);
+      const unsigned start = sort_key(value) >> (24 - 8 * round);
       TT_UNROLL
       for (int lane = 0; lane < 4; ++lane) {
         if (start >> 8 == wanted.of_lane[lane] && wanted.first_like(lane) == lane) count(lane, start & 255);
@@ -132,8 +126,8 @@ struct InterpolateRanks {
 
   TT_HD Rgba operator()(const auto& search, int /*x*/, int /*y*/) const {
     const auto between = [&](int lane) {
-      const float below = RankSearch::value_of(RankSearch::prefix(search, lane));
-      const float above = RankSearch::value_of(RankSearch::prefix(search, lane + 1));
+      const float below = from_sort_key(RankSearch::prefix(search, lane));
+      const float above = from_sort_key(RankSearch::prefix(search, lane + 1));
       return below + (above - below) * lane_of(search.stored(RankSearch::fraction, 0), lane);
     };
     return {between(0), between(2), 0, 1};

@@ -117,7 +117,7 @@ class PlainPlanner {
                  : std::nullopt;
     });
     if (!length || length->value < 1 || length->value > 2e9)
-      throw UsageError("{}={} does not come to a number from 1 up", key, expression);
+      throw Error("{}={} does not come to a number from 1 up", key, expression);
     return static_cast<int>(length->value);
   }
 
@@ -128,7 +128,7 @@ class PlainPlanner {
     if (memory.role == MemoryRole::in_place && !result_.same_size(input_))
       throw Error("a kernel that works in place keeps its input's size");
     if (memory.channels == PlainMemory::gray_or_open && !source.gray() && memory.role != MemoryRole::output) {
-      throw UsageError(
+      throw Error(
           "{0} takes one number for each pixel, and its image has {1} channels; give {0}-channels=1 to make that grey "
           "first",
           memory.key, source.format.channels);

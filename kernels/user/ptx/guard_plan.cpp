@@ -83,14 +83,14 @@ std::string access_text(const Site& site, std::uint64_t where, const std::vector
 }  // namespace
 
 std::vector<unsigned char> GuardPlan::table(Arguments arguments, std::span<const Grant> grants,
-                                            std::chrono::nanoseconds patience) const {
+                                            std::chrono::nanoseconds timeout) const {
   if (grants.size() > max_grants) throw Error("a guarded kernel has at most {} images and buffers", max_grants);
   std::vector<unsigned char> bytes;
   const auto append = [&](const auto& value) {
     bytes.resize(bytes.size() + sizeof(value));
     std::memcpy(&bytes[bytes.size() - sizeof(value)], &value, sizeof(value));
   };
-  append(TableHead{static_cast<std::uint64_t>(patience.count()), grants.size()});
+  append(TableHead{static_cast<std::uint64_t>(timeout.count()), grants.size()});
   for (const Slot& slot : slots) {
     const Grant* const grant = grant_of(slot, arguments, grants);
     append(grant != nullptr ? row_of(slot, *grant) : TableRow{});

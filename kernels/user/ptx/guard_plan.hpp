@@ -22,7 +22,7 @@ struct Grant {
 
 /// The module's constant `table_symbol` is a `TableHead`, followed by a `TableRow` for each slot.
 struct TableHead {
-  std::uint64_t patience = 0;  ///< The timeout in nanoseconds.
+  std::uint64_t timeout = 0;  ///< In nanoseconds.
   std::uint64_t grants = 0;
 };
 
@@ -79,7 +79,7 @@ struct GuardPlan {
   using Arguments = std::span<const std::vector<unsigned char>>;
 
   std::vector<unsigned char> table(Arguments arguments, std::span<const Grant> grants,
-                                   std::chrono::nanoseconds patience) const;
+                                   std::chrono::nanoseconds timeout) const;
 
   /// Formats a verdict as a message, such as "FILE:LINE: thread (1, 0, 0) of block (0, 0, 0) writes 4 bytes at offset
   /// 4096 of out, which has 4096 bytes".

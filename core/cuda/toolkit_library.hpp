@@ -24,7 +24,7 @@ class ToolkitLibrary {
   void* symbol(const std::string& function) const;
 
   std::string name_;
-  void* handle_;
+  void* handle_ = nullptr;
 };
 
 }  // namespace tt::cuda

@@ -1,11 +1,15 @@
-#include "kernels/cuda/toolkit_library.hpp"
+#include "core/cuda/toolkit_library.hpp"
 
 #include <link.h>
 
+#include "core/param.hpp"
+
 namespace tt::cuda {
 
-ToolkitLibrary::ToolkitLibrary(std::string name, const std::string& file)
-    : name_(std::move(name)), handle_(dlopen((Path(TEXELTAP_CUDA_LIBRARIES) / file).c_str(), RTLD_NOW)) {
+ToolkitLibrary::ToolkitLibrary(std::string name, const std::string& file) : name_(std::move(name)) {
+  for (const std::string& folder : split(TEXELTAP_CUDA_LIBRARY_PATH, ":")) {
+    if (handle_ == nullptr) handle_ = dlopen((Path(folder) / file).c_str(), RTLD_NOW);
+  }
   if (handle_ == nullptr) handle_ = dlopen(file.c_str(), RTLD_NOW);
   if (handle_ == nullptr) throw Error("{}, from the CUDA toolkit, cannot be loaded: {}", name_, dlerror());
 }
