@@ -22,6 +22,15 @@ STACKS = [
     "bloom tonemap vignette",
     "exposure levels contrast color-matrix invert",
     "gaussian:sigma=1 unsharp:sigma=2 exposure contrast",
+    "exposure gaussian:sigma=2",
+    "exposure median:radius=1",
+    "gaussian:sigma=1 sobel",
+    "grayscale gaussian:sigma=1 sobel threshold",
+    "srgb-decode gaussian:sigma=4 srgb-encode",
+    "white-balance bilateral unsharp contrast",
+    "median:radius=1 gaussian:sigma=2 unsharp exposure contrast",
+    "colormap",
+    "flip",
     *(path.name for path in sorted(PRESETS.glob("*.json"))),
 ]
 TARGET = 1.05

@@ -103,7 +103,8 @@ SourceSpec::Kind kind_of_file(const SourceName& name) {
   const std::string start = start_of_file(name.text);
   const std::string_view format = format_of(start);
   if (format.empty() && is_video_file(name.text)) return Kind::video;
-  if (format == "PNG" && name.options.size() == name.options.count("encoding") && is_animated_png_file(name.text))
+  if (format == "PNG" && name.options.size() == name.options.count("encoding") &&
+      is_animated_png(*ByteSource::open(name.text)))
     return Kind::video;
   return !name.options.contains("index") && is_animated_webp(start) ? Kind::series : Kind::file;
 }

@@ -13,9 +13,10 @@ namespace {
 class MovingInputs {
  public:
   MovingInputs(const std::map<std::string, SourceName>& inputs, const FrameReader& source) {
+    if (source.is_still()) return;
     for (const auto& [name, given] : inputs) {
       const SourceSpec spec = SourceSpec::parse(given);
-      if (source.is_still() || !(spec.streams() || spec.as_series())) continue;
+      if (!spec.streams() && !spec.as_series()) continue;
       readers_.emplace_back(spec);
       frames_.push_back({name, {}});
     }

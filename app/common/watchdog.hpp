@@ -11,8 +11,8 @@ namespace tt {
 /// return.
 class Watchdog {
  public:
-  /// `act` is called on the watchdog's thread, and must end or replace the process. Without
-  /// one, a kernel may run for any length of time.
+  /// `act` is called on the watchdog's thread, and must end or replace the process. Without a `timeout`, a kernel
+  /// may run for any length of time.
   Watchdog(std::optional<std::chrono::seconds> timeout, std::function<void(const KernelFault&)> act);
 
   /// An `act` callback that reports the fault and exits with status 1.

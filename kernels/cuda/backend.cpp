@@ -189,7 +189,8 @@ class CudaBackend final : public Backend {
     cudaEventRecord(free->done.get(), stream());  // A failure is a fault, which the stream's next call reports.
   }
 
-  void copy(const ImageView& host, const Image& image, cudaMemcpyKind direction) {
+  /// Only queues the copy.
+  void copy(const ImageView& host, const Image& image, cudaMemcpyKind direction) const {
     const auto& device = static_cast<const DeviceImage&>(image);
     const auto pitched = [](const ImageView& view) {
       return cudaPitchedPtr{view.data, static_cast<std::size_t>(view.data != nullptr ? view.pitch : 0), 0,

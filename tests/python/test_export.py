@@ -28,6 +28,7 @@ CASES = {
     "vision": (f"guided expr:value=c*c+x/width curves lut:file={TABLE} normalize:low=1 pad:size=3", "f4", 3, "hwc"),
     "masks": ("threshold:method=otsu open:shape=disc distance threshold:level=1.2 components", "u1", 1, "hwc"),
     "inputs": ("multiply:with=w blend:with=w", "f4", 3, "chw"),
+    "maps": ("guided:with=w,radius=14 remap:map_x=w,map_y=w", "f4", 1, "hwc"),
 }
 
 
@@ -35,7 +36,7 @@ def pictures(case, height, width, count=2):
     _, dtype, channels, axes = CASES[case]
     shape = (count, height, width, channels) if axes == "hwc" else (count, channels, height, width)
     scale = numpy.iinfo(dtype).max if dtype[0] == "u" else 1
-    names = ["source", "w"] if case == "inputs" else ["source"]
+    names = ["source", "w"] if case in ("inputs", "maps") else ["source"]
     return {
         name: (numpy.random.default_rng(seed).random(shape) * scale).astype(dtype) for seed, name in enumerate(names)
     }
