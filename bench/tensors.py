@@ -110,13 +110,13 @@ def measure(layout: str, job: str, compiled: Route | None, *, with_peers: bool) 
     return row
 
 
-class OutOfPatience(BaseException):
+class CompileTimeout(BaseException):
     """It is no `Exception`, so that the compiler does not catch it."""
 
 
 def compile_peers(cells: list[Cell], timeout: int) -> dict[Cell, Route]:
     def give_up(*_: object) -> None:
-        raise OutOfPatience
+        raise CompileTimeout
 
     compiled = {}
     signal.signal(signal.SIGALRM, give_up)
@@ -125,7 +125,7 @@ def compile_peers(cells: list[Cell], timeout: int) -> dict[Cell, Route]:
         for layout, job in sorted(cells, key=lambda cell: cell[1] in ("median-2", "bilateral")):  # The slowest are last.
             tensor = random_tensor(layout)
             compiled[layout, job] = tensor_peers.compiled(job, is_channels_last(tensor), tensor)
-    except OutOfPatience:
+    except CompileTimeout:
         print(f"torch.compile ran out of time for {[cell for cell in cells if cell not in compiled]}", file=sys.stderr)
     signal.alarm(0)
     return compiled

@@ -11,7 +11,7 @@
 namespace tt {
 namespace {
 
-/// libjpeg is quicker below the first. Beyond the second, an encoder would hold over a gigabyte.
+/// Smaller pictures are left to libjpeg as they cost it little, and larger ones to bound an encoder's GPU memory.
 constexpr int shortest_gpu_side = 64;
 constexpr long long most_gpu_pixels = 1 << 26;
 
