@@ -6,9 +6,9 @@ file(GLOB server_files CONFIGURE_DEPENDS web/server/*.cpp web/stream/*.cpp)
 texeltap_module(server SOURCES ${server_files} USES tt_share tt_media nlohmann_json::nlohmann_json)
 target_link_libraries(tt_server PRIVATE late_libraries)
 
-file(GLOB app_files CONFIGURE_DEPENDS cli/*.cpp desktop/*.cpp host/*.cpp ui/*.cpp ui/*/*.cpp web/*.cpp)
+file(GLOB app_files CONFIGURE_DEPENDS cli/*.cpp cli/*/*.cpp desktop/*.cpp host/*.cpp ui/*.cpp ui/*/*.cpp web/*.cpp)
 texeltap_module(app SOURCES ${app_files}
-  USES tt_session tt_server CLI11::CLI11 imgui::imgui glfw Fontconfig::Fontconfig ${CMAKE_DL_LIBS})
+  USES tt_session tt_server CLI11::CLI11 imgui::imgui glfw ${CMAKE_DL_LIBS})
 target_compile_definitions(tt_app PRIVATE GLFW_INCLUDE_NONE TEXELTAP_VERSION="${PROJECT_VERSION}")
 
 add_executable(texeltap main.cpp)

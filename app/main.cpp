@@ -1,14 +1,14 @@
 #include <csignal>
 
-#include "app/cli/commands.hpp"
-#include "app/cli/view.hpp"
+#include "app/cli/commands/commands.hpp"
+#include "app/cli/commands/view.hpp"
 #include "core/error.hpp"
 #include "kernels/user/user_filter.hpp"
 
 namespace {
 
 int run(const tt::Arguments& arguments) {
-  using enum tt::Arguments::Command;
+  using enum tt::Arguments::Subcommand;
   switch (arguments.command) {
     case view:
     case serve: tt::run_view(arguments); return 0;

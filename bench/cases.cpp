@@ -7,7 +7,7 @@
 #include "core/embedded.hpp"
 #include "core/error.hpp"
 #include "media/codecs/codecs.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/frames.hpp"
 

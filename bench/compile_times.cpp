@@ -5,7 +5,7 @@
 #include "bench/cases.hpp"
 #include "core/error.hpp"
 #include "core/param.hpp"
-#include "core/subprocess.hpp"
+#include "core/platform/subprocess.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace tt::bench {

@@ -1,6 +1,6 @@
 // Whether time and memory keep in step with the number of pixels.
 #include "bench/cases.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "engine/mode.hpp"
 #include "tests/support/examples.hpp"
 #include "tests/support/frames.hpp"

@@ -1,7 +1,7 @@
 // From saving a kernel file to its new picture in a texture, through the viewer's own parts.
 #include <fstream>
 
-#include "app/session/evaluation/kernel_files.hpp"
+#include "app/session/evaluation/kernels/kernel_files.hpp"
 #include "bench/cases.hpp"
 #include "bench/timing.hpp"
 #include "tests/support/evaluating.hpp"

@@ -7,7 +7,7 @@
 #include "bench/cases.hpp"
 #include "bench/timing.hpp"
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "engine/mode.hpp"
 #include "interop/mapping.hpp"
 #include "tests/support/examples.hpp"

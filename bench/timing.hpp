@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/cuda/owners.hpp"
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 
 namespace tt::bench {
 

@@ -1,7 +1,7 @@
 // Playing a video as the window does, as fast as it goes, beside FFmpeg decoding it on NVDEC and doing nothing more.
 #include "bench/cases.hpp"
 #include "bench/timing.hpp"
-#include "media/prefetcher.hpp"
+#include "media/sources/prefetcher.hpp"
 #include "media/video.hpp"
 #include "media/video/ffmpeg.hpp"
 #include "tests/support/evaluating.hpp"

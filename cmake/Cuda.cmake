@@ -44,4 +44,7 @@ if(CUDAToolkit_VERSION_MAJOR EQUAL 13)
   set(wheel_headers ${TEXELTAP_TOOLKIT}/include)
   string(APPEND TEXELTAP_CUDA_LIBRARY_PATH :${TEXELTAP_TOOLKIT}/lib)
 endif()
+if(TEXELTAP_PORTABLE)
+  set(TEXELTAP_CUDA_LIBRARY_PATH "") # On other machines, anyone might own these folders.
+endif()
 find_path(TEXELTAP_NVJPEG_INCLUDE nvjpeg.h HINTS ${CUDAToolkit_INCLUDE_DIRS} ${wheel_headers})

@@ -1,7 +1,6 @@
 # Everything is the system's. scripts/packages.sh names the Debian packages.
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(Fontconfig REQUIRED)
 find_package(glfw3 3.3 REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -31,6 +30,8 @@ foreach(module avif=libavif exempi=exempi-2.0 heif=libheif jxl=libjxl jxl_thread
   string(REGEX MATCH "SONAME +([^\n]+)" soname "${headers}")
   set(soname ${CMAKE_MATCH_1})
   string(REGEX REPLACE "(_r|_threads)?\\.so\\." "" package ${soname})
+  file(REAL_PATH ${file} late_file_${soname})
+  list(APPEND late_sonames ${soname})
   list(APPEND late_packages ${package})
   list(REMOVE_DUPLICATES late_packages)
   string(TOUPPER ${name} upper)
@@ -39,6 +40,8 @@ foreach(module avif=libavif exempi=exempi-2.0 heif=libheif jxl=libjxl jxl_thread
 endforeach()
 
 pkg_check_modules(egl REQUIRED IMPORTED_TARGET egl)
+set_property(TARGET PkgConfig::egl PROPERTY INTERFACE_LINK_LIBRARIES "") # It too is loaded on first use.
+
 pkg_check_modules(ffmpeg REQUIRED IMPORTED_TARGET libavcodec>=59.37 libavdevice libavformat libavutil libswresample libswscale)
 pkg_check_modules(xcb REQUIRED IMPORTED_TARGET xcb xcb-composite xcb-randr xcb-shm)
 

@@ -3,12 +3,18 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS texeltap)
 install(TARGETS texeltap-video DESTINATION ${CMAKE_INSTALL_LIBDIR}/texeltap)
-install(TARGETS texeltap-show texeltap-library EXPORT texeltap INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(FILES LICENSE assets/CREDITS.md TYPE DOC)
+install(FILES LICENSE assets/CREDITS.md assets/OpenSans-LICENSE.txt TYPE DOC)
+if(TEXELTAP_PORTABLE) # auditwheel finds only the libraries that are linked.
+  foreach(soname IN LISTS late_sonames)
+    install(PROGRAMS ${late_file_${soname}} DESTINATION ${CMAKE_INSTALL_LIBDIR} RENAME ${soname})
+  endforeach()
+endif()
 if(SKBUILD)
+  install(TARGETS texeltap-show texeltap-library LIBRARY NAMELINK_SKIP) # A wheel would hold each link as a second copy.
   return()
 endif()
 
+install(TARGETS texeltap-show texeltap-library EXPORT texeltap INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/ ${PROJECT_BINARY_DIR}/include/ TYPE INCLUDE)
 install(EXPORT texeltap NAMESPACE texeltap:: FILE texeltap-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/texeltap)
 write_basic_package_version_file(texeltap-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -27,7 +33,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, fonts-open-sans") # GLFW opens libGL at run time.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1") # They are opened at run time.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, zenity")
 list(JOIN late_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 include(CPack)

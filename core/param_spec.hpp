@@ -2,7 +2,7 @@
 // member that holds it.
 #pragma once
 
-#include "core/format.hpp"
+#include "core/pixels/format.hpp"
 
 namespace tt {
 

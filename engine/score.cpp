@@ -20,6 +20,11 @@ double merit(const Comparison& comparison, Figure figure) {
   return std::isfinite(value) ? -value : NAN;
 }
 
+double rank(const Comparison& comparison, Figure figure) {
+  const double value = merit(comparison, figure);
+  return std::isnan(value) ? -INFINITY : value;
+}
+
 Measures measures_for(const std::string& reference, std::optional<Figure> aim) {
   return {.other = reference, .ssim = true, .flip = aim == Figure::flip ? Measures::Flip::on : Measures::Flip::off};
 }
@@ -27,10 +32,7 @@ Measures measures_for(const std::string& reference, std::optional<Figure> aim) {
 void ScoreSummary::add(const Score& score, std::optional<Figure> aim) {
   const Comparison& one = score.comparison;
   const Figure figure = aim.value_or(usual_figure(one));
-  const auto rank = [&](const Comparison& comparison) {
-    return std::isnan(merit(comparison, figure)) ? -INFINITY : merit(comparison, figure);
-  };
-  if (count_++ == 0 || rank(one) < rank(worst_.comparison)) worst_ = score;
+  if (count_++ == 0 || rank(one, figure) < rank(worst_.comparison, figure)) worst_ = score;
   sum_.pixels += one.pixels;
   sum_.differing += one.differing;
   sum_.max_abs = std::max(sum_.max_abs, one.max_abs);

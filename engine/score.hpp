@@ -26,6 +26,9 @@ constexpr bool more_is_better(Figure figure) { return figure == Figure::psnr || 
 /// Returns a metric's value, negated if lower is better, so that higher is always better. An infinite error gives NaN.
 double merit(const Comparison& comparison, Figure figure);
 
+/// Returns a key that sorts the worst first: the merit, or minus infinity where that is NaN.
+double rank(const Comparison& comparison, Figure figure);
+
 /// Returns the measurements needed to compute the metric `aim` against the image `reference`. FLIP costs several times
 /// as much as the other metrics.
 Measures measures_for(const std::string& reference, std::optional<Figure> aim);

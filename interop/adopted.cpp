@@ -1,10 +1,9 @@
 #include "interop/adopted.hpp"
 
-#include <EGL/egl.h>
-
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "interop/egl.hpp"
 #include "interop/mapping.hpp"
 
 namespace tt {
@@ -36,10 +35,11 @@ ImageDesc desc_of(const std::string& what, const std::function<void(GLenum, GLin
 
 // With GLVND, EGL's functions serve a GLX context too.
 void load_callers_gl() {
-  const auto get_string = reinterpret_cast<PFNGLGETSTRINGPROC>(eglGetProcAddress("glGetString"));
+  const auto address_of = TT_LATE(egl, eglGetProcAddress);
+  const auto get_string = reinterpret_cast<PFNGLGETSTRINGPROC>(address_of("glGetString"));
   if (get_string == nullptr || get_string(GL_VERSION) == nullptr)
     throw UsageError("no OpenGL context is current on this thread");
-  load_gl(eglGetProcAddress);
+  load_gl(address_of);
   if (const GLenum error = glGetError(); error != GL_NO_ERROR)
     throw UsageError("OpenGL has error {:#x} on record, from before this call", error);
 }

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/cuda/device.hpp"
-#include "core/raw_layout.hpp"
+#include "core/pixels/raw_layout.hpp"
 #include "interop/gl_image.hpp"
 
 namespace tt {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 #include "interop/gl.hpp"
 
 namespace tt {

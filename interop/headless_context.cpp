@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/error.hpp"
+#include "interop/egl.hpp"
 #include "interop/gl.hpp"
 
 namespace tt {
@@ -17,12 +18,15 @@ namespace {
 
 thread_local bool headless_is_current = false;
 
+template <class Pointer>
+Pointer egl_extension(const char* name) {
+  return reinterpret_cast<Pointer>(TT_LATE(egl, eglGetProcAddress)(name));
+}
+
 /// The lowest is for the GPU that CUDA takes by default, and the highest for devices that are not NVIDIA's.
 int rank_of(EGLDeviceEXT device) {
-  const auto query_string =
-      reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
-  const auto query_attribute =
-      reinterpret_cast<PFNEGLQUERYDEVICEATTRIBEXTPROC>(eglGetProcAddress("eglQueryDeviceAttribEXT"));
+  const auto query_string = egl_extension<PFNEGLQUERYDEVICESTRINGEXTPROC>("eglQueryDeviceStringEXT");
+  const auto query_attribute = egl_extension<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT");
   const char* const extensions = query_string(device, EGL_EXTENSIONS);
   if (extensions == nullptr || std::string_view(extensions).find("EGL_NV_device_cuda") == std::string_view::npos)
     return 2;
@@ -32,7 +36,7 @@ int rank_of(EGLDeviceEXT device) {
 }
 
 std::vector<EGLDeviceEXT> devices_best_first() {
-  const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  const auto query_devices = egl_extension<PFNEGLQUERYDEVICESEXTPROC>("eglQueryDevicesEXT");
   EGLint count = 0;
   if (query_devices == nullptr || query_devices(0, nullptr, &count) == EGL_FALSE) return {};
   std::vector<EGLDeviceEXT> devices(count);
@@ -51,7 +55,7 @@ EGLContext create_context(EGLDisplay display, EGLint on_reset) {
                               EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, on_reset,
                               EGL_NONE};
   // clang-format on
-  return eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
+  return TT_LATE(egl, eglCreateContext)(display, nullptr, EGL_NO_CONTEXT, attributes.data());
 }
 
 }  // namespace
@@ -62,7 +66,7 @@ HeadlessContext::HeadlessContext() {
     throw Error("none of EGL's {} devices gives an OpenGL 3.3 context; install a GPU driver, or Mesa (libegl-mesa0)",
                 devices.size());
   }
-  load_gl(eglGetProcAddress);
+  load_gl(TT_LATE(egl, eglGetProcAddress));
   headless_is_current = true;
 }
 
@@ -71,12 +75,14 @@ bool HeadlessContext::is_current() { return headless_is_current; }
 HeadlessContext::~HeadlessContext() { close(); }
 
 bool HeadlessContext::open(void* device) {
-  display_ = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
-  if (eglInitialize(display_, nullptr, nullptr) == EGL_TRUE && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE) {
+  display_ = TT_LATE(egl, eglGetPlatformDisplay)(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+  if (TT_LATE(egl, eglInitialize)(display_, nullptr, nullptr) == EGL_TRUE &&
+      TT_LATE(egl, eglBindAPI)(EGL_OPENGL_API) == EGL_TRUE) {
     context_ = create_context(display_, EGL_LOSE_CONTEXT_ON_RESET);
     if (context_ == nullptr) context_ = create_context(display_, EGL_NO_RESET_NOTIFICATION);  // Not all drivers tell.
   }
-  if (context_ != nullptr && eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE)
+  if (context_ != nullptr &&
+      TT_LATE(egl, eglMakeCurrent)(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_) == EGL_TRUE)
     return true;
   close();
   return false;
@@ -86,8 +92,8 @@ bool HeadlessContext::open(void* device) {
 void HeadlessContext::close() noexcept {
   if (context_ == nullptr) return;
   headless_is_current = false;
-  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-  eglDestroyContext(display_, std::exchange(context_, nullptr));
+  TT_LATE(egl, eglMakeCurrent)(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  TT_LATE(egl, eglDestroyContext)(display_, std::exchange(context_, nullptr));
 }
 
 }  // namespace tt

@@ -7,7 +7,7 @@
 #include "core/cuda/owners.hpp"
 #include "core/cuda/trace.hpp"
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "interop/headless_context.hpp"
 
 namespace tt {

@@ -17,7 +17,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/kernels/every_filter.hpp C
 target_include_directories(tt_kernels PUBLIC ${PROJECT_BINARY_DIR}/generated)
 
 # What a kernel file includes to be built by nvcc.
-file(GLOB sdk_sources CONFIGURE_DEPENDS sdk/*.hpp *.hpp ../core/*.hpp ../core/cuda/*.hpp)
+file(GLOB sdk_sources CONFIGURE_DEPENDS sdk/*.hpp *.hpp ../core/*.hpp ../core/*/*.hpp)
 set(installed ${PROJECT_BINARY_DIR}/include/texeltap)
 set(amalgamate ${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake)
 add_custom_command(OUTPUT ${installed}/kernel.hpp DEPENDS ${sdk_sources} ${amalgamate}

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "core/cuda/device.hpp"
-#include "core/frame.hpp"
 #include "core/param_spec.hpp"
+#include "core/pixels/frame.hpp"
 #include "kernels/layout.hpp"
 #include "kernels/target.hpp"
 

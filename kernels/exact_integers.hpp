@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/cuda/device.hpp"
-#include "core/exact.hpp"
+#include "core/pixels/exact.hpp"
 
 namespace tt::cuda {
 

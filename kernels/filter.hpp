@@ -50,7 +50,7 @@
 #pragma once
 
 #include "core/param_spec.hpp"
-#include "core/rgba.hpp"
+#include "core/pixels/rgba.hpp"
 #include "kernels/sdk/border.hpp"
 
 namespace tt {

@@ -6,7 +6,7 @@
 #include <cctype>
 
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "kernels/expression/filter.hpp"
 #include "kernels/pass.hpp"
 

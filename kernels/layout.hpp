@@ -4,8 +4,8 @@
 
 #include <cstdint>
 
-#include "core/number.hpp"
-#include "core/view.hpp"
+#include "core/pixels/number.hpp"
+#include "core/pixels/view.hpp"
 
 namespace tt {
 

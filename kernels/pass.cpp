@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/format_table.hpp"
 #include "core/handle.hpp"
+#include "core/pixels/format_table.hpp"
 
 namespace tt {
 namespace {

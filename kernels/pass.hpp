@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/colour_space.hpp"
+#include "core/pixels/colour_space.hpp"
 #include "kernels/catalogue.hpp"
 #include "kernels/operation.hpp"
 #include "kernels/planned_part.hpp"

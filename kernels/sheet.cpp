@@ -5,7 +5,7 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 
 namespace tt {
 namespace {

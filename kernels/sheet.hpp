@@ -1,9 +1,9 @@
 // Contact sheets: the images of a batch tiled side by side in one image, with the value range of each.
 #pragma once
 
-#include "core/array_layout.hpp"
 #include "core/cuda/device.hpp"
-#include "core/region.hpp"
+#include "core/pixels/array_layout.hpp"
+#include "core/pixels/region.hpp"
 
 namespace tt {
 

@@ -3,7 +3,7 @@ texeltap_module(describer SOURCES describer.cpp USES tt_share)
 target_include_directories(tt_describer PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 # The views' own headers are public under our own folder, namespace and prefix, so that they take no name from a user.
-foreach(header colour cuda/typed_views format portable rgba texel)
+foreach(header cuda/typed_views pixels/colour pixels/format pixels/rgba pixels/texel portable)
   set(source ${PROJECT_SOURCE_DIR}/core/${header}.hpp)
   file(READ ${source} text)
   string(REPLACE "#include \"core/" "#include \"texeltap/core/" text "${text}")

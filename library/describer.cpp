@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/colour_space.hpp"
+#include "core/pixels/colour_space.hpp"
 
 namespace tt {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/code_cache.hpp"
 #include "core/error.hpp"
+#include "core/platform/code_cache.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/image_file.hpp"
 

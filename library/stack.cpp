@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "core/exact.hpp"
+#include "core/pixels/exact.hpp"
 #include "library/describer.hpp"
 #include "library/preset_file.hpp"
 #include "library/stack_state.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace texeltap {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "core/exact.hpp"
-#include "core/texel.hpp"
+#include "core/pixels/exact.hpp"
+#include "core/pixels/texel.hpp"
 #include "media/codecs/codecs.hpp"
 #include "media/foreign_formats.hpp"
-#include "media/icc.hpp"
+#include "media/metadata/icc.hpp"
 
 namespace tt {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 #include "media/codecs/reading.hpp"
 
 namespace tt {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/texel.hpp"
+#include "core/pixels/texel.hpp"
 #include "media/codecs/codecs.hpp"
-#include "media/icc.hpp"
+#include "media/metadata/icc.hpp"
 
 namespace tt {
 namespace {

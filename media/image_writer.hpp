@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
+#include "core/platform/files.hpp"
 #include "media/bytes.hpp"
-#include "media/metadata.hpp"
+#include "media/metadata/metadata.hpp"
 #include "media/nvjpeg/encoder.hpp"
 #include "media/warnings.hpp"
 

@@ -1,6 +1,6 @@
 #include "media/kitti_flow.hpp"
 
-#include "core/texel.hpp"
+#include "core/pixels/texel.hpp"
 
 namespace tt {
 namespace {

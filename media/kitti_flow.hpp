@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 
 namespace tt {
 

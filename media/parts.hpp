@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "core/array_layout.hpp"
+#include "core/pixels/array_layout.hpp"
 
 namespace tt {
 

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "core/frame.hpp"
-#include "media/metadata.hpp"
+#include "core/pixels/frame.hpp"
+#include "media/metadata/metadata.hpp"
 #include "media/parts.hpp"
 #include "media/read_options.hpp"
 #include "media/stream.hpp"

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/raw_layout.hpp"
+#include "core/pixels/raw_layout.hpp"
 
 namespace tt {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <regex>
 
-#include "core/colour_space.hpp"
 #include "core/error.hpp"
 #include "core/param.hpp"
+#include "core/pixels/colour_space.hpp"
 
 namespace tt {
 namespace {

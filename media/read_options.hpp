@@ -5,10 +5,10 @@
 #include <optional>
 #include <string_view>
 
-#include "core/array_layout.hpp"
-#include "core/raw_layout.hpp"
+#include "core/pixels/array_layout.hpp"
+#include "core/pixels/raw_layout.hpp"
+#include "core/pixels/yuv.hpp"
 #include "core/source_name.hpp"
-#include "core/yuv.hpp"
 
 namespace tt {
 

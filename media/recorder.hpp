@@ -5,7 +5,7 @@
 #include <mutex>
 #include <thread>
 
-#include "core/draft.hpp"
+#include "core/platform/draft.hpp"
 #include "media/video.hpp"
 #include "media/warnings.hpp"
 

@@ -5,8 +5,8 @@
 #include <stop_token>
 #include <string>
 
-#include "core/frame.hpp"
-#include "media/metadata.hpp"
+#include "core/pixels/frame.hpp"
+#include "media/metadata/metadata.hpp"
 
 namespace tt {
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 #include "media/image_writer.hpp"
 #include "media/stream.hpp"
 

@@ -4,11 +4,11 @@
 # Debian and Ubuntu packages.
 build_packages=(
   g++ cmake ninja-build pkg-config python3-glad
-  libcli11-dev libegl-dev libfmt-dev libfontconfig-dev libglfw3-dev libimgui-dev libkissfft-dev libxxhash-dev
+  libcli11-dev libegl-dev libfmt-dev libglfw3-dev libimgui-dev libkissfft-dev libxxhash-dev
   nlohmann-json3-dev libexif-dev libjpeg-dev liblcms2-dev libopenexr-dev libpng-dev libstb-dev libtiff-dev libwebp-dev
   libavif-dev libexempi-dev libheif-dev libjxl-dev libraw-dev libwebsockets-dev libzip-dev
   libavdevice-dev libavformat-dev libswresample-dev libswscale-dev libxcb-composite0-dev libxcb-randr0-dev libxcb-shm0-dev
-  fonts-open-sans libegl-mesa0 libgl1 libgl1-mesa-dri
+  libegl-mesa0 libgl1 libgl1-mesa-dri
 )
 test_packages=(
   ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
@@ -19,6 +19,11 @@ test_packages=(
 )
 bench_batch_packages=(python3-opencv time)
 bench_remote_packages=(python3-numpy python3-pil python3-websocket)
+wheel_packages=(
+  dpkg-dev make nasm python3-dev python3-venv
+  libdav1d-dev libde265-dev libdeflate-dev liblerc-dev liblzma-dev libopenh264-dev libopus-dev libvpx-dev libzstd-dev
+  libwayland-dev libxcursor-dev libxi-dev libxinerama-dev libxkbcommon-dev libxrandr-dev
+)
 fuzz_packages=(clang-19 libclang-rt-19-dev libomp-19-dev llvm-19)
 lint_packages=(clang-format-19 clang-tidy-19 eslint git libomp-19-dev mypy node-typescript shellcheck)
 
@@ -38,6 +43,7 @@ cuda12_driver=525
 cuda13_driver=580
 npp_wheel=nvidia-npp==13.0.1.2
 nanobind_wheel=nanobind==3.1.0
+wheel_tools=(auditwheel==6.4.2 patchelf==0.17.2.4 scikit-build-core==0.11.6 wheel==0.45.1)
 jupyter_wheels=(jupyterlab==4.4.10 jupyter-server-proxy==4.4.0)
 flip_wheel=flip-evaluator==1.7
 ruff_wheel=ruff==0.14.0

@@ -24,13 +24,13 @@ target_compile_options(keep-loaded PRIVATE -fno-sanitize=all) # It is loaded int
 target_link_options(keep-loaded PRIVATE -fno-sanitize=all)
 
 # Only the unit tests and the CPU benchmark link OpenCV, so that the others can be copied to a machine with a GPU.
-texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp unit/media_test.cpp unit/modules_test.cpp
-               unit/neighbourhood_test.cpp unit/plan_test.cpp unit/pointwise_test.cpp unit/stack_test.cpp
-               unit/geometry_test.cpp unit/property_test.cpp unit/tone_test.cpp unit/windows_test.cpp
-               unit/arrays_test.cpp unit/codecs_test.cpp unit/corpus_test.cpp unit/exr_test.cpp unit/tiff_test.cpp
-               unit/motion_test.cpp unit/video_test.cpp unit/measures_test.cpp unit/raw_repair_test.cpp
+texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp unit/media/media_test.cpp unit/modules_test.cpp
+               unit/filters/neighbourhood_test.cpp unit/plan_test.cpp unit/filters/pointwise_test.cpp unit/stack_test.cpp
+               unit/filters/geometry_test.cpp unit/filters/property_test.cpp unit/filters/tone_test.cpp unit/filters/windows_test.cpp
+               unit/media/arrays_test.cpp unit/media/codecs_test.cpp unit/media/corpus_test.cpp unit/media/exr_test.cpp unit/media/tiff_test.cpp
+               unit/filters/motion_test.cpp unit/media/video_test.cpp unit/filters/measures_test.cpp unit/media/raw_repair_test.cpp
                unit/code_cache_test.cpp unit/inbox_test.cpp unit/user_kernels_test.cpp unit/frame_stream_test.cpp
-               unit/expression_test.cpp fuzz/targets.cpp)
+               unit/filters/expression_test.cpp fuzz/targets.cpp)
 target_link_libraries(texeltap-unit-tests PRIVATE tt_app tt_describer opencv JPEG::JPEG PkgConfig::codecs)
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            TEXELTAP_GENERATED_DIR="${PROJECT_BINARY_DIR}/generated")
@@ -38,12 +38,12 @@ target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PR
 add_executable(texeltap-bench-cpu ${PROJECT_SOURCE_DIR}/bench/cpu_main.cpp)
 target_link_libraries(texeltap-bench-cpu PRIVATE tt_support opencv OpenMP::OpenMP_CXX)
 
-texeltap_tests(texeltap-window-tests window/cli_test.cpp window/driver.cpp window/desktop.cpp window/evaluator_test.cpp
-               window/window_test.cpp window/batch_test.cpp window/folders_test.cpp window/limits_test.cpp
-               window/capture_test.cpp window/clip_test.cpp window/playback_test.cpp window/figures_test.cpp
+texeltap_tests(texeltap-window-tests cli/cli_test.cpp window/driver.cpp window/desktop.cpp window/evaluator_test.cpp
+               window/window_test.cpp cli/batch_test.cpp window/folders_test.cpp cli/limits_test.cpp
+               window/capture_test.cpp cli/clip_test.cpp window/playback_test.cpp cli/figures_test.cpp
                window/kernels_test.cpp window/received_test.cpp window/tools_test.cpp window/stress_test.cpp
-               window/overwrite_test.cpp window/saving_test.cpp window/series_test.cpp window/exact_test.cpp
-               window/colour_test.cpp window/formats_test.cpp window/metadata_test.cpp)
+               cli/overwrite_test.cpp window/saving_test.cpp cli/series_test.cpp window/exact_test.cpp
+               window/colour_test.cpp cli/formats_test.cpp cli/metadata_test.cpp)
 target_link_libraries(texeltap-window-tests PRIVATE tt_app PkgConfig::codecs PNG::PNG X11::X11)
 target_compile_definitions(texeltap-window-tests PRIVATE GLFW_INCLUDE_NONE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(texeltap-window-tests texeltap)
@@ -64,7 +64,7 @@ add_dependencies(texeltap-soak texeltap)
 add_test(NAME Soak COMMAND xvfb-run --auto-servernum $<TARGET_FILE:texeltap-soak> --frames 2000)
 
 if(TEXELTAP_CUDA)
-  target_sources(texeltap-window-tests PRIVATE window/explain_test.cpp window/scarce_gpu_test.cpp)
+  target_sources(texeltap-window-tests PRIVATE cli/explain_test.cpp window/scarce_gpu_test.cpp)
   find_library(TEXELTAP_NVRTC NAMES nvrtc libnvrtc.so.13 HINTS ${CUDAToolkit_LIBRARY_DIR} REQUIRED)
   target_sources(texeltap-unit-tests PRIVATE unit/compiler_test.cpp unit/guard_test.cpp unit/nvrtc_test.cpp
                  unit/plain_kernels_test.cpp)

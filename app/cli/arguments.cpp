@@ -12,18 +12,18 @@
 #include "app/common/scene_depth.hpp"
 #include "app/session/document/document_json.hpp"
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "engine/graph/expand.hpp"
 #include "kernels/expression/expression.hpp"
 #include "library/preset_file.hpp"
-#include "media/fourth_channel.hpp"
-#include "media/numbered_name.hpp"
+#include "media/sources/fourth_channel.hpp"
+#include "media/sources/numbered_name.hpp"
 #include "media/video.hpp"
 
 namespace tt {
 namespace {
 
-using Command = Arguments::Command;
+using Subcommand = Arguments::Subcommand;
 
 void apply_settings(Stack& stack, std::span<const std::string> settings) {
   for (const std::string& setting : settings) {
@@ -220,19 +220,19 @@ void interpret_view(const FlagValues& values, Arguments& arguments) {
 void interpret_sources(const FlagValues& values, Arguments& arguments) {
   if (arguments.has_window()) {
     interpret_view(values, arguments);
-  } else if (arguments.command == Command::compare) {
+  } else if (arguments.command == Subcommand::compare) {
     interpret_compare(values, arguments);
-  } else if (arguments.command == Command::sweep) {
+  } else if (arguments.command == Subcommand::sweep) {
     interpret_sweep(values, arguments);
-  } else if (arguments.command == Command::explain || arguments.command == Command::export_stack) {
+  } else if (arguments.command == Subcommand::explain || arguments.command == Subcommand::export_stack) {
     if (values.sources.size() != 1)
-      throw UsageError("{} takes one SOURCE", arguments.command == Command::explain ? "explain" : "export");
+      throw UsageError("{} takes one SOURCE", arguments.command == Subcommand::explain ? "explain" : "export");
     arguments.sources = {one_picture(values.sources[0])};
   } else {
     for (const SourceName& source : values.sources)
       std::ranges::move(list_sources(source, &arguments.skipped), std::back_inserter(arguments.sources));
   }
-  if (arguments.command != Command::apply || !arguments.sources.empty()) return;
+  if (arguments.command != Subcommand::apply || !arguments.sources.empty()) return;
   // A kernel file may make its picture from nothing.
   if (!values.sources.empty() || values.stages.empty() || parse_stage(values.stages[0]).filter->file.empty())
     throw UsageError("apply needs a SOURCE");
@@ -245,7 +245,7 @@ void interpret_choices(const FlagValues& values, Arguments& arguments) {
   if (values.depth) arguments.depth = static_cast<Sample>(place_among("depth", *values.depth, sample_names));
   if (values.colour) {
     constexpr std::array<std::string_view, 2> names{"keep", "srgb"};
-    const std::size_t choices = arguments.command == Command::compare ? 1 : 2;
+    const std::size_t choices = arguments.command == Subcommand::compare ? 1 : 2;
     arguments.colour = place_among("--color", *values.colour, std::span(names).first(choices)) == 0
                            ? ColourPolicy::keep
                            : ColourPolicy::srgb;
@@ -264,7 +264,7 @@ void interpret(const FlagValues& values, Arguments& arguments) {
   arguments.screenshot = values.screenshot;
   if (values.format) arguments.extension = values.format->starts_with('.') ? *values.format : '.' + *values.format;
   arguments.given = values.sources;
-  if (arguments.command == Command::info) {
+  if (arguments.command == Subcommand::info) {
     if (values.sources.size() != 1) throw UsageError("info describes one FILE");
     arguments.sources = {SourceSpec::parse(values.sources[0])};
     return;
@@ -287,7 +287,7 @@ void interpret(const FlagValues& values, Arguments& arguments) {
     build_kernels(arguments);
   }
   check_names(arguments);
-  if (arguments.command == Command::apply) take_sequences_apart(arguments);
+  if (arguments.command == Subcommand::apply) take_sequences_apart(arguments);
   if (!arguments.has_window()) refuse_unpaired_inputs(arguments);
 
   if (arguments.has_window() && arguments.sources.empty()) {

@@ -17,12 +17,12 @@
 #include "engine/mode.hpp"
 #include "engine/sweep.hpp"
 #include "media/image_writer.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 
 struct Arguments {
-  enum class Command : std::uint8_t {
+  enum class Subcommand : std::uint8_t {
     none,
     view,
     serve,
@@ -37,7 +37,7 @@ struct Arguments {
     new_kernel
   };
 
-  Command command = Command::none;  ///< `none` once help or the version has been printed.
+  Subcommand command = Subcommand::none;  ///< `none` once help or the version has been printed.
   std::optional<Mode> mode;
   std::optional<int> frames;
   std::vector<SourceName> given;    ///< The sources as they were named on the command line.
@@ -85,7 +85,7 @@ struct Arguments {
   /// Whether the sources are the files of a folder.
   bool has_folder() const { return std::ranges::any_of(given, is_folder); }
 
-  bool has_window() const { return command == Command::view || command == Command::serve; }
+  bool has_window() const { return command == Subcommand::view || command == Subcommand::serve; }
 
   /// Whether a still picture produces a sequence of frames, because the stack is a simulation or reads the time.
   bool animates() const { return frames && (preset.stack.temporal() || preset.stack.reads_time()); }

@@ -6,7 +6,7 @@
 #include "app/cli/progress.hpp"
 #include "app/common/moving_sources.hpp"
 #include "core/error.hpp"
-#include "core/exact.hpp"
+#include "core/pixels/exact.hpp"
 #include "media/recorder.hpp"
 #include "media/warnings.hpp"
 

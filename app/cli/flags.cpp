@@ -7,7 +7,7 @@
 namespace tt {
 namespace {
 
-using Command = Arguments::Command;
+using Subcommand = Arguments::Subcommand;
 
 constexpr const char* stack_help = R"(
 A SOURCE is a picture, a video, a folder, a pattern with %04d, screen:[N|WxH+X+Y], window:ID,
@@ -28,17 +28,17 @@ Other commands, each with its own --help:
   texeltap new-kernel FILE.cu               Write a kernel of your own to start from
   texeltap doctor                           Say which mode this machine gets, and why)";
 
-Command command_named(std::string_view word) {
-  if (word == "serve") return Command::serve;
-  if (word == "apply") return Command::apply;
-  if (word == "compare") return Command::compare;
-  if (word == "sweep") return Command::sweep;
-  if (word == "new-kernel") return Command::new_kernel;
-  if (word == "explain") return Command::explain;
-  if (word == "export") return Command::export_stack;
-  if (word == "info") return Command::info;
-  if (word == "filters") return Command::filters;
-  return word == "doctor" ? Command::doctor : Command::view;
+Subcommand command_named(std::string_view word) {
+  if (word == "serve") return Subcommand::serve;
+  if (word == "apply") return Subcommand::apply;
+  if (word == "compare") return Subcommand::compare;
+  if (word == "sweep") return Subcommand::sweep;
+  if (word == "new-kernel") return Subcommand::new_kernel;
+  if (word == "explain") return Subcommand::explain;
+  if (word == "export") return Subcommand::export_stack;
+  if (word == "info") return Subcommand::info;
+  if (word == "filters") return Subcommand::filters;
+  return word == "doctor" ? Subcommand::doctor : Subcommand::view;
 }
 
 /// Takes in what CLI11 has passed over so far: the sources, unless one looks like a flag. They are not a positional
@@ -99,7 +99,7 @@ void add_stack_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
              [&values](const std::string& value) { values.inputs.push_back({value, values.sources.size()}); })
       ->type_name("NAME=SOURCE");
   add_source_options(app, values);
-  const bool window = arguments.command == Command::view;
+  const bool window = arguments.command == Subcommand::view;
   app.footer(std::string(stack_help) + (window ? commands_help : ""));
 }
 
@@ -167,7 +167,7 @@ void add_sweep_options(CLI::App& app, FlagValues& values, Arguments& arguments) 
 
 void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
   switch (arguments.command) {
-    case Command::view:
+    case Subcommand::view:
       app.name("texeltap [SOURCE...]")->description("See, tune and time CUDA image filters, live.");
       app.set_version_flag("--version", "texeltap " TEXELTAP_VERSION);
       add_stack_options(app, values, arguments);
@@ -177,14 +177,14 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       app.add_option("--screenshot", values.screenshot, "Save the window after the last frame, then leave")
           ->type_name("FILE");
       break;
-    case Command::serve:
+    case Subcommand::serve:
       app.name("texeltap serve [SOURCE...]")
           ->description("Show the window in a browser. It prints the URL, which holds a secret token.");
       add_stack_options(app, values, arguments);
       add_workspace_options(app, values, arguments);
       add_server_options(app, arguments.endpoint);
       break;
-    case Command::apply:
+    case Subcommand::apply:
       app.name("texeltap apply SOURCE...")->description("Filter files, with no window or display.");
       add_stack_options(app, values, arguments);
       add_frames_option(app, arguments, "Write at most this many frames; a simulation runs for so many");
@@ -204,7 +204,7 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       app.add_flag("--skip-existing", arguments.skip_existing, "Keep files that exist, as when resuming a batch")
           ->excludes("--overwrite");
       break;
-    case Command::compare:
+    case Subcommand::compare:
       app.name("texeltap compare A B")
           ->description(
               "Measure the difference between two pictures, videos or folders, with integers as 0..1. A stack is "
@@ -218,25 +218,25 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
       app.add_option("--max-abs", values.max_abs, "Exit with 1 if any error is larger")->type_name("X");
       app.add_option("--min-psnr", values.min_psnr, "Exit with 1 if the PSNR is lower")->type_name("DB");
       break;
-    case Command::sweep:
+    case Subcommand::sweep:
       app.name("texeltap sweep SOURCE")
           ->description("Try values against a reference, for quality and time, on a picture, a video or a folder.");
       add_stack_options(app, values, arguments);
       add_sweep_options(app, values, arguments);
       break;
-    case Command::explain:
+    case Subcommand::explain:
       app.name("texeltap explain SOURCE")->description("List the kernels that a GPU would launch. It needs no GPU.");
       add_stack_options(app, values, arguments);
       app.add_flag("--json", arguments.json, "Print JSON");
       app.add_flag("--code", arguments.code, "Also print the source of generated kernels");
       return;
-    case Command::export_stack:
+    case Subcommand::export_stack:
       app.name("texeltap export SOURCE")
           ->description("Write a stack as one CUDA file, for the source's layout and any size. It needs no GPU.");
       add_stack_options(app, values, arguments);
       app.add_option("-o,--output", arguments.output, "A name that ends in .cu")->required()->type_name("FILE");
       return;
-    case Command::new_kernel:
+    case Subcommand::new_kernel:
       app.name("texeltap new-kernel")->description("Write a kernel of your own to start from. It replaces no file.");
       app.add_option("FILE", arguments.output, "A name that ends in .cu")->required();
       app.add_option("--example", arguments.example,
@@ -244,12 +244,12 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
                      "equaliser, jump_flood or reaction_diffusion")
           ->type_name("NAME");
       break;
-    case Command::info:
+    case Subcommand::info:
       app.name("texeltap info FILE")->description("Describe a file.");
       app.add_flag("--json", arguments.json, "Print JSON");
       add_source_options(app, values);
       break;
-    case Command::filters:
+    case Subcommand::filters:
       app.name("texeltap filters")->description("Describe the filters.");
       app.add_option("NAME", arguments.filter, "One filter, with its parameters, or a group such as blur");
       app.add_flag("--json", arguments.json, "Print JSON");
@@ -266,7 +266,7 @@ void add_options(CLI::App& app, FlagValues& values, Arguments& arguments) {
 
 std::optional<FlagValues> read_flags(int argc, const char* const* argv, Arguments& arguments) {
   arguments.command = command_named(argc > 1 ? argv[1] : "");
-  const int skipped = arguments.command == Command::view ? 0 : 1;
+  const int skipped = arguments.command == Subcommand::view ? 0 : 1;
   CLI::App app;
   FlagValues values;
   add_options(app, values, arguments);
@@ -274,7 +274,7 @@ std::optional<FlagValues> read_flags(int argc, const char* const* argv, Argument
     app.parse(argc - skipped, argv + skipped);
   } catch (const CLI::Success& help) {
     app.exit(help);
-    arguments.command = Command::none;
+    arguments.command = Subcommand::none;
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     throw UsageError("{}; see --help", error.what());

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/exact.hpp"
+#include "core/pixels/exact.hpp"
 #include "engine/graph/expand.hpp"
 #include "interop/mapping.hpp"
 

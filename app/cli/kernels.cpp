@@ -13,7 +13,7 @@ void build_kernels(Arguments& arguments) {
           "the preset names {}, which is code that would run on this machine; if you trust it, pass --allow-kernels",
           file);
     const CudaStatus cuda = arguments.mode == Mode::cpu ? CudaStatus{} : probe_cuda();
-    const int without_gpu = arguments.command == Arguments::Command::explain ? hopper_target.capability : 0;
+    const int without_gpu = arguments.command == Arguments::Subcommand::explain ? hopper_target.capability : 0;
     build_kernel(stage, cuda.usable ? cuda.capability : without_gpu);
   }
 }

@@ -4,7 +4,7 @@
 #include "app/common/moving_sources.hpp"
 #include "app/common/result_metadata.hpp"
 #include "core/error.hpp"
-#include "media/fourth_channel.hpp"
+#include "media/sources/fourth_channel.hpp"
 
 namespace tt {
 namespace {

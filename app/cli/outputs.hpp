@@ -4,7 +4,7 @@
 
 #include "app/cli/arguments.hpp"
 #include "media/image_writer.hpp"
-#include "media/numbered_name.hpp"
+#include "media/sources/numbered_name.hpp"
 #include "media/video.hpp"
 
 namespace tt {

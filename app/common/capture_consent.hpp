@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 

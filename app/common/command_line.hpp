@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/graph/preset.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/texel.hpp"
+#include "core/pixels/texel.hpp"
 
 namespace tt {
 std::string psnr_text(double psnr) {

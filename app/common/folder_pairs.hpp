@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 

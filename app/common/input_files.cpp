@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "kernels/user/source.hpp"
-#include "media/playlist.hpp"
+#include "media/sources/playlist.hpp"
 
 namespace tt {
 

@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "engine/graph/preset.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 

@@ -4,7 +4,7 @@
 
 #include "engine/graph/preset.hpp"
 #include "engine/runtime/processor.hpp"
-#include "media/prefetcher.hpp"
+#include "media/sources/prefetcher.hpp"
 
 namespace tt {
 

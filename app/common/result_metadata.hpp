@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "engine/graph/stack.hpp"
 #include "media/picture.hpp"
 

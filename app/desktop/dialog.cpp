@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "core/subprocess.hpp"
+#include "core/platform/subprocess.hpp"
 
 namespace tt {
 namespace {

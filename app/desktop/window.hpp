@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
-#include "core/format_table.hpp"
-#include "core/region.hpp"
+#include "core/pixels/format_table.hpp"
+#include "core/pixels/region.hpp"
+#include "core/platform/files.hpp"
 
 struct GLFWwindow;
 

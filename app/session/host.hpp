@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "app/session/document/settings.hpp"
-#include "app/session/evaluation/thumbnails.hpp"
+#include "app/session/evaluation/panes/thumbnails.hpp"
 #include "app/session/output/shot_reader.hpp"
 
 namespace tt {

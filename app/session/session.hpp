@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/session/evaluation/kernel_host.hpp"
+#include "app/session/evaluation/kernels/kernel_host.hpp"
 #include "app/session/evaluation/nan_search.hpp"
 #include "app/session/evaluation/status.hpp"
 #include "app/session/host.hpp"

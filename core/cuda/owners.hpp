@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "core/handle.hpp"
-#include "core/view.hpp"
+#include "core/pixels/view.hpp"
 
 namespace tt::cuda {
 

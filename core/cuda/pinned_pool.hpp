@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 
 namespace tt::cuda {
 

@@ -2,7 +2,7 @@
 // never in bytes.
 #pragma once
 
-#include "core/texel.hpp"
+#include "core/pixels/texel.hpp"
 
 namespace tt {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/code_cache.hpp"
 #include "core/embedded.hpp"
+#include "core/platform/code_cache.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt {

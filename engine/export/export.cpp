@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/array_layout.hpp"
 #include "core/embedded.hpp"
 #include "core/error.hpp"
+#include "core/pixels/array_layout.hpp"
 #include "engine/export/plan_code.hpp"
 #include "engine/export/route_code.hpp"
 #include "engine/export/spelling.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 
 namespace tt {
 

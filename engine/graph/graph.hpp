@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 #include "engine/graph/measures.hpp"
 #include "engine/graph/stack.hpp"
 #include "kernels/layout.hpp"

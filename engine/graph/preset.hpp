@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 #include "core/source_name.hpp"
 #include "engine/graph/stack.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/array_layout.hpp"
+#include "core/pixels/array_layout.hpp"
 #include "engine/graph/graph.hpp"
 
 namespace tt {

@@ -4,7 +4,7 @@
 #include <climits>
 
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 
 namespace tt {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/cuda/trace.hpp"
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 
 namespace tt {
 namespace {

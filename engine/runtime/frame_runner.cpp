@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "engine/runtime/batch.hpp"
 
 namespace tt {

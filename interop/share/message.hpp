@@ -12,8 +12,8 @@
 #include <string_view>
 #include <variant>
 
-#include "core/colour_transform.hpp"
-#include "core/raw_layout.hpp"
+#include "core/pixels/colour_transform.hpp"
+#include "core/pixels/raw_layout.hpp"
 #include "interop/share/role.hpp"
 
 namespace tt::share {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "core/array_layout.hpp"
+#include "core/pixels/array_layout.hpp"
 
 namespace tt {
 

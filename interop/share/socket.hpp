@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 #include "interop/share/message.hpp"
 
 namespace tt::share {

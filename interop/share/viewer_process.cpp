@@ -10,7 +10,7 @@
 #include <cstring>
 
 #include "core/error.hpp"
-#include "core/subprocess.hpp"
+#include "core/platform/subprocess.hpp"
 
 namespace tt::share {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/cuda/device.hpp"
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 
 namespace tt::cuda {
 

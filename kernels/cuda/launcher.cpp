@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/code_cache.hpp"
+#include "core/platform/code_cache.hpp"
 #include "kernels/bound_launch.hpp"
 #include "kernels/cuda/dispatch.hpp"
 #include "kernels/cuda/module.hpp"

@@ -7,14 +7,14 @@
 #include <mutex>
 
 #include "core/cuda/owners.hpp"
-#include "core/cuda/toolkit_library.hpp"
+#include "core/cuda/toolkit.hpp"
 #include "kernels/cuda/callers_stream.hpp"
 
 namespace tt::cuda {
 namespace {
 
-const ToolkitLibrary& cufft() {
-  static const ToolkitLibrary library("cuFFT", fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR));
+const LateLibrary& cufft() {
+  static const LateLibrary library = load_from_toolkit("cuFFT", fmt::format("libcufft.so.{}", CUFFT_VER_MAJOR));
   return library;
 }
 

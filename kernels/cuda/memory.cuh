@@ -8,7 +8,7 @@
 // Loading is separate from decoding, so that a kernel can prefetch its next rows while it computes.
 #pragma once
 
-#include "core/number.hpp"
+#include "core/pixels/number.hpp"
 #include "kernels/cuda/pixels.cuh"
 
 namespace tt::cuda {

@@ -4,15 +4,16 @@
 #include <array>
 #include <memory>
 
-#include "core/cuda/toolkit_library.hpp"
+#include "core/cuda/toolkit.hpp"
 #include "core/error.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt::rtc {
 namespace {
 
-const cuda::ToolkitLibrary& jit_link() {
-  static const cuda::ToolkitLibrary library("nvJitLink", fmt::format("libnvJitLink.so.{}", TEXELTAP_CUDA_MAJOR));
+const LateLibrary& jit_link() {
+  static const LateLibrary library =
+      cuda::load_from_toolkit("nvJitLink", fmt::format("libnvJitLink.so.{}", TEXELTAP_CUDA_MAJOR));
   return library;
 }
 

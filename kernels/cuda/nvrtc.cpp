@@ -6,15 +6,15 @@
 #include <deque>
 #include <memory>
 
-#include "core/cuda/toolkit_library.hpp"
+#include "core/cuda/toolkit.hpp"
 #include "core/error.hpp"
 #include "kernels/user/compiler.hpp"
 
 namespace tt::rtc {
 namespace {
 
-struct Library : cuda::ToolkitLibrary {
-  Library() : ToolkitLibrary("NVRTC", fmt::format("libnvrtc.so.{}", TEXELTAP_CUDA_MAJOR)) {
+struct Library : LateLibrary {
+  Library() : LateLibrary(cuda::load_from_toolkit("NVRTC", fmt::format("libnvrtc.so.{}", TEXELTAP_CUDA_MAJOR))) {
     int major = 0;
     int minor = 0;
     find<decltype(nvrtcVersion)>("nvrtcVersion")(&major, &minor);
@@ -22,14 +22,20 @@ struct Library : cuda::ToolkitLibrary {
     version = fmt::format("{}.{}", major, minor);
     // NVRTC asks for its built-ins by name, and does not look beside itself.
     dlopen((folder() / fmt::format("libnvrtc-builtins.so.{}", version)).c_str(), RTLD_NOW);
+
+    // pip may have put the headers' wheels into another folder than NVRTC's.
+    std::vector<Path> toolkits = cuda::listed_toolkits();
+    toolkits.insert(toolkits.begin(), folder().parent_path());
+    for (const Path& toolkit : toolkits) {
+      for (const char* headers : {"include", "include/cccl"})  // CUB is in the second from CUDA 13 on.
+        include_options.push_back("-I" + (toolkit / headers).string());
+    }
   }
 
   std::string version;
   bool has_cache = false;
-  Path headers = folder().parent_path() / "include";  ///< Its toolkit's, such as cuda_fp16.h.
+  std::vector<std::string> include_options;  ///< For the toolkit's headers, such as cuda_fp16.h.
 };
-
-#define TT_NVRTC(library, name) (library).find<decltype(name)>(#name)
 
 const Library& nvrtc() {
   static const Library library;
@@ -44,11 +50,9 @@ Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::stri
                             const std::vector<std::string>& wanted, std::span<const EmbeddedFile> headers,
                             bool precompile) {
   const Library& library = nvrtc();
-  const std::string toolkit = fmt::format("-I{}", library.headers.string());
-  const std::string cccl = toolkit + "/cccl";  // Where CUB is from CUDA 13 on.
-  std::vector words(options.size() + 1, toolkit.c_str());
-  words.push_back(cccl.c_str());
-  std::ranges::transform(options, words.begin(), &std::string::c_str);
+  std::vector<const char*> words;
+  for (const auto* const list : {&options, &library.include_options})
+    std::ranges::transform(*list, std::back_inserter(words), &std::string::c_str);
   if (library.has_cache) words.push_back("-no-cache");  // Ours comes first, so it would only be written to.
 
   std::deque<std::string> terminated;
@@ -64,11 +68,11 @@ Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::stri
     texts.push_back(terminated.emplace_back(header.bytes).c_str());
   }
   nvrtcProgram program = nullptr;
-  if (TT_NVRTC(library, nvrtcCreateProgram)(&program, text.c_str(), "texeltap", static_cast<int>(names.size()),
-                                            texts.data(), names.data()) != NVRTC_SUCCESS)
+  if (TT_LATE(nvrtc, nvrtcCreateProgram)(&program, text.c_str(), "texeltap", static_cast<int>(names.size()),
+                                         texts.data(), names.data()) != NVRTC_SUCCESS)
     throw Error("NVRTC could not start");
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
-                                                                            TT_NVRTC(library, nvrtcDestroyProgram));
+                                                                            TT_LATE(nvrtc, nvrtcDestroyProgram));
   const auto fetch = [&](auto get_size, auto get) {
     std::size_t size = 0;
     get_size(program, &size);
@@ -76,23 +80,22 @@ Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::stri
     get(program, bytes.data());
     return bytes;
   };
-  for (const std::string& name : wanted) TT_NVRTC(library, nvrtcAddNameExpression)(program, ('&' + name).c_str());
-  const nvrtcResult result =
-      TT_NVRTC(library, nvrtcCompileProgram)(program, static_cast<int>(words.size()), words.data());
-  Compiled compiled{.log = fetch(TT_NVRTC(library, nvrtcGetProgramLogSize), TT_NVRTC(library, nvrtcGetProgramLog))};
+  for (const std::string& name : wanted) TT_LATE(nvrtc, nvrtcAddNameExpression)(program, ('&' + name).c_str());
+  const nvrtcResult result = TT_LATE(nvrtc, nvrtcCompileProgram)(program, static_cast<int>(words.size()), words.data());
+  Compiled compiled{.log = fetch(TT_LATE(nvrtc, nvrtcGetProgramLogSize), TT_LATE(nvrtc, nvrtcGetProgramLog))};
   std::erase(compiled.log, '\0');
   if (result != NVRTC_SUCCESS) {
-    compiled.log += TT_NVRTC(library, nvrtcGetErrorString)(result);
+    compiled.log += TT_LATE(nvrtc, nvrtcGetErrorString)(result);
     return compiled;
   }
-  compiled.code = fetch(TT_NVRTC(library, nvrtcGetCUBINSize), TT_NVRTC(library, nvrtcGetCUBIN));
+  compiled.code = fetch(TT_LATE(nvrtc, nvrtcGetCUBINSize), TT_LATE(nvrtc, nvrtcGetCUBIN));
   if (compiled.code.empty()) {
-    compiled.code = fetch(TT_NVRTC(library, nvrtcGetPTXSize), TT_NVRTC(library, nvrtcGetPTX));
+    compiled.code = fetch(TT_LATE(nvrtc, nvrtcGetPTXSize), TT_LATE(nvrtc, nvrtcGetPTX));
     std::erase(compiled.code, '\0');
   }
   for (const std::string& name : wanted) {
     const char* symbol = "";
-    TT_NVRTC(library, nvrtcGetLoweredName)(program, ('&' + name).c_str(), &symbol);
+    TT_LATE(nvrtc, nvrtcGetLoweredName)(program, ('&' + name).c_str(), &symbol);
     compiled.symbols[name] = symbol;
   }
   return compiled;

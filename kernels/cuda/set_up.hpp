@@ -5,7 +5,7 @@
 // which runs on the host: for texeltap's own launches, and in exported files.
 #pragma once
 
-#include "core/format.hpp"
+#include "core/pixels/format.hpp"
 
 namespace tt {
 

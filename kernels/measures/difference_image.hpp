@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/param_spec.hpp"
-#include "core/rgba.hpp"
+#include "core/pixels/rgba.hpp"
 
 namespace tt {
 

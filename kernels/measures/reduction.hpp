@@ -15,8 +15,8 @@
 // A pixel's `index` is its row-major index in the whole image.
 #pragma once
 
-#include "core/region.hpp"
-#include "core/rgba.hpp"
+#include "core/pixels/region.hpp"
+#include "core/pixels/rgba.hpp"
 
 namespace tt {
 

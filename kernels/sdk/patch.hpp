@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/texel.hpp"
+#include "core/pixels/texel.hpp"
 
 namespace tt {
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/param_spec.hpp"
-#include "core/texel.hpp"
-#include "core/view.hpp"
+#include "core/pixels/texel.hpp"
+#include "core/pixels/view.hpp"
 #include "kernels/sdk/border.hpp"
 
 namespace tt {

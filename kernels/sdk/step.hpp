@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/format.hpp"
+#include "core/pixels/format.hpp"
 
 namespace tt {
 

@@ -10,9 +10,9 @@
 #include <cstring>
 #include <fstream>
 
-#include "core/code_cache.hpp"
 #include "core/param.hpp"
-#include "core/subprocess.hpp"
+#include "core/platform/code_cache.hpp"
+#include "core/platform/subprocess.hpp"
 
 namespace tt::rtc {
 namespace {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <optional>
 
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 #include "kernels/sdk/description.hpp"
 #include "kernels/user/compiler.hpp"
 #include "kernels/user/plain/plan.hpp"

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 
 namespace tt {
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 
 namespace tt::rtc {
 

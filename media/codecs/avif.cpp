@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "core/late_library.hpp"
+#include "core/platform/late_library.hpp"
 #include "media/codecs/codecs.hpp"
-#include "media/codecs/exif.hpp"
+#include "media/metadata/exif.hpp"
 
 namespace tt {
 namespace {

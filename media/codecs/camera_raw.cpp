@@ -3,10 +3,10 @@
 
 #include <ctime>
 
-#include "core/late_library.hpp"
+#include "core/platform/late_library.hpp"
 #include "media/codecs/codecs.hpp"
-#include "media/codecs/exif.hpp"
 #include "media/codecs/samples.hpp"
+#include "media/metadata/exif.hpp"
 
 namespace tt {
 namespace {

@@ -49,7 +49,7 @@ bool is_raw_in_tiff(const ByteSource& file);
 bool is_animated_png(const ByteSource& file);
 bool is_animated_webp(std::string_view start);
 
-/// Parses a .cube colour LUT into the layout of core/lut_layout.hpp.
+/// Parses a .cube colour LUT into the layout of core/pixels/lut_layout.hpp.
 Frame decode_cube(std::string_view text);
 
 /// Returns the text with which a TIFF or OpenEXR file that texeltap writes records its colour encoding, such as

@@ -5,9 +5,9 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "core/lut_layout.hpp"
 #include "core/param.hpp"
-#include "core/rgba.hpp"
+#include "core/pixels/lut_layout.hpp"
+#include "core/pixels/rgba.hpp"
 #include "media/codecs/codecs.hpp"
 
 namespace tt {

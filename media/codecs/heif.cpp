@@ -1,10 +1,10 @@
 // HEIC, through libheif, which puts grids together and turns the picture upright.
 #include <libheif/heif.h>
 
-#include "core/late_library.hpp"
+#include "core/platform/late_library.hpp"
 #include "media/codecs/codecs.hpp"
-#include "media/codecs/exif.hpp"
 #include "media/codecs/samples.hpp"
+#include "media/metadata/exif.hpp"
 
 namespace tt {
 namespace {

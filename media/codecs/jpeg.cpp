@@ -9,8 +9,8 @@
 
 #include "core/handle.hpp"
 #include "media/codecs/codecs.hpp"
-#include "media/codecs/exif.hpp"
 #include "media/codecs/samples.hpp"
+#include "media/metadata/exif.hpp"
 
 namespace tt {
 namespace {

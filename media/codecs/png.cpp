@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "media/codecs/codecs.hpp"
-#include "media/codecs/exif.hpp"
 #include "media/codecs/png_chunks.hpp"
+#include "media/metadata/exif.hpp"
 
 namespace tt {
 namespace {
@@ -21,33 +21,33 @@ constexpr double metres_an_inch = 0.0254;
 [[noreturn]] void on_write_error(png_structp /*png*/, const char* message) { throw Error("libpng: {}", message); }
 void on_warning(png_structp /*png*/, const char* /*message*/) {}
 
-struct Decoder {
-  explicit Decoder(std::string_view bytes) : rest(bytes) {
+struct PngDecoder {
+  explicit PngDecoder(std::string_view bytes) : rest(bytes) {
     png_set_read_fn(png, &rest, [](png_structp self, png_bytep to, std::size_t size) {
       auto& from = *static_cast<std::string_view*>(png_get_io_ptr(self));
       if (size > from.size()) png_error(self, "the file is cut short");
       from.remove_prefix(from.copy(reinterpret_cast<char*>(to), size));
     });
   }
-  Decoder(const Decoder&) = delete;
-  Decoder& operator=(const Decoder&) = delete;
-  ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
+  PngDecoder(const PngDecoder&) = delete;
+  PngDecoder& operator=(const PngDecoder&) = delete;
+  ~PngDecoder() { png_destroy_read_struct(&png, &info, nullptr); }
 
   std::string_view rest;
   png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, on_read_error, on_warning);
   png_infop info = png_create_info_struct(png);
 };
 
-struct Encoder {
-  Encoder() {
+struct PngEncoder {
+  PngEncoder() {
     const auto append = [](png_structp self, png_bytep from, std::size_t size) {
       static_cast<std::string*>(png_get_io_ptr(self))->append(reinterpret_cast<const char*>(from), size);
     };
     png_set_write_fn(png, &bytes, append, [](png_structp /*self*/) {});
   }
-  Encoder(const Encoder&) = delete;
-  Encoder& operator=(const Encoder&) = delete;
-  ~Encoder() { png_destroy_write_struct(&png, &info); }
+  PngEncoder(const PngEncoder&) = delete;
+  PngEncoder& operator=(const PngEncoder&) = delete;
+  ~PngEncoder() { png_destroy_write_struct(&png, &info); }
 
   std::string bytes;
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, on_write_error, on_warning);
@@ -64,7 +64,7 @@ std::vector<png_bytep> rows_of(const ImageView& view) {
 constexpr std::array<std::pair<std::string_view, std::uint16_t>, 3> text_tags{
     {{"Description", 0x10E}, {"Author", 0x13B}, {"Copyright", 0x8298}}};
 
-std::optional<std::string> text_in(const Decoder& decoder, std::string_view keyword) {
+std::optional<std::string> text_in(const PngDecoder& decoder, std::string_view keyword) {
   png_textp texts = nullptr;
   const int count = png_get_text(decoder.png, decoder.info, &texts, nullptr);
   for (const png_text& text : std::span(texts, count)) {
@@ -73,7 +73,7 @@ std::optional<std::string> text_in(const Decoder& decoder, std::string_view keyw
   return std::nullopt;
 }
 
-void set_text(const Encoder& encoder, std::string_view keyword, std::string_view words) {
+void set_text(const PngEncoder& encoder, std::string_view keyword, std::string_view words) {
   std::string key(keyword);
   std::string value(words);
   png_text text{};
@@ -84,7 +84,7 @@ void set_text(const Encoder& encoder, std::string_view keyword, std::string_view
 }
 
 /// In PNG's order of precedence: cICP, a profile, sRGB, and then cHRM with gAMA.
-void read_colour(const Decoder& decoder, Reading& reading) {
+void read_colour(const PngDecoder& decoder, Reading& reading) {
   int peak = 0;
   for (const PngChunk& chunk : PngChunk::list(reading.file, "IDAT")) {
     const auto byte = [&](int i) { return static_cast<unsigned char>(reading.bytes[chunk.offset + i]); };
@@ -107,7 +107,7 @@ void read_colour(const Decoder& decoder, Reading& reading) {
 }
 
 /// Those that libpng does not know, or writes twice.
-void write_newer_chunks(const Encoder& encoder, const Writing& writing) {
+void write_newer_chunks(const PngEncoder& encoder, const Writing& writing) {
   const Colour colour = writing.view.desc.colour;
   const auto put = [&](const char* type, const std::string& data) {
     png_write_chunk(encoder.png, reinterpret_cast<png_const_bytep>(type),
@@ -119,7 +119,7 @@ void write_newer_chunks(const Encoder& encoder, const Writing& writing) {
   if (const std::string block = exif::block_of({.tags = writing.metadata.tags}); !block.empty()) put("eXIf", block);
 }
 
-void read_metadata(const Decoder& decoder, Reading& reading) {
+void read_metadata(const PngDecoder& decoder, Reading& reading) {
   png_charp name = nullptr;
   png_bytep data = nullptr;
   png_uint_32 size = 0;
@@ -143,7 +143,7 @@ void read_metadata(const Decoder& decoder, Reading& reading) {
 }
 
 /// Returns whether libpng took it.
-bool set_profile(const Encoder& encoder, std::string_view profile) {
+bool set_profile(const PngEncoder& encoder, std::string_view profile) {
   std::vector<png_byte> bytes(profile.begin(), profile.end());
   bytes.resize((bytes.size() + 3) / 4 * 4);  // Unlike other readers, libpng insists on whole words, and on their count.
   png_save_uint_32(bytes.data(), bytes.size());
@@ -152,7 +152,7 @@ bool set_profile(const Encoder& encoder, std::string_view profile) {
   return png_get_valid(encoder.png, encoder.info, PNG_INFO_iCCP) != 0;
 }
 
-void write_metadata(const Encoder& encoder, const Writing& writing) {
+void write_metadata(const PngEncoder& encoder, const Writing& writing) {
   if (!writing.profile.empty() && !set_profile(encoder, writing.profile)) throw ProfileRefused{};
   set_text(encoder, preset_keyword, writing.preset);
   const Metadata& metadata = writing.metadata;
@@ -168,7 +168,7 @@ void write_metadata(const Encoder& encoder, const Writing& writing) {
 }  // namespace
 
 void decode_png(Reading& reading) {
-  Decoder decoder(reading.bytes);
+  PngDecoder decoder(reading.bytes);
   auto* const png = decoder.png;
   auto* const info = decoder.info;
   png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // So that our own limit is the one that is named.
@@ -199,7 +199,7 @@ void decode_png(Reading& reading) {
 std::string encode_png(const Writing& writing) {
   constexpr std::array types{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
   const ImageDesc& desc = writing.view.desc;
-  Encoder encoder;
+  PngEncoder encoder;
   auto* const png = encoder.png;
   png_set_IHDR(png, encoder.info, desc.width, desc.height, 8 * size_of(desc.format.sample),
                types.at(desc.format.channels - 1), PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
@@ -221,7 +221,7 @@ std::string encode_png(const Writing& writing) {
 }
 
 std::optional<std::string> preset_in_png(std::string_view bytes) {
-  Decoder decoder(bytes);
+  PngDecoder decoder(bytes);
   png_read_info(decoder.png, decoder.info);
   return text_in(decoder, preset_keyword);
 }

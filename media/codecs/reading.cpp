@@ -1,8 +1,8 @@
 #include "media/codecs/reading.hpp"
 
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "media/codecs/samples.hpp"
-#include "media/icc.hpp"
+#include "media/metadata/icc.hpp"
 
 namespace tt {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/colour_space.hpp"
 #include "core/error.hpp"
+#include "core/pixels/colour_space.hpp"
 #include "media/bytes.hpp"
 #include "media/picture.hpp"
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <vector>
 
-#include "core/texel.hpp"
+#include "core/pixels/texel.hpp"
 
 namespace tt {
 namespace {

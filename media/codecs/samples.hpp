@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 #include "media/bytes.hpp"
 
 namespace tt {

@@ -8,7 +8,7 @@
 
 #include "core/handle.hpp"
 #include "media/codecs/codecs.hpp"
-#include "media/codecs/exif.hpp"
+#include "media/metadata/exif.hpp"
 
 namespace tt {
 namespace {

@@ -6,7 +6,7 @@
 #include <atomic>
 
 #include "core/cuda/owners.hpp"
-#include "core/cuda/toolkit_library.hpp"
+#include "core/cuda/toolkit.hpp"
 
 namespace tt {
 namespace {
@@ -18,8 +18,9 @@ constexpr long long most_gpu_pixels = 1 << 26;
 /// An encoder that has grown beyond this is freed after its image.
 constexpr long long most_pooled_pixels = 1 << 23;
 
-const cuda::ToolkitLibrary& nvjpeg() {
-  static const cuda::ToolkitLibrary library("nvJPEG", fmt::format("libnvjpeg.so.{}", NVJPEG_VER_MAJOR));
+const LateLibrary& nvjpeg() {
+  static const LateLibrary library =
+      cuda::load_from_toolkit("nvJPEG", fmt::format("libnvjpeg.so.{}", NVJPEG_VER_MAJOR));
   return library;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/cuda/device.hpp"
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 
 namespace tt {
 

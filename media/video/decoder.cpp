@@ -4,8 +4,8 @@
 #include <cmath>
 #include <thread>
 
-#include "core/colour_space.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/colour_space.hpp"
+#include "core/pixels/format_table.hpp"
 #include "media/video/hdr_metadata.hpp"
 #include "media/video/yuv.hpp"
 

@@ -13,7 +13,7 @@ extern "C" {
 #include <string>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 
 namespace tt::video {
 

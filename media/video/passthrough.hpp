@@ -3,7 +3,7 @@
 #include <set>
 #include <vector>
 
-#include "media/metadata.hpp"
+#include "media/metadata/metadata.hpp"
 #include "media/video/demuxer.hpp"
 #include "media/video/track.hpp"
 

@@ -6,9 +6,10 @@ extern "C" {
 #include <limits>
 #include <map>
 
-#include "core/colour_space.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/colour_space.hpp"
+#include "core/pixels/format_table.hpp"
 #include "media/video/decoder.hpp"
+#include "media/video/encoder_choice.hpp"
 #include "media/video/hdr_metadata.hpp"
 #include "media/video/module.hpp"
 #include "media/video/passthrough.hpp"
@@ -16,14 +17,6 @@ extern "C" {
 
 namespace tt::video {
 namespace {
-
-struct Encoding {
-  const char* codec;
-  const char* options;  ///< Close to the original to the eye, and fast enough to record live.
-};
-// With B-frames, an MP4 gets the wrong length if its frames differ in theirs.
-constexpr Encoding h264{"libx264", "crf=18:preset=veryfast:bf=0"};
-constexpr Encoding vp9{"libvpx-vp9", "crf=24:b=0:deadline=realtime:cpu-used=6:row-mt=1"};
 
 /// A plain MP4 has its index at the end, and is of no use without it.
 constexpr const char* fragments_of_a_second = "movflags=+empty_moov+default_base_moof:frag_duration=1000000";
@@ -33,13 +26,6 @@ void close_output(AVFormatContext* output) {
   avformat_free_context(output);
 }
 
-/// Players want colour at half resolution, which needs even sides.
-AVPixelFormat format_for(const ImageDesc& desc) {
-  const bool even = desc.width % 2 == 0 && desc.height % 2 == 0;
-  if (desc.format.sample == Sample::u8) return even ? AV_PIX_FMT_YUV420P : AV_PIX_FMT_YUV444P;
-  return even ? AV_PIX_FMT_YUV420P10LE : AV_PIX_FMT_YUV444P10LE;
-}
-
 class Writer final : public VideoWriter {
  public:
   explicit Writer(VideoSettings settings) : settings_(std::move(settings)) {
@@ -47,19 +33,14 @@ class Writer final : public VideoWriter {
     const std::string name =
         settings_.target.filename().replace_extension(lowercase_extension(settings_.target)).string();
     check(avformat_alloc_output_context2(output_.out(), nullptr, nullptr, name.c_str()), what_);
-    const Encoding& encoding = name.ends_with(".webm") ? vp9 : h264;
-    const AVCodec* const codec = avcodec_find_encoder_by_name(encoding.codec);
-    if (codec == nullptr) throw Error("{}: FFmpeg was built without the encoder {}", what_, encoding.codec);
-    codec_.reset(avcodec_alloc_context3(codec));
-    check(av_set_options_string(codec_.get(), encoding.options, "=", ":"), what_);
     stream_ = avformat_new_stream(output_.get(), nullptr);
-    describe_video();
+    if (!settings_.source.empty()) read_source();
     check(avio_open(&output_.get()->pb, url_of(settings_.file).c_str(), AVIO_FLAG_WRITE), what_);
   }
 
   void write(const TimedFrame& timed) override {
     const ImageDesc& desc = timed.frame.desc;
-    if (avcodec_is_open(codec_.get()) == 0) start(desc);
+    if (!codec_) start(desc);
     if (size_of(desc) != Size{codec_->width, codec_->height} && !std::exchange(resized_, true))
       warnings_.push_back(
           fmt::format("frames of other sizes were scaled to the first one's, {}x{}", codec_->width, codec_->height));
@@ -82,6 +63,7 @@ class Writer final : public VideoWriter {
   }
 
   std::vector<std::string> finish(bool whole) override {
+    if (!codec_) throw Error("{}: there are no frames", what_);
     encode(nullptr);
     if (others_ && whole) check(others_->copy_until(std::numeric_limits<double>::infinity()), what_);
     if (others_) check(others_->finish(), what_);
@@ -91,20 +73,11 @@ class Writer final : public VideoWriter {
   }
 
  private:
-  void describe_video() {
-    codec_->time_base = {1, 90'000};
-    codec_->framerate = stream_->avg_frame_rate = av_d2q(settings_.rate, 100'000);
-    codec_->sample_aspect_ratio = stream_->sample_aspect_ratio = av_d2q(settings_.pixel_aspect, 4096);
-    codec_->color_range = AVCOL_RANGE_MPEG;
-    codec_->chroma_sample_location = AVCHROMA_LOC_LEFT;
-    codec_->thread_count = 0;
-    if ((output_.get()->oformat->flags & AVFMT_GLOBALHEADER) != 0) codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    if (settings_.source.empty()) return;
-
+  void read_source() {
     Input source = open_input(url_of(settings_.source), nullptr, settings_.source.string());
     const AVStream* const video = video_of(*source);
     if (video == nullptr) return;
-    codec_->time_base = video->time_base;
+    time_base_ = video->time_base;
     const Decoded first =
         Decoder(open_input(url_of(settings_.source), nullptr, settings_.source.string()), settings_.source.string())
             .decode();
@@ -142,13 +115,14 @@ class Writer final : public VideoWriter {
     codec_->colorspace = colour.primaries == Primaries::bt2020 ? AVCOL_SPC_BT2020_NCL : AVCOL_SPC_BT709;
     if (codes.transfer != source_transfer_ || !colour.hdr()) hdr_ = {};
     if (colour.peak_nits > 0 && hdr_.peak_nits() == 0) hdr_.light = {colour.peak_nits, 0};
-    if (const std::string hdr = hdr_.x264_parameters(); !hdr.empty())
+    // With other encoders, the container alone holds it.
+    if (const std::string hdr = hdr_.x264_parameters(); !hdr.empty() && is_x264(*codec_))
       av_opt_set(codec_->priv_data, "x264-params", hdr.c_str(), 0);
   }
 
-  /// Fields are lost with any other number of rows, and VP9 has none.
+  /// Fields are lost with any other number of rows, and only x264 has them.
   void keep_fields(int rows) {
-    if (rows != field_rows_ || rows % 4 != 0 || codec_->codec_id != AV_CODEC_ID_H264) {
+    if (rows != field_rows_ || rows % 4 != 0 || !is_x264(*codec_)) {
       if (std::exchange(top_field_first_, std::nullopt))
         warnings_.emplace_back("its source is interlaced, and it is progressive");
       return;
@@ -158,11 +132,16 @@ class Writer final : public VideoWriter {
   }
 
   void start(const ImageDesc& desc) {
+    codec_ = choose_encoder(*output_.get()->oformat, desc, what_);
+    codec_->time_base = time_base_;
+    codec_->framerate = stream_->avg_frame_rate = av_d2q(settings_.rate, 100'000);
+    codec_->sample_aspect_ratio = stream_->sample_aspect_ratio = av_d2q(settings_.pixel_aspect, 4096);
+    codec_->color_range = AVCOL_RANGE_MPEG;
+    codec_->chroma_sample_location = AVCHROMA_LOC_LEFT;
+    codec_->thread_count = 0;
+    if ((output_.get()->oformat->flags & AVFMT_GLOBALHEADER) != 0) codec_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
     tag_colour(desc.colour);
     keep_fields(desc.height);
-    codec_->width = desc.width;
-    codec_->height = desc.height;
-    codec_->pix_fmt = format_for(desc);
     check(avcodec_open2(codec_.get(), nullptr, nullptr),
           fmt::format("{}: {} refuses {}", what_, codec_->codec->name, name_of(desc)));
     check(avcodec_parameters_from_context(stream_->codecpar, codec_.get()), what_);
@@ -192,7 +171,8 @@ class Writer final : public VideoWriter {
   std::string what_ = fmt::format("cannot write {}", settings_.target.string());
   Handle<AVFormatContext*, close_output> output_;
   AVStream* stream_ = nullptr;
-  Codec codec_;
+  AVRational time_base_{1, 90'000};
+  Codec codec_;  ///< The first frame chooses it.
   Converter converter_;
   std::optional<Passthrough> others_;
   std::map<std::int64_t, std::int64_t> durations_;  ///< Of the frames inside the encoder, by their stamps.

@@ -1,8 +1,8 @@
 // Interprets the tags of Y'CbCr frames, and converts them to and from RGB on the host. The arithmetic is in
-// core/planes.hpp, and also runs on the GPU for frames from NVDEC.
+// core/pixels/planes.hpp, and also runs on the GPU for frames from NVDEC.
 #pragma once
 
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 #include "media/video/ffmpeg.hpp"
 
 namespace tt::video {

@@ -4,7 +4,9 @@ from ._controls import checkbox, choice, pause, slider
 from ._serve import Viewer, serve
 from ._show import boxes, flow, flush, heatmap, lines, mask, points, show
 from ._stack import Stack
+from ._toolkit import list_nvidia_wheels as _list_nvidia_wheels
 
+_list_nvidia_wheels()
 Stack.__module__ = __name__  # Pickles name it so.
 
 __all__ = [

@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 #include "tests/fuzz/targets.hpp"
 
 namespace {

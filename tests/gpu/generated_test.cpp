@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "core/cuda/owners.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "tests/gpu/fixture.hpp"
 #include "tests/gpu/tensor.hpp"
 #include "tests/support/examples.hpp"

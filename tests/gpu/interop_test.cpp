@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "engine/self_test.hpp"
 #include "tests/gpu/fixture.hpp"
 #include "tests/gpu/routes.hpp"

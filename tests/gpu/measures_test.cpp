@@ -1,5 +1,5 @@
 // The GPU's figures against the CPU's, which the unit tests hold against outside references.
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "tests/gpu/fixture.hpp"
 #include "tests/support/expect.hpp"
 

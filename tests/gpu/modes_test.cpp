@@ -1,6 +1,6 @@
 // CUDA against the CPU back end, which the unit tests hold against outside references.
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "tests/gpu/fixture.hpp"
 #include "tests/support/examples.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/array_layout.hpp"
+#include "core/pixels/array_layout.hpp"
 #include "texeltap/image.hpp"
 
 namespace tt::test {

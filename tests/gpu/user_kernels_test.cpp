@@ -1,4 +1,4 @@
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "kernels/user/program.hpp"
 #include "tests/gpu/fixture.hpp"
 #include "tests/support/expect.hpp"

@@ -1,6 +1,6 @@
 // NVDEC and the conversion kernel against software decoding, which the unit tests hold against outside references.
 #include "core/cuda/owners.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 #include "tests/gpu/fixture.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/files.hpp"

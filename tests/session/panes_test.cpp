@@ -1,3 +1,4 @@
+#include "app/session/render/thumbnail_atlas.hpp"
 #include "tests/session/fixture.hpp"
 
 namespace tt::test {
@@ -145,6 +146,16 @@ TEST_P(Panes, SourcesAndStagesGetThumbnails) {
   send("a", Tensor::of(Number::i16, {3, 20, 30}, std::vector<std::int16_t>(1800)));
   settle([&] { return session().status().stage_thumbnails.size() == 2 && !session().status().summaries.empty(); });
   EXPECT_THAT(session().status().summaries.begin()->second.shape, testing::ContainsRegex(".3, 20, 30. i16"));
+}
+
+TEST(Thumbnail, OneNanMarksItsWholeBlock) {
+  const Frame frame = Frame::allocate({1024, 1024, {Sample::f32, 1}, Alpha::none, plain_data});
+  for (int y = 0; y < 1024; ++y) std::fill_n(frame.view().row<float>(y), 1024, 1.0F);
+  frame.view().row<float>(0)[0] = NAN;
+  const Frame small = thumbnail_of(frame);
+  const auto* const row = small.view().row<Texel<unsigned char, 4>>(0);
+  EXPECT_THAT(row[0].channel, ElementsAre(255, 0, 255, 255));
+  EXPECT_THAT(row[1].channel, ElementsAre(255, 255, 255, 255));
 }
 
 }  // namespace

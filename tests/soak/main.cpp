@@ -6,7 +6,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "app/cli/view.hpp"
+#include "app/cli/commands/view.hpp"
 #include "app/desktop/window.hpp"
 #include "tests/soak/check.hpp"
 #include "tests/soak/random_edits.hpp"

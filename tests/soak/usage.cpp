@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "core/cuda/device.hpp"
-#include "core/files.hpp"
 #include "core/param.hpp"
+#include "core/platform/files.hpp"
 #include "interop/gl.hpp"
 
 namespace tt::soak {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/frame.hpp"
-#include "core/rgba.hpp"
+#include "core/pixels/frame.hpp"
+#include "core/pixels/rgba.hpp"
 #include "engine/runtime/processor.hpp"
 
 namespace tt::test {

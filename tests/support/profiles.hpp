@@ -5,9 +5,9 @@
 #include <array>
 #include <string>
 
-#include "core/frame.hpp"
 #include "core/handle.hpp"
-#include "media/icc.hpp"
+#include "core/pixels/frame.hpp"
+#include "media/metadata/icc.hpp"
 
 namespace tt::test {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 
 namespace tt::test {
 

@@ -1,4 +1,4 @@
-#include "core/code_cache.hpp"
+#include "core/platform/code_cache.hpp"
 
 #include <gmock/gmock.h>
 

@@ -3,8 +3,8 @@
 #include <csignal>
 #include <numeric>
 
-#include "core/format_table.hpp"
-#include "core/texel.hpp"
+#include "core/pixels/format_table.hpp"
+#include "core/pixels/texel.hpp"
 #include "interop/gl_image.hpp"
 #include "interop/headless_context.hpp"
 #include "interop/integer_texture.hpp"

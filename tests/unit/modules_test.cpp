@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "core/files.hpp"
 #include "core/param.hpp"
+#include "core/platform/files.hpp"
 
 namespace tt::test {
 namespace {

@@ -1,7 +1,7 @@
 // Users' kernel files, built by the system's compiler.
 #include <opencv2/imgproc.hpp>
 
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "engine/graph/preset.hpp"
 #include "kernels/user/program.hpp"
 #include "tests/support/expect.hpp"

@@ -3,7 +3,7 @@
 
 #include <csignal>
 
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "library/preset_file.hpp"
 #include "tests/support/videos.hpp"
 #include "tests/window/viewer.hpp"

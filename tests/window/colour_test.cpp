@@ -1,8 +1,8 @@
 // Colour from file to file and to the window, held against Pillow, zimg and the standards' own figures.
 #include <complex>
 
+#include "tests/cli/cli.hpp"
 #include "tests/support/profiles.hpp"
-#include "tests/window/cli.hpp"
 #include "tests/window/viewer.hpp"
 
 namespace tt::test {

@@ -1,7 +1,7 @@
 // What arrays hold and pictures do not: wide integers, float64, and a fourth channel of no stated meaning.
 #include <nlohmann/json.hpp>
 
-#include "tests/window/cli.hpp"
+#include "tests/cli/cli.hpp"
 #include "tests/window/viewer.hpp"
 
 namespace tt::test {

@@ -2,8 +2,8 @@
 #include <fstream>
 
 #include "library/preset_file.hpp"
+#include "tests/cli/cli.hpp"
 #include "tests/support/kernel_folder.hpp"
-#include "tests/window/cli.hpp"
 #include "tests/window/viewer.hpp"
 
 namespace tt::test {

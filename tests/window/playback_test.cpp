@@ -4,7 +4,7 @@
 #include <csignal>
 #include <thread>
 
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 #include "tests/support/videos.hpp"
 #include "tests/window/viewer.hpp"
 

@@ -5,15 +5,15 @@
 
 #include <csignal>
 
-#include "app/cli/view.hpp"
+#include "app/cli/commands/view.hpp"
 #include "app/desktop/window.hpp"
 #include "interop/gl.hpp"
 #include "library/preset_file.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
+#include "tests/cli/cli.hpp"
 #include "tests/support/expect.hpp"
 #include "tests/support/variable.hpp"
 #include "tests/support/videos.hpp"
-#include "tests/window/cli.hpp"
 #include "tests/window/desktop.hpp"
 #include "tests/window/viewer.hpp"
 

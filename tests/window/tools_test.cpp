@@ -4,7 +4,7 @@
 #include <csignal>
 
 #include "app/session/document/settings.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 #include "tests/window/viewer.hpp"
 
 namespace tt::test {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "app/common/scene_depth.hpp"
-#include "media/numbered_name.hpp"
+#include "media/sources/numbered_name.hpp"
 
 namespace tt {
 namespace {

@@ -9,7 +9,7 @@
 #include "app/session/document/overlay.hpp"
 #include "app/session/document/view.hpp"
 #include "engine/graph/preset.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 

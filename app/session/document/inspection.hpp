@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/region.hpp"
+#include "core/pixels/region.hpp"
 
 namespace tt {
 

@@ -13,7 +13,7 @@
 
 #include "app/session/document/document_json.hpp"
 #include "core/error.hpp"
-#include "core/subprocess.hpp"
+#include "core/platform/subprocess.hpp"
 
 namespace tt {
 namespace {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 #include "engine/graph/preset.hpp"
 
 namespace tt {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/session/document/inspection.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "core/source_name.hpp"
 
 namespace tt {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "core/format_table.hpp"
-#include "core/region.hpp"
+#include "core/pixels/format_table.hpp"
+#include "core/pixels/region.hpp"
 
 namespace tt {
 

@@ -2,7 +2,7 @@
 
 #include "app/session/evaluation/layer_requests.hpp"
 #include "core/error.hpp"
-#include "core/exact.hpp"
+#include "core/pixels/exact.hpp"
 
 namespace tt {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "app/common/clock.hpp"
 #include "app/common/folder_pairs.hpp"
-#include "core/exact.hpp"
+#include "core/pixels/exact.hpp"
 #include "engine/runtime/processor.hpp"
 
 namespace tt {
@@ -73,8 +73,7 @@ class FileScoring {
 std::vector<SourceName> SourceScores::worst_first() const {
   std::multimap<double, SourceName> ranked;
   for (const auto& [name, error] : errors) ranked.emplace(-INFINITY, name);
-  for (const auto& [name, comparison] : scores)
-    ranked.emplace(std::isnan(merit(comparison, figure)) ? -INFINITY : merit(comparison, figure), name);
+  for (const auto& [name, comparison] : scores) ranked.emplace(rank(comparison, figure), name);
   std::vector<SourceName> names(ranked.size());
   std::ranges::transform(ranked, names.begin(), [](const auto& entry) { return entry.second; });
   return names;

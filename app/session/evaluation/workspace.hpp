@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "app/session/evaluation/kernel_files.hpp"
-#include "app/session/evaluation/pane_images.hpp"
+#include "app/session/evaluation/kernels/kernel_files.hpp"
+#include "app/session/evaluation/panes/pane_images.hpp"
 
 namespace tt {
 

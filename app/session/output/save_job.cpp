@@ -1,8 +1,8 @@
 #include "app/session/output/save_job.hpp"
 
-#include "core/exact.hpp"
-#include "media/fourth_channel.hpp"
+#include "core/pixels/exact.hpp"
 #include "media/image_file.hpp"
+#include "media/sources/fourth_channel.hpp"
 
 namespace tt {
 

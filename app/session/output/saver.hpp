@@ -7,7 +7,7 @@
 #include "app/common/tasks.hpp"
 #include "app/session/output/save_job.hpp"
 #include "core/error.hpp"
-#include "core/region.hpp"
+#include "core/pixels/region.hpp"
 #include "interop/gl_image.hpp"
 
 namespace tt {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "media/icc.hpp"
+#include "media/metadata/icc.hpp"
 
 namespace tt {
 namespace {

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "app/session/render/shader.hpp"
-#include "core/colour.hpp"
+#include "core/pixels/colour.hpp"
 
 namespace tt {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/rgba.hpp"
+#include "core/pixels/rgba.hpp"
 #include "interop/share/role.hpp"
 
 namespace tt {

@@ -4,10 +4,12 @@
 
 #include "kernels/filters/motion/flow_colors.hpp"
 #include "kernels/sheet.hpp"
-#include "media/icc.hpp"
+#include "media/metadata/icc.hpp"
 
 namespace tt {
 namespace {
+
+constexpr Rgba nan_mark{1, 0, 1, 1};  // As in the panes.
 
 /// With straight alpha.
 std::vector<Rgba> pixels_of(const Frame& frame) {
@@ -73,18 +75,24 @@ Thumbnail ThumbnailAtlas::put(int cell, const Frame& picture) {
 Frame thumbnail_of(const Frame& frame) {
   const ImageDesc& desc = frame.desc;
   std::vector<Rgba> pixels = pixels_of(frame);
+  std::vector<bool> holds_nan(pixels.size());
+  std::transform(pixels.begin(), pixels.end(), holds_nan.begin(),
+                 [](Rgba c) { return std::isnan(c.r) || std::isnan(c.g) || std::isnan(c.b) || std::isnan(c.a); });
   to_screen_colours(pixels, desc);
   const int step = divide_up(std::max(desc.width, desc.height), ThumbnailAtlas::side);
   Frame small = Frame::allocate({divide_up(desc.width, step), divide_up(desc.height, step)});
   for (int i = 0; i < small.desc.pixels(); ++i) {
     const Region block = Region{i % small.desc.width * step, i / small.desc.width * step, step, step}.inside(desc);
     Rgba sum{};
+    bool marked = false;
     for (int k = 0; k < block.pixels(); ++k) {
-      const Rgba c = pixels[(block.y + k / block.width) * desc.width + block.x + k % block.width];
+      const int at = (block.y + k / block.width) * desc.width + block.x + k % block.width;
+      const Rgba c = pixels[at];
       sum += mix(splat(0.5F), Rgba{saturated(c.r), saturated(c.g), saturated(c.b), 1}, saturated(c.a));
+      marked = marked || holds_nan[at];
     }
-    small.view().row<Texel<unsigned char, 4>>(0)[i] =
-        encode<Texel<unsigned char, 4>>(sum * (1.0F / static_cast<float>(block.pixels())), Lanes::rgb);
+    const Rgba shown = marked ? nan_mark : sum * (1.0F / static_cast<float>(block.pixels()));
+    small.view().row<Texel<unsigned char, 4>>(0)[i] = encode<Texel<unsigned char, 4>>(shown, Lanes::rgb);
   }
   return small;
 }

@@ -3,7 +3,7 @@
 #include <array>
 #include <memory>
 
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "interop/gl_image.hpp"
 
 namespace tt {

@@ -5,8 +5,8 @@
 #include <span>
 
 #include "core/error.hpp"
-#include "core/exact.hpp"
-#include "core/texel.hpp"
+#include "core/pixels/exact.hpp"
+#include "core/pixels/texel.hpp"
 #include "interop/share/device.hpp"
 
 namespace tt {

@@ -7,8 +7,8 @@
 
 #include "app/session/render/frame_texture.hpp"
 #include "app/session/render/shader.hpp"
-#include "core/region.hpp"
-#include "core/rgba.hpp"
+#include "core/pixels/region.hpp"
+#include "core/pixels/rgba.hpp"
 
 namespace tt {
 

@@ -5,8 +5,8 @@
 
 #include "app/common/tasks.hpp"
 #include "app/session/sources/inbox.hpp"
-#include "core/files.hpp"
-#include "media/source.hpp"
+#include "core/platform/files.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 

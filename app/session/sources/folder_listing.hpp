@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 
 namespace tt {
 

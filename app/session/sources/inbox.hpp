@@ -6,7 +6,7 @@
 
 #include "app/session/render/shapes.hpp"
 #include "interop/share/receiver.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 

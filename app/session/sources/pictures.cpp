@@ -1,7 +1,7 @@
 #include "app/session/sources/pictures.hpp"
 
 #include "core/error.hpp"
-#include "media/source.hpp"
+#include "media/sources/source.hpp"
 
 namespace tt {
 namespace {

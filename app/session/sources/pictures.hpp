@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/common/tasks.hpp"
-#include "core/file_watcher.hpp"
+#include "core/platform/file_watcher.hpp"
 #include "media/picture.hpp"
 
 namespace tt {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "media/prefetcher.hpp"
+#include "media/sources/prefetcher.hpp"
 
 namespace tt {
 

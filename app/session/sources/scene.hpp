@@ -6,7 +6,7 @@
 
 #include "app/common/scene_depth.hpp"
 #include "app/session/render/shader.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "engine/runtime/gl_processor.hpp"
 
 namespace tt {

@@ -2,7 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "app/common/figure_text.hpp"
-#include "app/session/evaluation/kernel_log.hpp"
+#include "app/session/evaluation/kernels/kernel_log.hpp"
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "kernels/user/program.hpp"

@@ -5,7 +5,7 @@
 #include "app/common/figure_text.hpp"
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets/widgets.hpp"
-#include "media/pattern.hpp"
+#include "media/sources/pattern.hpp"
 
 namespace tt::ui {
 namespace {

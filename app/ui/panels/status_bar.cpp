@@ -5,7 +5,7 @@
 #include "app/ui/fields.hpp"
 #include "app/ui/panes/panes.hpp"
 #include "app/ui/widgets/widgets.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 
 namespace tt::ui {
 namespace {

@@ -1,48 +1,25 @@
 #include "app/ui/widgets/theme.hpp"
 
-#include <fontconfig/fontconfig.h>
-
 #include <array>
 #include <cmath>
 #include <string>
 
-#include "core/handle.hpp"
+#include "core/embedded.hpp"
 
 namespace tt::ui {
 namespace {
 
-/// All of these have fixed-width figures, so that changing numbers stand still.
-std::string find_font() {
-  using Pattern = Handle<FcPattern*, FcPatternDestroy>;
-  const auto* const names =
-      reinterpret_cast<const FcChar8*>("Open Sans,Noto Sans,Roboto,DejaVu Sans,sans-serif:fontformat=TrueType");
-  const Handle<FcConfig*, FcConfigDestroy> config(FcInitLoadConfigAndFonts());
-  const Pattern wanted(FcNameParse(names));
-  FcConfigSubstitute(config.get(), wanted.get(), FcMatchPattern);
-  FcDefaultSubstitute(wanted.get());
-  FcResult result{};
-  const Pattern match(FcFontMatch(config.get(), wanted.get(), &result));
-  const auto text_of = [&](const char* property) -> std::string {
-    FcChar8* value = nullptr;
-    const bool found = match && FcPatternGetString(match.get(), property, 0, &value) == FcResultMatch;
-    return found ? reinterpret_cast<const char*>(value) : "";
-  };
-  return text_of(FC_FONTFORMAT) == "TrueType" ? text_of(FC_FILE) : "";
-}
-
+/// Open Sans has fixed-width figures, so changing numbers stand still.
 void load_font(float scale) {
   // Latin, Greek, Cyrillic and punctuation.
   static constexpr std::array<ImWchar, 7> ranges{0x20, 0x17F, 0x370, 0x4FF, 0x2010, 0x2027, 0};
   ImFontConfig config;
   config.SizePixels = std::round(usual_font_size * scale);
   config.RasterizerMultiply = 1.15F;
-  ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  if (const std::string file = find_font(); !file.empty()) {
-    atlas.AddFontFromFileTTF(file.c_str(), config.SizePixels, &config, ranges.data());
-  } else {
-    config.SizePixels = std::round(13 * scale);
-    atlas.AddFontDefault(&config);
-  }
+  config.FontDataOwnedByAtlas = false;
+  static std::string font(embedded("assets/OpenSans-Regular.ttf"));  // Dear ImGui asks for memory that is not const.
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(font.data(), static_cast<int>(font.size()), config.SizePixels, &config,
+                                             ranges.data());
 }
 
 void set_colours(ImGuiStyle& style) {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "app/common/service.hpp"
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 #include "interop/share/socket.hpp"
 
 namespace tt::web {

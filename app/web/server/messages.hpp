@@ -6,7 +6,7 @@
 #include <string>
 #include <variant>
 
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 
 namespace tt::web {
 

@@ -8,7 +8,7 @@
 #include <array>
 
 #include "app/web/server/messages.hpp"
-#include "core/late_library.hpp"
+#include "core/platform/late_library.hpp"
 
 #define TT_LWS(function) TT_LATE(websockets, function)
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "app/web/server/messages.hpp"
-#include "core/files.hpp"
+#include "core/platform/files.hpp"
 
 namespace tt::web {
 

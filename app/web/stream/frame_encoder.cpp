@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "core/frame.hpp"
+#include "core/pixels/frame.hpp"
 #include "media/codecs/codecs.hpp"
 
 namespace tt::web {

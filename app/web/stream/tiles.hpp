@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
-#include "core/format_table.hpp"
-#include "core/region.hpp"
-#include "core/view.hpp"
+#include "core/pixels/format_table.hpp"
+#include "core/pixels/region.hpp"
+#include "core/pixels/view.hpp"
 
 namespace tt::web {
 

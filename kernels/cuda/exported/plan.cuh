@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/view.hpp"
+#include "core/pixels/view.hpp"
 #include "kernels/filters/channels/alpha.hpp"
 #include "kernels/planned_part.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/cuda/device.hpp"
-#include "core/view.hpp"
+#include "core/pixels/view.hpp"
 #include "kernels/user/plain/plan.hpp"
 
 namespace tt::cuda {

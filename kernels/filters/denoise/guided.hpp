@@ -3,7 +3,7 @@
 // radius. The images between the passes keep the input's alpha, so the blurs weight all averages by it.
 #pragma once
 
-#include "core/texel.hpp"
+#include "core/pixels/texel.hpp"
 #include "kernels/filters/morphology/window_fold.hpp"
 
 namespace tt {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/colour_transform.hpp"
-#include "core/lut_layout.hpp"
+#include "core/pixels/colour_transform.hpp"
+#include "core/pixels/lut_layout.hpp"
 #include "kernels/filter.hpp"
 
 namespace tt {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/colour_transform.hpp"
+#include "core/pixels/colour_transform.hpp"
 #include "kernels/filter.hpp"
 
 namespace tt {

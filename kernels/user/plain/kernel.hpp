@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/number.hpp"
+#include "core/pixels/number.hpp"
 
 namespace tt::rtc {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "core/format_table.hpp"
+#include "core/pixels/format_table.hpp"
 #include "kernels/pass.hpp"
 #include "kernels/user/arithmetic.hpp"
 #include "kernels/user/program.hpp"
