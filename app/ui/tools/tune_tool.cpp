@@ -152,7 +152,9 @@ void scatter(Context& ui, const Sweep& sweep, std::span<const SweepPoint* const>
     xs.push_back(by == 0 ? point->milliseconds : point->values[by - 1]);
     ys.push_back(more_is_better(figure) ? point->quality() : -point->quality());
   }
-  const Plot plot("sweep", plot_height() + em(0.5F), Axis::around(xs, by == 0 ? "ms" : sweep.axes[by - 1].key),
+  const float room = ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing();  // One row follows.
+  const Plot plot("sweep", std::clamp(room, em(5), plot_height() + em(0.5F)),
+                  Axis::around(xs, by == 0 ? "ms" : sweep.axes[by - 1].key),
                   Axis::around(ys, titles.at(static_cast<int>(figure))));
   if (by == 0 && budget > std::ranges::min(xs) && budget < std::ranges::max(xs))
     plot.list().AddLine(plot.at(budget, -INFINITY), plot.at(budget, INFINITY), colour::dim);
