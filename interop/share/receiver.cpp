@@ -39,8 +39,15 @@ std::shared_ptr<void> copy_on_host(const PictureMessage& picture, const Descript
 Receiver::Receiver(bool on_gpu, Outlets outlets)
     : outlets_(std::move(outlets)),
       reader_(on_gpu ? DeviceReader::make() : nullptr),
-      device_(on_gpu ? id_of_device(current_device()) : DeviceId{}),
-      thread_([this](const std::stop_token& stop) { serve(stop); }) {}
+      device_(on_gpu ? id_of_device(current_device()) : DeviceId{}) {
+  try {
+    folder_ = meeting_folder();
+    try_to_listen();
+    thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+  } catch (const std::exception& error) {
+    give_up(error);
+  }
+}
 
 Receiver::~Receiver() {
   thread_.request_stop();
@@ -70,11 +77,18 @@ void Receiver::let_continue(std::uint64_t program) {
   wake_up_.ring();
 }
 
+void Receiver::try_to_listen() {
+  if (!lock_) lock_ = try_lock(folder_ / "viewer.lock");
+  if (lock_ && !listener_) listener_ = listen_in(folder_);
+}
+
+void Receiver::give_up(const std::exception& error) const {
+  outlets_.warn(fmt::format("No program can show pictures here: {}", message_of(error)));
+}
+
 void Receiver::serve(const std::stop_token& stop) try {
-  const Path folder = meeting_folder();
   while (!stop.stop_requested()) {
-    if (!lock_) lock_ = try_lock(folder / "viewer.lock");
-    if (lock_ && !listener_) listener_ = listen_in(folder);
+    try_to_listen();
     std::vector waited{pollfd{wake_up_.get(), POLLIN}, pollfd{listener_.get(), POLLIN}};
     for (Peer& peer : peers_)
       waited.push_back({peer.socket.get(), static_cast<short>(answer(peer) ? POLLIN : POLLIN | POLLOUT)});
@@ -89,7 +103,7 @@ void Receiver::serve(const std::stop_token& stop) try {
     std::this_thread::sleep_for(between_rounds);
   }
 } catch (const std::exception& error) {
-  outlets_.warn(fmt::format("No program can show pictures here: {}", message_of(error)));
+  give_up(error);
 }
 
 void Receiver::admit(Descriptor socket) {

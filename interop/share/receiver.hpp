@@ -41,14 +41,15 @@ struct Program {
 /// Receives images from senders on a background thread. Only one receiver per user listens at a time.
 class Receiver {
  public:
-  /// Callbacks, all of which are called on the receiver's thread.
+  /// Callbacks, which are called on the receiver's thread. The constructor may call `warn` too.
   struct Outlets {
     std::function<void(std::vector<Arrival>)> take;  ///< Receives a group of images to show together.
     std::function<void(const std::string&)> warn;
     std::function<void()> programs_changed = [] {};
   };
 
-  /// With `on_gpu`, images sent from the calling thread's device stay in device memory.
+  /// With `on_gpu`, images sent from the calling thread's device stay in device memory. Unless another viewer is
+  /// receiving, senders can connect as soon as this returns.
   Receiver(bool on_gpu, Outlets outlets);
   ~Receiver();
 
@@ -82,6 +83,8 @@ class Receiver {
     std::uint64_t pause = 0;
   };
 
+  void try_to_listen();
+  void give_up(const std::exception& error) const;
   void serve(const std::stop_token& stop);
   void admit(Descriptor socket);
   void hear(Peer& peer);
@@ -96,6 +99,7 @@ class Receiver {
   Outlets outlets_;
   std::unique_ptr<DeviceReader> reader_;
   DeviceId device_{};
+  Path folder_;
   Descriptor lock_;
   Descriptor listener_;
   std::list<Peer> peers_;

@@ -30,7 +30,7 @@ class Sharing : public InEitherMemory {
       warnings += text;
     };
     receiver.emplace(on_gpu, share::Receiver::Outlets{take, warn});
-    ASSERT_TRUE(eventually([] { return static_cast<bool>(share::connect_to_viewer(share::meeting_folder())); }));
+    ASSERT_TRUE(share::connect_to_viewer(share::meeting_folder())) << "it must listen at once";
   }
 
   void send(unsigned char* first, const share::Layout& layout) {
