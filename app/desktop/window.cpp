@@ -54,6 +54,9 @@ Size size_for_screen(std::optional<Size> usual) {
 Window& Window::of(GLFWwindow* handle) { return *static_cast<Window*>(glfwGetWindowUserPointer(handle)); }
 
 Window::Window(std::optional<Size> size, bool visible, std::optional<Size> usual) {
+#ifdef GLFW_PLATFORM  // GLFW 3.4 tries Wayland first, whose library prints an error on servers.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE)
     throw Error("there is no display ({}); texeltap serve shows the window in a browser", last_glfw_error());
   try {

@@ -95,6 +95,12 @@ def test_nvidias_wheels_compile_a_kernel_that_uses_cub(run):
     assert "1 launch" in run("explain", CASES / "ramp.png", "-f", kernel)
 
 
+def test_a_server_hears_nothing_of_wayland(run, monkeypatch):
+    for name in ("WAYLAND_DISPLAY", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE"):
+        monkeypatch.delenv(name, raising=False)
+    assert "XDG_RUNTIME_DIR" not in run("doctor")
+
+
 def test_nothing_under_the_gpl_is_bundled():
     libraries = [file for file in files("texeltap") if ".so" in file.name]
     assert not [file for file in libraries if any(word in file.name for word in ("x264", "x265", "jbig", "postproc"))]
