@@ -9,6 +9,7 @@ namespace {
 constexpr std::array halton_bases{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
 constexpr double shrinking = 0.6;
 constexpr double least_distance = 1e-3;
+constexpr double level_fraction = 5e-3;  // Of the centre's lead over the first spread's median.
 
 /// The digits of `index` in a base, mirrored about the point.
 double radical_inverse(int index, int base) {
@@ -89,21 +90,64 @@ void Search::poll(const Coordinates& centre, std::vector<SweepPoint>& round) {
   }
 }
 
+/// Whether they have the same whole numbers and choices. A step in those cannot shrink, so a plateau ends there.
+bool Search::differ_only_continuously(std::span<const double> a, std::span<const double> b) const {
+  for (std::size_t i = 0; i < dimensions_.size(); ++i) {
+    if (dimensions_[i].grain(0) > 0 && a[i] != b[i]) return false;
+  }
+  return true;
+}
+
+bool Search::is_level_around(const SweepPoint& centre) const {
+  std::vector<double> qualities;
+  for (const SweepPoint& point : sweep_.points) {
+    if (std::isfinite(point.quality()) && qualities.size() < spread_size()) qualities.push_back(point.quality());
+  }
+  if (qualities.empty()) return false;
+  std::ranges::sort(qualities);
+  const double tolerance = level_fraction * (centre.quality() - qualities[qualities.size() / 2]);
+  int neighbours = 0;
+  for (const SweepPoint& point : std::span(sweep_.points).last(last_poll_size_)) {
+    if (&point == &centre || !differ_only_continuously(point.values, centre.values)) continue;
+    if (std::isnan(point.quality()) || centre.quality() - point.quality() >= tolerance) return false;
+    ++neighbours;
+  }
+  return neighbours > 0;
+}
+
+std::size_t Search::spread_size() const { return std::max(2 * dimensions_.size() + 2, evaluations_ / 3); }
+
+/// To half the spacing of a spread.
+void Search::reset_distance() {
+  distance_ = 0.5 * std::pow(static_cast<double>(spread_size()), -1.0 / static_cast<double>(dimensions_.size()));
+}
+
 std::vector<SweepPoint> Search::next_round() {
-  const std::size_t count = dimensions_.size();
-  std::vector<SweepPoint> round;
-  const SweepPoint* const best = sweep_.best(budget_milliseconds_);
+  const SweepPoint* best = sweep_.best(budget_milliseconds_, exhausted_);
+  if (best != nullptr && !sweep_.by_time && is_level_around(*best)) {
+    for (const std::vector<double>& values : std::exchange(climb_, {})) {
+      if (differ_only_continuously(values, best->values)) exhausted_.insert(values);
+    }
+    best = sweep_.best(budget_milliseconds_, exhausted_);
+    reset_distance();
+  }
   if (best != nullptr && std::exchange(centre_, best->values) == best->values) distance_ *= shrinking;
+
+  std::vector<SweepPoint> round;
   for (; best != nullptr && distance_ > least_distance; distance_ *= shrinking) {
     poll(proposed_.at(centre_), round);
-    if (!round.empty()) return round;
+    if (round.empty()) continue;
+    climb_.push_back(centre_);
+    for (const SweepPoint& point : round) climb_.push_back(point.values);
+    last_poll_size_ = round.size();
+    return round;
   }
 
   // At the start, and when polling has nothing more to give.
-  const std::size_t wanted = std::max(2 * count + 2, evaluations_ / 3);
-  for (std::size_t attempt = 0; attempt < 100 * wanted && round.size() < wanted; ++attempt)
+  for (std::size_t attempt = 0; attempt < 100 * spread_size() && round.size() < spread_size(); ++attempt)
     propose(next_spread(), round);
-  distance_ = 0.5 * std::pow(static_cast<double>(wanted), -1.0 / static_cast<double>(count));
+  last_poll_size_ = 0;
+  reset_distance();
   return round;
 }
 

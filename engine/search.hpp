@@ -1,9 +1,12 @@
 // A deterministic pattern search over several parameters, within a fixed number of evaluations. The first third of the
 // evaluations sample the space evenly with a Halton sequence. The rest poll around the best point so far, alternately
-// along the axes and in oblique directions, with a step that shrinks whenever a round finds nothing better.
+// along the axes and in oblique directions, with a step that shrinks whenever a round finds nothing better. Where
+// the neighbours are all as good as the centre, on a peak or a plateau, it starts again from the best other point.
 #pragma once
 
 #include <map>
+#include <set>
+#include <span>
 
 #include "engine/sweep.hpp"
 
@@ -39,6 +42,10 @@ class Search {
   Coordinates next_spread();
   void propose(Coordinates coordinates, std::vector<SweepPoint>& round);
   void poll(const Coordinates& centre, std::vector<SweepPoint>& round);
+  bool differ_only_continuously(std::span<const double> a, std::span<const double> b) const;
+  bool is_level_around(const SweepPoint& centre) const;
+  std::size_t spread_size() const;
+  void reset_distance();
 
   const Sweep& sweep_;
   std::size_t evaluations_;
@@ -46,6 +53,9 @@ class Search {
   std::vector<Dimension> dimensions_;
   std::map<std::vector<double>, Coordinates> proposed_;  ///< The points proposed so far, by their parameter values.
   std::vector<double> centre_;                           ///< The values of the last poll's centre.
+  std::vector<std::vector<double>> climb_;               ///< The centres and the polled points since the last start.
+  std::set<std::vector<double>> exhausted_;              ///< Those that led to a level neighbourhood.
+  std::size_t last_poll_size_ = 0;                       ///< Zero if the last round was no poll.
   double distance_ = 0;
   int spread_count_ = 0;
   int polls_ = 0;

@@ -218,14 +218,15 @@ void SweepRunner::time(const Stack& stack, const Timings& first, SweepPoint& poi
   point.milliseconds = least / 1000.0;
 }
 
-const SweepPoint* Sweep::best(std::optional<double> budget_milliseconds) const {
+const SweepPoint* Sweep::best(std::optional<double> budget_milliseconds,
+                              const std::set<std::vector<double>>& excluded) const {
   const auto rank = [&](const SweepPoint& point) {
     return std::pair(by_time ? 0 : point.quality(), -point.milliseconds);
   };
   const SweepPoint* found = nullptr;
   for (const SweepPoint& point : points) {
     if (std::isnan(point.quality()) || point.milliseconds > budget_milliseconds.value_or(INFINITY)) continue;
-    if (by_time && !point.is_right()) continue;
+    if ((by_time && !point.is_right()) || excluded.contains(point.values)) continue;
     if (found == nullptr || rank(point) > rank(*found)) found = &point;
   }
   return found;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -73,8 +74,10 @@ struct Sweep {
   /// Whether all axes are build settings of kernel files, such as block sizes and macros.
   bool varies_only_builds() const;
 
-  /// Returns the best point within the time budget, or null if no point within it has a quality.
-  const SweepPoint* best(std::optional<double> budget_milliseconds) const;
+  /// Returns the best point within the time budget, or null if no point within it has a quality. Points whose values
+  /// are in `excluded` are passed over.
+  const SweepPoint* best(std::optional<double> budget_milliseconds,
+                         const std::set<std::vector<double>>& excluded = {}) const;
 
   /// Formats a point's values, such as "gaussian.sigma=2, box.radius=1".
   std::string describe(const SweepPoint& point) const;

@@ -186,7 +186,10 @@ void main() {
   }
   vec2 low = clamp((gl_FragCoord.xy - 0.5 - origin) / zoom - start, vec2(0.0), size);
   vec2 high = clamp((gl_FragCoord.xy + 0.5 - origin) / zoom - start, vec2(0.0), size);
-  if (any(lessThanEqual(high, low))) return;
+  if (any(lessThanEqual(high, low))) {
+    if (tiles > 0) colour = vec4(vec3(0.25), 1.0);  // The gaps must show between black tiles too.
+    return;
+  }
 
   int stride = int(ceil(1.0 / (min(zoom.x, zoom.y) * float(max_taps))));
   vec4 sum = vec4(0.0);

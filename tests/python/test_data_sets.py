@@ -125,6 +125,15 @@ def test_a_search_finds_what_a_grid_of_its_budget_cannot(aim):
     assert found["psnr"] > grid["psnr"] + 6
 
 
+def test_a_search_leaves_a_plateau():
+    """At radius 1, every large epsilon gives a box blur, and 32.2 dB. The peak is at radius 2."""
+    texeltap("apply sample: -f resize:width=640 -o whole.png")
+    texeltap("apply whole.png -f noise:amount=0.08 -o grainy.png")
+    command = "sweep grainy.png -f guided --reference whole.png --evaluations 30 --vary "
+    best = json_of(command + "guided.radius=1:8 guided.epsilon=0.001:1")["best"]
+    assert best["values"]["guided.radius"] == 2 and best["psnr"] > 32.35
+
+
 def test_a_search_ends_when_it_has_tried_everything():
     command = "sweep train/noisy/a.png -f box --reference train/clean --vary box.radius=0:2 box.border=clamp,zero"
     points = json_of(command + " --evaluations 99")["points"]

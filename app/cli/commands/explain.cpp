@@ -122,7 +122,7 @@ void print_parameters(const Stage& stage) {
   for (std::size_t i = 0; i < stage.values.size(); ++i) {
     const ParamSpec& spec = stage.filter->params[i].spec;
     const std::string choices = fmt::format(" One of: {}.", fmt::join(split(spec.choices, "|"), ", "));
-    fmt::print("  {:<26} {}{}\n", fmt::format("{}={}", spec.key, to_text(stage.values[i])), spec.help,
+    fmt::print("  {:<24}   {}{}\n", fmt::format("{}={}", spec.key, to_text(stage.values[i])), spec.help,
                spec.choices[0] != 0 ? choices : "");
   }
 }

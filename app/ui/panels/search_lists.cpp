@@ -44,7 +44,7 @@ const Entry* list(State& state, const std::vector<Entry>& found, bool follow_cho
   ImGui::PushStyleColor(ImGuiCol_ChildBg, 0);
   ImGui::BeginChild("list", {0, std::min(em(19), ImGui::GetIO().DisplaySize.y / 2)});
   for (int i = 0; const Entry& entry : found) {
-    if (ImGui::Selectable(entry.name.c_str(), i == state.search_choice)) clicked = &entry;
+    if (ImGui::Selectable((" " + entry.name).c_str(), i == state.search_choice)) clicked = &entry;
     const ImVec2 moved = ImGui::GetIO().MouseDelta;
     if (ImGui::IsItemHovered() && (moved.x != 0 || moved.y != 0)) state.search_choice = i;
     if (follow_choice && i == state.search_choice) ImGui::SetScrollHereY();
@@ -117,7 +117,7 @@ std::vector<Entry> command_entries(const Context& ui) {
 
 void filter_list(Context& ui) {
   ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMax().y + em(0.2F)}, ImGuiCond_Always, {1, 0});
-  ImGui::SetNextWindowSize({em(18), 0});
+  ImGui::SetNextWindowSize({std::max(em(18), ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x), 0});
   search_popup(ui, "filters", ui.state.open_filter_list, filter_entries);
 }
 

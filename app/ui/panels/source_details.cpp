@@ -22,7 +22,7 @@ void choose_part(Context& ui, const Picture& picture) {
 void choose_axes(Context& ui, Axes current) {
   constexpr std::array meanings{"channels last", "channels first", "grey pictures"};
   ImGui::PushID("axes");
-  if (begin_combo(meanings.at(static_cast<int>(current)))) {
+  if (begin_combo(fmt::format("axes: {}", meanings.at(static_cast<int>(current))))) {
     for (const Axes axes : {Axes::hwc, Axes::chw, Axes::nhw}) {
       if (ImGui::Selectable(meanings.at(static_cast<int>(axes)), axes == current))
         ui.emit(edit::SetReadOption{"axes", std::string(name_of(axes))});
@@ -37,7 +37,7 @@ void choose_encoding(Context& ui, const std::string& current) {
   const SourceName::Options& options = ui.document.source().name.options;
   const std::string given = options.contains("encoding") ? options.at("encoding") : "";
   ImGui::PushID("encoding");
-  if (begin_combo(current)) {
+  if (begin_combo("encoding: " + current)) {
     if (ImGui::Selectable("as the source says", given.empty())) ui.emit(edit::SetReadOption{"encoding", ""});
     for (const std::string_view encoding : encoding_names) {
       const std::string name(encoding);
