@@ -75,9 +75,10 @@ Thumbnail ThumbnailAtlas::put(int cell, const Frame& picture) {
 Frame thumbnail_of(const Frame& frame) {
   const ImageDesc& desc = frame.desc;
   std::vector<Rgba> pixels = pixels_of(frame);
-  std::vector<bool> holds_nan(pixels.size());
-  std::transform(pixels.begin(), pixels.end(), holds_nan.begin(),
-                 [](Rgba c) { return std::isnan(c.r) || std::isnan(c.g) || std::isnan(c.b) || std::isnan(c.a); });
+  std::vector<char> holds_nan(pixels.size());
+  std::ranges::transform(pixels, holds_nan.begin(), [](Rgba c) {
+    return std::isnan(c.r) || std::isnan(c.g) || std::isnan(c.b) || std::isnan(c.a);
+  });
   to_screen_colours(pixels, desc);
   const int step = divide_up(std::max(desc.width, desc.height), ThumbnailAtlas::side);
   Frame small = Frame::allocate({divide_up(desc.width, step), divide_up(desc.height, step)});
@@ -89,7 +90,7 @@ Frame thumbnail_of(const Frame& frame) {
       const int at = (block.y + k / block.width) * desc.width + block.x + k % block.width;
       const Rgba c = pixels[at];
       sum += mix(splat(0.5F), Rgba{saturated(c.r), saturated(c.g), saturated(c.b), 1}, saturated(c.a));
-      marked = marked || holds_nan[at];
+      marked = marked || holds_nan[at] != 0;
     }
     const Rgba shown = marked ? nan_mark : sum * (1.0F / static_cast<float>(block.pixels()));
     small.view().row<Texel<unsigned char, 4>>(0)[i] = encode<Texel<unsigned char, 4>>(shown, Lanes::rgb);
