@@ -65,7 +65,8 @@ Linker::Outcome Linker::link(Program& program, const Backend& backend) {
   }
   for (Launch& launch : program.launches) {
     if (!launch.is_generated()) continue;
-    const Code& code = compiled({program.target.capability, launch.generated.source});
+    const Key key{program.target.capability, launch.generated.source};
+    const Code& code = compiled(key);
     if (code.cubin.empty() && std::getenv("TEXELTAP_REQUIRE_GPU") != nullptr) throw Error("{}", code.error);
     if (code.cubin.empty()) return Outcome::impossible;
     launch.function = backend.load(code.cubin, launch.generated.entry_point);

@@ -55,7 +55,8 @@ void to_screen_colours(std::span<Rgba> pixels, const ImageDesc& desc) {
 
 Thumbnail ThumbnailAtlas::put(int cell, const Frame& picture) {
   constexpr int whole = side * cells_across;
-  const GlTexture& texture = fit(texture_, {whole, whole});
+  constexpr ImageDesc atlas{whole, whole};
+  const GlTexture& texture = fit(texture_, atlas);
   const Pixel corner{cell % cells_across * side, cell / cells_across * side};
   const Size size = size_of(picture.desc);
   glBindTexture(GL_TEXTURE_2D, texture.name());
