@@ -1,5 +1,6 @@
 #include <sys/resource.h>
 
+#include <bit>
 #include <csignal>
 #include <numeric>
 
@@ -20,7 +21,7 @@ namespace fs = std::filesystem;
 TEST(Half, ConvertsAsOpenCvDoes) {
   for (unsigned short bits = 0; bits < 0x7C00; ++bits) {
     const float value = to_float(Half{bits});
-    ASSERT_EQ(value, static_cast<float>(std::bit_cast<cv::float16_t>(static_cast<std::uint16_t>(bits))));
+    ASSERT_EQ(value, static_cast<float>(std::bit_cast<cv::float16_t>(bits)));
     const float tie =
         std::midpoint(value, bits == 0x7BFF ? 65536 : to_float(Half{static_cast<unsigned short>(bits + 1)}));
     for (const float v : {value, -value, tie, std::nextafter(tie, 0.0F), std::nextafter(tie, 1e9F)}) {

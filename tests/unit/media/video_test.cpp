@@ -227,7 +227,7 @@ TEST_F(Video, ADeviceGivesItsNewestFrame) {
 
 TEST_F(Video, SourcesStayInStepByTime) {
   ffmpeg(folder, counting + " a.mp4");
-  ffmpeg(folder, counting + ",setpts=PTS/2 -r 50 fast.mkv");
+  ffmpeg(folder, counting + ",settb=1/50,setpts=N -r 50 fast.mkv");
   ffmpeg(folder, counting + ",setpts=PTS*2 -r 12.5 slow.mp4");
   Prefetcher prefetcher({source("a.mp4"), source("fast.mkv"), source("slow.mp4")});
   const auto expect_next = [&](int n) {
