@@ -11,6 +11,7 @@
 #include <cstring>
 
 #include "app/ui/actions.hpp"
+#include "app/ui/widgets/compat.hpp"
 
 namespace tt {
 namespace {
@@ -28,6 +29,7 @@ void listen_to_pointer(GLFWwindow* handle) {
   });
   glfwSetMouseButtonCallback(handle, [](GLFWwindow* window, int button, int action, int modifiers) {
     stir(window);
+    Window::of(window).frames_for_click = 2;
     ImGui_ImplGlfw_MouseButtonCallback(window, button, action, modifiers);
   });
   glfwSetScrollCallback(handle, [](GLFWwindow* window, double x, double y) {
@@ -49,6 +51,15 @@ int as_printed(const KeyEvent& event) {
   return std::isalpha(name[0]) != 0 ? std::toupper(name[0]) : event.key;
 }
 
+/// Under X11, the event of a modifier key has the modifiers from before it.
+[[maybe_unused]] int modifiers_after(const KeyEvent& event) {
+  int own = 0;
+  if (event.key == GLFW_KEY_LEFT_SHIFT || event.key == GLFW_KEY_RIGHT_SHIFT) own = GLFW_MOD_SHIFT;
+  if (event.key == GLFW_KEY_LEFT_CONTROL || event.key == GLFW_KEY_RIGHT_CONTROL) own = GLFW_MOD_CONTROL;
+  if (event.key == GLFW_KEY_LEFT_ALT || event.key == GLFW_KEY_RIGHT_ALT) own = GLFW_MOD_ALT;
+  return event.action == GLFW_RELEASE ? event.modifiers & ~own : event.modifiers | own;
+}
+
 }  // namespace
 
 WindowInput::WindowInput(Window& window) : window_(window) {
@@ -59,7 +70,15 @@ WindowInput::WindowInput(Window& window) : window_(window) {
 WindowInput::~WindowInput() { ImGui_ImplGlfw_Shutdown(); }
 
 void WindowInput::pass_on(ui::Context& context) {
-  if (context.state.frames_until_overlay_shot == 0) pass_on_keys(context);  // A later key must not get into that shot.
+  bool keys_wait = context.state.frames_until_overlay_shot > 0;  // A later key must not get into that shot.
+#if IMGUI_VERSION_NUM >= 18700
+  // Later versions can spread events over frames. A quick click needs that, but keys would fall behind the shortcuts.
+  const bool clicking = window_.frames_for_click > 0;
+  window_.frames_for_click -= static_cast<int>(clicking);
+  keys_wait = keys_wait || clicking;
+  ImGui::GetIO().ConfigInputTrickleEventQueue = keys_wait || window_.keys.empty();
+#endif
+  if (!keys_wait) pass_on_keys(context);
   ImGui_ImplGlfw_NewFrame();
 }
 
@@ -83,6 +102,10 @@ void WindowInput::pass_on_keys(ui::Context& context) {
     }
     if (event.action == GLFW_RELEASE || ui::toolkit_takes(context, event.key))
       ImGui_ImplGlfw_KeyCallback(window_.handle(), event.key, event.scancode, event.action, event.modifiers);
+#if IMGUI_VERSION_NUM >= \
+    18700  // Their back end reads the modifiers of now, and a later Ctrl would swallow waiting text.
+    ui::set_modifiers(modifiers_after(event));
+#endif
     const ui::Shortcut shortcut{as_printed(event),
                                 event.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SHIFT)};
     const bool ran = event.action != GLFW_RELEASE && ui::run_shortcut(context, shortcut, event.action == GLFW_REPEAT);

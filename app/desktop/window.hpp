@@ -54,7 +54,8 @@ class Window {
   // The members below are filled while GLFW handles events.
   std::deque<KeyEvent> keys;
   std::vector<Path> dropped;
-  bool stirred = false;  ///< Set when an event occurs that the UI may react to.
+  bool stirred = false;      ///< Set when an event occurs that the UI may react to.
+  int frames_for_click = 0;  ///< How many more frames Dear ImGui may need to take in the last click.
 
  private:
   void open(Size size, bool visible);

@@ -57,8 +57,7 @@ TEST_F(Formats, GridsDepthAndOrientationAreFollowed) {
   tool("avifenc -s 10 -d 10 --grid 2x2 --irot 1 --imir 1 large.png grid.avif");
   EXPECT_EQ(applied({"grid.avif"}, "o.png").desc.format.sample, Sample::u16);
   EXPECT_LE(mean_difference("o.png", "turned.png"), 3);
-  save_image(folder / "deep.png", run_on_cpu({}, load_image(folder / "large.png"), {}, {.depth = Sample::u16}));
-  tool("heif-enc -q 90 -b 10 deep.png -o deep.heic");
+  take({"deep.heic"});  // The same picture, in 10 bits.
   EXPECT_EQ(applied({"deep.heic"}, "o.png").desc.format.sample, Sample::u16);
   EXPECT_LE(mean_difference("o.png", "large.png"), 3);
 }

@@ -96,8 +96,8 @@ TEST_F(Tags, AVideoKeepsItsFieldOrder) {
 
 TEST_F(Tags, AVideoKeepsItsHdrMetadata) {
   ffmpeg(folder,
-         "-f lavfi -i testsrc=s=64x48:d=0.2 -pix_fmt yuv420p10le -color_trc smpte2084 -color_primaries bt2020 "
-         "-colorspace bt2020nc -c:v libx265 "
+         "-f lavfi -i testsrc=s=64x48:d=0.2 -pix_fmt yuv420p10le "
+         "-vf setparams=color_trc=smpte2084:color_primaries=bt2020:colorspace=bt2020nc -c:v libx265 "
          "-x265-params "
          "master-display=G(8500,39850)B(6550,2300)R(35400,14600)WP(15635,16450)L(40000000,50):max-cll=1500,300 a.mp4");
   for (const std::string name : {"o.mp4", "o.mkv", "o.webm"}) {
