@@ -11,7 +11,7 @@ build_packages=(
   libegl-mesa0 libgl1 libgl1-mesa-dri
 )
 test_packages=(
-  ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libx11-dev xdotool
+  ffmpeg libgmock-dev libgtest-dev libopencv-imgcodecs-dev libopencv-imgproc-dev libopengl-dev libx11-dev xdotool
   libavif-bin libheif-examples libimage-exiftool-perl libjxl-tools
   dpkg-dev file python3-dev python3-distributed python3-numpy python3-pil python3-pytest python3-tifffile
   python3-opencv python3-scipy
