@@ -102,8 +102,8 @@ void WindowInput::pass_on_keys(ui::Context& context) {
     }
     if (event.action == GLFW_RELEASE || ui::toolkit_takes(context, event.key))
       ImGui_ImplGlfw_KeyCallback(window_.handle(), event.key, event.scancode, event.action, event.modifiers);
-#if IMGUI_VERSION_NUM >= \
-    18700  // Their back end reads the modifiers of now, and a later Ctrl would swallow waiting text.
+#if IMGUI_VERSION_NUM >= 18700
+    // Later versions read the modifiers that are held now, so a later Ctrl would swallow text that is still waiting.
     ui::set_modifiers(modifiers_after(event));
 #endif
     const ui::Shortcut shortcut{as_printed(event),
