@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/pixels/format_table.hpp"
+#include "core/text.hpp"
 #include "kernels/expression/filter.hpp"
 #include "kernels/pass.hpp"
 
@@ -200,10 +201,9 @@ std::span<const FilterInfo> all_filters() {
 }
 
 std::vector<const FilterInfo*> filters_in_group(std::string_view group) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   std::vector<const FilterInfo*> found;
   for (const FilterInfo& filter : all_filters()) {
-    if (std::ranges::equal(filter.group, group, {}, lower, lower)) found.push_back(&filter);
+    if (lowercase(filter.group) == lowercase(group)) found.push_back(&filter);
   }
   return found;
 }

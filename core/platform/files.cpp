@@ -10,6 +10,7 @@
 #include "core/error.hpp"
 #include "core/handle.hpp"
 #include "core/platform/draft.hpp"
+#include "core/text.hpp"
 
 namespace tt {
 namespace {
@@ -88,10 +89,6 @@ Path user_folder(const char* variable, const Path& in_home) {
 
 Path state_folder() { return user_folder("XDG_STATE_HOME", ".local/state"); }
 
-std::string lowercase_extension(const Path& path) {
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return extension;
-}
+std::string lowercase_extension(const Path& path) { return lowercase(path.extension().string()); }
 
 }  // namespace tt

@@ -3,17 +3,14 @@
 #include <dlfcn.h>
 #include <link.h>
 
-#include <algorithm>
-#include <cctype>
+#include "core/text.hpp"
 
 namespace tt {
 namespace {
 
 /// Debian names a package after its library: "libEGL.so.1" is in libegl1, and "libraw_r.so.20" in libraw20.
 std::string package_of(const std::string& file) {
-  std::string name = file.substr(0, file.find_first_of("_.")) + file.substr(file.find(".so.") + 4);
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return name;
+  return lowercase(file.substr(0, file.find_first_of("_.")) + file.substr(file.find(".so.") + 4));
 }
 
 }  // namespace

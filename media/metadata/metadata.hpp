@@ -5,12 +5,13 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
+
+#include "core/text.hpp"
 
 namespace tt {
 
@@ -55,8 +56,8 @@ enum class MetadataPolicy : std::uint8_t { usual, all, none };
 enum class Private : std::uint8_t { position, serial_number, maker_note };
 
 /// Returns the kind of private information that an XMP property or a video tag holds, judging by its name.
-inline std::optional<Private> private_kind(std::string name) {
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+inline std::optional<Private> private_kind(std::string_view key) {
+  const std::string name = lowercase(key);
   const auto mentions = [&](std::initializer_list<const char*> words) {
     return std::ranges::any_of(words, [&](const char* word) { return name.find(word) != std::string::npos; });
   };

@@ -1,11 +1,11 @@
 // The searchable lists: of filters, and of all that the window can do.
 #include <algorithm>
-#include <cctype>
 #include <functional>
 
 #include "app/ui/actions.hpp"
 #include "app/ui/widgets/compat.hpp"
 #include "app/ui/widgets/widgets.hpp"
+#include "core/text.hpp"
 
 namespace tt::ui {
 namespace {
@@ -18,8 +18,7 @@ struct Entry {
 };
 
 bool contains(std::string_view text, std::string_view part) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+  return lowercase(text).find(lowercase(part)) != std::string::npos;
 }
 
 /// Names that start with the query come first, then other names with all its words, then asides, then the help.

@@ -10,18 +10,13 @@
 #include <cstring>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "interop/share/socket.hpp"
 
 namespace tt::web {
 namespace {
 
 constexpr std::chrono::seconds ticket_life{60};
-
-std::string in_lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return lower;
-}
 
 /// An address is safe whatever it is, as only a name can be made to point here by somebody else.
 bool is_own_host(const Service& service, const std::string& name) {
@@ -59,7 +54,7 @@ std::string host_name(std::string_view authority) {
   const std::size_t colon = authority.rfind(':');
   const bool has_port =
       colon != std::string_view::npos && authority.find_first_not_of("0123456789", colon + 1) == std::string_view::npos;
-  return in_lower_case(has_port ? authority.substr(0, colon) : authority);
+  return lowercase(has_port ? authority.substr(0, colon) : authority);
 }
 
 std::optional<std::string> reason_to_refuse(const Service& service, std::string_view host,
@@ -72,9 +67,9 @@ std::optional<std::string> reason_to_refuse(const Service& service, std::string_
   if (!origin) return std::nullopt;
   for (const std::string_view scheme : {"http://", "https://"}) {
     if (!origin->starts_with(scheme)) continue;
-    const std::string authority = in_lower_case(origin->substr(scheme.size()));
+    const std::string authority = lowercase(origin->substr(scheme.size()));
     // A proxy may have put the viewer's own address into `Host`.
-    if (authority == in_lower_case(host) || (is_proxy(authority) && !is_proxy(host))) return std::nullopt;
+    if (authority == lowercase(host) || (is_proxy(authority) && !is_proxy(host))) return std::nullopt;
   }
   return "The request comes from a page of another origin. Behind a proxy, start the viewer with --allow-host NAME.";
 }
