@@ -23,8 +23,9 @@ struct ReadPixel {
 };
 
 /// Calls `function` with the operation's value if its type is one of `Gathers`, and otherwise with `ReadPixel`.
-template <class... Gathers>
-void with_gather(const auto& operation, List<Gathers...> /*types*/, auto function) {
+/// nvcc 12.4 cannot compile it with `auto` parameters.
+template <class Operation, class Function, class... Gathers>
+void with_gather(const Operation& operation, List<Gathers...> /*types*/, Function function) {
   const auto call = [&]<class Gather>(const Gather* gather) {
     if constexpr (!WholeImage<Gather>) {
       if (gather != nullptr) function(*gather);

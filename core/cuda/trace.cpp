@@ -1,7 +1,9 @@
 #include "core/cuda/trace.hpp"
 
+#include <cuda_runtime_api.h>
 #include <nvtx3/nvToolsExt.h>
-#if __has_include(<nvtx3/nvToolsExtMemCudaRt.h>)
+// With an older toolkit, the header could only come from another NVTX, and the two do not mix.
+#if CUDART_VERSION >= 13000 && __has_include(<nvtx3/nvToolsExtMemCudaRt.h>)
 #include <nvtx3/nvToolsExtMemCudaRt.h>
 #endif
 

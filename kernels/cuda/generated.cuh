@@ -237,6 +237,10 @@ struct ReaderBase {
   TT_DEVICE Rgba between(float x, float y) const { return read_between(self(), x, y); }
 };
 
+/// NVRTC 12.4 crashes on this test if it is written inside the function that needs it.
+template <class Memory, class Word>
+concept LoadsWords = requires(Place place) { Memory::template word<Word>(place, 0, 0); };
+
 template <class Image, Border TheBorder, bool Premultiply, class TheParameters>
 struct Source : ReaderBase<Source<Image, TheBorder, Premultiply, TheParameters>> {
   using Quad = typename Image::Quad;
@@ -268,7 +272,7 @@ struct Source : ReaderBase<Source<Image, TheBorder, Premultiply, TheParameters>>
     using Memory = typename Image::Memory;
     using Word = SurfaceWord<Channels * Count>;
     const Place place = Image::place(context);
-    if constexpr (Memory::channels == Channels && requires { Memory::template word<Word>(place, x, y); }) {
+    if constexpr (Memory::channels == Channels && LoadsWords<Memory, Word>) {
       return Memory::template word<Word>(place, x, y);
     } else if constexpr (Count == 4) {
       const Quad quad = load(x, y);

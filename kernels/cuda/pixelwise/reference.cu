@@ -6,8 +6,9 @@ namespace tt::cuda {
 bool select_reference(LaunchList& list, const Pass& pass) {
   with_gather(pass.operation, GatherTypes{}, [&]<class Gather>(const Gather& gather) {
     if constexpr (Separable<Gather>) {
+      using Axis = decltype(axis_of(gather, false));
       for (const auto& [half, vertical] : list.split_axes(pass))
-        add_in_bands<Reference<AlongAxis<decltype(axis_of(gather, vertical))>>>(list, half, gather, vertical);
+        add_in_bands<Reference<AlongAxis<Axis>>>(list, half, gather, vertical);
     } else {
       add_in_bands<Reference<Gather>>(list, pass, gather);
     }

@@ -10,8 +10,14 @@ namespace tt::cuda {
 // A word is a float, or two 16-bit lanes.
 TT_DEVICE float low_of(float a, float b) { return fminf(a, b); }
 TT_DEVICE float high_of(float a, float b) { return fmaxf(a, b); }
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ < 13
+// CUDA 12.4's assembler mixes up the lanes in some chains of the two-lane instructions, so CUDA 12 does without them.
+TT_DEVICE unsigned low_of(unsigned a, unsigned b) { return __byte_perm(min(a << 16, b << 16), min(a, b), 0x7632); }
+TT_DEVICE unsigned high_of(unsigned a, unsigned b) { return __byte_perm(max(a << 16, b << 16), max(a, b), 0x7632); }
+#else
 TT_DEVICE unsigned low_of(unsigned a, unsigned b) { return __vminu2(a, b); }
 TT_DEVICE unsigned high_of(unsigned a, unsigned b) { return __vmaxu2(a, b); }
+#endif
 
 /// A sliding-window reduction (van Herk): out[i] combines in[i..i+Window-1], as a suffix of one block of `Window`
 /// values and a prefix of the next.
