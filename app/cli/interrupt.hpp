@@ -10,7 +10,7 @@
 namespace tt {
 
 /// Defers Ctrl-C, SIGTERM and SIGHUP until the files being written are complete, and then lets the signal end the
-/// program. A second signal is not deferred. Construct it before starting any other thread.
+/// program. A second signal is not deferred. There can be only one at a time.
 class Interrupt {
  public:
   /// `last_words` is called on another thread just before the program ends.
@@ -26,6 +26,7 @@ class Interrupt {
   bool pending() const { return interrupted_; }
 
  private:
+  void set_handler(void (*handler)(int)) const;
   void watch();
 
   std::function<void()> last_words_;

@@ -2,6 +2,7 @@
 #include <chrono>
 #include <csignal>
 
+#include "app/cli/interrupt.hpp"
 #include "engine/graph/preset.hpp"
 #include "tests/cli/cli.hpp"
 #include "tests/support/kernel_folder.hpp"
@@ -193,6 +194,21 @@ TEST_F(Overwriting, NeverAFileThatAPlaylistNames) {
   write_file(folder / "outer.m3u8", "#EXTM3U\n#EXT-X-STREAM-INF:BANDWIDTH=1\na/inner.m3u8\n");
   for (const std::string playlist : {"joined.ts", "outer.m3u8"})
     expect_protects("a/part.mp4", "apply " + playlist + " -o", ".mp4", "in the playlist " + playlist);
+}
+
+TEST(InterruptDeathTest, ASignalThatReachesAnOlderThreadWaitsForTheFileToo) {
+  const auto write_with_a_signal = [] {
+    std::thread older(pause);
+    Interrupt interrupt([] {});
+    interrupt.shielded([&] {
+      pthread_kill(older.native_handle(), SIGINT);
+      while (!interrupt.pending()) std::this_thread::yield();
+      fmt::print(stderr, "the file is whole");
+    });
+    std::this_thread::sleep_for(std::chrono::minutes(1));
+  };
+  EXPECT_EXIT((std::signal(SIGINT, SIG_DFL), write_with_a_signal()), testing::KilledBySignal(SIGINT),
+              "the file is whole");
 }
 
 }  // namespace
