@@ -113,13 +113,14 @@ std::string value_text(const PixelValues& values, Pixel pixel) {
 }
 
 std::string probe_text(const PaneStatus& pane, Pixel pixel) {
-  std::string words = value_text(pane.values[0], pixel);
+  const std::string value = value_text(pane.values[0], pixel);
+  std::string words;  // The classes come first, as a narrow caption cuts off the end.
   for (const OverlayStatus& overlay : pane.overlays) {
     const std::string own =
-        pane.overlays_fit && !words.empty() ? overlay_text(overlay, pixel, pane.values[0].desc) : "";
-    if (!own.empty()) words.append(",  ").append(own);
+        pane.overlays_fit && !value.empty() ? overlay_text(overlay, pixel, pane.values[0].desc) : "";
+    if (!own.empty()) words.append(own).append(",  ");
   }
-  return words;
+  return words + value;
 }
 
 std::string pointed_text(const PaneStatus& pane) {

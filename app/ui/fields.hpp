@@ -21,7 +21,7 @@ void other_image_combo(Context& ui);
 /// Formats a pixel's value, for example "201 77 13". Returns an empty string if the pixel has not been read.
 std::string value_text(const PixelValues& values, Pixel pixel);
 
-/// Formats a pixel of a pane's image, followed by its overlays' values there, for example "201 77 13, car (2)".
+/// Formats the values of a pane's overlays at a pixel, and then the image's, for example "car (2), 201 77 13".
 std::string probe_text(const PaneStatus& pane, Pixel pixel);
 
 /// Formats the coordinates and value of the pixel under the pointer. Returns an empty string if there is none.

@@ -50,7 +50,7 @@ TEST_F(Explain, TakesAnArrayInItsOwnLayoutWithItsBatch) {
 
 TEST_F(Explain, AKernelsParametersComeWithTheirMeaningAndChoices) {
   EXPECT_THAT(succeed("explain sample: -f " + case_file("kernels/half_size.cu")).out,
-              testing::ContainsRegex("guard=on +Tests every access[^\n]*One of: on, off.\n"));
+              testing::HasSubstr("guard=on  (on, off)\n      Tests every access"));
 }
 
 TEST_F(Explain, AKernelFileIsCheckedAgainstTheRealPicture) {

@@ -121,9 +121,9 @@ void print_parameters(const Stage& stage) {
   fmt::print("\nThe parameters of {}, which can be set after the colon of -f:\n", stage.name);
   for (std::size_t i = 0; i < stage.values.size(); ++i) {
     const ParamSpec& spec = stage.filter->params[i].spec;
-    const std::string choices = fmt::format(" One of: {}.", fmt::join(split(spec.choices, "|"), ", "));
-    fmt::print("  {:<24}   {}{}\n", fmt::format("{}={}", spec.key, to_text(stage.values[i])), spec.help,
-               spec.choices[0] != 0 ? choices : "");
+    const std::string choices = fmt::format("  ({})", fmt::join(split(spec.choices, "|"), ", "));
+    fmt::print("  {}={}{}\n      {}\n", spec.key, to_text(stage.values[i]), spec.choices[0] != 0 ? choices : "",
+               spec.help);
   }
 }
 
