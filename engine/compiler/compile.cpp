@@ -32,7 +32,7 @@ Headers find_headers() {
 
 std::string compile_generated(const std::string& source, int capability) {
   static const Headers headers = find_headers();
-  const std::string architecture = fmt::format("-arch=sm_{}", capability);
+  const std::string architecture = rtc::forced_architecture().value_or(fmt::format("-arch=sm_{}", capability));
   const CachedCode cached(fmt::format("{} {} {}\n{}", rtc::nvrtc_version(), architecture, headers.hash, source));
   if (auto code = cached.read()) return *code;
   const rtc::Compiled compiled = rtc::compile_with_nvrtc(

@@ -118,9 +118,15 @@ Path ScratchFolder::add(const Path& name, std::string_view bytes) const {
   return file;
 }
 
+std::optional<std::string> forced_architecture() {
+  if (std::getenv("TEXELTAP_FORCE_PTX") == nullptr) return std::nullopt;
+  return fmt::format("-arch=compute_{}", oldest_capability);
+}
+
 Ptx compile_to_ptx(const KernelSource& source, const std::string& unit, const std::vector<std::string>& names,
                    const Target& target) {
-  const std::string architecture = fmt::format("-arch=compute_{}", capability_for(target));
+  const std::string architecture =
+      forced_architecture().value_or(fmt::format("-arch=compute_{}", capability_for(target)));
   // An entry is each name's symbol on a line of its own, and then the PTX.
   const CachedCode cached(
       cache_key(source, fmt::format("{} {} {}", nvrtc_version(), architecture, fmt::join(names, " ")), unit));

@@ -51,6 +51,10 @@ class ScratchFolder {
   Path path;
 };
 
+/// If `TEXELTAP_FORCE_PTX` is set, returns NVRTC's option for the PTX of the oldest supported GPU. That
+/// lets a newer GPU test the code that such a one would run.
+std::optional<std::string> forced_architecture();
+
 // The functions below are defined in cuda/. Each loads its library on the first call, or throws an `Error`.
 std::string nvrtc_version();
 
