@@ -16,6 +16,7 @@ pytestmark = pytest.mark.skipif("CUDACXX" not in os.environ, reason="exports nee
 
 PRESETS = Path(__file__).parents[2] / "assets/presets"
 TABLE = Path(__file__).parents[1] / "cases/video-range.cube"
+STITCH = "stitch:with=source,map_x0=w,map_y0=w,weight0=w,map_x1=w,map_y1=w,weight1=w"
 
 # Stages, then the source's type, channels and axes.
 CASES = {
@@ -28,7 +29,8 @@ CASES = {
     "vision": (f"guided expr:value=c*c+x/width curves lut:file={TABLE} normalize:low=1 pad:size=3", "f4", 3, "hwc"),
     "masks": ("threshold:method=otsu open:shape=disc distance threshold:level=1.2 components", "u1", 1, "hwc"),
     "inputs": ("multiply:with=w blend:with=w", "f4", 3, "chw"),
-    "maps": ("guided:with=w,radius=14 remap:map_x=w,map_y=w", "f4", 1, "hwc"),
+    "maps": (f"guided:with=w,radius=14 remap:map_x=w,map_y=w {STITCH}", "f4", 1, "hwc"),
+    "motion": ("flow:with=w,levels=2", "f4", 1, "hwc"),
 }
 
 
@@ -36,7 +38,7 @@ def pictures(case, height, width, count=2):
     _, dtype, channels, axes = CASES[case]
     shape = (count, height, width, channels) if axes == "hwc" else (count, channels, height, width)
     scale = numpy.iinfo(dtype).max if dtype[0] == "u" else 1
-    names = ["source", "w"] if case in ("inputs", "maps") else ["source"]
+    names = ["source", "w"] if case in ("inputs", "maps", "motion") else ["source"]
     return {
         name: (numpy.random.default_rng(seed).random(shape) * scale).astype(dtype) for seed, name in enumerate(names)
     }
@@ -95,7 +97,9 @@ def test_parameters_are_live_and_checked(tmp_path_factory):
         numpy.testing.assert_allclose(run(exported, [source], expected), expected, atol=1e-4)
 
 
-@pytest.mark.parametrize("stage, cause", [("temporal-average", "earlier frames"), ("k.cu", "kernel file"), ("spectrum", "cuFFT")])
+@pytest.mark.parametrize(
+    "stage, cause", [("temporal-average", "earlier frames"), ("k.cu", "kernel file"), ("spectrum", "cuFFT")]
+)
 def test_a_stage_that_cannot_be_exported_is_named(tmp_path, stage, cause):
     subprocess.run(["texeltap", "new-kernel", "k.cu"], cwd=tmp_path, check=True)
     words = ["texeltap", "export", "sample:", "-finvert", f"-f{stage}:name=odd", "-o", "look.cu"]
