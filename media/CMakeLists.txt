@@ -4,7 +4,7 @@ texeltap_module(media
   USES tt_core JPEG::JPEG PNG::PNG PkgConfig::codecs PkgConfig::xcb ${CMAKE_DL_LIBS})
 target_link_libraries(tt_media PRIVATE late_libraries nlohmann_json::nlohmann_json)
 if(TEXELTAP_CUDA AND TEXELTAP_NVJPEG_INCLUDE)
-  target_sources(tt_media PRIVATE nvjpeg/encoder.cpp)
+  target_sources(tt_media PRIVATE nvjpeg/coder.cpp nvjpeg/decoder.cpp nvjpeg/encoder.cpp)
   target_include_directories(tt_media SYSTEM PRIVATE ${TEXELTAP_NVJPEG_INCLUDE})
 else()
   target_sources(tt_media PRIVATE nvjpeg/absent.cpp)

@@ -205,7 +205,8 @@ Picture PictureFile::read(long long part, const DecoderMemory& memory) const {
     reading.memory = memory;
     decode_(reading, part);
     Picture& picture = reading.picture;
-    picture.frame = narrowed(upright(picture.frame, reading.orientation), options_);
+    picture.frame = upright(picture.frame, reading.orientation);
+    if (!picture.frame.on_device) picture.frame = narrowed(picture.frame, options_);
     if (reading.orientation >= 5 && reading.orientation <= 8) {
       picture.metadata.dpi *= picture.metadata.pixel_aspect;
       picture.metadata.pixel_aspect = 1 / picture.metadata.pixel_aspect;

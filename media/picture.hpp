@@ -18,7 +18,7 @@ namespace tt {
 
 /// One decoded image of a file, with the file's metadata.
 struct Picture {
-  Frame frame;  ///< The pixels, in the stored (interleaved) layout.
+  Frame frame;  ///< The pixels, in the stored (interleaved) layout unless they are in device memory.
   std::string format;
   Metadata metadata;
 
@@ -41,12 +41,16 @@ inline void note_axes(Picture& picture, const ArrayLayout& layout) {
                                       layout.shape(), last ? "last" : "first", last ? "chw" : "hwc"));
 }
 
-/// Lets the caller of a decoder control its memory. Both callbacks are optional.
+class GpuJpegDecoder;
+
+/// Lets the caller of a decoder control its memory. All members are optional.
 struct DecoderMemory {
   /// Receives the bytes about to be allocated for a file. It may block until memory is available, or throw.
   std::function<void(long long bytes)> admit;
   /// Replaces `Frame::allocate` for the pixels.
   std::function<Frame(const ImageDesc& desc)> allocate;
+  /// Decodes the JPEGs that it can into device memory.
+  GpuJpegDecoder* gpu_jpegs = nullptr;
 };
 
 }  // namespace tt

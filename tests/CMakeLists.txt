@@ -30,7 +30,7 @@ texeltap_tests(texeltap-unit-tests unit/core_test.cpp unit/document_test.cpp uni
                unit/media/arrays_test.cpp unit/media/codecs_test.cpp unit/media/corpus_test.cpp unit/media/exr_test.cpp unit/media/tiff_test.cpp
                unit/filters/motion_test.cpp unit/media/video_test.cpp unit/filters/measures_test.cpp unit/media/raw_repair_test.cpp
                unit/code_cache_test.cpp unit/inbox_test.cpp unit/user_kernels_test.cpp unit/frame_stream_test.cpp
-               unit/filters/expression_test.cpp fuzz/targets.cpp)
+               unit/filters/expression_test.cpp unit/media/jpeg_scan_test.cpp fuzz/targets.cpp)
 target_link_libraries(texeltap-unit-tests PRIVATE tt_app tt_describer opencv JPEG::JPEG PkgConfig::codecs)
 target_compile_definitions(texeltap-unit-tests PRIVATE TEXELTAP_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                            TEXELTAP_GENERATED_DIR="${PROJECT_BINARY_DIR}/generated")
@@ -74,8 +74,9 @@ if(TEXELTAP_CUDA)
 
   texeltap_tests(texeltap-gpu-tests gpu/interop_test.cpp gpu/measures_test.cpp gpu/modes_test.cpp gpu/routes.cu
                  gpu/steady_frame_test.cpp gpu/user_kernels_test.cpp gpu/video_test.cpp gpu/library_test.cpp
-                 gpu/adoption_test.cpp gpu/batch_test.cpp gpu/generated_test.cpp gpu/guard_test.cpp gpu/share_test.cpp)
-  target_link_libraries(texeltap-gpu-tests PRIVATE texeltap::texeltap)
+                 gpu/adoption_test.cpp gpu/batch_test.cpp gpu/generated_test.cpp gpu/guard_test.cpp gpu/share_test.cpp
+                 gpu/jpeg_test.cpp)
+  target_link_libraries(texeltap-gpu-tests PRIVATE texeltap::texeltap JPEG::JPEG)
   foreach(function cudaGraphicsMapResources cudaGraphicsUnmapResources cudaMalloc cudaMallocArray cudaEventCreateWithFlags
           cudaCreateSurfaceObject cudaCreateTextureObject cudaGraphicsGLRegisterBuffer cudaGraphicsGLRegisterImage
           cudaStreamSynchronize cudaEventSynchronize _Znwm)

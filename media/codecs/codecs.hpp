@@ -87,6 +87,9 @@ std::string encode_npy(const Writing& writing);
 
 inline constexpr int jpeg_quality = 95;
 
+/// Whether a JPEG is fit to be decoded on the GPU; see `intact_scan_size`. Throws if its header is damaged.
+bool is_intact_baseline_jpeg(std::string_view bytes);
+
 /// Adds the profile and the metadata to a JPEG from another encoder. The pixels of `writing` are not read.
 std::string with_jpeg_tags(std::string_view bare, const Writing& writing);
 

@@ -8,6 +8,8 @@
 #include "core/cuda/device.hpp"
 #include "core/pixels/frame.hpp"
 
+struct nvjpegHandle;
+
 namespace tt {
 
 /// An image in device memory that is to become a JPEG. One thread queues the work that fills `frame`, makes `stream`
@@ -28,17 +30,16 @@ class GpuJpeg {
 };
 
 /// Keeps encoders and their memory from one image to the next. Only one thread may use it.
-class GpuJpegPool {
+class GpuJpegEncoders {
  public:
   /// Returns null if nvJPEG is missing, does not suit this `u8` image of one or three channels, or lacks memory.
   std::shared_ptr<GpuJpeg> acquire(const ImageDesc& desc);
 
  private:
   class Encoder;
-  struct Library;
 
   bool tried_ = false;
-  std::shared_ptr<Library> library_;
+  std::shared_ptr<nvjpegHandle> handle_;
   std::vector<std::shared_ptr<Encoder>> encoders_;
 };
 

@@ -13,6 +13,7 @@
 #include "tests/support/examples.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/frames.hpp"
+#include "tests/support/jpegs.hpp"
 
 namespace tt::test {
 namespace {
@@ -72,6 +73,16 @@ void fuzz_tags(std::string_view input) {
 
 void fuzz_pnm(std::string_view input) { decode_as(format_of(input) == "PFM" ? "PFM" : "PNM", input); }
 void fuzz_flo(std::string_view input) { decode_as(".flo", input); }
+
+/// What the scan check lets through to the GPU, libjpeg must read without complaint.
+void fuzz_jpeg(std::string_view input) {
+  if (format_of(input) != "JPEG" || !is_intact_baseline_jpeg(input)) throw Error("it is no intact JPEG");
+  try {
+    decode_picture(input);
+  } catch (const Error& error) {
+    require(std::string_view(error.what()).find("damaged") == std::string_view::npos, error.what());
+  }
+}
 
 void fuzz_cube(std::string_view input) {
   const Frame table = decode_cube(input);
@@ -160,6 +171,13 @@ std::vector<std::string> dds_seeds() {
   return seeds;
 }
 
+std::vector<std::string> jpeg_seeds() {
+  std::vector<std::string> seeds{jpeg_file(random_frame({9, 9, {Sample::u8, 1}}))};
+  for (const JpegForm& form : ordinary_jpeg_forms)
+    seeds.push_back(jpeg_file(random_frame({17, 9, {Sample::u8, 3}}), form));
+  return seeds;
+}
+
 std::vector<std::string> message_seeds() {
   const ArrayLayout slice{Number::i32, {{2, 9000}, {5, -400}, {7, 8}, {2, 0}}};
   return {share::to_bytes(share::Hello{}),
@@ -208,6 +226,7 @@ std::vector<FuzzTarget> fuzz_targets() {
        {"\x40\0\0\0\0\0\0\0"s +
         fmt::format("{:64}", R"({"x":{"dtype":"BF16","shape":[2,3,4],"data_offsets":[0,48]}})") + data}},
       {"tags", fuzz_tags, {case_bytes("camera.dng").substr(0, 1664), case_bytes("exif.jpg").substr(30, 300)}},
+      {"jpeg", fuzz_jpeg, jpeg_seeds()},
       {"flo", fuzz_flo, {"PIEH\2\0\0\0\3\0\0\0"s + data}},
       {"cube",
        fuzz_cube,

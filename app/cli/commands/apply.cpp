@@ -1,6 +1,7 @@
 // Files are decoded ahead and encoded behind, each on a thread of its own, while this thread runs the stack in order.
 #include <deque>
 #include <future>
+#include <thread>
 
 #include "app/cli/byte_budget.hpp"
 #include "app/cli/clip.hpp"
@@ -11,6 +12,7 @@
 #include "app/cli/progress.hpp"
 #include "core/error.hpp"
 #include "core/platform/draft.hpp"
+#include "media/nvjpeg/decoder.hpp"
 
 namespace tt {
 namespace {
@@ -69,8 +71,14 @@ class FileBatch {
     return lengths;
   }
 
+  /// nvJPEG's pixels differ slightly from libjpeg's. That would show in a lossless result, and beside another input.
+  bool may_decode_on_gpu(const Output& output) const {
+    return arguments_.mode.value_or(Mode::cuda_copy) == Mode::cuda_copy && !has_inputs_ && !output.is_clip() &&
+           writable_type(output.path) == FileType::jpeg;
+  }
+
   void load_ahead() {
-    for (; next_ < outputs_.size() && loading_.size() < threads_; ++next_) {
+    for (; next_ < outputs_.size() && loading_.size() < most_loading_; ++next_) {
       Job& job = loading_.emplace_back(&outputs_[next_], std::make_unique<ByteBudget::Share>(budget_));
       const SourceSpec& source = job.output->source;
       const bool streamed = source.moves() && source.kind != SourceSpec::Kind::series && job.output->is_clip();
@@ -78,6 +86,7 @@ class FileBatch {
       DecoderMemory memory{.admit = [&share = *job.share](long long bytes) { share.take(bytes); }};
       if (runner_ && runner_->copies_to_gpu())
         memory.allocate = std::bind_front(&Backend::allocate_frame, &runner_->processor().backend());
+      if (may_decode_on_gpu(*job.output)) memory.gpu_jpegs = &gpu_decoder_;
       job.picture = std::async(std::launch::async, [&output = *job.output, memory] {
         return (output.is_clip() && output.source.moves() ? output.source : output.declared_source()).load(memory);
       });
@@ -87,6 +96,7 @@ class FileBatch {
   void process(HeadlessRunner& runner, Job job) {
     const Output& output = *job.output;
     const Picture picture = job.picture.valid() ? job.picture.get() : Picture{};
+    if (picture.frame.on_device) most_loading_ = 4 * threads_;  // Those threads mostly wait for their batch.
     output.source.refuse_table(picture);
     runner.pair_inputs_with(output.source);
     std::ranges::move(runner.take_notices(), std::back_inserter(notices_));
@@ -105,7 +115,7 @@ class FileBatch {
         2 * desc.with_sample(encoding.wanted.value_or(desc.format.sample)).byte_size());  // The result, and its file.
     const bool on_gpu = runner.copies_to_gpu() && type == FileType::jpeg && !encoding.wanted &&
                         is_stored_unchanged(type, desc, encoding.options);
-    Result result{.on_gpu = on_gpu ? gpu_jpegs_.acquire(desc) : nullptr};
+    Result result{.on_gpu = on_gpu ? gpu_encoders_.acquire(desc) : nullptr};
     const int frames = arguments_.animates() && !output.source.moves() ? arguments_.frames.value_or(1) : 1;
     for (int frame = 0; frame < frames; ++frame) {  // One picture gets the last.
       std::tie(frame_input.follows, frame_input.time) = std::pair(frame > 0, frame / Scene::frame_rate);
@@ -170,12 +180,15 @@ class FileBatch {
 
   const Arguments& arguments_;
   const std::vector<Output> outputs_;
+  const bool has_inputs_ = !arguments_.preset.needed_inputs().empty();
   const std::size_t threads_ = std::thread::hardware_concurrency() + 1;  ///< For decoding, and as many for encoding.
+  std::size_t most_loading_ = threads_;
   Progress progress_{outputs_.size(), "files"};
   Interrupt interrupt_{[this] { progress_.finish(); }};
   ByteBudget budget_{queued_bytes};
   std::optional<HeadlessRunner> runner_;
-  GpuJpegPool gpu_jpegs_;
+  GpuJpegDecoder gpu_decoder_;
+  GpuJpegEncoders gpu_encoders_;
   std::vector<std::string> notices_;
   std::atomic<bool> disk_full_ = false;
   std::size_t next_ = 0;
@@ -202,6 +215,8 @@ void report_skipped(std::vector<Path> paths) {
 }  // namespace
 
 int run_apply(const Arguments& arguments) {
+  std::jthread cuda_start;  // Checking thousands of names takes about as long.
+  if (arguments.sources.size() > 1 && arguments.mode != Mode::cpu) cuda_start = std::jthread(probe_cuda);
   std::vector<Output> outputs = list_outputs(arguments);
   report_skipped(arguments.skipped);
   std::ranges::for_each(clear_abandoned_drafts(outputs.at(0).path.parent_path()), report_warning);

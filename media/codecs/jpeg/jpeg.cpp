@@ -9,8 +9,10 @@
 
 #include "core/handle.hpp"
 #include "media/codecs/codecs.hpp"
+#include "media/codecs/jpeg/scan_check.hpp"
 #include "media/codecs/samples.hpp"
 #include "media/metadata/exif.hpp"
+#include "media/nvjpeg/decoder.hpp"
 
 namespace tt {
 namespace {
@@ -165,16 +167,44 @@ bool has_all_scans(const jpeg_decompress_struct& jpeg) {
                              [](const auto& bits) { return std::ranges::count(bits, 0) == DCTSIZE2; });
 }
 
+/// Has read a file's header.
+struct Decompressor : Codec<jpeg_decompress_struct> {
+  explicit Decompressor(std::string_view bytes) : file(bytes) {
+    jpeg_create_decompress(&state);
+    jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(std::data(file)), file.size());
+    jpeg_save_markers(&state, exif_marker, 0xFFFF);
+    jpeg_save_markers(&state, profile_marker, 0xFFFF);
+    jpeg_read_header(&state, TRUE);
+  }
+
+  /// The file without what follows its image, or nothing unless its scan is intact.
+  std::optional<std::string_view> intact_image() const {
+    const std::size_t header = file.size() - state.src->bytes_in_buffer;
+    const auto scan = intact_scan_size(state, file.substr(header));
+    return scan ? std::optional(file.substr(0, header + *scan)) : std::nullopt;
+  }
+
+  std::string_view file;
+};
+
+bool decode_on_gpu(const Decompressor& codec, int channels, Reading& reading) {
+  const ImageDesc size{static_cast<int>(codec.state.image_width), static_cast<int>(codec.state.image_height)};
+  const ImageDesc desc = size.with_channels(channels);
+  GpuJpegDecoder* const gpu = reading.memory.gpu_jpegs;
+  const auto image = gpu != nullptr && gpu->accepts(desc) ? codec.intact_image() : std::nullopt;
+  if (!image) return false;
+  if (reading.memory.admit) reading.memory.admit(desc.byte_size());
+  reading.picture.frame = gpu->decode(*image, desc).value_or(Frame{});
+  return reading.picture.frame.on_device;
+}
+
 }  // namespace
 
+bool is_intact_baseline_jpeg(std::string_view bytes) { return Decompressor(bytes).intact_image().has_value(); }
+
 void decode_jpeg(Reading& reading) {
-  Codec<jpeg_decompress_struct> codec;
+  Decompressor codec(reading.bytes);
   auto& jpeg = codec.state;
-  jpeg_create_decompress(&jpeg);
-  jpeg_mem_src(&jpeg, reinterpret_cast<const unsigned char*>(std::data(reading.bytes)), reading.bytes.size());
-  jpeg_save_markers(&jpeg, exif_marker, 0xFFFF);
-  jpeg_save_markers(&jpeg, profile_marker, 0xFFFF);
-  jpeg_read_header(&jpeg, TRUE);
   // With Huffman codes, each block takes at least one bit.
   const double blocks = 1.0 * jpeg.comp_info[0].width_in_blocks * jpeg.comp_info[0].height_in_blocks;
   reading.check_claim(jpeg.image_width, jpeg.image_height, jpeg.arith_code != FALSE ? 0 : blocks / 8);
@@ -182,6 +212,7 @@ void decode_jpeg(Reading& reading) {
   const bool gray = jpeg.out_color_space == JCS_GRAYSCALE;
   const bool inks = jpeg.out_color_space == JCS_CMYK;
   if (!gray && !inks) jpeg.out_color_space = JCS_EXT_RGBA;
+  if (decode_on_gpu(codec, gray ? 1 : 3, reading)) return;
 
   const ImageView view = reading.allocate(jpeg.image_width, jpeg.image_height, Sample::u8, gray ? 1 : 3);
   jpeg_start_decompress(&jpeg);
