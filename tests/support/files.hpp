@@ -23,9 +23,8 @@ inline void save_image(const Path& path, const Frame& frame, const SaveOptions& 
 /// Returns the values' raw bytes.
 template <class T>
 std::string bytes_of(const std::vector<T>& values) {
-  std::string bytes(values.size() * sizeof(T), 0);
-  std::memcpy(bytes.data(), values.data(), bytes.size());
-  return bytes;
+  const auto* const first = reinterpret_cast<const char*>(values.data());
+  return {first, first + values.size() * sizeof(T)};
 }
 
 inline std::string npy_file(const std::string& descr, const std::string& shape, const std::string& data,
