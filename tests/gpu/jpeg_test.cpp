@@ -33,10 +33,6 @@ class GpuJpegs : public testing::Test {
     EXPECT_LE(max_difference(download(frame), expected), 4 * one_level);
   }
 
-  static Frame noise_of(int width, int height, int channels = 3) {
-    return random_frame(ImageDesc{width, height}.with_channels(channels));
-  }
-
  private:
   GpuJpegDecoder decoder_;
 };

@@ -11,7 +11,7 @@
 #include <string>
 
 #include "core/handle.hpp"
-#include "core/pixels/frame.hpp"
+#include "tests/support/frames.hpp"
 
 namespace tt::test {
 
@@ -33,6 +33,10 @@ inline constexpr std::array<JpegForm, 6> ordinary_jpeg_forms{{{},
                                                               {.across = 2, .quality = 30, .restart_interval = 1},
                                                               {.across = 2, .down = 2, .own_tables = true},
                                                               {.across = 2, .down = 2, .restart_interval = 7}}};
+
+inline Frame noise_of(int width, int height, int channels = 3) {
+  return random_frame(ImageDesc{width, height}.with_channels(channels));
+}
 
 /// `frame` is `u8`, with one or three channels.
 inline std::string jpeg_file(const Frame& frame, const JpegForm& form = {}) {

@@ -120,10 +120,10 @@ Json parameters_of_kernels(const Stack& stack) {
 void print_parameters(const Stage& stage) {
   fmt::print("\nThe parameters of {}, which can be set after the colon of -f:\n", stage.name);
   for (std::size_t i = 0; i < stage.values.size(); ++i) {
-    const ParamSpec& spec = stage.filter->params[i].spec;
-    const std::string choices = fmt::format("  ({})", fmt::join(split(spec.choices, "|"), ", "));
-    fmt::print("  {}={}{}\n      {}\n", spec.key, to_text(stage.values[i]), spec.choices[0] != 0 ? choices : "",
-               spec.help);
+    const ParamInfo& param = stage.filter->params[i];
+    const std::string choices =
+        param.spec.choices[0] != 0 ? fmt::format("  ({})", fmt::join(param.choices(), ", ")) : "";
+    fmt::print("  {}={}{}\n      {}\n", param.spec.key, to_text(stage.values[i]), choices, param.spec.help);
   }
 }
 

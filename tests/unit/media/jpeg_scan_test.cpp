@@ -10,10 +10,6 @@
 namespace tt::test {
 namespace {
 
-Frame noise_of(int width, int height, int channels = 3) {
-  return random_frame(ImageDesc{width, height}.with_channels(channels));
-}
-
 bool passes_check(std::string_view bytes) try { return is_intact_baseline_jpeg(bytes); } catch (const Error&) {
   return false;
 }
