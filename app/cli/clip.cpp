@@ -117,12 +117,12 @@ void name_draft(Draft& draft, const Output& output, Progress& progress) {
 
 /// A file that lacked some of the source's parts would shift the others, so none is written then.
 void write_series(Clip& clip, const Arguments& arguments, const Output& output, const Picture& first,
-                  HeadlessRunner& runner, const Interrupt& interrupt) {
+                  HeadlessRunner& runner) {
   Progress progress(clip.length(), "pictures");
   Draft draft(output.path);
   SeriesWriter writer(draft.path(), output.path, output.series.value_or(std::vector<long long>()));
   while (const std::optional<FrameInput> frame_input = clip.next()) {
-    if (interrupt.pending() || !clip.read_error().empty()) return;
+    if (Termination::requested() || !clip.read_error().empty()) return;
     const Encoding encoding = Encoding::of(output, clip.picture(first), runner.result_desc(*frame_input), arguments);
     writer.add(runner.run(*frame_input, encoding.wanted), frame_input->duration, encoding.options);
     progress.done();
@@ -133,8 +133,7 @@ void write_series(Clip& clip, const Arguments& arguments, const Output& output, 
   name_draft(draft, output, progress);
 }
 
-void write_video(Clip& clip, const Arguments& arguments, const Output& output, HeadlessRunner& runner,
-                 Interrupt& interrupt) {
+void write_video(Clip& clip, const Arguments& arguments, const Output& output, HeadlessRunner& runner) {
   const Path& path = output.path;
   Progress progress(clip.length(), "frames");
   std::optional<FrameInput> frame_input = clip.next();
@@ -147,7 +146,7 @@ void write_video(Clip& clip, const Arguments& arguments, const Output& output, H
   std::exception_ptr failure;
   int count = 0;
   try {
-    for (; frame_input; frame_input = interrupt.pending() ? std::nullopt : clip.next()) {
+    for (; frame_input; frame_input = Termination::requested() ? std::nullopt : clip.next()) {
       recorder.add({runner.run(*frame_input, encoding.wanted), frame_input->time, frame_input->duration});
       ++count;
       progress.done();
@@ -156,7 +155,7 @@ void write_video(Clip& clip, const Arguments& arguments, const Output& output, H
     if (count == 0) throw;
     failure = std::current_exception();
   }
-  const bool stopped = interrupt.pending();
+  const bool stopped = Termination::requested();
   for (const std::string& warning : recorder.finish(clip.whole()))
     progress.warn(fmt::format("{}: {}", path.string(), warning));
   if (failure || stopped) {
@@ -226,9 +225,9 @@ void apply_to_clip(const Arguments& arguments, const Output& output, const Pictu
   if (output.numbered) {
     write_pictures(clip, arguments, output, *output.numbered, first, runner, interrupt);
   } else if (output.series) {
-    interrupt.shielded([&] { write_series(clip, arguments, output, first, runner, interrupt); });
+    interrupt.shielded([&] { write_series(clip, arguments, output, first, runner); });
   } else {
-    interrupt.shielded([&] { write_video(clip, arguments, output, runner, interrupt); });
+    interrupt.shielded([&] { write_video(clip, arguments, output, runner); });
   }
   if (const std::string read_error = clip.read_error(); !read_error.empty()) throw Error("{}", read_error);
 }

@@ -7,8 +7,8 @@
 
 namespace tt {
 
-/// While this object exists, the first Ctrl-C, SIGTERM or SIGHUP is only recorded, so that the window can finish
-/// writing its files. A second signal of the same kind ends the program at once.
+/// While this object exists, the first Ctrl-C, SIGTERM or SIGHUP is only recorded, so that the program can finish
+/// writing its files. A second signal of the same kind ends it at once. There can be only one such object at a time.
 class Termination {
  public:
   /// `wake` is called on another thread when a signal has come.

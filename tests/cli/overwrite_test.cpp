@@ -202,7 +202,7 @@ TEST(InterruptDeathTest, ASignalThatReachesAnOlderThreadWaitsForTheFileToo) {
     Interrupt interrupt([] {});
     interrupt.shielded([&] {
       pthread_kill(older.native_handle(), SIGINT);
-      while (!interrupt.pending()) std::this_thread::yield();
+      while (!Termination::requested()) std::this_thread::yield();
       fmt::print(stderr, "the file is whole");
     });
     std::this_thread::sleep_for(std::chrono::minutes(1));
