@@ -99,7 +99,7 @@ class GpuJpegDecoder::Engines {
 };
 
 bool GpuJpegDecoder::accepts(const ImageDesc& desc) try {
-  if (desc.gray() || !suits_nvjpeg(desc)) return false;  // A batch has one output format.
+  if (!suits_nvjpeg(desc)) return false;
   std::call_once(opened_, [this] {
     if (auto handle = open_nvjpeg(NVJPEG_BACKEND_HARDWARE)) engines_ = std::make_shared<Engines>(std::move(handle));
   });

@@ -17,7 +17,7 @@ class GpuJpegDecoder {
   /// Whether the GPU has JPEG engines, nvJPEG is installed, and the image suits them. The first call starts nvJPEG.
   bool accepts(const ImageDesc& desc);
 
-  /// Decodes an accepted image into planes in device memory. Returns nothing if nvJPEG refuses the file or lacks
+  /// Decodes an accepted image into RGB planes in device memory. Returns nothing if nvJPEG refuses the file or lacks
   /// memory. nvJPEG does not detect damage, so the file must have passed `intact_scan_size`.
   std::optional<Frame> decode(std::string_view file, const ImageDesc& desc);
 

@@ -187,11 +187,13 @@ struct Decompressor : Codec<jpeg_decompress_struct> {
   std::string_view file;
 };
 
-bool decode_on_gpu(const Decompressor& codec, int channels, Reading& reading) {
+bool decode_on_gpu(const Decompressor& codec, Reading& reading) {
   const ImageDesc size{static_cast<int>(codec.state.image_width), static_cast<int>(codec.state.image_height)};
-  const ImageDesc desc = size.with_channels(channels);
+  const ImageDesc desc = size.with_channels(3);
   GpuJpegDecoder* const gpu = reading.memory.gpu_jpegs;
-  const auto image = gpu != nullptr && gpu->accepts(desc) ? codec.intact_image() : std::nullopt;
+  // The header is tested first, as starting the GPU's decoder takes half a second.
+  if (gpu == nullptr || !is_ordinary_jpeg(codec.state) || !gpu->accepts(desc)) return false;
+  const auto image = codec.intact_image();
   if (!image) return false;
   if (reading.memory.admit) reading.memory.admit(desc.byte_size());
   reading.picture.frame = gpu->decode(*image, desc).value_or(Frame{});
@@ -212,7 +214,7 @@ void decode_jpeg(Reading& reading) {
   const bool gray = jpeg.out_color_space == JCS_GRAYSCALE;
   const bool inks = jpeg.out_color_space == JCS_CMYK;
   if (!gray && !inks) jpeg.out_color_space = JCS_EXT_RGBA;
-  if (decode_on_gpu(codec, gray ? 1 : 3, reading)) return;
+  if (decode_on_gpu(codec, reading)) return;
 
   const ImageView view = reading.allocate(jpeg.image_width, jpeg.image_height, Sample::u8, gray ? 1 : 3);
   jpeg_start_decompress(&jpeg);

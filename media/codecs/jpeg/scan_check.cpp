@@ -199,18 +199,18 @@ int take_segment(std::string_view& data, std::string& bytes) {
   return 0;
 }
 
-bool is_ordinary(const jpeg_decompress_struct& jpeg) {
-  const bool colour = jpeg.jpeg_color_space == JCS_YCbCr;
+}  // namespace
+
+bool is_ordinary_jpeg(const jpeg_decompress_struct& jpeg) {
   if (jpeg.progressive_mode != FALSE || jpeg.arith_code != FALSE || jpeg.comps_in_scan != jpeg.num_components ||
-      jpeg.Ss != 0 || jpeg.Se != DCTSIZE2 - 1 || jpeg.Ah != 0 || jpeg.Al != 0 ||
-      (!colour && jpeg.jpeg_color_space != JCS_GRAYSCALE))
+      jpeg.Ss != 0 || jpeg.Se != DCTSIZE2 - 1 || jpeg.Ah != 0 || jpeg.Al != 0 || jpeg.jpeg_color_space != JCS_YCbCr)
     return false;
   // Decoders differ in how they guess the colour space from unusual markers and component numbers.
-  if (colour && jpeg.saw_Adobe_marker != FALSE && jpeg.Adobe_transform != 1) return false;
+  if (jpeg.saw_Adobe_marker != FALSE && jpeg.Adobe_transform != 1) return false;
   for (int i = 0; i < jpeg.num_components; ++i) {
     const jpeg_component_info& component = jpeg.comp_info[i];
     const bool sampled =
-        component.h_samp_factor <= (colour && i == 0 ? 2 : 1) && component.v_samp_factor <= component.h_samp_factor;
+        component.h_samp_factor <= (i == 0 ? 2 : 1) && component.v_samp_factor <= component.h_samp_factor;
     if (!sampled || jpeg.cur_comp_info[i] != &component || component.component_id != i + 1 ||
         std::max(component.dc_tbl_no, component.ac_tbl_no) > 1 || component.quant_tbl_no >= NUM_QUANT_TBLS)
       return false;
@@ -220,10 +220,8 @@ bool is_ordinary(const jpeg_decompress_struct& jpeg) {
   return true;
 }
 
-}  // namespace
-
 std::optional<std::size_t> intact_scan_size(const jpeg_decompress_struct& jpeg, std::string_view data) {
-  if (!is_ordinary(jpeg)) return std::nullopt;
+  if (!is_ordinary_jpeg(jpeg)) return std::nullopt;
   std::vector<Component> components;
   for (const jpeg_component_info& component : std::span(jpeg.comp_info, jpeg.num_components)) {
     components.push_back({{jpeg.dc_huff_tbl_ptrs[component.dc_tbl_no], dc_step},

@@ -15,8 +15,8 @@ bool passes_check(std::string_view bytes) try { return is_intact_baseline_jpeg(b
 }
 
 TEST(JpegScan, PassesEveryOrdinaryForm) {
-  for (const Frame& frame : {noise_of(1, 1), noise_of(64, 48), noise_of(97, 33), noise_of(97, 33, 1),
-                             run_on_cpu({"gaussian:sigma=9"}, noise_of(130, 70))}) {
+  for (const Frame& frame :
+       {noise_of(1, 1), noise_of(64, 48), noise_of(97, 33), run_on_cpu({"gaussian:sigma=9"}, noise_of(130, 70))}) {
     for (const JpegForm& form : ordinary_jpeg_forms) {
       const std::string bytes = jpeg_file(frame, form);
       EXPECT_TRUE(passes_check(bytes)) << name_of(frame.desc) << ", form " << &form - ordinary_jpeg_forms.data();
@@ -29,6 +29,8 @@ TEST(JpegScan, LeavesOtherFormsToLibjpeg) {
   for (const JpegForm& form :
        {JpegForm{.progressive = true}, {.arithmetic = true}, {.rgb = true}, {.across = 4}, {.down = 2}})
     EXPECT_FALSE(passes_check(jpeg_file(noise_of(64, 48), form)));
+  EXPECT_FALSE(passes_check(jpeg_file(noise_of(64, 48, 1), {})))
+      << "a batch has one output format, so grey is left too";
 }
 
 TEST(JpegScan, FailsAFileThatIsCutAnywhereEvenWithItsEndMarker) {
