@@ -1,10 +1,12 @@
 """The served viewer under a scripted client: frames, files, and programs that show to it."""
 
 import io
+import json
 import sys
 import time
 
 import numpy
+import pytest
 from page_client import ALT, CTRL, ENTER, F2, knobs
 from served import MODE, PICTURE, SIZE, copied, download, eventually, pixels_of, same_window
 
@@ -163,6 +165,20 @@ def test_a_screenshot_needs_no_display_and_a_window_names_the_way_on(machine):
     assert shot.shape == (600, 900, 3) and abs(shot[250:350, 300:450].mean() - (255 - PICTURE).mean()) < 5
     status, _, errors = machine.run("texeltap", "in.png")
     assert status == 1 and "texeltap serve" in errors
+
+
+@pytest.mark.skipif(MODE == "cpu", reason="it needs a GPU")
+def test_without_nvidias_egl_it_copies_through_mesa_and_says_what_to_install(machine):
+    vendor = machine.folder / "mesa.json"
+    vendor.write_text(json.dumps({"file_format_version": "1.0.0", "ICD": {"library_path": "libEGL_mesa.so.0"}}))
+    machine.environment["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(vendor)
+    machine.serve("in.png", "-f", "invert", mode="auto")
+    client = machine.connect(size=(480, 320))
+    client.wait_for_rest()
+    assert (result_of(client) == 255 - PICTURE).all()
+    machine.viewer.terminate()
+    (warning,) = [line for line in machine.viewer.communicate(timeout=60)[1].splitlines() if "warning:" in line]
+    assert "using cuda-copy mode" in warning and "install NVIDIA's EGL" in warning
 
 
 def test_the_stack_is_copied_as_code(machine):

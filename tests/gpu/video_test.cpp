@@ -73,8 +73,9 @@ TEST_F(Nvdec, InterpolatesChromaFromTheMiddleOfItsPixels) {
 
 TEST_F(Nvdec, FollowsMatrixAndRangeInEightAndTenBits) {
   for (const char* tags :
-       {"", "-colorspace bt709 -color_range tv", "-colorspace bt709 -color_range pc",
-        "-colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67 -chroma_sample_location topleft"}) {
+       {"", "-vf setparams=colorspace=bt709:range=tv", "-vf setparams=colorspace=bt709:range=pc -color_range pc",
+        "-vf setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=arib-std-b67 "
+        "-chroma_sample_location topleft"}) {
     for (const char* codec : {"-c:v libx264 -pix_fmt yuv420p", "-c:v libvpx-vp9 -pix_fmt yuv420p10le"}) {
       SCOPED_TRACE(fmt::format("{} {}", codec, tags));
       ffmpeg(folder, fmt::format("{}{} {} a.mkv", colours, codec, tags));
@@ -90,9 +91,9 @@ TEST_F(Nvdec, KeepsTheChromaOfFieldsApart) {
 
 TEST_F(Nvdec, IsTurnedAsInSoftware) {
   ffmpeg(folder, colours + "-pix_fmt yuv420p a.mp4");
-  for (const int degrees : {90, 180, 270}) {
-    ffmpeg(folder, fmt::format("-i a.mp4 -c copy -metadata:s:v rotate={} b.mp4", degrees));
-    EXPECT_EQ(required(open("b.mp4")->next()).frame.desc.width, degrees == 180 ? 322 : 178);
+  for (const auto& matrix : display_matrices) {
+    write_file(folder / "b.mp4", with_display_matrix(read_file(folder / "a.mp4"), matrix));
+    EXPECT_EQ(required(open("b.mp4")->next()).frame.desc.width, matrix[0] == 0 ? 178 : 322);
     expect_like_software("b.mp4", 3);
   }
 }

@@ -1,10 +1,13 @@
 // Test videos, made and checked by FFmpeg's own programs.
 #pragma once
 
+#include <arpa/inet.h>
+
 #include <cmath>
 
 #include "core/error.hpp"
 #include "core/param.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/frames.hpp"
 #include "tests/support/sandbox.hpp"
 
@@ -20,6 +23,17 @@ inline std::string output_of(const TemporaryFolder& folder, const std::string& c
 inline void ffmpeg(const TemporaryFolder& folder, const std::string& arguments) {
   output_of(folder, "ffmpeg -v error -nostdin -y " + arguments);
 }
+
+/// Returns an MP4 file with another display matrix, whose entries are -1, 0 or 1. FFmpeg's option for that differs by
+/// version.
+inline std::string with_display_matrix(std::string mp4, const std::array<int, 4>& matrix) {
+  const auto fixed = [&](int i) { return htonl(matrix.at(i) * 0x10000); };
+  return mp4.replace(mp4.find("tkhd") + 44, 20, bytes_of(std::vector{fixed(0), fixed(1), 0U, fixed(2), fixed(3)}));
+}
+
+/// Quarter turns both ways, a half turn and a mirror.
+inline constexpr std::array<std::array<int, 4>, 4> display_matrices{
+    {{0, 1, -1, 0}, {0, -1, 1, 0}, {-1, 0, 0, -1}, {-1, 0, 0, 1}}};
 
 /// An FFmpeg input of 50 grey frames in two seconds, which `number_of` tells apart. More filters may be appended.
 inline const std::string counting =

@@ -70,17 +70,13 @@ TEST_F(Video, FollowsMatrixAndRange) {
 TEST_F(Video, IsTurnedAsFfmpegTurnsItAndSaysItsPixelAspect) {
   ffmpeg(folder, "-f lavfi -i testsrc=s=64x48:d=0.1,setsar=2 -c:v libx264rgb -qp 0 a.mp4");
   EXPECT_EQ(source("a.mp4").open()->motion.pixel_aspect, 2);
-  const std::string plain = read_file(folder / "a.mp4");
-  constexpr std::uint32_t one = 0x100;  // 16.16, big-endian.
-  constexpr std::uint32_t minus = 0xFFFF;
-  for (const auto& [a, b, c, d] : std::vector<std::array<std::uint32_t, 4>>{
-           {0, one, minus, 0}, {0, minus, one, 0}, {minus, 0, 0, minus}, {minus, 0, 0, one}}) {
-    write_file(folder / "b.mp4",
-               std::string(plain).replace(plain.find("tkhd") + 44, 20, bytes_of(std::vector{a, b, 0U, c, d})));
+  for (const auto& matrix : display_matrices) {
+    SCOPED_TRACE(testing::PrintToString(matrix));
+    write_file(folder / "b.mp4", with_display_matrix(read_file(folder / "a.mp4"), matrix));
     ffmpeg(folder, "-i b.mp4 -frames 1 b.png");
     const Picture turned = source("b.mp4").load();
-    EXPECT_EQ(max_difference(turned.frame, load_image(folder / "b.png")), 0) << a << " " << b;
-    EXPECT_EQ(turned.motion.value_or(Motion{}).pixel_aspect, a == 0 ? 0.5 : 2);
+    EXPECT_EQ(max_difference(turned.frame, load_image(folder / "b.png")), 0);
+    EXPECT_EQ(turned.motion.value_or(Motion{}).pixel_aspect, matrix[0] == 0 ? 0.5 : 2);
   }
 }
 
