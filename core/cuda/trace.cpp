@@ -9,7 +9,12 @@
 
 namespace tt {
 
-void TraceRange::push(const char* name) { nvtxRangePushA(name); }
+void TraceRange::push(const char* name) {
+  // NVTX's own start on first use writes function pointers that other threads read without a lock.
+  [[maybe_unused]] static const bool started = (nvtxInitialize(nullptr), true);
+  nvtxRangePushA(name);
+}
+
 void TraceRange::pop() { nvtxRangePop(); }
 
 void mark_initialised([[maybe_unused]] const void* memory, [[maybe_unused]] std::size_t bytes,
