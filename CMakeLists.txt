@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(texeltap VERSION 0.1.0 LANGUAGES C CXX)
+project(texeltap VERSION 0.2.0 LANGUAGES C CXX)
 
 option(TEXELTAP_CUDA "Build the CUDA back end" ON)
 option(TEXELTAP_TESTS "Build the tests, which need GoogleTest and OpenCV" ON)
