@@ -31,9 +31,9 @@ std::string verdict(const Target& target, const Result& result) {
     return fmt::format("{:.2f} {} (target {}): {}", reached, unit, target.value, met ? "met" : "MISSED");
   };
   if (target.unit == Target::Unit::copies)
-    return say(result.us / result.copy_us, "copies", result.us <= target.value * result.copy_us);
+    return say(result.us / result.copy_us, "times memcpy", result.us <= target.value * result.copy_us);
   if (target.unit == Target::Unit::copies_of_result) {
-    return say(result.us / result.result_copy_us, "copies of the result",
+    return say(result.us / result.result_copy_us, "times memcpy of the result",
                result.us <= target.value * result.result_copy_us);
   }
   if (target.unit == Target::Unit::microseconds) return say(result.us, "microseconds", result.us <= target.value);

@@ -103,7 +103,7 @@ void scan_stacks() {
   Timer& whole = timer_for(source);
   const auto is_pointwise = [](const Pass& pass) { return pass.pointwise() || pass.operation.local; };
   std::mt19937 random(1);
-  fmt::print("\n{:>8}{:>8}  copies for a stack, and for its neighbourhood stages alone\n", "stack", "alone");
+  fmt::print("\n{:>8}{:>8}  times memcpy, for a stack, and for its neighbourhood stages alone\n", "stack", "alone");
   for (int number = 0; number < count; ++number) {
     const std::vector<std::string> stages = test::random_stack(random);
     const Graph graph = make_graph(parse_stack(stages), whole.descs);
@@ -132,7 +132,7 @@ void scan_filters(const std::vector<std::string>& filters) {
   for (const std::string& example : test::examples_of(filters))
     std::ranges::copy(stages_of(example), std::back_inserter(stages));
   std::array<std::vector<double>, variants.size()> table;
-  fmt::print("{:24}", "copies");
+  fmt::print("{:24}", "times memcpy");
   for (std::size_t v = 0; v < variants.size(); ++v) {
     table.at(v) = copies_for(stages, variants.at(v).desc);
     fmt::print("{:>9}", v == 1 ? "odd size" : name_of(variants.at(v).desc.format));

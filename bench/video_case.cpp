@@ -48,7 +48,7 @@ double time_ffmpeg(const Path& path, int threads) {
   codec->thread_count = threads;
   check(avcodec_open2(codec.get(), nullptr, nullptr));
   const video::Packet packet(av_packet_alloc());
-  const video::Picture picture(av_frame_alloc());
+  const video::AvFrame picture(av_frame_alloc());
   return microseconds_a_frame([&] {
     while (avcodec_receive_frame(codec.get(), picture.get()) < 0) {
       av_packet_unref(packet.get());

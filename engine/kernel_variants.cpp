@@ -1,5 +1,6 @@
 #include "engine/kernel_variants.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <thread>
 
@@ -43,7 +44,8 @@ Stack KernelVariants::built(Stack stack) {
 
 Stack KernelVariants::unguarded(Stack stack) {
   for (Stage& stage : stack.stages) {
-    if (stage.filter->program && stage.filter->program->compiled.guard) stage.set("guard", "off");
+    if (std::ranges::any_of(stage.filter->params, is_guard_switch) && stage.filter->program->compiled.guard)
+      stage.set("guard", "off");
   }
   return stack;
 }

@@ -8,6 +8,11 @@
 
 namespace tt {
 
+/// Whether this is the build setting `guard`. A kernel file with its own parameter of that name has no such setting.
+inline bool is_guard_switch(const ParamInfo& param) {
+  return param.of_build && std::string_view(param.spec.key) == "guard";
+}
+
 /// A cache of kernel files compiled with other settings than their stages' own builds. It is not thread-safe.
 class KernelVariants {
  public:

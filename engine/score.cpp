@@ -4,35 +4,35 @@
 
 namespace tt {
 
-Figure usual_figure(const Comparison& comparison) {
-  return comparison.endpoint_error ? Figure::endpoint_error : Figure::psnr;
+Metric default_metric(const Comparison& comparison) {
+  return comparison.endpoint_error ? Metric::endpoint_error : Metric::psnr;
 }
 
-double value_of(const Comparison& comparison, Figure figure) {
-  const std::array<double, figure_names.size()> values{comparison.psnr, comparison.ssim, comparison.flip.value_or(NAN),
+double value_of(const Comparison& comparison, Metric metric) {
+  const std::array<double, metric_names.size()> values{comparison.psnr, comparison.ssim, comparison.flip.value_or(NAN),
                                                        comparison.max_abs, comparison.endpoint_error.value_or(NAN)};
-  return values.at(static_cast<int>(figure));
+  return values.at(static_cast<int>(metric));
 }
 
-double merit(const Comparison& comparison, Figure figure) {
-  const double value = value_of(comparison, figure);
-  if (more_is_better(figure)) return value;
+double merit(const Comparison& comparison, Metric metric) {
+  const double value = value_of(comparison, metric);
+  if (more_is_better(metric)) return value;
   return std::isfinite(value) ? -value : NAN;
 }
 
-double rank(const Comparison& comparison, Figure figure) {
-  const double value = merit(comparison, figure);
+double rank(const Comparison& comparison, Metric metric) {
+  const double value = merit(comparison, metric);
   return std::isnan(value) ? -INFINITY : value;
 }
 
-Measures measures_for(const std::string& reference, std::optional<Figure> aim) {
-  return {.other = reference, .ssim = true, .flip = aim == Figure::flip ? Measures::Flip::on : Measures::Flip::off};
+Measures measures_for(const std::string& reference, std::optional<Metric> aim) {
+  return {.other = reference, .ssim = true, .flip = aim == Metric::flip ? Measures::Flip::on : Measures::Flip::off};
 }
 
-void ScoreSummary::add(const Score& score, std::optional<Figure> aim) {
+void ScoreSummary::add(const Score& score, std::optional<Metric> aim) {
   const Comparison& one = score.comparison;
-  const Figure figure = aim.value_or(usual_figure(one));
-  if (count_++ == 0 || rank(one, figure) < rank(worst_.comparison, figure)) worst_ = score;
+  const Metric metric = aim.value_or(default_metric(one));
+  if (count_++ == 0 || rank(one, metric) < rank(worst_.comparison, metric)) worst_ = score;
   sum_.pixels += one.pixels;
   sum_.differing += one.differing;
   sum_.max_abs = std::max(sum_.max_abs, one.max_abs);

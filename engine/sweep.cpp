@@ -25,7 +25,7 @@ bool lists_numbers(const SweepAxis& axis) {
 }
 
 std::vector<double> listed_values(const ParamInfo& param, const SweepAxis& axis) {
-  if (param.gives_image() || std::string_view(param.spec.key) == "guard") throw UsageError("it is no setting to tune");
+  if (param.gives_image() || is_guard_switch(param)) throw UsageError("it is not a setting that can be tuned");
   std::vector<double> values;
   for (const std::string& text : axis.listed) {
     param.parse(text);
@@ -61,7 +61,7 @@ std::string SweepAxis::text_of(double value) const {
 }
 
 double SweepPoint::quality() const {
-  return comparison ? merit(*comparison, aim.value_or(usual_figure(*comparison))) : NAN;
+  return comparison ? merit(*comparison, aim.value_or(default_metric(*comparison))) : NAN;
 }
 
 void SweepPoint::add_trial(const std::string& picture, const SweepPoint& trial) {
@@ -76,7 +76,7 @@ void SweepPoint::add_trial(const std::string& picture, const SweepPoint& trial) 
   milliseconds += (trial.milliseconds - milliseconds) / static_cast<double>(scores.count());
 }
 
-Sweep::Sweep(Stack stack, std::vector<SweepAxis> axes, std::optional<Figure> aim, Points wanted)
+Sweep::Sweep(Stack stack, std::vector<SweepAxis> axes, std::optional<Metric> aim, Points wanted)
     : stack(std::move(stack)), axes(std::move(axes)), aim(aim), points(wanted == Points::grid ? 1 : 0, {.aim = aim}) {
   for (const SweepAxis& axis : this->axes) {
     if (std::ranges::count(this->axes, axis.label(), &SweepAxis::label) > 1)
@@ -178,8 +178,9 @@ SweepPoint SweepRunner::tried(SweepPoint point) {
     const Timings timings = timer.poll().value_or(Timings{});
     refuse_findings(changed);
     point.comparison = measurements.comparison;
+    point.result_colour = measurements.subject.colour;
     point.error = measurements.comparison_error;
-    if (point.comparison && sweep_.aim == Figure::endpoint_error && !point.comparison->endpoint_error)
+    if (point.comparison && sweep_.aim == Metric::endpoint_error && !point.comparison->endpoint_error)
       throw Error("there is no endpoint error, as the result and the reference are not both flow");
     if (sweep_.varies_only_builds() && (point.is_right() || !sweep_.by_time)) {
       time(variants_.built(KernelVariants::unguarded(wanted)), {.stack_microseconds = INFINITY, .disturbed = true},

@@ -35,7 +35,7 @@ struct SweepAxis {
 
 struct SweepPoint {
   std::vector<double> values;            ///< One for each axis.
-  std::optional<Figure> aim;             ///< The metric that the sweep optimises.
+  std::optional<Metric> aim;             ///< The metric that the sweep optimises.
   std::optional<Comparison> comparison;  ///< For a data set, the mean over its images.
   ScoreSummary scores;                   ///< The scores of a data set's images.
   /// The whole stack's run time, with nothing cached. For a right variant of a sweep `by_time`, only its kernel files'.
@@ -43,6 +43,7 @@ struct SweepPoint {
   std::string error;  ///< Why the evaluation failed, if it did.
   /// Each kernel file stage's run time with `guard=off`, if that was measured.
   std::map<std::string, float> unguarded_microseconds;
+  Colour result_colour;  ///< The encoding to which the reference was converted. Only a single trial has it.
 
   /// Whether the result matches the reference within one 8-bit level.
   bool is_right() const { return comparison && comparison->max_abs <= 1.001 / 255; }
@@ -60,8 +61,8 @@ struct Sweep {
   enum class Points : std::uint8_t { grid, none };
 
   /// In a grid, an integer parameter takes no value twice. Throws a `UsageError` if an axis is invalid for the stack.
-  /// `aim` defaults to each comparison's `usual_figure`.
-  Sweep(Stack stack, std::vector<SweepAxis> axes, std::optional<Figure> aim = {}, Points wanted = Points::grid);
+  /// `aim` defaults to each comparison's `default_metric`.
+  Sweep(Stack stack, std::vector<SweepAxis> axes, std::optional<Metric> aim = {}, Points wanted = Points::grid);
 
   const ParamInfo& param_of(const SweepAxis& axis) const;
 
@@ -84,7 +85,7 @@ struct Sweep {
 
   Stack stack;
   std::vector<SweepAxis> axes;
-  std::optional<Figure> aim;
+  std::optional<Metric> aim;
   std::vector<SweepPoint> points;
   bool by_time = false;  ///< The best point is the fastest of those that match the reference.
 };

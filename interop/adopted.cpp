@@ -45,7 +45,7 @@ void load_callers_gl() {
 }
 
 Adopted Adopted::texture(GLuint name) {
-  if (glIsTexture(name) == GL_FALSE) throw UsageError("{} is no texture of the current context", name);
+  if (glIsTexture(name) == GL_FALSE) throw UsageError("{} is not a texture of the current context", name);
   const ScopedState bound(glBindTexture, GL_TEXTURE_2D, GL_TEXTURE_BINDING_2D, name);
   const auto ask = [](GLenum what, GLint* answer) { glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, what, answer); };
   Adopted adopted;
@@ -57,7 +57,7 @@ Adopted Adopted::texture(GLuint name) {
 
 Adopted Adopted::attachment(GLuint framebuffer, GLenum attachment) {
   if (glIsFramebuffer(framebuffer) == GL_FALSE)
-    throw UsageError("{} is no framebuffer object of the current context; a window's own cannot be adopted",
+    throw UsageError("{} is not a framebuffer object of the current context; a window's own cannot be adopted",
                      framebuffer);
   const auto bound = bind_for_reading(framebuffer);
   const auto ask = [&](GLenum what) {
@@ -92,7 +92,7 @@ Adopted Adopted::renderbuffer(GLuint name) {
 }
 
 Adopted Adopted::buffer(GLuint name, const RawLayout& layout) {
-  if (glIsBuffer(name) == GL_FALSE) throw UsageError("{} is no buffer of the current context", name);
+  if (glIsBuffer(name) == GL_FALSE) throw UsageError("{} is not a buffer of the current context", name);
   const auto bound = bind_buffer(name);
   GLint64 size = 0;
   glGetBufferParameteri64v(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &size);

@@ -113,7 +113,7 @@ const Loader* loader_named(const std::string& extension) {
     throw Error("it is a {} file, which texeltap does not read; convert it to PNG, TIFF or OpenEXR", format);
   if (const Loader* const named = loader_named(extension))
     throw Error("its name says {}, but it does not begin as such a file does, or as any other picture", named->format);
-  throw Error("it is no picture, array or video of a known format; for a dump of pixels, give --raw");
+  throw Error("it is not a picture, array or video of a known format; for a dump of pixels, give --raw");
 }
 
 Frame upright(Frame frame, int orientation) {
@@ -198,6 +198,8 @@ void PictureFile::open() {
 
 Picture PictureFile::read(long long part, const DecoderMemory& memory) const {
   return naming_file([&] {
+    if (part > 0 && header().format == "PNG" && is_animated_png(*bytes_))
+      throw Error("an animated PNG is read whole, or with --index 0; to take other frames, apply it to a name with %d");
     if (const long long count = header().parts.count; part >= count)
       throw Error("it holds {} picture{}, so its last index is {}, not {}", count, count == 1 ? "" : "s", count - 1,
                   part);

@@ -59,7 +59,7 @@ def filters(entries: list[Entry]) -> Iterator[str]:
 
 
 def table(results: list[Entry]) -> Iterator[str]:
-    yield "| Case | Microseconds | Copies | Peer | Its microseconds | Times faster |\n|---|--:|--:|---|--:|--:|"
+    yield "| Case | Microseconds | Times `memcpy` | Peer | Its microseconds | Times faster |\n|---|--:|--:|---|--:|--:|"
     for row in results:
         peer = f"{row['peer']} | {row['peer_us']:.0f} | {row['peer_us'] / row['us']:.2f}" if row["peer"] else " | | "
         yield f"| `{row['case']}` | {row['us']:.1f} | {row['us'] / row['copy_us']:.2f} | {peer} |"

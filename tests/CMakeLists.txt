@@ -40,7 +40,7 @@ target_link_libraries(texeltap-bench-cpu PRIVATE tt_support opencv OpenMP::OpenM
 
 texeltap_tests(texeltap-window-tests cli/cli_test.cpp window/driver.cpp window/desktop.cpp window/evaluator_test.cpp
                window/window_test.cpp cli/batch_test.cpp window/folders_test.cpp cli/limits_test.cpp
-               window/capture_test.cpp cli/clip_test.cpp window/playback_test.cpp cli/figures_test.cpp
+               window/capture_test.cpp cli/clip_test.cpp window/playback_test.cpp cli/metrics_test.cpp
                window/kernels_test.cpp window/received_test.cpp window/tools_test.cpp window/stress_test.cpp
                cli/overwrite_test.cpp window/saving_test.cpp cli/series_test.cpp window/exact_test.cpp
                window/colour_test.cpp cli/formats_test.cpp cli/metadata_test.cpp)

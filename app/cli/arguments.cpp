@@ -8,8 +8,8 @@
 
 #include "app/cli/flags.hpp"
 #include "app/cli/kernels.hpp"
-#include "app/common/moving_sources.hpp"
 #include "app/common/scene_depth.hpp"
+#include "app/common/stream_sources.hpp"
 #include "app/session/document/document_json.hpp"
 #include "core/error.hpp"
 #include "core/pixels/format_table.hpp"
@@ -117,9 +117,10 @@ void report_unset_names(const FlagValues& values, const Arguments& arguments) {
                          std::ranges::any_of(preset.inputs, [&](const auto& input) { return is_it(input.first); }) ||
                          std::ranges::count(arguments.axes, key, &SweepAxis::key) > 0;
       if (!known && stages[i].values[index] == param.initial && values.stages[i].find(key + '=') == std::string::npos)
-        report_warning(fmt::format(
-            "{0}: '{1}' is no input or stage, so it is a parameter, and 1; give {1}=NUMBER or --input {1}=FILE",
-            stages[i].name, key));
+        report_warning(
+            fmt::format("{0}: '{1}' is not an input or a stage, so it is a parameter with the value 1; give {1}=NUMBER "
+                        "or --input {1}=FILE",
+                        stages[i].name, key));
     }
   }
 }
@@ -253,7 +254,7 @@ void interpret_choices(const FlagValues& values, Arguments& arguments) {
   if (values.metadata)
     arguments.metadata = static_cast<MetadataPolicy>(
         1 + place_among("--metadata", *values.metadata, std::array<std::string_view, 2>{"all", "none"}));
-  if (values.aim) arguments.aim = static_cast<Figure>(place_among("metric", *values.aim, figure_names));
+  if (values.aim) arguments.aim = static_cast<Metric>(place_among("metric", *values.aim, metric_names));
 }
 
 void interpret(const FlagValues& values, Arguments& arguments) {

@@ -69,7 +69,7 @@ struct Arguments {
   SourceSpec reference;  ///< For `compare`, the second image (B).
   std::optional<double> max_abs;
   std::optional<double> min_psnr;
-  std::optional<Figure> aim;
+  std::optional<Metric> aim;
   std::vector<SweepAxis> axes;
   std::optional<int> evaluations;  ///< The number of evaluations, if a sweep searches instead of running a grid.
   Path rows;

@@ -4,7 +4,7 @@
 #include <future>
 
 #include "app/cli/progress.hpp"
-#include "app/common/moving_sources.hpp"
+#include "app/common/stream_sources.hpp"
 #include "core/error.hpp"
 #include "core/pixels/exact.hpp"
 #include "media/recorder.hpp"
@@ -20,13 +20,13 @@ class Clip {
       : output_(output),
         runner_(runner),
         source_(output.declared_source()),
-        still_(source_.moves() ? Frame{} : first.frame),
+        still_(source_.is_time_varying() ? Frame{} : first.frame),
         still_aspect_(first.metadata.pixel_aspect),
         most_(arguments.frames),
-        moving_(MovingSources::of(source_, runner.input_names())) {
+        streams_(StreamSources::of(source_, runner.input_names())) {
     if (source_.kind == SourceSpec::Kind::series) add_series_as_long(first.parts.series);
-    if (moving_.sources.empty()) return;
-    prefetcher_.emplace(moving_.sources);
+    if (streams_.sources.empty()) return;
+    prefetcher_.emplace(streams_.sources);
     step_ = prefetcher_->wait();
     if (!step_) throw Error("{}", read_error());
     motion_ = prefetcher_->state().motion.value_or(motion_);
@@ -42,9 +42,9 @@ class Clip {
 
   VideoSettings settings_for(const Path& target) const {
     const bool from_video =
-        prefetcher_ && moving_.sources[0].kind == SourceSpec::Kind::video && !moving_.sources[0].is_animation();
+        prefetcher_ && streams_.sources[0].kind == SourceSpec::Kind::video && !streams_.sources[0].is_animation();
     return {.target = target,
-            .source = from_video ? moving_.sources[0].name.text : "",
+            .source = from_video ? streams_.sources[0].name.text : "",
             .rate = motion_.rate,
             .pixel_aspect = pixel_aspect(),
             .live = motion_.live};
@@ -59,7 +59,7 @@ class Clip {
     frame_input.follows = count_ > 0 && motion_.in_time;
     frame_input.time = step_ ? step_->time : static_cast<double>(count_) / motion_.rate;
     frame_input.duration = step_ ? step_->duration : 1 / motion_.rate;
-    if (step_) std::ranges::move(moving_.named(*step_), std::back_inserter(frame_input.frames));
+    if (step_) std::ranges::move(streams_.named(*step_), std::back_inserter(frame_input.frames));
     for (const auto& input : frame_input.frames) {
       input.name == source_name ? refuse_rounded(output_, input.frame, runner_)
                                 : tt::refuse_rounded(input.name, input.frame);
@@ -89,8 +89,8 @@ class Clip {
       const SourceSpec input = SourceSpec::parse(given);
       const std::optional<SourceSpec> series = input.streams() ? std::nullopt : input.as_series();
       if (!series || series->header().value_or(Picture{}).parts.series != length) continue;
-      moving_.names.push_back(name);
-      moving_.sources.push_back(*series);
+      streams_.names.push_back(name);
+      streams_.sources.push_back(*series);
     }
   }
 
@@ -100,7 +100,7 @@ class Clip {
   Frame still_;
   double still_aspect_;
   std::optional<int> most_;
-  MovingSources moving_;
+  StreamSources streams_;
   std::optional<Prefetcher> prefetcher_;
   std::optional<Prefetcher::FrameSet> step_;
   Motion motion_{.rate = Scene::frame_rate};

@@ -63,8 +63,10 @@ void refuse_shared_names(const std::vector<Output>& outputs, const NumberedOutpu
   std::map<Path, const Output*> written;
   for (const Output& output : outputs) {
     if (const auto [first, is_new] = written.emplace(real_path(output.path), &output); !is_new) {
-      throw UsageError("two results, of {} and {}, would be written to {}; give -o a folder, or a pattern with %04d",
-                       first->second->source.name.text, output.source.name.text, output.path.string());
+      throw UsageError("two results, of {} and {}, would be written to {}; {}", first->second->source.name.text,
+                       output.source.name.text, output.path.string(),
+                       output.named ? "give -o a folder, or a pattern with %04d"
+                                    : "apply to them separately, or give -o a pattern with %04d");
     }
     if (!output.numbered && numbered.frame_number(output.path.filename().string()))
       throw UsageError("two results would be written to {}; choose another -o", output.path.string());

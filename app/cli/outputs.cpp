@@ -1,8 +1,8 @@
 #include "app/cli/outputs.hpp"
 
 #include "app/cli/output_conflicts.hpp"
-#include "app/common/moving_sources.hpp"
 #include "app/common/result_metadata.hpp"
+#include "app/common/stream_sources.hpp"
 #include "core/error.hpp"
 #include "media/sources/fourth_channel.hpp"
 
@@ -38,8 +38,8 @@ bool is_folder(const Arguments& arguments) {
   const Path out = arguments.output;
   std::error_code unreadable;
   return arguments.output.ends_with('/') || fs::is_directory(out, unreadable) ||
-         ((arguments.sources.size() > 1 || arguments.sources[0].moves()) && !out.empty() && !out.has_extension() &&
-          !NumberedName::parse(out));
+         ((arguments.sources.size() > 1 || arguments.sources[0].is_time_varying()) && !out.empty() &&
+          !out.has_extension() && !NumberedName::parse(out));
 }
 
 /// `lead` is what makes the output move, if anything does.
@@ -50,7 +50,8 @@ void check_kind(const Output& output, const std::optional<SourceSpec>& lead, con
     throw UsageError("a video cannot hold {}; u8 gives it 8 bits, and u16 10", name_of(*arguments.depth));
   }
   if (!output.is_clip() || arguments.animates()) return;
-  if (!lead && arguments.preset.stack.reads_time()) throw UsageError("the stack moves for ever; give --frames");
+  if (!lead && arguments.preset.stack.reads_time())
+    throw UsageError("the stack is animated and never ends; give --frames");
   if (!lead) {
     throw UsageError(
         "{} is a single picture, so it makes no video; name numbered pictures with a pattern such as %04d.png",
@@ -80,7 +81,8 @@ Output output_in_folder(const SourceSpec& all, const Arguments& arguments) {
   const std::string extension = arguments.extension.empty() ? extension_for(all) : arguments.extension;
   Output output{all, Path(arguments.output) / (stem_for(all) + extension)};
   output.series = series_in(output.path, all, arguments);
-  if (all.moves() && !output.is_clip()) output.numbered.emplace(arguments.output, stem_for(all) + '-', 4, extension);
+  if (all.is_time_varying() && !output.is_clip())
+    output.numbered.emplace(arguments.output, stem_for(all) + '-', 4, extension);
   return output;
 }
 
@@ -101,7 +103,7 @@ void add_to_pattern(std::vector<Output>& outputs, const SourceSpec& source, cons
     outputs.push_back({series.value_or(source), {}, pattern});
     return;
   }
-  if (source.moves() && !series)
+  if (source.is_time_varying() && !series)
     throw UsageError("{} has many frames, so it cannot share a pattern; give -o a folder", source.name.text);
   const long long count = series ? series->header().value_or(Picture{}).parts.series : 1;
   for (long long part = 0; part < count; ++part) {

@@ -10,11 +10,11 @@ namespace tt {
 namespace {
 
 /// How long loads and other work whose results nobody will see may delay the exit.
-constexpr std::chrono::seconds patience_at_exit{5};
+constexpr std::chrono::seconds exit_timeout{5};
 
 /// A read from a pipe or a dead network drive cannot be cancelled.
 void exit_unless_done_soon(std::future<void> done) {
-  if (done.wait_for(patience_at_exit) == std::future_status::ready) return;
+  if (done.wait_for(exit_timeout) == std::future_status::ready) return;
   report_warning("gave up waiting for work in the background; nothing was being saved");
   std::_Exit(0);
 }

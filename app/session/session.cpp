@@ -32,7 +32,7 @@ Session::Session(Host& host, SessionOptions options, const Handover& start, cons
               .begin_export = [this] { return begin_export(); },
               .tell = teller(Tone::news),
               .settings_changed = [this](const Settings& settings) { status_.settings = settings; }}) {
-  if (const Source& first = document_.source(); !first.moves() && first.kind != SourceSpec::Kind::received)
+  if (const Source& first = document_.source(); !first.is_time_varying() && first.kind != SourceSpec::Kind::received)
     sources_.pictures.get(first.name);  // It loads while CUDA starts.
   const CudaStatus found = cuda();
   status_.mode = choose_mode(options_.mode, found, probe_interop);
@@ -93,7 +93,7 @@ bool Session::animating() const {
 void Session::tick(const Viewport& viewport) {
   viewport_ = viewport;
   resting_ = viewport.hidden && !unattended() && !recording_.active() && !document_.inspection.stop_on_nan;
-  ui_is_final_ = settled() && !sources_.playback.moving_on() && !thumbnails_->pending();
+  ui_is_final_ = settled() && !sources_.playback.advancing() && !thumbnails_->pending();
   follow_tasks();
   const double now = host_.now();
   const double elapsed = now - std::exchange(last_frame_, now);
@@ -159,7 +159,7 @@ void Session::record(double now) {
 bool Session::a_shot_needs_this_frame() {
   const Playback& playback = sources_.playback;
   const bool has_frame =
-      !playback.moving_on() &&
+      !playback.advancing() &&
       (playback.current() != nullptr || !workspace_->any([](const PaneImages& pane) { return pane.request.waiting; }));
   return shots_.requested() || (shots_.document() != nullptr && has_frame);
 }
@@ -172,7 +172,7 @@ void Session::make_request() {
     recovery_.save_now(document_);
   if (shots_.requested()) return;
   workspace_->request(to_save != nullptr ? *to_save : document_, sources_, kernels_.state(), nan_search_.finding());
-  if (to_save != nullptr && !sources_.playback.moving_on() && !workspace_->loading() &&
+  if (to_save != nullptr && !sources_.playback.advancing() && !workspace_->loading() &&
       !workspace_->awaits_source_range())
     shots_.note_requested();
 }

@@ -93,7 +93,7 @@ void Session::carry_out(const request::RunSweep& run) {
 }
 
 void Session::carry_out(const request::ScoreSources& score) {
-  score.figure ? scorer_.start(document_, *score.figure, status_.mode.mode) : scorer_.cancel();
+  score.metric ? scorer_.start(document_, *score.metric, status_.mode.mode) : scorer_.cancel();
 }
 
 void Session::carry_out(const request::TimeUnguarded& /*time*/) { start_sweep({}); }

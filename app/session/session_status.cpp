@@ -44,11 +44,11 @@ void Session::follow_programs() {
 void Session::update_status(double now, bool moving) {
   bool arrived = false;
   attempt([&] { arrived = workspace_->read_values(document_, viewport_.wanted); });
-  const auto figures_before = measurements_in(status_.panes);
+  const auto measurements_before = measurements_in(status_.panes);
   status_.panes = workspace_->status(document_);
   const PaneImages& active = workspace_->active();
   arrived = std::exchange(status_.profile, active.evaluator.profile()) != active.evaluator.profile() || arrived;
-  if ((arrived || figures_before != measurements_in(status_.panes)) && !moving)
+  if ((arrived || measurements_before != measurements_in(status_.panes)) && !moving)
     frames_left_ = std::max(frames_left_, 2);
 
   for (const PaneStatus& pane : status_.panes) {

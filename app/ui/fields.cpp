@@ -1,6 +1,6 @@
 #include "app/ui/fields.hpp"
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/session/render/overlay_painter.hpp"
 #include "app/ui/widgets/widgets.hpp"
 

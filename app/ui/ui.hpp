@@ -58,7 +58,7 @@ struct State : Panels {
   bool logarithmic_counts = false;
   bool scroll_to_marks = false;
   std::array<SweepAxis, 2> axes;
-  std::optional<Figure> aim;  ///< The metric for sweeps and scores, once the user has chosen one.
+  std::optional<Metric> aim;  ///< The metric for sweeps and scores, once the user has chosen one.
   double budget = 0;          ///< The most milliseconds that a sweep's best point may take, or 0 for no limit.
   /// What the sweep is plotted against, once the user has chosen: time, or a sweep axis numbered from 1.
   std::optional<int> plot_against;
@@ -145,7 +145,7 @@ void inspect_tool(Context& ui);
 void compare_tool(Context& ui);
 
 /// Draws the control that selects the metric, `State::aim`.
-void figure_choice(Context& ui);
+void metric_choice(Context& ui);
 
 /// Returns the sources' scores, or null if the stack or the comparison image has changed since they were computed.
 const SourceScores* current_scores(const Context& ui);

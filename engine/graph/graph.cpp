@@ -30,7 +30,7 @@ void drop_needless_passes(Graph& graph, const std::function<bool(ContentId)>& is
   graph.passes.assign(std::make_move_iterator(kept.rbegin()), std::make_move_iterator(kept.rend()));
 }
 
-/// A pass that only copies, and is no part of the stack.
+/// A pass that only copies, and is not part of the stack.
 int add_copy(PassList& list, int image, const char* purpose) {
   const int copy = list.copy(image, list.desc(image).format.sample);
   list.passes.back().purpose = purpose;

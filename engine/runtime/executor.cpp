@@ -10,7 +10,7 @@ namespace {
 using Place = GraphImage::Place;
 
 /// Runs for which pooled memory may lie unused before it is freed.
-constexpr int pool_patience = 8;
+constexpr int pool_idle_runs = 8;
 
 /// What is queued on a GPU cannot be cancelled, so a run that may be stopped waits after each long launch.
 constexpr double cost_worth_waiting_for = 1e9;
@@ -47,7 +47,7 @@ void Executor::bind(const Program& program, const Bindings& bindings) {
   images_.assign(program.images.size(), nullptr);
   slots_.assign(program.slots.size(), nullptr);
   // Before anything is taken, as during a drag every run may be cancelled.
-  if (program.textured) backend->trim(pool_patience);
+  if (program.textured) backend->trim(pool_idle_runs);
   for (std::size_t number = 0; number < program.images.size(); ++number) {
     const GraphImage& image = program.images[number];
     ImageView& view = views_[number];

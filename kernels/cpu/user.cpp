@@ -15,7 +15,7 @@ namespace {
 
 constexpr int prints_for_each_run = 1000;
 
-// As in rtc/after.hpp.
+// As in kernels/sdk/after.hpp.
 using Row = void(const void* filter, const ViewData* images, int y, int width, Lanes lanes, Rgba* row);
 using AllowPrints = void(int count);
 

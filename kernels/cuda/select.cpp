@@ -6,7 +6,7 @@
 namespace tt::cuda {
 namespace {
 
-/// For passes that are no function of a neighbourhood, and so have no reference kernel.
+/// For passes that are not functions of a neighbourhood, and so have no reference kernel.
 constexpr auto required =
     std::to_array<Selector>({select_follow_edges, select_count_tones, select_count_digits, select_components,
                              select_fourier, select_reduction, select_histogram, select_user_kernel});

@@ -161,7 +161,7 @@ class ExpressionParser {
     const std::string_view rest = peek();
     float number = 0;
     const auto [end, error] = std::from_chars(std::to_address(rest.begin()), std::to_address(rest.end()), number);
-    if (error != std::errc{}) fail(next_, "this is no number that f32 can hold");
+    if (error != std::errc{}) fail(next_, "this is not a number that f32 can hold");
     emit({.number = number, .offset = next_});
     next_ += end - std::to_address(rest.begin());
   }

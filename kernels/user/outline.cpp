@@ -13,7 +13,7 @@ bool is_one_of(std::string_view token, std::initializer_list<std::string_view> w
   return std::ranges::count(words, token) > 0;
 }
 
-/// Such as `__launch_bounds__`, whose brackets are no parameter list.
+/// Such as `__launch_bounds__`, whose brackets are not a parameter list.
 bool is_attribute(std::string_view word) {
   return word.starts_with("__") || is_one_of(word, {"alignas", "decltype", "noexcept"});
 }

@@ -14,7 +14,8 @@ constexpr std::size_t max_whole_size = 1 << 24;
 std::string text_of(const Path& path) {
   if (std::error_code unknown;
       std::filesystem::exists(path, unknown) && std::filesystem::file_size(path, unknown) > max_size)
-    throw Error("{} is no kernel file: that is a regular file of at most {} MiB", path.string(), max_size >> 20);
+    throw Error("{} is not a kernel file, which must be a regular file of at most {} MiB", path.string(),
+                max_size >> 20);
   std::string text = read_file(path);
   if (text.find('\0') != std::string::npos) throw Error("{} is not text in UTF-8; save it as that", path.string());
   return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;

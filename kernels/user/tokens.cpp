@@ -28,7 +28,7 @@ std::size_t length_through(std::string_view text, std::string_view end) {
   return std::min(text.find(end, 2), text.size() - end.size()) + end.size();
 }
 
-/// A comment that goes on past the line's end is no part of it.
+/// A comment that goes on past the line's end is not part of it.
 std::size_t length_of_directive(std::string_view text) {
   const std::string_view line = text.substr(0, length_until(text, '\n'));
   const std::size_t comment = line.rfind("/*");

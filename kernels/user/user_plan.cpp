@@ -102,7 +102,7 @@ void check_passes(const KernelProgram& program) {
     const std::string_view key = pass.times_from;
     const auto gives_times = [&](const rtc::Field& field) { return field.kind == Kind::integer && field.key == key; };
     if (!key.empty() && std::ranges::none_of(program.fields, gives_times))
-      throw Error("times_from names '{}', which is no int parameter", key);
+      throw Error("times_from names '{}', which is not an int parameter", key);
     if (!within(pass.blocks, 0, 1 << 24)) throw Error("a pass has at most 2^24 blocks");
   }
 }
@@ -133,7 +133,7 @@ void check_declarations(const KernelProgram& program) {
   const std::string_view size_of = header.size_of;
   const auto gives_size = [&](const rtc::Field& field) { return field.kind == Kind::image && field.key == size_of; };
   if (!size_of.empty() && std::ranges::none_of(program.fields, gives_size))
-    throw Error("size_of names '{}', which is no image parameter", size_of);
+    throw Error("size_of names '{}', which is not an image parameter", size_of);
   if (header.shape == Shape::pointwise &&
       (!size_of.empty() || header.scale != 1 || header.width > 0 || header.height > 0))
     throw Error("a pointwise filter keeps its input's size; make it a gather");

@@ -200,7 +200,7 @@ Picture SourceSpec::load(const DecoderMemory& memory) const {
   if (kind == Kind::pattern) return {.frame = make_pattern(pattern, size.width, size.height), .format = "pattern"};
   if (kind == Kind::received)
     throw UsageError("{} comes from another program, and only the window receives those", name.text);
-  if (kind == Kind::scene) throw UsageError("the scene is drawn by OpenGL, so it is no file to read");
+  if (kind == Kind::scene) throw UsageError("the scene is drawn by OpenGL, so it cannot be read as a file");
   Picture picture = load_picture(name.text, reading, memory);
   if (kind == Kind::series) picture.motion = open()->motion;
   return picture;

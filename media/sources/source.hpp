@@ -48,9 +48,11 @@ struct SourceSpec {
 
   /// Whether the source can be opened as a `FrameStream`. The scene cannot, because OpenGL renders it.
   bool streams() const { return kind >= Kind::video; }
-  bool moves() const { return streams() || kind == Kind::scene; }
+
+  /// Whether the source changes over time, as a stream or the scene does.
+  bool is_time_varying() const { return streams() || kind == Kind::scene; }
   bool captures() const { return kind == Kind::capture || kind == Kind::camera; }
-  bool endless() const { return moves() && !on_disk(); }
+  bool endless() const { return is_time_varying() && !on_disk(); }
 
   std::unique_ptr<FrameStream> open(Decoding decoding = Decoding::software) const;
 

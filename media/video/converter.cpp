@@ -18,8 +18,8 @@ int full_range(const AVFrame& picture) {
 
 }  // namespace
 
-Picture describe_picture(int width, int height, AVPixelFormat format) {
-  Picture picture(av_frame_alloc());
+AvFrame describe_picture(int width, int height, AVPixelFormat format) {
+  AvFrame picture(av_frame_alloc());
   picture->width = width;
   picture->height = height;
   picture->format = format;

@@ -12,7 +12,7 @@ extern "C" {
 namespace tt::video {
 
 /// Returns an `AVFrame` with this size and format, and no pixel buffers yet.
-Picture describe_picture(int width, int height, AVPixelFormat format);
+AvFrame describe_picture(int width, int height, AVPixelFormat format);
 
 /// Converts the size and pixel format of frames with swscale. swscale's conversion between YUV and RGB is too
 /// imprecise, so yuv.hpp provides that.

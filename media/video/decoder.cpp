@@ -80,7 +80,7 @@ Motion Decoder::motion() const {
 }
 
 Decoded Decoder::decode(const std::stop_token& stop) {
-  Picture picture(av_frame_alloc());
+  AvFrame picture(av_frame_alloc());
   for (int code = 0; (code = avcodec_receive_frame(codec_.get(), picture.get())) < 0;) {
     if (code == AVERROR_EOF || (code == AVERROR(EAGAIN) && drained_) || stop.stop_requested()) return {};
     code == AVERROR(EAGAIN) ? feed() : note(cause_of(code));

@@ -9,7 +9,7 @@ namespace tt::video {
 
 /// A decoded frame, still in the codec's pixel format.
 struct Decoded {
-  Picture picture;  ///< Null at the end of the stream.
+  AvFrame picture;  ///< Null at the end of the stream.
   double time = 0;
   double duration = 0;  ///< The duration that the file states.
 };

@@ -19,11 +19,11 @@ int Demuxer::read(AVPacket& packet) {
   ended_ = code < 0;
   if (ended_) return code;
   if (since_corrupt_ > 0 || (packet.flags & AV_PKT_FLAG_CORRUPT) != 0) ++since_corrupt_;
-  if ((input_->iformat->flags & AVFMT_TS_DISCONT) != 0 && packet.dts != AV_NOPTS_VALUE) mend_time(packet);
+  if ((input_->iformat->flags & AVFMT_TS_DISCONT) != 0 && packet.dts != AV_NOPTS_VALUE) fix_timestamps(packet);
   return code;
 }
 
-void Demuxer::mend_time(AVPacket& packet) {
+void Demuxer::fix_timestamps(AVPacket& packet) {
   const AVStream& stream = *input_->streams[packet.stream_index];
   const AVMediaType type = stream.codecpar->codec_type;
   const double tick = av_q2d(stream.time_base);

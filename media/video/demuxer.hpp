@@ -30,7 +30,7 @@ class Demuxer {
     std::int64_t last = AV_NOPTS_VALUE;
     std::int64_t step = 1;
   };
-  void mend_time(AVPacket& packet);
+  void fix_timestamps(AVPacket& packet);
 
   Input input_;
   std::vector<Track> tracks_;

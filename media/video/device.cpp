@@ -31,7 +31,7 @@ class Device final : public FrameStream {
  private:
   std::optional<TimedFrame> read(const std::stop_token& stop) override {
     std::unique_lock lock(mutex_);
-    arrived_.wait_for(lock, stop, device_patience, [&] { return newest_.picture || ended_; });
+    arrived_.wait_for(lock, stop, device_timeout, [&] { return newest_.picture || ended_; });
     const Decoded taken = std::exchange(newest_, {});
     lock.unlock();
     if (taken.picture) return TimedFrame{decoder_.to_frame(*taken.picture), taken.time, taken.duration};

@@ -62,7 +62,7 @@ Input open_input(const std::string& url, const AVInputFormat* format, std::strin
     check(avformat_find_stream_info(opened, nullptr), what);
     return input;
   }
-  auto deadline = std::chrono::steady_clock::now() + device_patience;
+  auto deadline = std::chrono::steady_clock::now() + device_timeout;
   const auto too_late = [](void* time) {
     return std::chrono::steady_clock::now() > *static_cast<decltype(deadline)*>(time) ? 1 : 0;
   };

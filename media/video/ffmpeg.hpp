@@ -24,7 +24,7 @@ struct Freer {
 using Input = std::unique_ptr<AVFormatContext, Freer<avformat_close_input>>;
 using Codec = std::unique_ptr<AVCodecContext, Freer<avcodec_free_context>>;
 using Packet = std::unique_ptr<AVPacket, Freer<av_packet_free>>;
-using Picture = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
+using AvFrame = std::unique_ptr<AVFrame, Freer<av_frame_free>>;
 
 /// Redirects FFmpeg's log from the terminal to `take_logged_error`.
 void take_over_log();
@@ -42,7 +42,7 @@ int check(int code, std::string_view what);
 inline std::string url_of(const Path& path) { return "file:" + path.string(); }
 
 /// A camera that sends nothing for this long is treated as disconnected.
-inline constexpr std::chrono::seconds device_patience{10};
+inline constexpr std::chrono::seconds device_timeout{10};
 
 /// Opens a file or a device. Anything that the input refers to, such as a playlist's entries, is restricted to local
 /// files. `format` is null except for a device.

@@ -100,8 +100,8 @@ class Sound final : public Track {
   }
 
  private:
-  Picture samples_for_encoder() const {
-    Picture samples(av_frame_alloc());
+  AvFrame samples_for_encoder() const {
+    AvFrame samples(av_frame_alloc());
     av_channel_layout_copy(&samples->ch_layout, &encoder_->ch_layout);
     samples->format = encoder_->sample_fmt;
     samples->sample_rate = encoder_->sample_rate;
@@ -110,7 +110,7 @@ class Sound final : public Track {
 
   void decode(const AVPacket* packet) {
     avcodec_send_packet(decoder_.get(), packet);
-    for (const Picture samples(av_frame_alloc()); avcodec_receive_frame(decoder_.get(), samples.get()) >= 0;) {
+    for (const AvFrame samples(av_frame_alloc()); avcodec_receive_frame(decoder_.get(), samples.get()) >= 0;) {
       if (samples->ch_layout.order == AV_CHANNEL_ORDER_UNSPEC)
         av_channel_layout_default(&samples->ch_layout, samples->ch_layout.nb_channels);
       if (resample(samples.get()) != AVERROR_INPUT_CHANGED) continue;
@@ -120,7 +120,7 @@ class Sound final : public Track {
   }
 
   int resample(const AVFrame* from) {
-    const Picture to = samples_for_encoder();
+    const AvFrame to = samples_for_encoder();
     const int code = swr_convert_frame(resampler_.get(), to.get(), from);
     if (code >= 0) av_audio_fifo_write(waiting_.get(), reinterpret_cast<void**>(to->extended_data), to->nb_samples);
     return code;
@@ -130,7 +130,7 @@ class Sound final : public Track {
   int encode(int least) {
     int code = 0;
     while (code >= 0 && av_audio_fifo_size(waiting_.get()) >= least) {
-      const Picture samples = samples_for_encoder();
+      const AvFrame samples = samples_for_encoder();
       samples->nb_samples = std::min(encoder_->frame_size, av_audio_fifo_size(waiting_.get()));
       samples->pts = std::exchange(next_, next_ + samples->nb_samples);
       if (code = av_frame_get_buffer(samples.get(), 0); code < 0) break;

@@ -45,7 +45,7 @@ class Writer final : public VideoWriter {
       warnings_.push_back(
           fmt::format("frames of other sizes were scaled to the first one's, {}x{}", codec_->width, codec_->height));
 
-    const Picture yuv = describe_picture(codec_->width, codec_->height, codec_->pix_fmt);
+    const AvFrame yuv = describe_picture(codec_->width, codec_->height, codec_->pix_fmt);
     yuv->colorspace = codec_->colorspace;
     yuv->color_range = codec_->color_range;
     if (top_field_first_) mark_interlaced(*yuv, *top_field_first_);
@@ -95,7 +95,7 @@ class Writer final : public VideoWriter {
     if (size_of(desc) == Size{codec_->width, codec_->height}) return frame;
     // swscale reads past the end of a row, which FFmpeg's own buffers allow for.
     const AVPixelFormat format = desc.format.sample == Sample::u8 ? AV_PIX_FMT_RGBA : AV_PIX_FMT_RGBA64LE;
-    const Picture from = describe_picture(desc.width, desc.height, format);
+    const AvFrame from = describe_picture(desc.width, desc.height, format);
     check(av_frame_get_buffer(from.get(), 0), what_);
     unpack(frame, {.desc = desc, .data = from->data[0], .pitch = from->linesize[0]});
     const std::shared_ptr<AVFrame> to = describe_picture(codec_->width, codec_->height, format);

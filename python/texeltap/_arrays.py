@@ -27,7 +27,7 @@ _TYPESTR_CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
 def _tensor_layout(
     shape: tuple[int, ...], strides: tuple[int, ...], dtype: Any, orders: tuple[str, ...]
 ) -> _native.Layout | None:
-    """None for a type that is no plain number."""
+    """None for a type that is not a plain number."""
     code = _DLPACK_CODES.get(str(dtype).removeprefix("torch.").rstrip("0123456789"))
     return None if code is None else _native.Layout(list(shape), list(strides), code, 8 * dtype.itemsize, list(orders))
 
@@ -49,7 +49,7 @@ class _CudaInterface:
         dense = [self._size * math.prod(self.shape[axis + 1 :]) for axis in range(len(self.shape))]
         self._strides = interface.get("strides") or dense
         if any(stride % self._size for stride in self._strides):
-            raise ValueError(f"the strides {self._strides} are no multiples of an element's {size} bytes")
+            raise ValueError(f"the strides {self._strides} are not multiples of an element's {size} bytes")
 
     def layout(self, orders: tuple[str, ...]) -> _native.Layout:
         strides = [stride // self._size for stride in self._strides]

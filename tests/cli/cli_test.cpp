@@ -96,7 +96,7 @@ TEST_F(Cli, WritesFramesAndFolders) {
   EXPECT_EQ(max_difference(load_image(folder / "results/w.npy"), weights), 0);
 }
 
-TEST_F(Cli, BadInputGetsOneMessageAndItsStatusAndSpoilsNothing) {
+TEST_F(Cli, BadInputGetsOneMessageAndItsStatusAndChangesNoFile) {
   write_file(folder / "cut.png", read_file(folder / "in.png").substr(0, 5000));
   write_file(folder / "text.png", "hello");
   write_file(folder / "out.png", "old");

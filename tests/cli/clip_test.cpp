@@ -1,4 +1,4 @@
-// `apply` on what moves.
+// `apply` on video and live sources.
 #include <csignal>
 
 #include "core/pixels/format_table.hpp"
@@ -150,7 +150,7 @@ TEST_F(Clips, StoppingEarlyLeavesAPlayableFile) {
   EXPECT_THAT(finished.err, HasSubstr(fmt::format("holds the first {} frames", numbers_in("out/a.mp4").size())));
 }
 
-TEST_F(Clips, WrongRequestsAreRefusedAndSpoilNothing) {
+TEST_F(Clips, WrongRequestsAreRefusedAndChangeNoFile) {
   ffmpeg(folder, counting + " a.mp4");
   ffmpeg(folder, counting + " -frames 2 f%d.png");
   write_file(folder / "old.mp4", "old");

@@ -39,6 +39,17 @@ np.save('changed.npy', a))");
   }
 };
 
+TEST_F(Series, ARefusalSaysHowToGoOn) {
+  EXPECT_THAT(run({"apply", "film.png", "--index", "1", "-o", "a.png"}).err, HasSubstr("apply it to a name with %d"));
+  succeed("apply film.png -f invert -o frame-%d.png");
+  EXPECT_TRUE(hold_inverse("frame-*.png"));
+
+  succeed("apply film.webp --index 0 -o in.webp");
+  EXPECT_THAT(run({"apply", "in.png", "in.webp", "--format", "tif", "-o", "out/"}).err,
+              HasSubstr("a pattern with %04d"));
+  succeed("apply in.png in.webp -o both-%04d.tif");
+}
+
 TEST_F(Series, ApplyKeepsEveryPageAndFrame) {
   for (const std::string name : {"pages.tif", "film.webp", "film.png"}) {
     EXPECT_THAT(succeed("apply " + name + " -f invert -o out/").err, Not(HasSubstr("first")));
@@ -130,7 +141,7 @@ TEST_F(Series, ABatchNamesWhatItSkipsAndFailsForAPicture) {
   save_image(folder / "in/a.png", picture);
   write_file(folder / "in/notes.txt", "text");
   EXPECT_THAT(succeed("apply in -o out/").err,
-              HasSubstr("skipped 2 entries that are no pictures or videos: in/inner/, in/notes.txt"));
+              HasSubstr("skipped 2 entries that are not pictures or videos: in/inner/, in/notes.txt"));
   write_file(folder / "in/b.psd", "8BPS and so on");
   const Finished finished = run({"apply", "in", "-o", "again/"});
   EXPECT_EQ(finished.status, 1);

@@ -74,9 +74,9 @@ void fuzz_tags(std::string_view input) {
 void fuzz_pnm(std::string_view input) { decode_as(format_of(input) == "PFM" ? "PFM" : "PNM", input); }
 void fuzz_flo(std::string_view input) { decode_as(".flo", input); }
 
-/// What the scan check lets through to the GPU, libjpeg must read without complaint.
+/// What the scan check lets through to the GPU, libjpeg must read without a warning.
 void fuzz_jpeg(std::string_view input) {
-  if (format_of(input) != "JPEG" || !is_intact_baseline_jpeg(input)) throw Error("it is no intact JPEG");
+  if (format_of(input) != "JPEG" || !is_intact_baseline_jpeg(input)) throw Error("it is not an intact JPEG");
   try {
     decode_picture(input);
   } catch (const Error& error) {
@@ -172,7 +172,8 @@ std::vector<std::string> dds_seeds() {
 }
 
 std::vector<std::string> jpeg_seeds() {
-  std::vector<std::string> seeds{jpeg_file(random_frame({9, 9, {Sample::u8, 1}}))};
+  std::vector<std::string> seeds;
+  seeds.reserve(ordinary_jpeg_forms.size());
   for (const JpegForm& form : ordinary_jpeg_forms)
     seeds.push_back(jpeg_file(random_frame({17, 9, {Sample::u8, 3}}), form));
   return seeds;

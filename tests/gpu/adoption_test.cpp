@@ -115,7 +115,7 @@ TEST_F(Adoption, NamesWhatCannotBeAdopted) {
   const PixelBuffer buffer({8, 8});
   EXPECT_REFUSED(processor.run({"crop:width=4"}, processor.adopt_texture(texture.name(), Origin::top_left)), Wrong,
                  "the result is 4x8");
-  EXPECT_REFUSED(processor.adopt_texture(999, Origin::top_left), Wrong, "999 is no texture");
+  EXPECT_REFUSED(processor.adopt_texture(999, Origin::top_left), Wrong, "999 is not a texture");
   EXPECT_REFUSED(processor.adopt_attachment(0, GL_COLOR_ATTACHMENT0, Origin::top_left), Wrong, "a window's own");
   EXPECT_REFUSED(processor.adopt_buffer(buffer.name(), {nullptr, 99, 99}), Wrong, "needs 39204 bytes");
   glBindTexture(GL_TEXTURE_2D, texture.name());

@@ -47,7 +47,8 @@ float tolerance_for(const Words& stages, Number source, Number result) {
   return of_blur + (result == Number::f32 ? 0 : of_rounding) + 4e-4F;
 }
 
-/// Memory on the host and on the device, with nothing around it that a stray access could hit unnoticed by memcheck.
+/// Memory on the host and on the device, with nothing around it that an out-of-bounds access could hit unnoticed by
+/// memcheck.
 struct Block {
   explicit Block(const PlacedArray& array)
       : array(array), host(array.bytes, 0x5A), device(cuda::allocate_device(array.bytes)) {}

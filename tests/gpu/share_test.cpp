@@ -47,7 +47,7 @@ class Sharing : public InEitherMemory {
     return get(arrival.memory.get(), arrival.picture.bytes, arrival.picture.on_device);
   }
 
-  bool complains_of(const std::string& words) {
+  bool reports(const std::string& words) {
     return eventually([&] {
       const std::lock_guard lock(mutex);
       return warnings.find(words) != std::string::npos;
@@ -133,11 +133,11 @@ TEST_P(Sharing, ABadMessageIsRefusedByNameAndOthersGoOn) {
     return socket;
   };
   offer(good);
-  EXPECT_TRUE(complains_of("does not hold its 100 bytes"));
+  EXPECT_TRUE(reports("does not hold its 100 bytes"));
   offer({"b", good.layout, 1, 100, 1, 100});
-  EXPECT_TRUE(complains_of("do not lie within its 100 bytes"));
+  EXPECT_TRUE(reports("do not lie within its 100 bytes"));
   const share::Descriptor open = offer({"b", good.layout, 0, 100, 1, 100, true});
-  EXPECT_TRUE(!GetParam() || complains_of("comes through host memory"));
+  EXPECT_TRUE(!GetParam() || reports("comes through host memory"));
   std::string newer = share::to_bytes(good);
   newer[4] = 3;
   EXPECT_REFUSED(share::parse_message(newer), Error, "version 3");

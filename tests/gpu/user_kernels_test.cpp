@@ -80,7 +80,7 @@ TEST_F(UserKernelOnGpu, ViewsGetTheirOwnTypeAndMemory) {
                inputs_of(picture, {{"r", second}, {"a", map(3)}, {"b", map(70)}}), expected);
 }
 
-TEST_F(UserKernelOnGpu, CheckedModeCatchesAStrayWriteAndMarksWhatWasNotWritten) {
+TEST_F(UserKernelOnGpu, CheckedModeCatchesAnOutOfBoundsWriteAndMarksWhatWasNotWritten) {
   const Stage stage = folder.stage(R"(
       struct F { static constexpr ResultSpec result{.sample = Sample::f32}; Surface<Rgba32f> out; };
       __global__ void k(F v) {

@@ -111,8 +111,8 @@ def test_a_denoiser_that_is_tuned_on_one_folder_is_scored_on_another():
     before = json_of("compare test/noisy test/clean")["mean"]
     after = json_of("compare test/noisy test/clean --preset tuned.json")["mean"]
     assert after["psnr"] > before["psnr"] + 5 and after["ssim"] == pytest.approx(float(best["ssim"]), abs=0.02)
-    spoilt = json_of("compare test/noisy test/clean --preset tuned.json --set gaussian.sigma=20")["mean"]
-    assert spoilt["psnr"] < before["psnr"]
+    worse = json_of("compare test/noisy test/clean --preset tuned.json --set gaussian.sigma=20")["mean"]
+    assert worse["psnr"] < before["psnr"]
 
 
 @pytest.mark.parametrize("aim", ["psnr", "flip", "max_abs"])

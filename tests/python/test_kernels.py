@@ -90,7 +90,7 @@ def test_a_sweep_ranks_the_right_variants_by_time(tmp_path):
 
 
 def test_a_finding_is_an_error(tmp_path):
-    """The stray byte lies inside the allocation, which is rounded up, so it is harmless even unguarded."""
+    """The out-of-bounds byte lies inside the allocation, which is rounded up, so it is harmless even unguarded."""
     (tmp_path / "k.cu").write_text(
         "__global__ void k(unsigned char* out, int width, int height) {\n"
         "  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;\n"

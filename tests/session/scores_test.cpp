@@ -20,7 +20,7 @@ TEST_P(Scores, AFolderIsPairedByNameScoredAndSorted) {
   file("wanted/b.tif", level_picture(185));
   file("wanted/c.png", level_picture(240));
   execute(edit::SetReference{(folder / "wanted").string()});
-  execute(request::ScoreSources{Figure::psnr});
+  execute(request::ScoreSources{Metric::psnr});
   settle([&] { return session().status().scores && !session().status().scores->running; });
 
   const auto scores = session().status().scores;

@@ -12,7 +12,7 @@ namespace {
 constexpr const char* saved_name = "check.npy";
 
 /// On a GPU, what is cached or inspected decides which kernel runs, and a threshold can turn their last bits into a
-/// whole step. A stale or misplaced image spoils far more than this share of the pixels.
+/// whole step. A stale or misplaced image changes far more than this share of the pixels.
 constexpr double share_that_may_differ = 0.01;
 
 double share_differing(const Frame& a, const Frame& b, float tolerance) {
@@ -34,8 +34,8 @@ double share_differing(const Frame& a, const Frame& b, float tolerance) {
 }  // namespace
 
 bool Check::suits(const Document& document) {
-  const auto moves = [](const auto& input) { return SourceSpec::parse(input.second).moves(); };
-  return !document.source().moves() && std::ranges::none_of(document.needed_inputs(document.pane()), moves);
+  const auto moves = [](const auto& input) { return SourceSpec::parse(input.second).is_time_varying(); };
+  return !document.source().is_time_varying() && std::ranges::none_of(document.needed_inputs(document.pane()), moves);
 }
 
 Check::Check(const Document& document, Mode mode) : about_(command_line(document.source(), document.preset)) {

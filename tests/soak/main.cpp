@@ -84,7 +84,7 @@ class Soak {
 
  private:
   std::vector<Command> start_check(const Document& document, Mode mode) {
-    if (document.source().moves()) return {edit::SelectSource{0}};
+    if (document.source().is_time_varying()) return {edit::SelectSource{0}};
     if (!document.source().filtered) return {edit::SetFiltered{true}};
     if (!Check::suits(document)) return {edit::LoadPreset{}};
     check_due_ = false;

@@ -59,7 +59,7 @@ TEST(Stack, NumbersNamesAndRefusesDoubles) {
   EXPECT_REFUSED(parse_stack({"invert", "sobel:name=invert"}), UsageError, "two stages");
 }
 
-TEST(Stack, RemovingAStageMendsWhatNamedIt) {
+TEST(Stack, RemovingAStageFixesWhatNamedIt) {
   Stack stack = parse_stack({"invert", "sobel", "gaussian:from=source", "multiply:with=sobel"});
   stack.remove(1);
   EXPECT_EQ(stack, parse_stack({"invert", "gaussian:from=source", "multiply:with=invert"}));

@@ -109,6 +109,9 @@ TEST_F(Colours, APictureComesBackFromFloats) {
   }
   EXPECT_THAT(succeed("compare ramp.png a.exr --max-abs 0.001").err, HasSubstr("converted from linear to sRGB"));
   EXPECT_EQ(run({"compare", "ramp.png", "a.exr", "--max-abs", "0.1", "--color", "keep"}).status, 1);
+  const std::string sweep = "sweep ramp.png -f exposure --vary exposure.stops=0:1:2 --reference a.exr";
+  EXPECT_THAT(succeed(sweep).err, HasSubstr("the reference was converted from linear to sRGB"));
+  EXPECT_THAT(succeed(sweep + " --encoding data").err, testing::Not(HasSubstr("converted")));
   succeed("apply ramp.png --input e=a.exr -f blend:with=e -o both.png");
   EXPECT_LE(largest_difference("both.png", "ramp.png"), 1);
   const Frame slopes = applied({"ramp.png", "-f", "sobel:output=x"}, "slopes.exr");

@@ -1,4 +1,4 @@
-// Users' kernels under the running program: edited, broken, mended, and on the CPU faulted and stalled.
+// Users' kernels under the running program: edited, broken, fixed, and on the CPU faulted and stalled.
 #include <fstream>
 
 #include "library/preset_file.hpp"
@@ -57,9 +57,9 @@ class Kernels : public Viewer {
     EXPECT_TRUE(comes_to_show({}));
     EXPECT_THAT(message(), testing::AllOf(HasSubstr(cause), HasSubstr("could not be kept: the snapshot")));
 
-    write_file(folder / "mine.cu", R"(struct Mended {
+    write_file(folder / "mine.cu", R"(struct Fixed {
       float gain = 1, more = 0.5F;
-      static constexpr void describe(auto& param) { param(&Mended::more, {.key = "more"}); param(&Mended::gain, {.key = "gain"}); }
+      static constexpr void describe(auto& param) { param(&Fixed::more, {.key = "more"}); param(&Fixed::gain, {.key = "gain"}); }
       TT_HD Rgba operator()(Rgba c) const { return c * gain * more; }
     };)");
     const Stack kept = stack();
@@ -75,7 +75,7 @@ class Kernels : public Viewer {
   const KernelFolder cache;
 };
 
-TEST_F(Kernels, AreEditedBrokenAndMendedWithTheirValuesKept) {
+TEST_F(Kernels, AreEditedBrokenAndFixedWithTheirValuesKept) {
   write_file(folder / "mine.cu", scales);
   open({"in.png", "-f", "mine.cu:gain=0.5"});
   press("1");
@@ -168,7 +168,7 @@ TEST_F(KernelCli, ApplyReportsAFault) {
   EXPECT_EQ(folder.names(), (Words{"in.png", "k.cu", "w.npy"}));
 }
 
-TEST_F(KernelCli, ApplyReportsErrorsAndStrayAccess) {
+TEST_F(KernelCli, ApplyReportsErrorsAndOutOfBoundsAccess) {
   EXPECT_THAT(outcome(kernel("return d;")), testing::Pair(1, HasSubstr("k.cu:5:")));
   EXPECT_THAT(outcome(scales, "k.cu:gian=1"), testing::Pair(2, HasSubstr("did you mean 'gain'")));
   EXPECT_THAT(outcome("struct F { TT_HD Rgba operator()(const auto& image, int x, int y) const { return image(x, y - "
@@ -176,6 +176,16 @@ TEST_F(KernelCli, ApplyReportsErrorsAndStrayAccess) {
                       "k.cu:checked=on"),
               testing::Pair(1, HasSubstr("it reads (9, -1) of its input")));
   EXPECT_EQ(folder.names(), (Words{"in.png", "k.cu", "w.npy"}));
+}
+
+TEST_F(KernelCli, AFilesOwnParameterNamedGuardIsSweptLikeAnyOther) {
+  write_file(folder / "k.cu", R"(struct Gain {
+      float gain = 0.5F;
+      static constexpr void describe(auto& param) { param(&Gain::gain, {.key = "guard", .range = {0, 1}}); }
+      TT_HD Rgba operator()(Rgba c) const { return c * gain; }
+    };)");
+  EXPECT_THAT(succeed("sweep in.png -f k.cu --vary k.guard=0,1 --reference in.png").err,
+              testing::HasSubstr("the best is k.guard=1"));
 }
 
 TEST_F(KernelCli, FramesRunASimulationThatHasNoSource) {

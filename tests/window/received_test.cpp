@@ -63,7 +63,7 @@ TEST_F(Received, LabelsGetAFittingRange) {
       [&] { return max_difference(middle_of_view(picture.desc), run_on_cpu({"colormap"}, thirds)) <= 2 * one_level; }));
 }
 
-TEST_F(Received, AWrongLayoutIsMended) {
+TEST_F(Received, AWrongLayoutIsFixed) {
   open({"show:dump"});
   show("dump", picture.view().data, RawLayout::parse("301x151:bgra8"));
   ASSERT_TRUE(eventually([&] { return std::lround(pixel_at(window(), 14, 129).r * 255) == 48; }));

@@ -188,7 +188,7 @@ TEST_F(Stress, ALostContextEndsTheWindowAndTheNextOffersItsWork) {
   EXPECT_EQ(max_difference(result(), run_on_cpu({"invert"}, picture)), 0);
 }
 
-TEST_F(Stress, AShotRightAfterAnErrorIsMendedWaitsForTheResult) {
+TEST_F(Stress, AShotRightAfterAnErrorIsFixedWaitsForTheResult) {
   save("large.png", random_frame({1500, 1000, {Sample::u8, 1}}));
   open({"in.png", "large.png", "--mode", "cpu", "--input", "w=large.png", "-f", "multiply:with=w", "-f", "median"});
   ASSERT_TRUE(eventually([&] { return shows_an_error(); }));

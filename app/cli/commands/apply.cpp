@@ -81,14 +81,16 @@ class FileBatch {
     for (; next_ < outputs_.size() && loading_.size() < most_loading_; ++next_) {
       Job& job = loading_.emplace_back(&outputs_[next_], std::make_unique<ByteBudget::Share>(budget_));
       const SourceSpec& source = job.output->source;
-      const bool streamed = source.moves() && source.kind != SourceSpec::Kind::series && job.output->is_clip();
+      const bool streamed =
+          source.is_time_varying() && source.kind != SourceSpec::Kind::series && job.output->is_clip();
       if (source.kind == SourceSpec::Kind::scene || streamed) continue;
       DecoderMemory memory{.admit = [&share = *job.share](long long bytes) { share.take(bytes); }};
       if (runner_ && runner_->copies_to_gpu())
         memory.allocate = std::bind_front(&Backend::allocate_frame, &runner_->processor().backend());
       if (may_decode_on_gpu(*job.output)) memory.gpu_jpegs = &gpu_decoder_;
       job.picture = std::async(std::launch::async, [&output = *job.output, memory] {
-        return (output.is_clip() && output.source.moves() ? output.source : output.declared_source()).load(memory);
+        return (output.is_clip() && output.source.is_time_varying() ? output.source : output.declared_source())
+            .load(memory);
       });
     }
   }
@@ -101,7 +103,7 @@ class FileBatch {
     runner.pair_inputs_with(output.source);
     std::ranges::move(runner.take_notices(), std::back_inserter(notices_));
     if (output.is_clip()) {
-      tell_about(output.source, picture, output.source.moves() ? picture.parts.series : 1);
+      tell_about(output.source, picture, output.source.is_time_varying() ? picture.parts.series : 1);
       apply_to_clip(arguments_, output, picture, runner, interrupt_);
       progress_.done();
       return;
@@ -116,7 +118,7 @@ class FileBatch {
     const bool on_gpu = runner.copies_to_gpu() && type == FileType::jpeg && !encoding.wanted &&
                         is_stored_unchanged(type, desc, encoding.options);
     Result result{.on_gpu = on_gpu ? gpu_encoders_.acquire(desc) : nullptr};
-    const int frames = arguments_.animates() && !output.source.moves() ? arguments_.frames.value_or(1) : 1;
+    const int frames = arguments_.animates() && !output.source.is_time_varying() ? arguments_.frames.value_or(1) : 1;
     for (int frame = 0; frame < frames; ++frame) {  // One picture gets the last.
       std::tie(frame_input.follows, frame_input.time) = std::pair(frame > 0, frame / Scene::frame_rate);
       if (result.on_gpu) {
@@ -209,7 +211,7 @@ void report_skipped(std::vector<Path> paths) {
   if (paths.size() > most_named) names += fmt::format(" and {} more", paths.size() - most_named);
   report_warning(fmt::format(
       "skipped {} {}: {}", paths.size(),
-      paths.size() == 1 ? "entry that is no picture or video" : "entries that are no pictures or videos", names));
+      paths.size() == 1 ? "entry that is not a picture or a video" : "entries that are not pictures or videos", names));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/scoring/exact_comparison.hpp"
-#include "app/cli/scoring/figures.hpp"
+#include "app/cli/scoring/metric_formats.hpp"
 #include "app/cli/scoring/score_table.hpp"
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 
 namespace tt {
 namespace {
@@ -15,7 +15,7 @@ void report_unlike(const ImageDesc& a, const ImageDesc& b) {
                           name_of(b.colour), name_of(a.colour)));
 }
 
-/// The figures of all pixels together, as if they were one picture.
+/// The metrics of all pixels together, as if they were one picture.
 struct Pooled {
   Comparison all;
   long long frames = 0;
@@ -123,7 +123,7 @@ class CompareRun {
       lines.emplace_back("lowest PSNR", psnr_text(pooled_.lowest_psnr));
     }
     if (has_rows_) fmt::print("\nAll pixels together:\n");
-    for (const auto& [label, figure] : lines) fmt::print("{:18}{}\n", label, figure);
+    for (const auto& [label, value] : lines) fmt::print("{:18}{}\n", label, value);
   }
 
   const Arguments& arguments_;

@@ -3,11 +3,11 @@
 
 #include "app/cli/commands/commands.hpp"
 #include "app/cli/progress.hpp"
-#include "app/cli/scoring/figures.hpp"
+#include "app/cli/scoring/metric_formats.hpp"
 #include "app/cli/scoring/score_table.hpp"
 #include "app/cli/scoring/sweep_table.hpp"
-#include "app/common/figure_text.hpp"
 #include "app/common/input_files.hpp"
+#include "app/common/measurement_text.hpp"
 #include "core/platform/draft.hpp"
 #include "engine/search.hpp"
 
@@ -61,7 +61,7 @@ class DataSetTrials {
     for (; !points.empty(); points = points.subspan(at_once)) {
       for_each_item([&](const DataItem& item) {
         for (SweepPoint& point : points.first(at_once)) {
-          if (point.error.empty()) point.add_trial(item.name(), tried(point));
+          if (point.error.empty()) point.add_trial(item.name(), tried(point, item));
           progress.done();
         }
       });
@@ -74,7 +74,7 @@ class DataSetTrials {
     if (!file) throw Error("cannot write {}: {}", path.string(), std::strerror(errno));
     ScoreTable table(file.get(), ScoreTable::Style::csv);
     for_each_item([&](const DataItem& item) {
-      const SweepPoint trial = tried(point);
+      const SweepPoint trial = tried(point, item);
       if (!trial.comparison) throw Error("{}: {}", item.source_path, trial.error);
       table.add({item.name().empty() ? item.source_path : item.name(), *trial.comparison});
     });
@@ -97,8 +97,15 @@ class DataSetTrials {
     if (!data_.unequal_lengths().empty()) throw Error("{}", data_.unequal_lengths()[0]);
   }
 
-  SweepPoint tried(const SweepPoint& point) {
-    return trials_ ? trials_->tried({.values = point.values, .aim = point.aim}) : point;
+  SweepPoint tried(const SweepPoint& point, const DataItem& item) {
+    SweepPoint trial = trials_ ? trials_->tried({.values = point.values, .aim = point.aim}) : point;
+    const Colour reference = item.frames.back().frame.desc.colour;
+    if (!sweep_.by_time && trial.comparison && needs_conversion(reference, trial.result_colour)) {
+      warn_once(
+          fmt::format("the reference was converted from {} to {}; --encoding data after it keeps its stored values",
+                      name_of(reference), name_of(trial.result_colour)));
+    }
+    return trial;
   }
 
   const Sweep& sweep_;
@@ -108,7 +115,7 @@ class DataSetTrials {
 };
 
 void try_all(const Arguments& arguments, Sweep& sweep, std::optional<Search>& search, DataSetTrials& trials) {
-  const bool known_length = std::ranges::none_of(arguments.sources, &SourceSpec::moves);
+  const bool known_length = std::ranges::none_of(arguments.sources, &SourceSpec::is_time_varying);
   const std::size_t points = arguments.evaluations.value_or(sweep.points.size());
   Progress progress(known_length ? points * arguments.sources.size() : 0, "trials");
   trials.try_points(sweep.points, progress);
@@ -153,7 +160,7 @@ int run_sweep(const Arguments& arguments) {
   report_note(fmt::format("the best is {}, with {}", sweep.describe(*best), outcome_text(*best)));
   if (const Score& worst = best->scores.worst(); best->scores.count() > 1) {
     report_note(fmt::format("that is the mean of {}; the worst is {}, with {}", best->scores.count(), worst.name,
-                            figure_text(worst.comparison, sweep.aim.value_or(usual_figure(worst.comparison)))));
+                            metric_text(worst.comparison, sweep.aim.value_or(default_metric(worst.comparison)))));
   }
   if (!arguments.best.empty()) {
     const Preset preset{sweep.applied(*best, sweep.stack), arguments.preset.inputs};

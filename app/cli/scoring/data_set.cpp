@@ -10,9 +10,9 @@ namespace tt {
 namespace {
 
 /// The inputs that go frame by frame with the source. One that ends early keeps its last frame.
-class MovingInputs {
+class StreamInputs {
  public:
-  MovingInputs(const std::map<std::string, SourceName>& inputs, const FrameReader& source) {
+  StreamInputs(const std::map<std::string, SourceName>& inputs, const FrameReader& source) {
     if (source.is_still()) return;
     for (const auto& [name, given] : inputs) {
       const SourceSpec spec = SourceSpec::parse(given);
@@ -87,7 +87,7 @@ void DataSet::read_source(const SourceSpec& source, const Visit& visit) {
   if (!arguments_.reference.name.text.empty())
     other.emplace(SourceSpec::parse(pairs_.partner(arguments_.reference.name, source)));
   const bool one_frame = agree_on_frames(own, other ? &*other : nullptr);
-  MovingInputs moving(runner_.input_names(), own);
+  StreamInputs streams(runner_.input_names(), own);
   std::ranges::for_each(runner_.take_notices(), warn_once);
 
   const long long most = one_frame ? 1 : arguments_.frames.value_or(std::numeric_limits<int>::max());
@@ -96,7 +96,7 @@ void DataSet::read_source(const SourceSpec& source, const Visit& visit) {
     const std::optional<TimedFrame> wanted = timed && other ? other->next(runner_) : std::nullopt;
     if (!timed || (other && !wanted)) break;
     FrameInput frame_input = FrameInput::of(source, timed->frame);
-    std::ranges::copy(moving.next(runner_), std::back_inserter(frame_input.frames));
+    std::ranges::copy(streams.next(runner_), std::back_inserter(frame_input.frames));
     std::tie(frame_input.time, frame_input.follows) = std::pair(timed->time, number > 0 && own.in_time());
     DataItem item = item_of(frame_input, wanted ? std::optional(wanted->frame) : std::nullopt);
     if (arguments_.has_folder()) item.file = Path(source.name.text).filename().string();

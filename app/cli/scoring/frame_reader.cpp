@@ -29,7 +29,7 @@ bool FrameReader::has_layers() const {
 }
 
 void FrameReader::take_first_only() {
-  if (!source_.moves()) return;
+  if (!source_.is_time_varying()) return;
   warn_once(
       fmt::format("{} is {}, and only its first frame is used", name(), source_.endless() ? "endless" : "a video"));
   first_only_ = true;

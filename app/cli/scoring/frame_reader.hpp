@@ -12,7 +12,7 @@ class FrameReader {
 
   const std::string& name() const { return source_.name.text; }
   const SourceSpec& source() const { return source_; }
-  bool is_still() const { return !source_.moves() && count_ == 1; }
+  bool is_still() const { return !source_.is_time_varying() && count_ == 1; }
 
   /// Whether the source is an OpenEXR file with several layers, and `--index` does not select one.
   bool has_layers() const;

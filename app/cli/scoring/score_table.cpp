@@ -2,21 +2,21 @@
 
 #include <algorithm>
 
-#include "app/cli/scoring/figures.hpp"
-#include "app/common/figure_text.hpp"
+#include "app/cli/scoring/metric_formats.hpp"
+#include "app/common/measurement_text.hpp"
 
 namespace tt {
 
 void ScoreTable::begin(const Comparison& first) {
-  columns_ = {Figure::psnr, Figure::ssim, Figure::max_abs};
-  if (first.flip) columns_.push_back(Figure::flip);
-  if (first.endpoint_error) columns_.push_back(Figure::endpoint_error);
+  columns_ = {Metric::psnr, Metric::ssim, Metric::max_abs};
+  if (first.flip) columns_.push_back(Metric::flip);
+  if (first.endpoint_error) columns_.push_back(Metric::endpoint_error);
   if (style_ == Style::json) {
     fmt::print(file_, "  \"rows\": [");
     return;
   }
-  for (const Figure figure : columns_) {
-    const std::string_view name = figure_names.at(static_cast<int>(figure));
+  for (const Metric metric : columns_) {
+    const std::string_view name = metric_names.at(static_cast<int>(metric));
     style_ == Style::csv ? fmt::print(file_, "{},", name) : fmt::print(file_, "{:<11} ", name);
   }
   fmt::print(file_, "name\n");
@@ -24,12 +24,12 @@ void ScoreTable::begin(const Comparison& first) {
 
 /// The name comes last, as it may be of any length.
 void ScoreTable::write_row(const std::string& name, const Comparison& comparison) {
-  for (const Figure figure : columns_) {
-    const double value = value_of(comparison, figure);
+  for (const Metric metric : columns_) {
+    const double value = value_of(comparison, metric);
     if (style_ == Style::csv) {
       fmt::print(file_, "{},", number_cell(value));
     } else {
-      const std::size_t width = std::max<std::size_t>(11, figure_names.at(static_cast<int>(figure)).size());
+      const std::size_t width = std::max<std::size_t>(11, metric_names.at(static_cast<int>(metric)).size());
       fmt::print(file_, "{:<{}} ", std::isnan(value) ? "none" : number_text(value), width);
     }
   }

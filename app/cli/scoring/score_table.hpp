@@ -27,7 +27,7 @@ class ScoreTable {
 
   std::FILE* file_;
   Style style_;
-  std::vector<Figure> columns_;  ///< Empty until the first row.
+  std::vector<Metric> columns_;  ///< Empty until the first row.
 };
 
 }  // namespace tt

@@ -2,32 +2,32 @@
 
 #include <algorithm>
 
-#include "app/cli/scoring/figures.hpp"
+#include "app/cli/scoring/metric_formats.hpp"
 
 namespace tt {
 namespace {
 
 bool has_worst(const SweepPoint& point) { return point.comparison && !point.scores.worst().name.empty(); }
 
-std::vector<Figure> columns_of(const Sweep& sweep) {
-  std::vector columns{Figure::psnr, Figure::ssim, Figure::max_abs};
-  if (sweep.aim == Figure::flip) columns.push_back(Figure::flip);
+std::vector<Metric> columns_of(const Sweep& sweep) {
+  std::vector columns{Metric::psnr, Metric::ssim, Metric::max_abs};
+  if (sweep.aim == Metric::flip) columns.push_back(Metric::flip);
   if (std::ranges::any_of(sweep.points,
                           [](const SweepPoint& point) { return point.comparison && point.comparison->endpoint_error; }))
-    columns.push_back(Figure::endpoint_error);
+    columns.push_back(Metric::endpoint_error);
   return columns;
 }
 
 }  // namespace
 
 std::string csv_of(const Sweep& sweep, const SweepPoint* best) {
-  const std::vector<Figure> columns = columns_of(sweep);
-  const Figure aim = sweep.aim.value_or(columns.back() == Figure::endpoint_error ? columns.back() : Figure::psnr);
+  const std::vector<Metric> columns = columns_of(sweep);
+  const Metric aim = sweep.aim.value_or(columns.back() == Metric::endpoint_error ? columns.back() : Metric::psnr);
   const bool data_set = std::ranges::any_of(sweep.points, has_worst);
   std::string csv;
   for (const SweepAxis& axis : sweep.axes) csv += text_cell(axis.label()) + ',';
-  for (const Figure figure : columns) csv += fmt::format("{},", figure_names.at(static_cast<int>(figure)));
-  if (data_set) csv += fmt::format("worst_{},worst_name,", figure_names.at(static_cast<int>(aim)));
+  for (const Metric metric : columns) csv += fmt::format("{},", metric_names.at(static_cast<int>(metric)));
+  if (data_set) csv += fmt::format("worst_{},worst_name,", metric_names.at(static_cast<int>(aim)));
   csv += sweep.by_time ? "right,ms,best,error\n" : "ms,best,error\n";
   for (const SweepPoint& point : sweep.points) {
     const Comparison measurements = point.comparison.value_or(Comparison{.max_abs = NAN});
@@ -35,7 +35,7 @@ std::string csv_of(const Sweep& sweep, const SweepPoint* best) {
       const std::string text = sweep.axes[i].text_of(point.values[i]);
       csv += (text == to_text(point.values[i]) ? text : text_cell(text)) + ',';
     }
-    for (const Figure figure : columns) csv += number_cell(value_of(measurements, figure)) + ',';
+    for (const Metric metric : columns) csv += number_cell(value_of(measurements, metric)) + ',';
     const Score worst = point.comparison ? point.scores.worst() : Score{"", measurements};
     if (data_set) csv += fmt::format("{},{},", number_cell(value_of(worst.comparison, aim)), text_cell(worst.name));
     if (sweep.by_time) csv += fmt::format("{:d},", point.is_right());

@@ -110,9 +110,9 @@ struct FindNan {};
 /// Keeps the displayed image as a snapshot to compare against.
 struct PinSnapshot {};
 /// Starts a parameter sweep. With no axes, it cancels the running sweep instead.
-struct RunSweep { std::vector<SweepAxis> axes; std::optional<Figure> aim; };
-/// Scores every open file, using the active pane's comparison. With no `figure` (metric), it cancels scoring instead.
-struct ScoreSources { std::optional<Figure> figure; };
+struct RunSweep { std::vector<SweepAxis> axes; std::optional<Metric> aim; };
+/// Scores every open file, using the active pane's comparison. With no `metric`, it cancels scoring instead.
+struct ScoreSources { std::optional<Metric> metric; };
 /// Runs a one-point sweep: it runs a copy of the stack with the kernel guard on and, if the guard finds no error, times
 /// it with the guard off.
 struct TimeUnguarded {};

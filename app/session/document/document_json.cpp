@@ -199,7 +199,7 @@ Json to_json(const Document& document, const Path& folder) {
 }
 
 Document document_from_json(const Json& json, const Path& folder) {
-  if (!json.is_object() || !json.contains("sources")) throw Error("it is no workspace, as it has no 'sources'");
+  if (!json.is_object() || !json.contains("sources")) throw Error("it is not a workspace, as it has no 'sources'");
   if (json.at("version") == 1) return document_from_json(version_2_of(json), folder);
   if (json.at("version") != version)
     throw Error("it has version {}, and this texeltap reads up to {}", json["version"].dump(), version);

@@ -1,6 +1,6 @@
 #include "app/session/evaluation/nan_search.hpp"
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 
 namespace tt {
 namespace {

@@ -22,7 +22,7 @@ class FrameGatherer {
       return nullptr;
     }
     if (const SourceSpec spec = given.text.starts_with("scene:") ? SourceSpec::parse(given) : SourceSpec{};
-        spec.moves()) {
+        spec.is_time_varying()) {
       const Prefetcher::FrameSet* const step = sources_.playback.current();
       scene_frame = add(name, pane_.scenes.at(name, spec.size, step != nullptr ? step->time : sources_.scene_time));
       return nullptr;
@@ -76,7 +76,7 @@ void gather(const Document& document, const Pane& pane, Sources& sources, FrameG
   }
   if (own.loading) return;
   request_layers(document, pane, still.get(), sources, own);
-  own.awaits_layers = own.loading && !sources.playback.moving_on();
+  own.awaits_layers = own.loading && !sources.playback.advancing();
   if (own.loading) return;
   own.picture = still;
   own.pixel_aspect = still ? still->metadata.pixel_aspect : 1;

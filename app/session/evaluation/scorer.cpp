@@ -22,17 +22,17 @@ struct ScoringJob {
   Mode mode;
 };
 
-ScoringJob job_of(const Document& document, Figure figure, Mode mode) {
+ScoringJob job_of(const Document& document, Metric metric, Mode mode) {
   const Pane& pane = document.pane();
   ScoringJob job{
-      {}, document.needed_inputs(pane), document.snapshot, measures_for(document.other_image(pane), figure), mode};
+      {}, document.needed_inputs(pane), document.snapshot, measures_for(document.other_image(pane), metric), mode};
   job.measures.subject = document.shown_image(pane);
   std::ranges::copy_if(document.sources, std::back_inserter(job.sources), &Source::on_disk);
   if (job.sources.empty()) throw Error("there are no files to score; open a folder");
   for (const auto& [name, given] : job.inputs) {
     const SourceSpec input = SourceSpec::parse(given);
     if (input.endless() || input.kind == SourceSpec::Kind::received)
-      throw Error("files cannot be scored with {}, which is no file", given.text);
+      throw Error("files cannot be scored with {}, which is not a file", given.text);
   }
   return job;
 }
@@ -73,15 +73,15 @@ class FileScoring {
 std::vector<SourceName> SourceScores::worst_first() const {
   std::multimap<double, SourceName> ranked;
   for (const auto& [name, error] : errors) ranked.emplace(-INFINITY, name);
-  for (const auto& [name, comparison] : scores) ranked.emplace(rank(comparison, figure), name);
+  for (const auto& [name, comparison] : scores) ranked.emplace(rank(comparison, metric), name);
   std::vector<SourceName> names(ranked.size());
   std::ranges::transform(ranked, names.begin(), [](const auto& entry) { return entry.second; });
   return names;
 }
 
-void Scorer::start(const Document& document, Figure figure, Mode mode) {
-  ScoringJob job = job_of(document, figure, mode);
-  SourceScores progress{document.preset_of(document.pane()), document.scored_against(), figure, job.sources.size()};
+void Scorer::start(const Document& document, Metric metric, Mode mode) {
+  ScoringJob job = job_of(document, metric, mode);
+  SourceScores progress{document.preset_of(document.pane()), document.scored_against(), metric, job.sources.size()};
   thread_ = {};
   publish(progress);
   thread_ =
@@ -94,7 +94,7 @@ void Scorer::start(const Document& document, Figure figure, Mode mode) {
             if (!scoring) scoring.emplace(job, progress.preset.stack);
             const Score score{source.label(), scoring->score(source, stop)};
             progress.scores[source.name] = score.comparison;
-            progress.summary.add(score, progress.figure);
+            progress.summary.add(score, progress.metric);
           } catch (const Cancelled&) {
             break;
           } catch (const std::exception& error) {

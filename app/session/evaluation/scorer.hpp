@@ -15,7 +15,7 @@ namespace tt {
 struct SourceScores {
   Preset preset;
   std::string against;  ///< The value of `Document::scored_against` when scoring started.
-  Figure figure = Figure::psnr;
+  Metric metric = Metric::psnr;
   std::size_t total = 0;
   std::map<SourceName, Comparison> scores;
   std::map<SourceName, std::string> errors;
@@ -34,7 +34,7 @@ class Scorer {
 
   /// Starts comparing the image that the active pane shows with its comparison image, for each file. Throws an `Error`
   /// if they cannot be compared.
-  void start(const Document& document, Figure figure, Mode mode);
+  void start(const Document& document, Metric metric, Mode mode);
 
   /// Stops scoring. Finished scores are kept.
   void cancel() { thread_.request_stop(); }

@@ -19,14 +19,15 @@ std::shared_ptr<const Dump> survey(const std::string& path) {
   return std::make_shared<Dump>(path, size, likely_pitches(start), std::nullopt);
 }
 
-std::shared_ptr<const Dump> survey(const std::string& name, const share::Arrival& arrival, bool mending) {
-  std::string start(mending ? std::min(arrival.picture.bytes, surveyed_bytes) : 0, '\0');
+std::shared_ptr<const Dump> survey(const std::string& name, const share::Arrival& arrival, bool editing_layout) {
+  std::string start(editing_layout ? std::min(arrival.picture.bytes, surveyed_bytes) : 0, '\0');
   if (!arrival.picture.on_device) {
     std::copy_n(static_cast<const char*>(arrival.memory.get()), start.size(), start.data());
-  } else if (mending) {
+  } else if (editing_layout) {
     share::DeviceReader::read(arrival.memory.get(), start.data(), std::ssize(start));
   }
-  return std::make_shared<Dump>(name, arrival.picture.bytes, mending ? likely_pitches(start) : std::vector<long long>{},
+  return std::make_shared<Dump>(name, arrival.picture.bytes,
+                                editing_layout ? likely_pitches(start) : std::vector<long long>{},
                                 raw_layout_of(arrival.picture));
 }
 

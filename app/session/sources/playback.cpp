@@ -21,15 +21,15 @@ std::optional<SourceSpec> stream_named(const SourceName& name) try {
 
 void Playback::follow(const std::vector<SourceName>& names) {
   if (std::exchange(followed_, names) == names) return;
-  std::vector<SourceSpec> moving;
+  std::vector<SourceSpec> streams;
   for (const SourceName& name : names) {
-    if (std::optional<SourceSpec> stream = stream_named(name); stream && std::ranges::count(moving, *stream) == 0)
-      moving.push_back(*stream);
+    if (std::optional<SourceSpec> stream = stream_named(name); stream && std::ranges::count(streams, *stream) == 0)
+      streams.push_back(*stream);
   }
-  if (moving == moving_) return;
-  const bool same_lead = !moving.empty() && !moving_.empty() && moving[0] == moving_[0];
-  moving_ = std::move(moving);
-  prefetcher_ = moving_.empty() ? nullptr : std::make_unique<Prefetcher>(moving_, wake_, decoding);
+  if (streams == streams_) return;
+  const bool same_lead = !streams.empty() && !streams_.empty() && streams[0] == streams_[0];
+  streams_ = std::move(streams);
+  prefetcher_ = streams_.empty() ? nullptr : std::make_unique<Prefetcher>(streams_, wake_, decoding);
   if (prefetcher_ && same_lead && current_) prefetcher_->seek(current_->time);
   state_ = {};
   current_.reset();
@@ -45,7 +45,7 @@ void Playback::seek(double time) {
 }
 
 void Playback::step(int direction) {
-  if (!current_ || moving_on()) return;
+  if (!current_ || advancing()) return;
   if (direction < 0) seek(current_->time - 10 * same_time);
   awaited_ = direction > 0;
 }
@@ -99,13 +99,13 @@ void Playback::play(Prefetcher& prefetcher, const Pace& pace, double elapsed) {
 }
 
 const Frame* Playback::frame_of(const SourceName& name) const {
-  if (current_) return &current_->frames.at(std::ranges::find(moving_, name, &SourceSpec::name) - moving_.begin());
+  if (current_) return &current_->frames.at(std::ranges::find(streams_, name, &SourceSpec::name) - streams_.begin());
   if (state_.ended) throw Error("{}", state_.read_error);
   return nullptr;
 }
 
 double Playback::pixel_aspect(const SourceName& name) const {
-  return current_ ? current_->pixel_aspects.at(std::ranges::find(moving_, name, &SourceSpec::name) - moving_.begin())
+  return current_ ? current_->pixel_aspects.at(std::ranges::find(streams_, name, &SourceSpec::name) - streams_.begin())
                   : 1;
 }
 

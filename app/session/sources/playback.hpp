@@ -34,7 +34,7 @@ class Playback {
   /// Advances to the frames that are due. `ready` says whether the previous frames have been processed.
   void update(const Pace& pace, double now, bool ready);
 
-  bool plays(const SourceName& name) const { return std::ranges::count(moving_, name, &SourceSpec::name) > 0; }
+  bool plays(const SourceName& name) const { return std::ranges::count(streams_, name, &SourceSpec::name) > 0; }
 
   /// Returns the current frame of a source that is being played, or null until it has been read. Throws if reading
   /// fails.
@@ -44,7 +44,7 @@ class Playback {
   double pixel_aspect(const SourceName& name) const;
 
   /// Whether a seek or a step is under way.
-  bool moving_on() const { return awaited_ || seek_; }
+  bool advancing() const { return awaited_ || seek_; }
 
   /// Whether playback has reached the end and stopped there.
   bool finished() const { return finished_; }
@@ -68,7 +68,7 @@ class Playback {
 
   std::function<void()> wake_;
   std::vector<SourceName> followed_;
-  std::vector<SourceSpec> moving_;
+  std::vector<SourceSpec> streams_;
   std::unique_ptr<Prefetcher> prefetcher_;
   Prefetcher::State state_;
   std::optional<Prefetcher::FrameSet> current_;

@@ -1,7 +1,7 @@
 // What a user's kernel adds to the window: figures in its stage, and a log.
 #include <fmt/ranges.h>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/session/evaluation/kernels/kernel_log.hpp"
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets/widgets.hpp"
@@ -10,7 +10,7 @@
 namespace tt::ui {
 namespace {
 
-std::string figures_text(const KernelReport& report, float pinned_microseconds) {
+std::string statistics_text(const KernelReport& report, float pinned_microseconds) {
   std::string words =
       fmt::format("The kernel takes {}{}", duration_text(report.microseconds), report.guarded ? " guarded" : "");
   if (pinned_microseconds > 0) words += fmt::format(", and took {} when pinned", duration_text(pinned_microseconds));
@@ -64,7 +64,7 @@ void kernel_details(Context& ui, std::size_t place) {
   if (!report->finding.empty())
     wrapped_text(fmt::format("{}{}.", report->finding.starts_with("it ") ? "Out of range: " : "", report->finding),
                  width, colour::nan);
-  wrapped_text(figures_text(*report, ui.state.pinned_times[stage.name]) + unguarded_text(ui, stage), width,
+  wrapped_text(statistics_text(*report, ui.state.pinned_times[stage.name]) + unguarded_text(ui, stage), width,
                colour::dim);
 }
 

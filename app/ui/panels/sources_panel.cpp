@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets/widgets.hpp"
 #include "media/sources/pattern.hpp"
@@ -31,7 +31,7 @@ void source_menu(Context& ui, std::size_t place) {
 std::optional<std::string> score_text(const SourceScores* scores, const Source& source) {
   if (scores == nullptr) return std::nullopt;
   if (const auto found = scores->scores.find(source.name); found != scores->scores.end())
-    return figure_text(found->second, scores->figure);
+    return metric_text(found->second, scores->metric);
   return scores->errors.contains(source.name) ? std::optional("no score") : std::nullopt;
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/actions.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/panes/panes.hpp"

@@ -85,7 +85,7 @@ void received_controls(Context& ui, const Inbox::TimelinePosition& position, flo
 }  // namespace
 
 bool has_timeline(const Context& ui) {
-  return ui.document.source().moves() || ui.status.timeline || is_paused(ui) || ui.status.has_scene ||
+  return ui.document.source().is_time_varying() || ui.status.timeline || is_paused(ui) || ui.status.has_scene ||
          ui.status.position || ui.status.recorded;
 }
 

@@ -1,7 +1,7 @@
 // What is drawn on top of the pictures.
 #include <algorithm>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/panes/painter.hpp"
 

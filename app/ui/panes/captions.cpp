@@ -1,7 +1,7 @@
 // What a pane shows, in words.
 #include <fmt/ranges.h>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/panes/painter.hpp"
 

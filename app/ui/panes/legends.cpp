@@ -1,4 +1,4 @@
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/panes/painter.hpp"
 #include "kernels/filters/channels/colormap.hpp"

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/widgets/widgets.hpp"
 
@@ -27,33 +27,33 @@ void view_choice(Context& ui) {
     ui.set(&View::gain, std::clamp(*typed, 1e-9, 1e12));
 }
 
-void figures_list(Context& ui, const Comparison& comparison) {
-  for (const auto& [name, figure] : lines_of(comparison)) {
+void metrics_list(Context& ui, const Comparison& comparison) {
+  for (const auto& [name, value] : lines_of(comparison)) {
     text(name, colour::dim);
     ImGui::SameLine(em(7));
-    if (comparison.worst && figure == to_text(*comparison.worst)) {
+    if (comparison.worst && value == to_text(*comparison.worst)) {
       pixel_link(ui, *comparison.worst);
     } else {
-      text(figure);
+      text(value);
       tooltip("Click to copy it.");
-      if (ImGui::IsItemClicked()) copy(ui, figure);
+      if (ImGui::IsItemClicked()) copy(ui, value);
     }
   }
 }
 
-Figure chosen_figure(const Context& ui) {
+Metric chosen_metric(const Context& ui) {
   const Measurements* const measurements = ui.shown().measurements.get();
   return ui.state.aim.value_or(
-      usual_figure(measurements != nullptr ? measurements->comparison.value_or(Comparison{}) : Comparison{}));
+      default_metric(measurements != nullptr ? measurements->comparison.value_or(Comparison{}) : Comparison{}));
 }
 
 void scores_outcome(const SourceScores& scores) {
   const float width = ImGui::GetContentRegionAvail().x;
   if (scores.summary.count() > 0) {
     text(
-        elided(fmt::format("Mean of {}: {}", scores.summary.count(), figure_text(scores.summary.mean(), scores.figure)),
+        elided(fmt::format("Mean of {}: {}", scores.summary.count(), metric_text(scores.summary.mean(), scores.metric)),
                width));
-    text(elided(fmt::format("Worst: {}, {}", figure_text(scores.summary.worst().comparison, scores.figure),
+    text(elided(fmt::format("Worst: {}, {}", metric_text(scores.summary.worst().comparison, scores.metric),
                             scores.summary.worst().name),
                 width));
   }
@@ -64,7 +64,7 @@ void scores_outcome(const SourceScores& scores) {
 
 void score_section(Context& ui) {
   const SourceScores* const scores = current_scores(ui);
-  figure_choice(ui);
+  metric_choice(ui);
   if (const SourceScores* const running = ui.status.scores.get(); running != nullptr && running->running) {
     if (ImGui::Button("Cancel")) ui.emit(request::ScoreSources{});
     const std::size_t done = running->scores.size() + running->errors.size();
@@ -73,7 +73,7 @@ void score_section(Context& ui) {
                        fmt::format("{} of {}", done, running->total).c_str());
     return;
   }
-  if (ImGui::Button("Score all")) ui.emit(request::ScoreSources{chosen_figure(ui)});
+  if (ImGui::Button("Score all")) ui.emit(request::ScoreSources{chosen_metric(ui)});
   tooltip("Runs the stack on every open file, and compares each as this one is compared.");
   if (scores == nullptr) return;
   ImGui::SameLine();
@@ -86,12 +86,12 @@ void score_section(Context& ui) {
 
 }  // namespace
 
-void figure_choice(Context& ui) {
+void metric_choice(Context& ui) {
   constexpr std::array<std::string_view, 4> names{"PSNR", "SSIM", "FLIP", "Max"};
   label("metric", "What counts as better. Max is the largest error. For flow, PSNR stands for the endpoint error.");
-  if (const int clicked = segments("figure", names, static_cast<int>(ui.state.aim.value_or(Figure::psnr)));
+  if (const int clicked = segments("metric", names, static_cast<int>(ui.state.aim.value_or(Metric::psnr)));
       clicked >= 0)
-    ui.state.aim = clicked > 0 ? std::optional(static_cast<Figure>(clicked)) : std::nullopt;
+    ui.state.aim = clicked > 0 ? std::optional(static_cast<Metric>(clicked)) : std::nullopt;
 }
 
 const SourceScores* current_scores(const Context& ui) {
@@ -115,7 +115,7 @@ void compare_tool(Context& ui) {
   if (measurements != nullptr && !measurements->comparison_error.empty())
     wrapped_text(fmt::format("These cannot be compared, as {}.", measurements->comparison_error), width);
   if (measurements == nullptr || !measurements->comparison) return;
-  figures_list(ui, *measurements->comparison);
+  metrics_list(ui, *measurements->comparison);
   ImGui::Separator();
   wrapped_text("These measurements are of the stored values, with integers as 0..1, as texeltap compare gives them.",
                width, colour::dim);

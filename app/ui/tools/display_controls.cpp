@@ -1,5 +1,5 @@
 // How values become the screen's colours. None of it changes the data.
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/widgets/widgets.hpp"
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/panes/panes.hpp"
 #include "app/ui/widgets/plot.hpp"

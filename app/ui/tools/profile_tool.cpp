@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/ui.hpp"
 #include "app/ui/widgets/plot.hpp"
 #include "app/ui/widgets/widgets.hpp"
@@ -34,15 +34,15 @@ void launches_table(const Timings& timings) {
   const float width = ImGui::GetContentRegionAvail().x;
   if (!ImGui::BeginTable("launches", 4, ImGuiTableFlags_NoClip)) return;
   ImGui::TableSetupColumn("");
-  for (const char* widest : {"888.8 ms", " 8888", "copies"})
+  for (const char* widest : {"888.8 ms", " 8888", "x copy"})
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ImGui::CalcTextSize(widest).x);
   ImGui::TableNextColumn();
   text("launch", colour::dim);
   right_cell("time", colour::dim);
   right_cell("GB/s", colour::dim);
   tooltip("The bytes of the images that the launch reads and writes, each counted once, over its time.");
-  right_cell("copies", colour::dim);
-  tooltip("Its time over that of copying the source.");
+  right_cell("x copy", colour::dim);
+  tooltip("Its time as a multiple of a device memcpy of the source.");
   for (const LaunchTime& launch : timings.launches) {
     if (launch.of_stack) launch_row(launch, copy_microseconds, width);
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 #include "app/ui/fields.hpp"
 #include "app/ui/widgets/plot.hpp"
 #include "app/ui/widgets/widgets.hpp"
@@ -144,18 +144,18 @@ int plotted_against(const State& state, const Sweep& sweep) {
 void scatter(Context& ui, const Sweep& sweep, std::span<const SweepPoint* const> points, const SweepPoint* best) {
   const double budget = ui.state.budget;
   const int by = plotted_against(ui.state, sweep);
-  const Figure figure = sweep.aim.value_or(usual_figure(points[0]->comparison.value_or(Comparison{})));
+  const Metric metric = sweep.aim.value_or(default_metric(points[0]->comparison.value_or(Comparison{})));
   constexpr std::array titles{"PSNR, dB", "SSIM", "FLIP", "largest error", "endpoint error"};
   std::vector<double> xs;
   std::vector<double> ys;
   for (const SweepPoint* point : points) {
     xs.push_back(by == 0 ? point->milliseconds : point->values[by - 1]);
-    ys.push_back(more_is_better(figure) ? point->quality() : -point->quality());
+    ys.push_back(more_is_better(metric) ? point->quality() : -point->quality());
   }
   const float room = ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeightWithSpacing();  // One row follows.
   const Plot plot("sweep", std::clamp(room, em(5), plot_height() + em(0.5F)),
                   Axis::around(xs, by == 0 ? "ms" : sweep.axes[by - 1].key),
-                  Axis::around(ys, titles.at(static_cast<int>(figure))));
+                  Axis::around(ys, titles.at(static_cast<int>(metric))));
   if (by == 0 && budget > std::ranges::min(xs) && budget < std::ranges::max(xs))
     plot.list().AddLine(plot.at(budget, -INFINITY), plot.at(budget, INFINITY), colour::dim);
 
@@ -246,7 +246,7 @@ void tune_tool(Context& ui) {
   other_image_combo(ui);
   axis_controls(ui.state, first, choices, false);
   axis_controls(ui.state, second, choices, true);
-  figure_choice(ui);
+  metric_choice(ui);
   run_controls(ui);
   if (ui.status.sweep && !ui.status.sweep->sweep.axes.empty()) {
     results(ui, *ui.status.sweep);

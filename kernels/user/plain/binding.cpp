@@ -306,8 +306,8 @@ class Binder {
     if (usual.channels == PlainMemory::gray_or_open && channels_by_name(clues.leaf->name) == 1) usual.channels = 1;
     if (usual.channels == PlainMemory::gray_or_open && is_word && shifts_bytes()) usual.channels = 4;
     if (clues.type.sample_size == 0)
-      options_.ask(fmt::format("{} points to a type that is no pixel: give it a vector type, or a struct of r, g and b",
-                               memory.key));
+      options_.ask(fmt::format(
+          "{} points to a type that is not a pixel: give it a vector type, or a struct of r, g and b", memory.key));
     memory.channels = usual.channels;
     if (memory.lanes == 1) {
       const std::string chosen = options_.choose(

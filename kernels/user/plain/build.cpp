@@ -46,7 +46,7 @@ std::string deduced_type(const Declaration& kernel, const HostCode& host, std::s
   return {};
 }
 
-/// "<float, 3>", or nothing for a kernel that is no template.
+/// "<float, 3>", or nothing for a kernel that is not a template.
 std::string choose_template_arguments(const Outline& outline, const Declaration& kernel, const HostCode& host,
                                       BuildOptions& options) {
   std::vector<std::string> arguments;

@@ -284,7 +284,7 @@ class FunctionGuard {
     }
   }
 
-  /// A call's arguments and results are no memory: the assembler keeps them in registers, and checks their offsets.
+  /// A call's arguments and results are not memory: the assembler keeps them in registers, and checks their offsets.
   bool passes_argument(const Statement& statement, const Access& access) {
     if (access.space != Space::param || statement.registers.contains(access.base) ||
         surroundings_.find(access.base) != nullptr)

@@ -36,7 +36,7 @@ const Variable* Surroundings::find(const std::string& name) const {
 }
 
 bool RangeTests::may_reach(const Variable& variable, const Access& access) const {
-  // Once its address is taken, a parameter of a function that is no kernel lies in local memory.
+  // Once its address is taken, a parameter of a function that is not a kernel lies in local memory.
   const bool on_stack = variable.space == Space::local || (variable.space == Space::param && !function_.is_entry);
   const bool read_only = !on_stack && (variable.space >= Space::constant || is_string_literal(variable));
   if (access.has_handle() || (access.use == Use::write && read_only) || (access.atomic && on_stack)) return false;

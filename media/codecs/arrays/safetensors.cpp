@@ -26,7 +26,7 @@ StoredArray array_of(const Reading& reading, const Json& tensor, long long first
   const std::string type = tensor.at("dtype");
   const auto whole = [&](const Json& number) {
     if (!number.is_number_unsigned() || number.get<std::uint64_t>() > 1ULL << 60)
-      reading.damaged("a size in its header is no whole number");
+      reading.damaged("a size in its header is not a whole number");
     return number.get<long long>();
   };
   const long long start = whole(tensor.at("data_offsets").at(0));

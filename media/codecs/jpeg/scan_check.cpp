@@ -20,7 +20,7 @@ namespace tt {
 namespace {
 
 /// The effect of one Huffman code and the magnitude bits after it.
-struct Step {
+struct HuffmanStep {
   /// Both are beyond the longest run, so that either ends the loop over a block, and they can be told apart after it.
   static constexpr int end_of_block = 128;
   static constexpr int invalid = 255;
@@ -30,24 +30,24 @@ struct Step {
   std::uint8_t code_bits = 0;  ///< Those of `bits` that are the code.
 };
 
-Step step_of(int code_bits, int magnitude_bits, int coefficients) {
+HuffmanStep step_of(int code_bits, int magnitude_bits, int coefficients) {
   return {static_cast<std::uint8_t>(code_bits + magnitude_bits), static_cast<std::uint8_t>(coefficients),
           static_cast<std::uint8_t>(code_bits)};
 }
 
-Step dc_step(int length, int symbol) { return symbol > 11 ? Step{} : step_of(length, symbol, 1); }
+HuffmanStep dc_step(int length, int symbol) { return symbol > 11 ? HuffmanStep{} : step_of(length, symbol, 1); }
 
-Step ac_step(int length, int symbol) {
+HuffmanStep ac_step(int length, int symbol) {
   const int zeros = symbol / 16;
   const int size = symbol % 16;
   if (size > 10 || (size == 0 && zeros != 0 && zeros != 15)) return {};
-  return step_of(length, size, symbol == 0 ? Step::end_of_block : zeros + 1);
+  return step_of(length, size, symbol == 0 ? HuffmanStep::end_of_block : zeros + 1);
 }
 
 /// Maps the next bits of a scan to a step. With a missing or illegal table, every step is invalid.
 class StepTable {
  public:
-  StepTable(const JHUFF_TBL* table, Step (*meaning)(int length, int symbol)) {
+  StepTable(const JHUFF_TBL* table, HuffmanStep (*meaning)(int length, int symbol)) {
     if (table == nullptr) return;
     unsigned end = 0;
     for (int length = 1; length <= longest; ++length) {
@@ -66,12 +66,12 @@ class StepTable {
   }
 
   /// `window` has the next bit as its highest.
-  Step find(std::uint64_t window) const {
-    const Step step = short_codes_[window >> (64 - short_length)];
+  HuffmanStep find(std::uint64_t window) const {
+    const HuffmanStep step = short_codes_[window >> (64 - short_length)];
     if (step.bits != 0) [[likely]]
       return step;
     const auto found = std::ranges::upper_bound(codes_, window >> (64 - longest), {}, &Code::end);
-    return found == codes_.end() ? Step{} : found->step;
+    return found == codes_.end() ? HuffmanStep{} : found->step;
   }
 
  private:
@@ -80,18 +80,18 @@ class StepTable {
 
   struct Code {
     unsigned end;  ///< The first 16-bit pattern after those that start with this code.
-    Step step;
+    HuffmanStep step;
   };
 
   std::vector<Code> codes_;
-  std::array<Step, 1 << short_length> short_codes_;
+  std::array<HuffmanStep, 1 << short_length> short_codes_;
 };
 
 /// Takes several short AC codes in one step, as each lookup must wait for the one before.
 class StrideTable {
  public:
   struct Stride {
-    Step step;
+    HuffmanStep step;
     std::uint8_t before_last = 0;  ///< The coefficients of all its codes but the last.
   };
 
@@ -99,7 +99,7 @@ class StrideTable {
     for (std::uint64_t pattern = 0; pattern < strides_.size(); ++pattern) {
       Stride stride{{0, 0}};
       while (stride.step.bits < length && stride.step.coefficients < DCTSIZE2) {
-        const Step next = ac.find(pattern << (64 - length) << stride.step.bits);
+        const HuffmanStep next = ac.find(pattern << (64 - length) << stride.step.bits);
         if (next.bits == 0 || stride.step.bits + next.code_bits > length) break;
         stride.before_last = stride.step.coefficients;
         stride.step.bits += next.bits;
@@ -134,7 +134,7 @@ class BitReader {
   }
 
   /// Returns how many coefficients the step stands for.
-  int take(Step step) {
+  int take(HuffmanStep step) {
     window_ <<= step.bits;
     held_ -= step.bits;
     return step.coefficients;
@@ -167,7 +167,7 @@ struct Component {
         filled += reader.take(ac.find(window));
       }
     }
-    return filled == DCTSIZE2 || (filled > Step::end_of_block && filled < Step::invalid);
+    return filled == DCTSIZE2 || (filled > HuffmanStep::end_of_block && filled < HuffmanStep::invalid);
   }
 };
 

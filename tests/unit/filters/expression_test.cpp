@@ -27,7 +27,7 @@ TEST(Expression, AnErrorGivesTheColumn) {
            {"r = g", "column 3 of 'r = g': '=' compares nothing"},
            {"0 < r < 1", "column 7 of '0 < r < 1': comparisons cannot be chained"},
            {"r ? g", "column 6 of 'r ? g': ':' is expected"},
-           {"2 * 1e99", "column 5 of '2 * 1e99': this is no number"}})
+           {"2 * 1e99", "column 5 of '2 * 1e99': this is not a number"}})
     EXPECT_REFUSED(expression_stage(text), UsageError, message);
 }
 

@@ -78,7 +78,7 @@ TEST(Gaussian, ZeroBorderFadesAnOpaqueImagesAlpha) {
   EXPECT_LT(corner.a, 0.5);
 }
 
-TEST(Gaussian, NanSpoilsOnlyItsWindow) {
+TEST(Gaussian, NanCorruptsOnlyItsWindow) {
   const Frame frame =
       make_frame({41, 41, {Sample::f32, 1}}, [](int x, int y) { return splat(x == 20 && y == 20 ? NAN : 1e20F); });
   const Frame result = run_on_cpu({"gaussian:sigma=2"}, frame);

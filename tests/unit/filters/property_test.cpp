@@ -45,7 +45,7 @@ TEST(Properties, FlipsCommuteWithSymmetricFilters) {
   }
 }
 
-TEST(Properties, AWildValueSpoilsOnlyTheWindowsThatHoldIt) {
+TEST(Properties, AWildValueCorruptsOnlyTheWindowsThatHoldIt) {
   const Frame clean = random_frame({150, 31, {Sample::f32, 3}});
   for (const float wild : {NAN, INFINITY, -1e30F}) {
     const Frame dirty =

@@ -15,7 +15,8 @@ using testing::ElementsAre;
 Words labels_of(const SourceName& name) {
   Words labels;
   const SourceSpec spec = SourceSpec::parse(name);
-  for (const SourceSpec& source : spec.moves() ? spec.pictures() : list_sources(name)) labels.push_back(source.label());
+  for (const SourceSpec& source : spec.is_time_varying() ? spec.pictures() : list_sources(name))
+    labels.push_back(source.label());
   return labels;
 }
 

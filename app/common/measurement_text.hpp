@@ -33,7 +33,7 @@ const char* channel_name(const ImageDesc& desc, int channel);
 std::vector<std::pair<std::string, std::string>> lines_of(const Comparison& comparison);
 
 /// Formats one metric with its name, for example "PSNR 31.20 dB".
-std::string figure_text(const Comparison& comparison, Figure figure);
+std::string metric_text(const Comparison& comparison, Metric metric);
 
 /// Formats a sweep point's outcome, for example "PSNR 31.20 dB in 1.3 ms", or returns its error.
 std::string outcome_text(const SweepPoint& point);

@@ -1,4 +1,4 @@
-#include "app/common/figure_text.hpp"
+#include "app/common/measurement_text.hpp"
 
 #include <fmt/format.h>
 
@@ -48,16 +48,16 @@ std::vector<std::pair<std::string, std::string>> lines_of(const Comparison& comp
   return lines;
 }
 
-std::string figure_text(const Comparison& comparison, Figure figure) {
+std::string metric_text(const Comparison& comparison, Metric metric) {
   constexpr std::array labels{"PSNR", "SSIM", "FLIP", "largest error", "endpoint error"};
-  const double value = value_of(comparison, figure);
-  return fmt::format("{} {}", labels.at(static_cast<int>(figure)),
-                     figure == Figure::psnr ? psnr_text(value) : number_text(value));
+  const double value = value_of(comparison, metric);
+  return fmt::format("{} {}", labels.at(static_cast<int>(metric)),
+                     metric == Metric::psnr ? psnr_text(value) : number_text(value));
 }
 
 std::string outcome_text(const SweepPoint& point) {
   if (!point.comparison) return point.error;
-  return fmt::format("{} in {}", figure_text(*point.comparison, point.aim.value_or(usual_figure(*point.comparison))),
+  return fmt::format("{} in {}", metric_text(*point.comparison, point.aim.value_or(default_metric(*point.comparison))),
                      duration_text(1000 * point.milliseconds));
 }
 

@@ -11,7 +11,7 @@ namespace {
 using Json = nlohmann::json;
 using testing::HasSubstr;
 
-TEST_F(Cli, CompareGivesItsFiguresAlsoWhenALimitIsMissed) {
+TEST_F(Cli, CompareGivesItsMetricsAlsoWhenALimitIsMissed) {
   const auto grey = [](int level) {
     return make_frame({32, 32, {Sample::u8, 3}}, [=](int, int) { return splat(level / 255.0F); });
   };
@@ -63,7 +63,7 @@ TEST_F(Cli, SweepRecoversAKnownSigma) {
 
   applied({"in.png", "-f", "gaussian:sigma=0.5", "-f", "exposure:stops=-1"}, "first.png");
   const Json compared = Json::parse(run({"compare", "first.png", "wanted.png", "--json"}).out);
-  for (const char* figure : {"max_abs", "psnr", "ssim"}) EXPECT_EQ(table["points"][0][figure], compared[figure]);
+  for (const char* metric : {"max_abs", "psnr", "ssim"}) EXPECT_EQ(table["points"][0][metric], compared[metric]);
   EXPECT_GT(table["points"][0]["ms"], 0);
 }
 

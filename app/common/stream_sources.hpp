@@ -14,25 +14,25 @@ inline std::optional<SourceSpec> pace_setter(const SourceSpec& source, const Pre
   std::vector all{source};
   for (const auto& input : preset.needed_inputs()) all.push_back(SourceSpec::parse(input.second));
   auto found = std::ranges::find_if(all, &SourceSpec::streams);
-  if (found == all.end()) found = std::ranges::find_if(all, &SourceSpec::moves);
+  if (found == all.end()) found = std::ranges::find_if(all, &SourceSpec::is_time_varying);
   return found == all.end() ? std::nullopt : std::optional(*found);
 }
 
 /// The streams (video and live sources) among a stack's source and inputs, the source first.
-struct MovingSources {
+struct StreamSources {
   std::vector<std::string> names;
   std::vector<SourceSpec> sources;
 
-  static MovingSources of(const SourceSpec& source, const std::map<std::string, SourceName>& inputs) {
-    MovingSources moving;
+  static StreamSources of(const SourceSpec& source, const std::map<std::string, SourceName>& inputs) {
+    StreamSources streams;
     const auto consider = [&](std::string_view name, const SourceSpec& spec) {
       if (!spec.streams()) return;
-      moving.names.emplace_back(name);
-      moving.sources.push_back(spec);
+      streams.names.emplace_back(name);
+      streams.sources.push_back(spec);
     };
     consider(source_name, source);
     for (const auto& [name, given] : inputs) consider(name, SourceSpec::parse(given));
-    return moving;
+    return streams;
   }
 
   std::vector<NamedFrame> named(const Prefetcher::FrameSet& step) const {
@@ -41,7 +41,7 @@ struct MovingSources {
     return frames;
   }
 
-  bool operator==(const MovingSources&) const = default;
+  bool operator==(const StreamSources&) const = default;
 };
 
 }  // namespace tt

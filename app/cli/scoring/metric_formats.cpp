@@ -1,4 +1,4 @@
-#include "app/cli/scoring/figures.hpp"
+#include "app/cli/scoring/metric_formats.hpp"
 
 #include "core/pixels/exact.hpp"
 
