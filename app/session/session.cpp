@@ -96,7 +96,8 @@ void Session::tick(const Viewport& viewport) {
   ui_is_final_ = settled() && !sources_.playback.advancing() && !thumbnails_->pending();
   follow_tasks();
   const double now = host_.now();
-  const double elapsed = now - std::exchange(last_frame_, now);
+  const std::optional<double> frame_before = std::exchange(last_frame_, now);
+  const double elapsed = now - frame_before.value_or(now);
   workspace_->poll();
   const bool streams =
       sources_.playback.current() != nullptr || (shows_received(document_) && sources_.inbox.flowing());
@@ -114,8 +115,10 @@ void Session::tick(const Viewport& viewport) {
 
   const bool new_picture = std::exchange(results_seen_, workspace_->results()) != workspace_->results();
   if (new_picture && !moving) frames_left_ = std::max(frames_left_, 2);
-  if (moving ? new_picture : !slept_) status_.frame_times.note(moving ? now - last_picture_ : elapsed);
+  if (moving && new_picture && last_picture_) status_.frame_times.note(now - *last_picture_);
+  if (!moving && !slept_ && frame_before) status_.frame_times.note(elapsed);
   if (new_picture) last_picture_ = last_settled_ = now;
+  if (!moving || resting_) last_picture_.reset();  // A pause is not a frame's time.
   update_status(now, moving);
 }
 

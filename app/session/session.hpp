@@ -176,8 +176,8 @@ class Session {
   int frames_counted_ = 0;
   std::uint64_t results_seen_ = 0;
   std::uint64_t recorded_revision_ = 0;
-  double last_frame_ = 0;
-  double last_picture_ = 0;
+  std::optional<double> last_frame_;
+  std::optional<double> last_picture_;  ///< Empty unless pictures have kept coming since then.
   double last_settled_ = 0;
 };
 

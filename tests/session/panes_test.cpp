@@ -67,6 +67,20 @@ TEST_P(Panes, NewNamesTakePanesUpToTheLimit) {
   EXPECT_THAT(host().errors, HasSubstr("16 panes, which is the most"));
 }
 
+TEST_P(Panes, FrameTimesLeaveOutWhatCameBeforeTheFirstFrame) {
+  for (const char* source : {"pattern:ramp:64x48", "scene:64x48"}) {
+    HeadlessHost fresh(Document::of({SourceSpec::parse(source)}, {}), window, GetParam());
+    const double start = fresh.now();
+    const FrameTimes& times = fresh.session.status().frame_times;
+    ASSERT_TRUE(eventually([&] {
+      fresh.session.next_deadline();  // As a window does, also before its first frame.
+      fresh.frame();
+      return !times.all().empty();
+    }));
+    EXPECT_LE(times.all().front(), fresh.now() - start) << source;
+  }
+}
+
 TEST_P(Panes, AllShareOneMapAFrame) {
   open({"show:0"}, {"invert"});
   const auto send_all = [&](float value) {

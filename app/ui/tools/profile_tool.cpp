@@ -34,7 +34,7 @@ void launches_table(const Timings& timings) {
   const float width = ImGui::GetContentRegionAvail().x;
   if (!ImGui::BeginTable("launches", 4, ImGuiTableFlags_NoClip)) return;
   ImGui::TableSetupColumn("");
-  for (const char* widest : {"888.8 ms", " 8888", "x copy"})
+  for (const char* widest : {"888.8 ms", " 8888", "  x copy"})
     ImGui::TableSetupColumn("", ImGuiTableColumnFlags_WidthFixed, ImGui::CalcTextSize(widest).x);
   ImGui::TableNextColumn();
   text("launch", colour::dim);
