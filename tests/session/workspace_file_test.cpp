@@ -78,7 +78,7 @@ TEST(WorkspaceFile, ABadOneIsRefusedWithItsCause) {
   EXPECT_REFUSED(load(start + "[]}"), Error, "no pane number 0");
   EXPECT_REFUSED(load(start + std::string(100'000, '[')), Error, "nests over");
   EXPECT_REFUSED(load(R"({"version": 3, "sources": []})"), Error, "version 3");
-  EXPECT_REFUSED(load(R"({"version": 1, "stages": []})"), Error, "no workspace");
+  EXPECT_REFUSED(load(R"({"version": 1, "stages": []})"), Error, "not a workspace");
 }
 
 }  // namespace

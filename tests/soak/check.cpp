@@ -34,8 +34,8 @@ double share_differing(const Frame& a, const Frame& b, float tolerance) {
 }  // namespace
 
 bool Check::suits(const Document& document) {
-  const auto moves = [](const auto& input) { return SourceSpec::parse(input.second).is_time_varying(); };
-  return !document.source().is_time_varying() && std::ranges::none_of(document.needed_inputs(document.pane()), moves);
+  const auto varies = [](const auto& input) { return SourceSpec::parse(input.second).is_time_varying(); };
+  return !document.source().is_time_varying() && std::ranges::none_of(document.needed_inputs(document.pane()), varies);
 }
 
 Check::Check(const Document& document, Mode mode) : about_(command_line(document.source(), document.preset)) {
