@@ -46,7 +46,7 @@ TEST_F(Series, ARefusalSaysHowToGoOn) {
 
   succeed("apply film.webp --index 0 -o in.webp");
   EXPECT_THAT(run({"apply", "in.png", "in.webp", "--format", "tif", "-o", "out/"}).err,
-              HasSubstr("a pattern with %04d"));
+              HasSubstr("apply to them separately, or give -o a pattern with %04d"));
   succeed("apply in.png in.webp -o both-%04d.tif");
 }
 
