@@ -101,8 +101,8 @@ void Session::tick(const Viewport& viewport) {
   workspace_->poll();
   const bool streams =
       sources_.playback.current() != nullptr || (shows_received(document_) && sources_.inbox.flowing());
-  const bool moving = animating() || (streams && playing() && !unattended());
-  const bool searching = nan_search_.follow(workspace_->active().evaluator, moving);
+  const bool animated = animating() || (streams && playing() && !unattended());
+  const bool searching = nan_search_.follow(workspace_->active().evaluator, animated);
   attempt([&] { shots_.update(document_, workspace_, sources_.scene_time); });
   const bool held = searching || a_shot_needs_this_frame();
   advance_sources(now, held);
@@ -114,12 +114,12 @@ void Session::tick(const Viewport& viewport) {
   workspace_->run(sources_.scene_time);
 
   const bool new_picture = std::exchange(results_seen_, workspace_->results()) != workspace_->results();
-  if (new_picture && !moving) frames_left_ = std::max(frames_left_, 2);
-  if (moving && new_picture && last_picture_) status_.frame_times.note(now - *last_picture_);
-  if (!moving && !slept_ && frame_before) status_.frame_times.note(elapsed);
+  if (new_picture && !animated) frames_left_ = std::max(frames_left_, 2);
+  if (animated && new_picture && last_picture_) status_.frame_times.note(now - *last_picture_);
+  if (!animated && !slept_ && frame_before) status_.frame_times.note(elapsed);
   if (new_picture) last_picture_ = last_settled_ = now;
-  if (!moving || resting_) last_picture_.reset();  // A pause is not a frame's time.
-  update_status(now, moving);
+  if (!animated || resting_) last_picture_.reset();  // A pause is not a frame's time.
+  update_status(now, animated);
 }
 
 /// New frames are taken only once the last ones are through, so that a slow stack is never cancelled by them.

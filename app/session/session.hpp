@@ -104,7 +104,7 @@ class Session {
 
   // session_status.cpp
   void follow_programs();
-  void update_status(double now, bool moving);
+  void update_status(double now, bool animated);
   void update_thumbnails(double now);
   template <class Value>
   void publish(Value& shown, const std::type_identity_t<Value>& value);

@@ -41,14 +41,14 @@ void Session::follow_programs() {
   publish(status_.programs, now);
 }
 
-void Session::update_status(double now, bool moving) {
+void Session::update_status(double now, bool animated) {
   bool arrived = false;
   attempt([&] { arrived = workspace_->read_values(document_, viewport_.wanted); });
   const auto measurements_before = measurements_in(status_.panes);
   status_.panes = workspace_->status(document_);
   const PaneImages& active = workspace_->active();
   arrived = std::exchange(status_.profile, active.evaluator.profile()) != active.evaluator.profile() || arrived;
-  if ((arrived || measurements_before != measurements_in(status_.panes)) && !moving)
+  if ((arrived || measurements_before != measurements_in(status_.panes)) && !animated)
     frames_left_ = std::max(frames_left_, 2);
 
   for (const PaneStatus& pane : status_.panes) {

@@ -16,7 +16,7 @@ ContentId key_of(const Stage& stage, std::span<const int> reads, std::span<const
     if (!stage.filter->params[i].gives_image()) text += ',' + to_text(stage.values[i]);
   }
   for (const int image : reads) {
-    if (image != FilterInfo::no_image && keys[image] == moving_content) return moving_content;
+    if (image != FilterInfo::no_image && keys[image] == dynamic_content) return dynamic_content;
     text += fmt::format("|{}", image == FilterInfo::no_image ? 0 : keys[image]);
   }
   return std::hash<std::string>{}(text) | ContentId{1} << 63;  // Clear of the counted ids of frames.
@@ -82,7 +82,7 @@ int add_passes(Expansion& expansion, const Stage& stage, int number, std::span<c
   const std::size_t first = list.passes.size();
   const int result = stage.filter->plan(list, stage.values, reads[0], reads.subspan(1));
   for (Pass& pass : std::span(list.passes).subspan(first)) pass.stage = number;
-  expansion.keys.resize(list.images.size(), moving_content);
+  expansion.keys.resize(list.images.size(), dynamic_content);
   const Sample usual = stage.result_scale() == ResultScale::unit ? expansion.samples[reads[0]] : Sample::f32;
   expansion.samples.resize(list.images.size(), stage.filter->result_sample.value_or(usual));
   for (int slot = 0; slot < PassList::state_slots; ++slot) {

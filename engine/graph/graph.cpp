@@ -17,7 +17,7 @@ void drop_needless_passes(Graph& graph, const std::function<bool(ContentId)>& is
   for (Pass& pass : std::views::reverse(graph.passes)) {
     GraphImage& output = graph.images[pass.output];
     if (output.place == Place::unused) continue;
-    if (output.key != moving_content && is_cached(output.key)) {
+    if (output.key != dynamic_content && is_cached(output.key)) {
       output.place = Place::cached;
       continue;
     }
@@ -73,7 +73,7 @@ void add_outputs(Graph& graph, Expansion& expansion, const Stack& stack, std::sp
     for (const Readout& readout : graph.measures->readouts) outputs.emplace_back(readout.image, Place::readout, 0);
   }
 
-  expansion.keys.resize(list.images.size(), moving_content);
+  expansion.keys.resize(list.images.size(), dynamic_content);
   for (std::size_t image = 0; image < list.images.size(); ++image) {
     const ImageDesc& desc = list.images[image];
     graph.images.push_back({desc, graph.scratch_layout(desc), Place::unused, 0, expansion.keys[image]});
@@ -103,7 +103,7 @@ Graph make_graph(const Stack& stack, std::span<const InputDesc> inputs, const Ou
     to_cache.push_back(subject.empty() ? expansion.last_image : expansion.image_of(subject));
   for (const int image : to_cache) {
     GraphImage& wanted = graph.images[image];
-    if (wanted.place == Place::scratch && wanted.key != moving_content && !requested.profile)
+    if (wanted.place == Place::scratch && wanted.key != dynamic_content && !requested.profile)
       wanted.place = Place::to_cache;
   }
   return graph;

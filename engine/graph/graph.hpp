@@ -17,7 +17,7 @@
 namespace tt {
 
 /// The content id of an image that changes every frame, such as video. Nothing derived from it is cached.
-inline constexpr ContentId moving_content = 0;
+inline constexpr ContentId dynamic_content = 0;
 
 /// The name of the pass that copies the source, which a profile includes as a baseline.
 inline constexpr const char* source_copy_name = "a copy of the source";
@@ -33,7 +33,7 @@ enum class Overlap : std::uint8_t {
 struct InputDesc {
   std::string name;
   ImageDesc desc;
-  ContentId content = moving_content;
+  ContentId content = dynamic_content;
   Layout layout;
   Overlap overlap = Overlap::none;
 
@@ -77,7 +77,7 @@ struct GraphImage {
   Layout layout;
   Place place = Place::unused;
   int index = 0;
-  ContentId key = moving_content;
+  ContentId key = dynamic_content;
   Overlap overlap = Overlap::none;
   bool needed = false;                  ///< A pass reads it.
   int last_use = -1;                    ///< In a program, the index of the last launch that reads or writes the image.

@@ -127,7 +127,7 @@ std::pair<Layout, ImageView> Batch::strided_view() const {
 
 void broadcast(Batches& all) {
   const std::vector<ArrayAxis> source = all[0].batch.axes;
-  for (auto& [name, batch, moving] : all) {
+  for (auto& [name, batch, dynamic] : all) {
     if (std::ranges::equal(batch.axes, source, {}, &ArrayAxis::size, &ArrayAxis::size)) continue;
     if (batch.entries() > 1 || (&batch == &all.back().batch && all[0].batch.entries() > 1))
       throw UsageError("the source is a batch of shape {}, and {} one of shape {}", shape_of(source), name,

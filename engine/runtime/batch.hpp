@@ -38,7 +38,7 @@ struct Batch {
 struct NamedBatch {
   std::string name;
   Batch batch;
-  bool moving = true;  ///< False for a single constant image, which is uploaded only once.
+  bool dynamic = true;  ///< False for a single constant image, which is uploaded only once.
 };
 
 /// A stack's images: the source, then the named inputs, then the result.

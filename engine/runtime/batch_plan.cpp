@@ -12,7 +12,7 @@ namespace {
 /// Four channels of data stand in for more.
 Graph graph_of(const Stack& stack, std::span<const NamedBatch> inputs) {
   std::vector<InputDesc> descs;
-  for (const auto& [name, batch, moving] : inputs)
+  for (const auto& [name, batch, dynamic] : inputs)
     descs.push_back({name, batch.many_channels.size > 1 ? batch.first.desc.with_channels(4) : batch.first.desc});
   return make_graph(stack, descs);
 }
@@ -21,8 +21,8 @@ Graph graph_of(const Stack& stack, std::span<const NamedBatch> inputs) {
 const NamedBatch* first_with_other_channels(const Graph& graph, std::span<const NamedBatch> inputs) {
   const long long channels = inputs[0].batch.channels();
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const auto& [name, batch, moving] = inputs[i];
-    const bool fits = batch.channels() == 1 || (moving && batch.as_gray(channels));
+    const auto& [name, batch, dynamic] = inputs[i];
+    const bool fits = batch.channels() == 1 || (dynamic && batch.as_gray(channels));
     if (graph.images[i].needed && (!fits || batch.first.desc.alpha != Alpha::none)) return &inputs[i];
   }
   return nullptr;
@@ -112,7 +112,7 @@ void arrange(const Stack& stack, Batches& all, bool split_planes) {
 bool can_run_directly(const Stack& stack, const Batches& images) {
   const auto is_kernel_file = [](const Stage& stage) { return !stage.bypassed && !stage.filter->file.empty(); };
   const auto is_reachable = [](const NamedBatch& image) {
-    return !image.moving || (image.batch.first.on_device && !image.batch.first.yuv);
+    return !image.dynamic || (image.batch.first.on_device && !image.batch.first.yuv);
   };
   return !stack.temporal() && std::ranges::none_of(stack.stages, is_kernel_file) &&
          std::ranges::all_of(images, is_reachable) && images[0].batch.axes.size() <= 2;
@@ -122,11 +122,11 @@ Graph direct_graph(const Stack& stack, const Batches& all) {
   const Batch& result = all.back().batch;
   if (result.entries() > INT_MAX) throw UsageError("a batch has at most {} pictures", INT_MAX);
   std::vector<InputDesc> descs;
-  for (const auto& [name, batch, moving] : std::span(all).first(all.size() - 1)) {
+  for (const auto& [name, batch, dynamic] : std::span(all).first(all.size() - 1)) {
     descs.push_back({.name = name,
                      .desc = batch.first.desc,
-                     .layout = moving ? batch.strided_view().first : Layout{},
-                     .overlap = moving ? batch.overlap_with(result) : Overlap::none});
+                     .layout = dynamic ? batch.strided_view().first : Layout{},
+                     .overlap = dynamic ? batch.overlap_with(result) : Overlap::none});
   }
   return make_graph(stack, descs,
                     {.depth = result.first.desc.format.sample,

@@ -26,7 +26,7 @@ void arrange(const Stack& stack, Batches& all, bool split_planes);
 /// first.
 bool can_run_directly(const Stack& stack, const Batches& images);
 
-/// Builds the graph for images that satisfy `can_run_directly`. An input that is not `moving` is read as a texture.
+/// Builds the graph for images that satisfy `can_run_directly`. An input that is not `dynamic` is read as a texture.
 Graph direct_graph(const Stack& stack, const Batches& all);
 
 }  // namespace tt

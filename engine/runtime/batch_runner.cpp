@@ -12,11 +12,11 @@ constexpr std::size_t most_prepared = 64;
 /// All that a direct program depends on but the stack and the names: not where the images lie, beyond their alignment.
 void make_signature(const BatchRunner::Call& call, std::vector<long long>& signature) {
   signature.assign(1, call.budget);
-  for (const auto& [name, batch, moving] : call.images) {
+  for (const auto& [name, batch, dynamic] : call.images) {
     const Frame& frame = batch.first;
     const Plane& lead = frame.planes[0];
     signature.insert(signature.end(),
-                     {moving ? 0 : static_cast<long long>(frame.content), frame.desc.width, frame.desc.height,
+                     {dynamic ? 0 : static_cast<long long>(frame.content), frame.desc.width, frame.desc.height,
                       frame.desc.format.channels, static_cast<int>(frame.desc.alpha),
                       static_cast<int>(frame.number.value_or(as_number(frame.desc.format.sample))),
                       (frame.on_device ? 1 : 0) + (frame.yuv ? 2 : 0), reinterpret_cast<std::intptr_t>(lead.first) % 16,
@@ -30,14 +30,14 @@ void make_signature(const BatchRunner::Call& call, std::vector<long long>& signa
 
 std::vector<NamedFrame> inputs_of_entry(const Batches& images, long long entry) {
   std::vector<NamedFrame> inputs;
-  for (const auto& [name, batch, moving] : std::span(images).first(images.size() - 1))
-    inputs.push_back({name, batch.entry(entry), moving});
+  for (const auto& [name, batch, dynamic] : std::span(images).first(images.size() - 1))
+    inputs.push_back({name, batch.entry(entry), dynamic});
   return inputs;
 }
 
 /// The caller's stream may still be filling an input in host memory.
 void wait_for_host_inputs(Backend& backend, std::span<const NamedBatch> inputs) {
-  const auto is_on_host = [](const NamedBatch& image) { return image.moving && !image.batch.first.on_device; };
+  const auto is_on_host = [](const NamedBatch& image) { return image.dynamic && !image.batch.first.on_device; };
   if (std::ranges::any_of(inputs, is_on_host)) backend.finish();
 }
 
@@ -143,11 +143,11 @@ void BatchRunner::prepare_direct(const Call& call, Prepared& prepared) {
   if (Linker::link(program, frames_.backend()) != Linker::Outcome::linked) return;
 
   for (std::size_t i = 0; i < images.size(); ++i) {
-    const auto& [name, batch, moving] = images[i];
-    ImageView view = moving ? batch.strided_view().second : ImageView{};
-    if (!moving && program.reads_input(i)) view = prepared.uploaded.emplace_back(frames_.uploaded(batch.first))->view;
+    const auto& [name, batch, dynamic] = images[i];
+    ImageView view = dynamic ? batch.strided_view().second : ImageView{};
+    if (!dynamic && program.reads_input(i)) view = prepared.uploaded.emplace_back(frames_.uploaded(batch.first))->view;
     prepared.views.push_back(view);
-    prepared.offsets.push_back(moving ? view.data - call.images[i].batch.first.planes[0].first : 0);
+    prepared.offsets.push_back(dynamic ? view.data - call.images[i].batch.first.planes[0].first : 0);
   }
   prepared.program = std::move(program);
 }
@@ -161,7 +161,7 @@ void BatchRunner::run_staged(const Call& call) {
 
   const Batch& result = images.back().batch;
   const auto is_in_the_way = [&](const NamedBatch& image) {
-    return image.moving && image.batch.overlap_with(result) == Overlap::partial;
+    return image.dynamic && image.batch.overlap_with(result) == Overlap::partial;
   };
   if (result.entries() == 1 || std::none_of(images.begin(), images.end() - 1, is_in_the_way)) {
     for (long long entry = 0; entry < result.entries(); ++entry)

@@ -42,7 +42,7 @@ class BatchRunner {
 
     std::optional<Program> program;  ///< Unset if the call is staged.
     std::vector<ImageView> views;    ///< The views of the inputs and the result.
-    /// For each `moving` image, the offset from its first sample to its view's `data`.
+    /// For each `dynamic` image, the offset from its first sample to its view's `data`.
     std::vector<long long> offsets;
     std::vector<std::shared_ptr<Image>> uploaded;
   };

@@ -30,7 +30,7 @@ int reach_of(const Stage& stage) {
 }
 
 Overlap overlap_of(const NamedFrame& input, const Frame& out) {
-  return input.moving ? Batch{input.frame}.overlap_with({out}) : Overlap::none;
+  return input.dynamic ? Batch{input.frame}.overlap_with({out}) : Overlap::none;
 }
 
 void check_fit(const ImageDesc& result, const ImageDesc& out) {
@@ -158,7 +158,7 @@ FrameRunner::Loaded FrameRunner::load(const Program& plan, std::span<const Named
     if (!plan.reads_input(i)) continue;
     const Frame& frame = inputs[i].frame;
     std::shared_ptr<Image>& image = loaded.held[i];
-    image = inputs[i].moving ? borrow(frame) : still.emplace_back(uploaded(frame));
+    image = inputs[i].dynamic ? borrow(frame) : still.emplace_back(uploaded(frame));
     if (!image) image = backend().upload(frame);
     loaded.views[i] = image->view;
   }

@@ -5,8 +5,8 @@
 namespace tt {
 
 /// Runs stacks on one of the caller's images at a time, staged in the stored (interleaved) layout. It copies only
-/// images that are not already in that layout. The first input is the source. Inputs that are not `moving` are uploaded
-/// once.
+/// images that are not already in that layout. The first input is the source. Inputs that are not `dynamic` are
+/// uploaded once.
 ///
 /// A `budget` limits the bytes of pooled images. 0 means no limit.
 class FrameRunner {

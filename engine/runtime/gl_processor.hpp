@@ -14,7 +14,7 @@ class Mapping;
 struct GlInput {
   std::string name;
   GlImage* image = nullptr;  ///< A texture or a pixel buffer. A pixel buffer is read directly, with no copy.
-  ContentId content = moving_content;
+  ContentId content = dynamic_content;
 };
 
 /// Runs stacks on OpenGL images through CUDA interop: it maps once, queues all passes and unmaps once, without waiting.

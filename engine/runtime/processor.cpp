@@ -78,8 +78,8 @@ void Processor::free_memory() {
 std::vector<std::shared_ptr<Image>> Processor::queue(const Stack& stack, std::span<const NamedFrame> inputs,
                                                      const Outputs& requested, const std::stop_token& stop) {
   std::vector<InputDesc> descs;
-  for (const auto& [name, frame, moving] : inputs)
-    descs.push_back({name, frame.desc, moving ? moving_content : frame.content});
+  for (const auto& [name, frame, dynamic] : inputs)
+    descs.push_back({name, frame.desc, dynamic ? dynamic_content : frame.content});
   const Program& planned = plan(stack, descs, requested);
 
   std::erase_if(uploads_, [&](const auto& entry) {

@@ -14,7 +14,7 @@ namespace tt {
 struct NamedFrame {
   std::string name;
   Frame frame;
-  bool moving = false;
+  bool dynamic = false;  ///< Its pixels change with each call, so nothing that is computed from it is cached.
 };
 
 /// When a processor compiles kernels that are generated for its programs.
@@ -116,7 +116,7 @@ class Processor {
     Target target;
   };
   struct Upload {
-    ContentId content = moving_content;
+    ContentId content = dynamic_content;
     std::shared_ptr<Image> image;
   };
 

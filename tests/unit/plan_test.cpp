@@ -128,7 +128,7 @@ TEST(Processor, TheCacheOfSmallPicturesStopsGrowing) {
   EXPECT_EQ(processor.cache().bytes(), 16 * Cache::most_entries);
 }
 
-TEST(Processor, CachesNothingOfAMovingSourceOrACancelledPass) {
+TEST(Processor, CachesNothingOfADynamicSourceOrACancelledPass) {
   Processor processor(make_cpu_backend());
   const Stack stack = parse_stack({"gaussian", "invert"});
   const Frame frame = random_frame({64, 48});

@@ -50,7 +50,7 @@ class FileBatch {
   struct Job {
     const Output* output;
     std::unique_ptr<ByteBudget::Share> share;
-    std::future<Picture> picture;  ///< None for the scene, or for the moving source of a clip.
+    std::future<Picture> picture;  ///< None for the scene, or for the frames of a clip.
   };
 
   struct Result {

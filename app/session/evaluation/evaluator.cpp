@@ -172,7 +172,7 @@ void Evaluator::advance_serial() {
 }
 
 void Evaluator::prepare_source() {
-  const ContentId content = request_.scene ? moving_content : request_.frames.at(0).frame.content;
+  const ContentId content = request_.scene ? dynamic_content : request_.frames.at(0).frame.content;
   const bool same_scene = request_.scene == (scene_ ? std::optional(scene_->size()) : std::nullopt);
   if (source_.texture != nullptr && content == source_content_ && same_scene) return;
 

@@ -161,7 +161,7 @@ class Evaluator {
   FrameTexture source_texture_;
   FrameTexture result_texture_;
   std::array<FrameTexture, 3> extra_textures_;
-  ContentId source_content_ = moving_content;
+  ContentId source_content_ = dynamic_content;
   InputBuffers input_buffers_;
   std::vector<GlInput> gl_inputs_;
 

@@ -16,7 +16,7 @@ class InputBuffers {
   void append(std::span<const NamedFrame> frames, std::vector<GlInput>& inputs) {
     std::erase_if(uploaded_,
                   [&](const auto& entry) { return std::ranges::count(frames, entry.first, &NamedFrame::name) == 0; });
-    for (const auto& [name, frame, moving] : frames) {
+    for (const auto& [name, frame, dynamic] : frames) {
       Uploaded& input = uploaded_[name];
       if (input.content != frame.content) fit(input.buffer, frame.desc).write(frame);
       input.content = frame.content;
@@ -26,7 +26,7 @@ class InputBuffers {
 
  private:
   struct Uploaded {
-    ContentId content = moving_content;
+    ContentId content = dynamic_content;
     std::unique_ptr<PixelBuffer> buffer;
   };
   std::map<std::string, Uploaded> uploaded_;

@@ -15,7 +15,7 @@ std::string finding_text(const BadImage& bad) {
 
 }  // namespace
 
-bool NanSearch::follow(const Evaluator& evaluator, bool moving) {
+bool NanSearch::follow(const Evaluator& evaluator, bool animated) {
   if (!evaluator.error().empty()) finding_ = false;
   if (!finding_ && !document_.inspection.stop_on_nan) return false;
   if (evaluator.measuring()) return true;
@@ -28,7 +28,7 @@ bool NanSearch::follow(const Evaluator& evaluator, bool moving) {
     if (asked) outlets_.tell("No stage holds NaN or infinity.");
     return false;
   }
-  if (!asked && !(fresh && moving)) return false;
+  if (!asked && !(fresh && animated)) return false;
 
   Inspection inspection = document_.inspection;
   inspection.tool = Tool::inspect;
@@ -37,7 +37,7 @@ bool NanSearch::follow(const Evaluator& evaluator, bool moving) {
   Pane pane = document_.pane();
   pane.image = bad->name;
   outlets_.execute(edit::SetPane{pane});
-  if (moving) outlets_.execute(edit::Play{false});
+  if (animated) outlets_.execute(edit::Play{false});
   outlets_.tell(finding_text(*bad));
   return true;
 }

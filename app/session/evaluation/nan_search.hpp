@@ -22,7 +22,7 @@ class NanSearch {
 
   /// Acts on the evaluator's measurements. Returns whether playback must wait because the current frame is not checked
   /// yet.
-  bool follow(const Evaluator& evaluator, bool moving);
+  bool follow(const Evaluator& evaluator, bool animated);
 
  private:
   const Document& document_;
