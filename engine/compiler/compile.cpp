@@ -33,7 +33,7 @@ Headers find_headers() {
 std::string compile_generated(const std::string& source, int capability) {
   static const Headers headers = find_headers();
   const std::string architecture = rtc::forced_architecture().value_or(fmt::format("-arch=sm_{}", capability));
-  const CachedCode cached(fmt::format("{} {} {}\n{}", rtc::nvrtc_version(), architecture, headers.hash, source));
+  const CachedCode cached(fmt::format("{} {} {}\n{}", rtc::nvrtc_identity(), architecture, headers.hash, source));
   if (auto code = cached.read()) return *code;
   const rtc::Compiled compiled = rtc::compile_with_nvrtc(
       headers.prelude + source, {"-std=c++20", "-default-device", architecture}, {}, headers.files);

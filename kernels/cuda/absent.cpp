@@ -32,6 +32,8 @@ std::string rtc::nvrtc_version() {
   throw Error("compiling for a GPU needs CUDA, and {}", probe_cuda().setup_error.cause);
 }
 
+std::string rtc::nvrtc_identity() { return nvrtc_version(); }
+
 rtc::Compiled rtc::compile_with_nvrtc(const std::string& /*text*/, const std::vector<std::string>& /*options*/,
                                       const std::vector<std::string>& /*names*/,
                                       std::span<const EmbeddedFile> /*headers*/, bool /*precompile*/) {

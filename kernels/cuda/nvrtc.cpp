@@ -13,8 +13,10 @@
 namespace tt::rtc {
 namespace {
 
+std::string library_name() { return fmt::format("libnvrtc.so.{}", TEXELTAP_CUDA_MAJOR); }
+
 struct Library : LateLibrary {
-  Library() : LateLibrary(cuda::load_from_toolkit("NVRTC", fmt::format("libnvrtc.so.{}", TEXELTAP_CUDA_MAJOR))) {
+  Library() : LateLibrary(cuda::load_from_toolkit("NVRTC", library_name())) {
     int major = 0;
     int minor = 0;
     find<decltype(nvrtcVersion)>("nvrtcVersion")(&major, &minor);
@@ -45,6 +47,17 @@ const Library& nvrtc() {
 }  // namespace
 
 std::string nvrtc_version() { return nvrtc().version; }
+
+std::string nvrtc_identity() {
+  static const std::string identity = [] {
+    // Only the dynamic loader knows where the system's own copy is.
+    const std::optional<Path> found = cuda::find_in_toolkit(library_name());
+    const Path file = real_path(found ? *found : nvrtc().folder() / library_name());
+    return fmt::format("{} {} {}", file.string(), std::filesystem::file_size(file),
+                       std::filesystem::last_write_time(file).time_since_epoch().count());
+  }();
+  return identity;
+}
 
 Compiled compile_with_nvrtc(const std::string& text, const std::vector<std::string>& options,
                             const std::vector<std::string>& wanted, std::span<const EmbeddedFile> headers,

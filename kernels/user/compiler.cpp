@@ -129,7 +129,7 @@ Ptx compile_to_ptx(const KernelSource& source, const std::string& unit, const st
       forced_architecture().value_or(fmt::format("-arch=compute_{}", capability_for(target)));
   // An entry is each name's symbol on a line of its own, and then the PTX.
   const CachedCode cached(
-      cache_key(source, fmt::format("{} {} {}", nvrtc_version(), architecture, fmt::join(names, " ")), unit));
+      cache_key(source, fmt::format("{} {} {}", nvrtc_identity(), architecture, fmt::join(names, " ")), unit));
   std::optional<std::string> entry = cached.read();
   if (!entry) {
     std::vector<std::string> options{"-std=c++20", "-default-device", "-lineinfo", missing_return_is_an_error,
@@ -158,7 +158,7 @@ Ptx compile_to_ptx(const KernelSource& source, const std::string& unit, const st
 Compiled assemble(const KernelSource& source, const Ptx& ptx, const std::vector<std::string>& entries,
                   const Target& target, bool guarded) {
   ptx::Guarded code = guarded ? ptx::guard(ptx.module, entries, source.path.string()) : ptx::Guarded{ptx.text};
-  const CachedCode cached(fmt::format("{} sm_{}\n{}", nvrtc_version(), capability_for(target), code.text));
+  const CachedCode cached(fmt::format("{} sm_{}\n{}", nvrtc_identity(), capability_for(target), code.text));
   Compiled compiled{cached.read().value_or("")};
   if (compiled.code.empty()) {
     compiled = link_ptx(code.text, capability_for(target));

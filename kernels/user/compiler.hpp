@@ -55,8 +55,12 @@ class ScratchFolder {
 /// lets a newer GPU test the code that such a one would run.
 std::optional<std::string> forced_architecture();
 
-// The functions below are defined in cuda/. Each loads its library on the first call, or throws an `Error`.
+// The functions below are defined in cuda/. Each throws an `Error` if its library is missing.
 std::string nvrtc_version();
+
+/// Identifies NVRTC in a cache key, by its file's path, size and date. Unlike its version, those are known without
+/// loading it, which takes longer than all the rest of a cache hit.
+std::string nvrtc_identity();
 
 /// Compiles with NVRTC, to PTX if the options name a virtual architecture. `wanted` names the functions and variables
 /// whose symbols to look up. `headers` can be included by their paths. With `precompile`, the includes at the start of

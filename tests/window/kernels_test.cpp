@@ -178,6 +178,18 @@ TEST_F(KernelCli, ApplyReportsErrorsAndOutOfBoundsAccess) {
   EXPECT_EQ(folder.names(), (Words{"in.png", "k.cu", "w.npy"}));
 }
 
+TEST_F(KernelCli, ACacheHitDoesNotLoadNvrtc) {
+  if (run({"doctor"}).out.find("only the precompiled kernels run") != std::string::npos) GTEST_SKIP() << "no NVRTC";
+  write_file(folder / "k.cu", "__global__ void clear(uchar4* out) { out[0] = {}; }");
+  const auto loaded = [&] {
+    const Finished finished = run({"explain", "in.png", "-f", "k.cu"}, {"LD_DEBUG=files"});
+    EXPECT_THAT(finished.out, HasSubstr("1 launch"));
+    return finished.err;
+  };
+  EXPECT_THAT(loaded(), HasSubstr("libnvrtc"));
+  EXPECT_THAT(loaded(), testing::Not(HasSubstr("libnvrtc")));
+}
+
 TEST_F(KernelCli, AFilesOwnParameterNamedGuardIsSweptLikeAnyOther) {
   write_file(folder / "k.cu", R"(struct Gain {
       float gain = 0.5F;
