@@ -81,6 +81,25 @@ TEST_P(Panes, FrameTimesLeaveOutWhatCameBeforeTheFirstFrame) {
   }
 }
 
+TEST_P(Panes, FrameTimesLeaveOutAPause) {
+  HeadlessHost fresh(Document::of({SourceSpec::parse("scene:64x48")}, {}), window, GetParam());
+  const FrameTimes& times = fresh.session.status().frame_times;
+  const auto time_a_frame = [&] {
+    return eventually([&, before = times.all().size()] {
+      fresh.frame();
+      return times.all().size() > before;
+    });
+  };
+  ASSERT_TRUE(time_a_frame());
+  fresh.session.execute(edit::Play{false});
+  fresh.frame();
+  std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  const double resumed = fresh.now();
+  fresh.session.execute(edit::Play{true});
+  ASSERT_TRUE(time_a_frame());
+  EXPECT_LE(times.all().back(), fresh.now() - resumed);
+}
+
 TEST_P(Panes, AllShareOneMapAFrame) {
   open({"show:0"}, {"invert"});
   const auto send_all = [&](float value) {
