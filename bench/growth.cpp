@@ -38,7 +38,7 @@ void growth(const std::vector<std::string>& filters) {
   const Mode mode = probe_cuda().usable ? Mode::cuda_copy : Mode::cpu;
   const std::vector<std::string> stages = test::examples_of(filters);
   std::vector<std::vector<PerPixel>> table(stages.size());
-  fmt::print("{}: picoseconds and bytes for each pixel\n{:18}", name_of(mode), "");
+  fmt::print("{}: picoseconds and bytes for each pixel\n{:32}", name_of(mode), "");
   for (const auto [width, height] : sizes) {
     const ImageDesc desc{width, height};
     const std::vector inputs = test::inputs_of(test::random_frame(desc), test::example_inputs(desc));
@@ -46,7 +46,7 @@ void growth(const std::vector<std::string>& filters) {
     fmt::print("{:>17}", fmt::format("{}x{}", width, height));
   }
   for (std::size_t s = 0; s < stages.size(); ++s) {
-    fmt::print("\n{:18}", parse_stage(stages[s]).filter->name);
+    fmt::print("\n{:32.31}", stages[s]);
     for (const auto [picoseconds, bytes] : table[s]) fmt::print("{:11.1f}{:6.1f}", picoseconds, bytes);
     const PerPixel first = table[s].front();
     const PerPixel last = table[s].back();

@@ -34,20 +34,30 @@ constexpr std::array<Variant, 9> variants{{{{3840, 2160}, 0},
                                            {{3840, 2160, {Sample::f32, 4}}, 6},
                                            {{3840, 2160, {Sample::f32, 1}}, 7}}};
 
-/// Sizes of window in steps that at most double the work. Other filters have their example alone.
-std::vector<std::string> stages_of(const std::string& example) {
-  static const std::map<std::string, std::pair<const char*, std::vector<double>>> sweeps{
+struct Row {
+  std::string stage;
+  bool widens = false;  ///< It is the row before it, with a wider window.
+};
+
+/// The first example of some filters stands for window sizes, in steps that at most double the work.
+std::vector<Row> rows_of(const std::vector<std::string>& examples) {
+  std::map<std::string, std::pair<const char*, std::vector<double>>> sweeps{
       {"gaussian", {"sigma", {1, 2.3, 3, 5, 6.9, 7, 10, 12, 16, 16.1, 32, 100, 256}}},
       {"box", {"radius", {1, 2, 4, 8, 16, 32, 33, 48, 49, 100, 256}}},
       {"dilate", {"radius", {1, 2, 3, 4, 8, 16, 32, 33, 64, 128}}},
       {"median", {"radius", {1, 2, 3, 4, 6, 9, 12, 15}}},
       {"bilateral", {"radius", {2, 3, 4, 5, 7}}}};
-  const auto sweep = sweeps.find(split(example, ":").at(0));
-  if (sweep == sweeps.end()) return {example};
-  std::vector<std::string> stages;
-  for (const double value : sweep->second.second)
-    stages.push_back(fmt::format("{}:{}={}", sweep->first, sweep->second.first, value));
-  return stages;
+  std::vector<Row> rows;
+  for (const std::string& example : examples) {
+    if (const auto sweep = sweeps.extract(split(example, ":").at(0))) {
+      const auto& [key, values] = sweep.mapped();
+      for (const double value : values)
+        rows.push_back({fmt::format("{}:{}={}", sweep.key(), key, value), value != values.front()});
+    } else {
+      rows.push_back({example});
+    }
+  }
+  return rows;
 }
 
 /// Times stacks on one kind of image.
@@ -82,11 +92,11 @@ class Timer {
 };
 
 /// The time of each stage on one kind of image, in copies.
-std::vector<double> copies_for(const std::vector<std::string>& stages, const ImageDesc& desc) {
+std::vector<double> copies_for(const std::vector<Row>& rows, const ImageDesc& desc) {
   Timer timer(desc);
-  std::vector<double> copies(stages.size());
-  std::ranges::transform(stages, copies.begin(),
-                         [&](const auto& stage) { return timer.microseconds({stage}) / timer.copy; });
+  std::vector<double> copies(rows.size());
+  std::ranges::transform(rows, copies.begin(),
+                         [&](const Row& row) { return timer.microseconds({row.stage}) / timer.copy; });
   return copies;
 }
 
@@ -128,32 +138,27 @@ void scan_stacks() {
 }
 
 void scan_filters(const std::vector<std::string>& filters) {
-  std::vector<std::string> stages;
-  for (const std::string& example : test::examples_of(filters))
-    std::ranges::copy(stages_of(example), std::back_inserter(stages));
+  const std::vector<Row> rows = rows_of(test::examples_of(filters));
   std::array<std::vector<double>, variants.size()> table;
-  fmt::print("{:24}", "times memcpy");
+  fmt::print("{:32}", "times memcpy");
   for (std::size_t v = 0; v < variants.size(); ++v) {
-    table.at(v) = copies_for(stages, variants.at(v).desc);
+    table.at(v) = copies_for(rows, variants.at(v).desc);
     fmt::print("{:>9}", v == 1 ? "odd size" : name_of(variants.at(v).desc.format));
   }
 
   std::string steps;
-  for (std::size_t s = 0; s < stages.size(); ++s) {
-    const std::string name = parse_stage(stages[s]).filter->name;
-    const bool follows = s > 0 && stages[s - 1].starts_with(name + ":");
-    const std::string label = stages_of(name).size() > 1 ? stages[s] : name;
-    fmt::print("\n{:24}", label);
+  for (std::size_t s = 0; s < rows.size(); ++s) {
+    fmt::print("\n{:32.31}", rows[s].stage);
     for (std::size_t v = 0; v < variants.size(); ++v) {
       const double here = table.at(v)[s];
       fmt::print("{:9.1f}", here);
       const auto compare = [&](double there, const std::string& neighbour) {
         if (here > 2 * there)
-          steps +=
-              fmt::format("{} on {}: {:.1f} times {}\n", label, name_of(variants.at(v).desc), here / there, neighbour);
+          steps += fmt::format("{} on {}: {:.1f} times {}\n", rows[s].stage, name_of(variants.at(v).desc), here / there,
+                               neighbour);
       };
       compare(table.at(variants.at(v).neighbour)[s], name_of(variants.at(variants.at(v).neighbour).desc));
-      if (follows) compare(table.at(v)[s - 1], stages[s - 1]);
+      if (rows[s].widens) compare(table.at(v)[s - 1], rows[s - 1].stage);
     }
   }
   fmt::print("\n\nSteps over twice as slow as a neighbour:\n{}", steps.empty() ? "none\n" : steps);
