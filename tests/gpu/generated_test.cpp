@@ -198,6 +198,18 @@ TEST_F(Generated, ChainedStencilsGiveEachImageItsOwnBorder) {
   }
 }
 
+// These lie on both sides of the choice between `Shrink` and `ResampleTile`.
+TEST_F(Generated, ShrinksAsTheCpuDoes) {
+  for (const ImageDesc& desc : {ImageDesc{301, 90}, {300, 90, {Sample::f16, 4}}, {300, 90, {Sample::f32, 1}}}) {
+    const Frame source = random_frame(desc);
+    for (const char* stage : {"resize:scale=0.7,method=bicubic", "resize:scale=0.6,method=lanczos"}) {
+      const Words stages{stage, "invert"};
+      EXPECT_LE(max_difference(generated(stages, source), run_on_cpu(stages, source, {}, {Sample::f32})), 1e-4)
+          << stage << " on " << name_of(desc);
+    }
+  }
+}
+
 TEST_F(Generated, KeepsAWildValueWithinItsWindow) {
   const Frame clean = random_frame({300, 90, {Sample::f32, 4}});
   const Frame dirty =

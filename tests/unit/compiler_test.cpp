@@ -73,6 +73,10 @@ TEST(Compiler, OrdinaryStacksGetTheirFastKernels) {
               ElementsAre(StartsWith("BilateralTile<4"), strip(4, "UnsharpStencil<5>")));
   EXPECT_THAT(of({"bloom"}), ElementsAre("ReduceTile", StartsWith("SeparableTile"), "EnlargeQuads"));
   EXPECT_THAT(of({"exposure", "resize"}), ElementsAre("Shrink<1, 4, 4, true>"));
+  EXPECT_THAT(of({"resize:method=bicubic"}), ElementsAre("Shrink<2, 8, 8, true>"));
+  EXPECT_THAT(of({"resize:method=bicubic"}, rgba8.with_sample(Sample::f32)), ElementsAre("ResampleTile"));
+  EXPECT_THAT(of({"resize:method=lanczos"}), ElementsAre("ResampleTile"));
+  EXPECT_THAT(of({"resize:method=lanczos"}, rgba8.with_channels(1)), ElementsAre("Shrink<3, 12, 12, true>"));
   EXPECT_THAT(of({"flip"}), ElementsAre(StartsWith("FlipQuads")));
   EXPECT_EQ(
       lowered({"exposure", "gaussian:sigma=1", "unsharp", "contrast"}, rgba8.with_sample(Sample::f32)).scratch_bytes(),
