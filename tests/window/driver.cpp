@@ -80,25 +80,25 @@ void WindowTest::move_to(Spot spot) {
 void WindowTest::click(Spot spot) { drag(spot, spot); }
 
 void WindowTest::drag(Spot from, Spot to, const std::string& held_key) {
-  const auto button = [&](const char* action) {
+  const bool moves = from.x != to.x || from.y != to.y;
+  const auto button = [&](const char* action, const char* screenshot_key) {
     xdotool({action, "1"});
-    fs::remove(shoot("ctrl+F12"));
+    fs::remove(shoot(screenshot_key));
   };
   move_to(from);
   if (!held_key.empty()) {
     xdotool({"keydown", held_key});
     fs::remove(shoot("F12"));
-    xdotool({"mousedown", "1"});
-    fs::remove(shoot("F12"));
+    button("mousedown", "F12");
     xdotool({"keyup", held_key});
   } else {
-    button("mousedown");
+    button("mousedown", moves ? "F12" : "ctrl+F12");  // In a slow frame, Ctrl would count as held at the press.
   }
-  if (from.x != to.x || from.y != to.y) {
+  if (moves) {
     move_to({(from.x + to.x) / 2, (from.y + to.y) / 2});
     move_to(to);
   }
-  button("mouseup");
+  button("mouseup", "ctrl+F12");
 }
 
 void WindowTest::drop(const Path& file) const { drop_on_focused_window(display_, file); }
