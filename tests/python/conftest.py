@@ -1,10 +1,9 @@
 import os
 import signal
-import subprocess
 
 import pytest
 from arrays import ON_GPU, library
-from desk import Desk, eventually
+from desk import Desk, eventually, start_xvfb
 
 
 @pytest.fixture(params=["numpy", "torch", "torch.cuda", "cupy"])
@@ -18,11 +17,8 @@ def place(request):
 
 @pytest.fixture
 def desk(tmp_path_factory):
-    words = "Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split()
-    server = None if ON_GPU else subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
-    made = Desk(
-        tmp_path_factory.mktemp("desk"), ":" + server.stdout.readline().strip() if server else os.environ["DISPLAY"]
-    )
+    server, display = (None, os.environ["DISPLAY"]) if ON_GPU else start_xvfb()
+    made = Desk(tmp_path_factory.mktemp("desk"), display)
     yield made
     for window in made.windows():
         os.kill(int(made.output("xdotool", "getwindowpid", window)), signal.SIGKILL)

@@ -32,6 +32,13 @@ def eventually(condition, seconds=30, needed=True):
     return result
 
 
+def start_xvfb():
+    """Returns the server's process and its display."""
+    words = "Xvfb -displayfd 1 -screen 0 1280x800x24 -nolisten tcp -noreset".split()
+    server = subprocess.Popen(words, stdout=subprocess.PIPE, text=True)
+    return server, ":" + server.stdout.readline().strip()
+
+
 class Desk:
     def __init__(self, folder, display):
         self.folder, self.children = folder, []

@@ -1,10 +1,9 @@
 """The wheel's window under sway, which runs inside Xvfb so that xdotool can press its keys."""
 
 import json
-import subprocess
 
 import pytest
-from desk import Desk, eventually
+from desk import Desk, eventually, start_xvfb
 
 
 class Sway(Desk):
@@ -17,8 +16,8 @@ class Sway(Desk):
 
 @pytest.fixture
 def sway(tmp_path):
-    server = subprocess.Popen("Xvfb -displayfd 1 -screen 0 1024x768x24".split(), stdout=subprocess.PIPE, text=True)
-    sway = Sway(tmp_path, ":" + server.stdout.readline().strip())
+    server, display = start_xvfb()
+    sway = Sway(tmp_path, display)
     try:
         sway.environment |= {"WLR_BACKENDS": "x11", "WLR_RENDERER": "pixman"}
         (tmp_path / "config").write_text("xwayland disable\n")
