@@ -92,7 +92,8 @@ void WindowTest::drag(Spot from, Spot to, const std::string& held_key) {
     button("mousedown", "F12");
     xdotool({"keyup", held_key});
   } else {
-    button("mousedown", moves ? "F12" : "ctrl+F12");  // In a slow frame, Ctrl would count as held at the press.
+    // In a slow frame, Ctrl would count as held at the press. But F12 needs a result, and some clicks have none.
+    button("mousedown", moves ? "F12" : "ctrl+F12");
   }
   if (moves) {
     move_to({(from.x + to.x) / 2, (from.y + to.y) / 2});
