@@ -37,6 +37,7 @@ void Sender::send(const std::string& name, const Pixels& pixels, std::optional<i
 
 void Sender::flush(std::chrono::steady_clock::time_point until) {
   std::unique_lock lock(mutex_);
+  if (rings_.waits()) connect();
   ++flushing_;
   wake_up_.ring();
   progressed_.wait_until(lock, until,
@@ -70,12 +71,11 @@ void Sender::pause(const std::function<bool()>& interrupted) {
   wake_up_.ring();
 }
 
-/// Starts the thread, which goes on looking for a viewer if there is none yet.
+/// Connects at once if a viewer is listening, and starts the thread, which otherwise goes on looking for one.
 void Sender::connect() try {
-  if (thread_.joinable()) return;
-  folder_ = meeting_folder();
-  socket_ = connect_to_viewer(folder_);
-  thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
+  if (!thread_.joinable()) folder_ = meeting_folder();
+  if (!socket_) reconnect();
+  if (!thread_.joinable()) thread_ = std::jthread([this](const std::stop_token& stop) { serve(stop); });
 } catch (const Error& error) {
   warn(error.what());
 }
@@ -83,9 +83,7 @@ void Sender::connect() try {
 // Of programs that start together, only one opens a window.
 void Sender::look_for_viewer(const std::string& name) try {
   connect();
-  if (!thread_.joinable()) return;
-  if (!socket_) socket_ = connect_to_viewer(folder_);
-  if (socket_) return;
+  if (!thread_.joinable() || socket_) return;
   if (!has_display())
     throw Error(
         "no viewer is running, and there is no display to start one on. To see pictures in a browser, run 'texeltap "

@@ -122,6 +122,30 @@ TEST_P(Sharing, TheNewestWinsAndANewViewerGetsItToo) {
   EXPECT_EQ(bytes_of(last()), std::string(10000, static_cast<char>(199)));
 }
 
+// The sender's own thread looks for a viewer only now and then.
+TEST_P(Sharing, FlushAndPauseFindAViewerThatHasJustStarted) {
+  const auto end_viewer = [&] {
+    receiver.reset();
+    sender.pause({});  // It returns once the sender has noticed.
+  };
+  const RawLayout layout = RawLayout::parse("2x1:gray8");
+  listen(GetParam());
+  for (const char* const pixels : {"ab", "cd", "ef"}) {
+    send(put("--"), layout);
+    last();
+    end_viewer();
+    send(put(pixels), layout);
+    listen(GetParam());
+    EXPECT_EQ(bytes_of(last()), pixels);
+
+    end_viewer();
+    listen(GetParam());
+    bool waited = false;
+    sender.pause([&] { return waited = true; });
+    EXPECT_TRUE(waited);
+  }
+}
+
 TEST_P(Sharing, ABadMessageIsRefusedByNameAndOthersGoOn) {
   listen(GetParam());
   const share::Descriptor file(memfd_create("short", 0));
